@@ -1,0 +1,29 @@
+"""A design and balance study of Crocodile Hop and Summ herum.
+
+`simlib.charts`, `simlib.widgets` and `simlib.report` are imported on their own, since they load slowly.
+"""
+
+from simlib import crocodile_hop, study, summ_herum
+from simlib.batch.simulate import simulate, trace
+from simlib.batch.table_files import load_table, save_table
+from simlib.core.strategy import StrategyError
+from simlib.play.match import Match, Seat, replay
+from simlib.study.summary import compare, summarize
+from simlib.version import VERSION as __version__
+
+__all__ = [
+    "Match",
+    "Seat",
+    "StrategyError",
+    "__version__",
+    "compare",
+    "crocodile_hop",
+    "load_table",
+    "replay",
+    "save_table",
+    "simulate",
+    "study",
+    "summ_herum",
+    "summarize",
+    "trace",
+]

@@ -1,0 +1,1 @@
+"""Many games at once: chunks, workers and tables."""

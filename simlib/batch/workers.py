@@ -1,0 +1,63 @@
+"""Sharing a batch out in chunks short enough that progress shows and an interrupt is heard."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from typing import Any, TypeVar
+
+from simlib.core.progress import progress
+
+T = TypeVar("T")
+
+CHUNK_SECONDS = 0.1
+REMOTE_CHUNK_SECONDS = 0.5  # Long enough to outweigh the journey.
+REMOTE_WORKERS = 32
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_chunks(
+    work: Callable[[int, int], T], games: range, label: str, workers: int, executor: Executor | None
+) -> Iterator[tuple[int, T]]:
+    """Yield (first, work(first, count)) in order. With one worker, all runs on the caller's thread."""
+    with ExitStack() as stack:
+        step = stack.enter_context(progress(label, len(games), "games"))
+        seconds = REMOTE_CHUNK_SECONDS if executor else CHUNK_SECONDS
+        if executor is None and workers > 1:
+            executor = ThreadPoolExecutor(workers)
+            stack.callback(executor.shutdown, wait=False)
+        pending: deque[tuple[int, int, Future[Any]]] = deque()
+        stack.callback(lambda: [future.cancel() for *_, future in pending])
+
+        first, size = games.start, 1
+        while pending or first < games.stop:
+            while first < games.stop and len(pending) < (3 * workers if executor else 1):
+                count = min(size, -(-(games.stop - first) // workers))
+                pending.append((first, count, _start(executor, work, first, count)))
+                first += count
+            start, count, future = pending[0]
+            while not wait([future], timeout=0.1).done:
+                step(0)
+            result, took = future.result()
+            pending.popleft()
+            size = max(1, min(16 * count, int(count * seconds / max(took, 1e-6))))
+            step(count)
+            yield start, result
+
+
+def _start(executor: Executor | None, work: Callable[[int, int], Any], first: int, count: int) -> Future[Any]:
+    if executor:
+        return executor.submit(_timed, work, first, count)
+    done: Future[Any] = Future()
+    done.set_result(_timed(work, first, count))
+    return done
+
+
+def _timed(work: Callable[[int, int], T], first: int, count: int) -> tuple[T, float]:
+    start = time.perf_counter()
+    return work(first, count), time.perf_counter() - start

@@ -1,0 +1,1 @@
+"""What both games stand on: the Game protocol, the generator, compiling, progress, files and caches."""

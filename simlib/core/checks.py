@@ -1,0 +1,67 @@
+"""Checks of what users give us. Each failure is a ValueError that names the field and the value."""
+
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from numbers import Integral
+from typing import Any, TypeVar
+
+import numpy as np
+import psutil
+
+T = TypeVar("T")
+
+MAX_SEED = 2**63 - 1
+MAX_GAMES = 2**31 - 1
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 80
+_brief.maxlist = _brief.maxtuple = 12
+brief = _brief.repr
+
+
+def whole(field: str, value: Any, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ValueError(f"{field} must be a whole number from {low:,} to {high:,}, not {brief(value)}")
+    return int(value)
+
+
+def flag(field: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{field} must be true or false, not {brief(value)}")
+    return bool(value)
+
+
+def listed(field: str, value: Any, length: int | None = None, *, ordered: bool = True) -> tuple[Any, ...]:
+    if (
+        isinstance(value, str | bytes | Mapping)
+        or not isinstance(value, Iterable)
+        or (ordered and isinstance(value, Set))
+    ):
+        raise ValueError(f"{field} must be a list, not {brief(value)}")
+    items = tuple(value)
+    if length is not None and len(items) != length:
+        raise ValueError(f"{field} must have {length} entries, not {len(items)}: {brief(list(items))}")
+    return items
+
+
+def one_of(field: str, name: Any, choices: Mapping[str, T]) -> T:
+    if not isinstance(name, str) or name not in choices:
+        raise ValueError(f"unknown {field} {brief(name)}: choose from {', '.join(choices)}")
+    return choices[name]
+
+
+def fits_in_memory(what: str, size: int, remedy: str) -> None:
+    free = _free_memory()
+    if size > free:
+        raise ValueError(
+            f"{what} needs about {size / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free: {remedy}"
+        )
+
+
+def _free_memory() -> int:
+    free = int(psutil.virtual_memory().available)
+    try:  # A container may have less than its host.
+        with open("/sys/fs/cgroup/memory.max") as limit:
+            return min(free, int(limit.read()))
+    except (OSError, ValueError):
+        return free

@@ -1,0 +1,233 @@
+"""The rules of Crocodile Hop as pure compiled functions.
+
+A cell is 4 * row + column, and a set of cells is a bit mask. A tile goes by the cell of its pad,
+so its rank is the cell's row, and suits matter only for where the frogs start.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import permutations, product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlib.core.jit import bit_count, compiled, inlined, trailing_zeros
+from simlib.core.rng import below, draw
+from simlib.core.strategy import Moves
+from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, ROWS, Rules
+
+NOWHERE = CELLS  # The water, the place of a lost frog, and the tile of an empty pile.
+NOBODY = 4
+POND = (1 << CELLS) - 1
+NULL = 5
+MAX_MOVES = 2 * 4 * CELLS
+
+MOVE = np.dtype([("worth", "f4"), ("pile", "i1"), ("frog", "i1"), ("landing", "i1")], align=True)
+
+# The rules in force, as one record, which compiled code passes around as a single pointer.
+Laws = Any
+_FLAGS = ("thrill_seeker", "doomed_pad_is_water", "water_per_tile", "lone_frog_hops", "frogs_rest")
+_LAWS = np.dtype(
+    [
+        ("reach", "i4", (CELLS + 1, ROWS + 1)),  # [cell, rank]: the cells a hop can end on. NOWHERE has none.
+        ("pile_size", "i4"),
+        *((name, "?") for name in _FLAGS),
+    ],
+    align=True,
+)
+_SUIT_ORDERS = np.array(list(permutations(range(4))))
+
+
+class State(NamedTuple):
+    """All that the player knows and that matters to play."""
+
+    pads: int
+    frogs: int  # A byte for each frog's cell: see `cell_of`.
+    face_up: tuple[int, int]
+    face_down: tuple[int, int]
+    resting: int
+
+
+class View(NamedTuple):
+    """What a compiled strategy is handed."""
+
+    laws: Laws
+    state: State
+    suits: int  # Two bits a cell.
+    piles: tuple[int, int]  # Five bits a tile, the bottom one lowest. Zero for all but a clairvoyant.
+
+
+def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
+    """Each (rows down, columns right, landing) that a tile of this rank allows in an empty pond."""
+    distances = range(1, 6) if rank == NULL else [rank + 1]
+    for distance, down, right in product(distances, (0, 1, -1), (0, 1, -1)):
+        if not (down or right) or (down and right and not rules.diagonals):
+            continue
+        row, column = cell // COLUMNS + down * distance, cell % COLUMNS + right * distance
+        landing = row % ROWS * COLUMNS + column % COLUMNS
+        if (rules.wrap or (0 <= row < ROWS and 0 <= column < COLUMNS)) and (rules.lap or landing != cell):
+            yield down * distance, right * distance, landing
+
+
+@lru_cache(maxsize=256)
+def laws_of(rules: Rules) -> Laws:
+    laws = np.zeros(1, _LAWS).view(np.recarray)[0]
+    for cell, rank in product(range(CELLS), range(ROWS)):
+        laws.reach[cell, rank] = sum({1 << landing for *_, landing in hops(rules, cell, rank)})
+    for name in (*_FLAGS, "pile_size"):
+        laws[name] = getattr(rules, name)
+    return laws
+
+
+@compiled
+def deal(laws: Laws, chance: int) -> tuple[State, int, tuple[int, int]]:
+    """The first state, the pads' suits and the piles. Every variant is dealt the same shuffle."""
+    tiles = np.zeros(CELLS, np.int64)
+    for i in range(CELLS):
+        j = below(draw(chance, i), i + 1)
+        tiles[i] = tiles[j]
+        tiles[j] = i
+    left = right = 0
+    for i in range(laws.pile_size):
+        left, right = left << 5 | tiles[i], right << 5 | tiles[9 + i]
+    pads = POND & ~(1 << tiles[18]) & ~(laws.thrill_seeker << tiles[19])
+
+    suits = 0
+    for row in range(ROWS):
+        order = below(draw(chance, CELLS + row), len(_SUIT_ORDERS))
+        for column in range(COLUMNS):
+            suits |= _SUIT_ORDERS[order, column] << 2 * (COLUMNS * row + column)
+
+    frogs = 0
+    for frog in range(4):
+        die, rolls, cell = draw(chance, CELLS + ROWS + frog), 0, NOWHERE  # Each frog has a die of its own.
+        while not pads >> cell & 1:
+            row, rolls, cell = below(draw(die, rolls), ROWS), rolls + 1, 0
+            for each in range(COLUMNS * row, COLUMNS * row + COLUMNS):
+                cell += each * (suits >> 2 * each & 3 == frog)
+        frogs |= cell << 8 * frog
+
+    down = laws.pile_size - 1
+    return State(pads, frogs, (tiles[0], tiles[9]), (down, down), NOBODY), suits, (left, right)
+
+
+@compiled
+def cell_of(state: State, frog: int) -> int:
+    return state.frogs >> 8 * frog & 0xFF
+
+
+@compiled
+def of_pile(pair: tuple[int, int], pile: int) -> int:
+    return pair[1] if pile else pair[0]
+
+
+@compiled
+def held(state: State) -> int:
+    """The pads with a frog on them."""
+    cells = 0
+    for frog in range(4):
+        cells |= 1 << cell_of(state, frog)
+    return cells & POND
+
+
+@compiled
+def unseen(state: State) -> int:
+    """The pads whose tiles are not face up. Each is as likely as any other to come up next."""
+    return state.pads & ~(1 << state.face_up[0] | 1 << state.face_up[1])
+
+
+@compiled
+def score(state: State) -> int:
+    points = 0
+    for frog in range(4):
+        points += POINTS[frog] * (cell_of(state, frog) != NOWHERE)
+    return points
+
+
+@compiled
+def turns_left(state: State) -> int:
+    shown = (state.face_up[0] != NOWHERE) + (state.face_up[1] != NOWHERE)
+    return shown + state.face_down[0] + state.face_down[1]
+
+
+@compiled
+def landings(laws: Laws, state: State, frog: int, tile: int) -> int:
+    """The pads that this frog could land on with this tile, were it not resting."""
+    cell = cell_of(state, frog)
+    free = (state.pads & ~held(state) | 1 << cell) & ~(laws.doomed_pad_is_water << tile)  # C1, C2
+    return laws.reach[cell, tile >> 2] & free
+
+
+@compiled
+def reaches_water(laws: Laws, state: State, frog: int, tile: int) -> bool:
+    cell = cell_of(state, frog)
+    water = ~state.pads | (laws.doomed_pad_is_water << tile) & (~held(state) | 1 << cell)  # C2
+    return laws.reach[cell, tile >> 2] & water != 0
+
+
+@inlined
+def _add(moves: Moves, n: int, pile: int, frog: int, landing: int) -> int:
+    move = moves[n & 0xFF]  # The mask spares numba's check for a negative index.
+    move.pile, move.frog, move.landing = pile, frog, landing
+    return n + 1
+
+
+@inlined
+def legal_moves(laws: Laws, state: State, moves: Moves) -> int:
+    """Write the legal moves, as C6 counts them, to the front of `moves`, and return their number."""
+    n = left = 0
+    for pile in range(2):
+        left = n
+        for frog in range(4):
+            pads = landings(laws, state, frog, state.face_up[pile]) * (frog != state.resting)
+            slot, n = n, n + bit_count(pads)
+            while True:  # Four at a time, wanted or not, since the end of a short loop is mispredicted.
+                for _ in range(4):
+                    slot, pads = _add(moves, slot, pile, frog, trailing_zeros(pads)), pads & pads - 1
+                if not pads:
+                    break
+    on_pads = (left, n - left)
+    if n == 0 or laws.water_per_tile:  # C3
+        for pile in range(2):
+            for frog in range(4 if on_pads[pile] == 0 else 0):
+                if frog != state.resting and reaches_water(laws, state, frog, state.face_up[pile]):
+                    n = _add(moves, n, pile, frog, NOWHERE)
+    if n == 0:  # C5
+        for pile in range(2):
+            if state.face_up[pile] != NOWHERE:
+                n = _add(moves, n, pile, NOBODY, NOWHERE)
+    return n
+
+
+@compiled
+def must_rest(laws: Laws, state: State, hopper: int) -> bool:
+    if hopper == NOBODY or not laws.frogs_rest or cell_of(state, hopper) == NOWHERE:
+        return False
+    return not (laws.lone_frog_hops and held(state) == 1 << cell_of(state, hopper))  # C5
+
+
+@inlined
+def play(laws: Laws, state: State, move: Any) -> State:
+    """The hop and the bite. The move's pile shows no tile until `turn_up`."""
+    eaten, frogs = of_pile(state.face_up, move.pile), 0
+    for frog in range(4):
+        cell = move.landing if frog == move.frog else cell_of(state, frog)
+        frogs |= (NOWHERE if cell == eaten else cell) << 8 * frog
+    face_up = (state.face_up[0], NOWHERE) if move.pile else (NOWHERE, state.face_up[1])
+    after = State(state.pads ^ 1 << eaten, frogs, face_up, state.face_down, NOBODY)
+    resting = move.frog if must_rest(laws, after, move.frog) else NOBODY
+    return State(after.pads, frogs, face_up, state.face_down, resting)
+
+
+@compiled
+def turn_up(state: State, pile: int, tile: int) -> State:
+    face_up = (state.face_up[0], tile) if pile else (tile, state.face_up[1])
+    face_down = (state.face_down[0] - (1 - pile), state.face_down[1] - pile)
+    return State(state.pads, state.frogs, face_up, face_down, state.resting)
+
+
+@inlined
+def take_turn(laws: Laws, state: State, move: Any, piles: tuple[int, int]) -> State:
+    """A whole turn, for whoever holds the piles."""
+    after, down = play(laws, state, move), of_pile(state.face_down, move.pile)
+    return turn_up(after, move.pile, of_pile(piles, move.pile) >> 5 * (down - 1) & 31) if down else after

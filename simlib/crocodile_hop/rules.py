@@ -1,0 +1,47 @@
+"""The pieces of Crocodile Hop, and the rules that a study can change."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from simlib.core.rules import BaseRules, rule
+
+ROWS, COLUMNS = 6, 4
+CELLS = ROWS * COLUMNS
+RANKS = ("ace", "2", "3", "4", "5", "null")
+POINTS = (3, 2, 4, 1)
+PERFECT, WIN = 10, 9
+VERDICTS = ("disaster", "loss", "neither", "win", "perfect")
+
+
+class Suit(IntEnum):
+    """A suit, and so its frog."""
+
+    SUNS = 0
+    MOONS = 1
+    CROWNS = 2
+    ARMS = 3
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __repr__(self) -> str:
+        return f"Suit.{self.name}"
+
+
+def verdict(score: int) -> str:
+    return VERDICTS[max(score - 6, 0)]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Rules(BaseRules):
+    """Crocodile Hop's variant, rulings and house rules. The defaults are the standard game."""
+
+    thrill_seeker: bool = rule(False, "Two pads are taken out at the start, not one")
+    lap: bool = rule(True, "A 4 sideways may land on the frog's own pad (C1)")
+    doomed_pad_is_water: bool = rule(False, "The pad that a tile eats is water for that tile (C2)")
+    water_per_tile: bool = rule(False, "A tile with no pad in reach always allows water (C3)")
+    lone_frog_hops: bool = rule(False, "The only frog alive does not rest (C5)")
+    pile_size: int = rule(9, "Tiles in each pile", (1, 9))
+    frogs_rest: bool = rule(True, "The frog that hopped last must rest")
+    diagonals: bool = rule(True, "Frogs may hop diagonally")
+    wrap: bool = rule(True, "The pond wraps round at its edges")

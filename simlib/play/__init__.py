@@ -1,0 +1,1 @@
+"""One game at a time: stepping, undo, replay, review and saved games."""

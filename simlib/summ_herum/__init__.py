@@ -1,0 +1,9 @@
+"""Summ herum, a children's dice race published by HABA. Its board here is a reconstruction."""
+
+from simlib.summ_herum.board import Board, BoardWarning
+from simlib.summ_herum.board_file import load_board, save_board
+from simlib.summ_herum.positions import Move, Position
+from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.strategies import STRATEGIES
+
+__all__ = ["STRATEGIES", "Board", "BoardWarning", "Move", "Position", "Rules", "load_board", "save_board"]

@@ -1,0 +1,297 @@
+"""The rules of Summ herum as pure compiled functions.
+
+A place is a square, POCKET + a square, HIVE or BLOSSOM. No two bees share a square or a pocket,
+so a seat's bees are two bit masks of squares, and those in neither are in the hive.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlib.core.jit import bit_count, compiled, inlined, trailing_zeros
+from simlib.core.rng import below, draw
+from simlib.core.strategy import Moves
+from simlib.summ_herum.board import FACES, MAX_PIPS, MAX_SQUARES, Board
+from simlib.summ_herum.rules import Rules
+
+POCKET, HIVE, BLOSSOM = 64, 125, 126
+NOWHERE = 127  # Both ends of a pass, and the end of an illegal flight.
+BLACK, UNROLLED = 3, 4
+NOBODY = -1
+MAX_MOVES = 32  # Two orders, three bees, two directions, a square or a pocket.
+
+MOVE = np.dtype([("worth", "f4"), ("frog_first", "?"), ("start", "u1"), ("end", "u1")], align=True)
+
+# The rules in force, as one record, which compiled code passes around as a single pointer.
+Laws = Any
+_COUNTS = ("players", "experienced", "bees", "drops", "turn_limit")
+_FLIGHTS = (4, MAX_PIPS + 1, NOWHERE + 1, 2)  # [seat, pips, start, way], clockwise first
+_LAWS = np.dtype(
+    [
+        *((name, "i8") for name in (*_COUNTS, "squares")),
+        ("hideouts", "i8"),  # The squares on which a bee is safe,
+        ("pockets", "i8"),  # and those with a pocket beside them.
+        ("tongue_starts", "i8"),
+        ("hive", "i8", 4),  # Gates, by seat.
+        ("blossom", "i8", 4),
+        ("end", "u1", _FLIGHTS),  # Where a flight ends if nothing is in its way,
+        ("crossed", "i8", _FLIGHTS),  # and the squares that it steps on.
+        ("path", "i8", (4, MAX_SQUARES)),  # [face, tongue]: the squares up to the next symbol,
+        ("stop", "u1", (4, MAX_SQUARES)),  # and that symbol's square.
+        ("steps", "u1", (4, NOWHERE + 1)),  # [seat, place]: steps to the blossom, the shorter way round.
+        ("pip_odds", "f8", MAX_PIPS + 1),
+        ("face_odds", "f8", 4),
+    ],
+    align=True,
+)
+
+BySeat = tuple[int, int, int, int]
+
+
+class State(NamedTuple):
+    ring: BySeat
+    pocketed: BySeat
+    drops: int  # A byte a seat: see `drops_of`.
+    tongue: int
+    seat: int
+
+
+class View(NamedTuple):
+    """What a compiled strategy is handed."""
+
+    laws: Laws
+    state: State
+    turn: int
+    pips: int
+    face: int  # UNROLLED, except in the experienced variant.
+
+
+class Dice(NamedTuple):
+    pips: Any
+    faces: Any
+
+
+def _mask(squares: Any) -> int:
+    return sum(1 << square for square in set(squares))
+
+
+@lru_cache(maxsize=256)
+def dice_of(rules: Rules) -> Dice:
+    return Dice(np.array(rules.board.pips), np.array([FACES.index(face) for face in rules.board.frog_die]))
+
+
+@lru_cache(maxsize=256)
+def laws_of(rules: Rules) -> Laws:
+    board, dice, laws = rules.board, dice_of(rules), np.zeros(1, _LAWS).view(np.recarray)[0]
+    for name in _COUNTS:
+        laws[name] = getattr(rules, name)
+    laws.squares = n = board.squares
+    laws["pockets" if board.pockets else "hideouts"] = _mask(board.hideouts)  # S7
+    laws.tongue_starts = _mask(board.symbols.pink if rules.tongue_start is None else [rules.tongue_start])
+    laws.pip_odds = np.bincount(dice.pips, minlength=MAX_PIPS + 1) / len(dice.pips)
+    laws.face_odds = np.bincount(dice.faces, minlength=4) / len(dice.faces)
+
+    for seat, colour in enumerate(rules.seat_colours):
+        laws.hive[seat], laws.blossom[seat] = board.hives[colour], board.blossoms[colour]
+        _plot_flights(board, colour, laws.end[seat], laws.crossed[seat])
+        steps = laws.steps[seat]
+        steps[:n] = [1 + board.gap(square, board.blossoms[colour]) for square in range(n)]
+        steps[POCKET : POCKET + n] = steps[:n] + 1
+        steps[HIVE], steps[NOWHERE] = steps[board.hives[colour]] + 1, 255
+
+    laws.stop[:, :n] = range(n)
+    for face, symbols in enumerate(board.symbols):
+        for tongue in range(n if symbols else 0):
+            length = min((symbol - tongue - 1) % n + 1 for symbol in symbols)  # S8
+            laws.path[face, tongue] = _mask((tongue + step) % n for step in range(1, length + 1))
+            laws.stop[face, tongue] = (tongue + length) % n
+    return laws
+
+
+def _plot_flights(board: Board, colour: int, end: NDArray[np.uint8], crossed: NDArray[np.int64]) -> None:
+    squares, ways = np.arange(board.squares)[:, None], np.arange(2)
+    end[0] = np.arange(NOWHERE + 1)[:, None]
+    step = end[0].copy()
+    step[: board.squares] = (squares + np.array([1, -1])) % board.squares  # S2
+    step[POCKET : POCKET + board.squares] = squares  # S7
+    step[HIVE] = board.hives[colour]  # S1
+    step[board.blossoms[colour]] = BLOSSOM  # S3
+    for pips in range(1, MAX_PIPS + 1):
+        end[pips] = step[end[pips - 1], ways]
+        crossed[pips] = crossed[pips - 1] | (end[pips] < POCKET).astype("i8") << end[pips] % POCKET
+
+
+@compiled
+def set_up(laws: Laws, chance: int) -> State:
+    starts = laws.tongue_starts
+    for _ in range(below(draw(chance, 0), bit_count(starts))):
+        starts &= starts - 1
+    return State((0, 0, 0, 0), (0, 0, 0, 0), 0, trailing_zeros(starts), 0)
+
+
+@inlined
+def roll(dice: Dice, chance: int, turn: int) -> tuple[int, int]:
+    bits = draw(chance, turn)
+    return dice.pips[below(bits, len(dice.pips))], dice.faces[below(bits << 32, len(dice.faces))]
+
+
+@compiled
+def of_seat(masks: BySeat, seat: int) -> int:
+    # Selects, where indexing a tuple would branch.
+    return (masks[3] if seat & 1 else masks[2]) if seat & 2 else (masks[1] if seat & 1 else masks[0])
+
+
+@compiled
+def everyone(masks: BySeat) -> int:
+    return masks[0] | masks[1] | masks[2] | masks[3]
+
+
+@compiled
+def _toggled(masks: BySeat, seat: int, bits: int) -> BySeat:
+    a, b, c, d = masks
+    return a ^ bits * (seat == 0), b ^ bits * (seat == 1), c ^ bits * (seat == 2), d ^ bits * (seat == 3)
+
+
+@compiled
+def square_bit(place: int) -> int:
+    return (place < POCKET) << (place & 63)
+
+
+@compiled
+def pocket_bit(place: int) -> int:
+    return (POCKET <= place < HIVE) << (place & 63)
+
+
+@compiled
+def drops_of(state: State, seat: int) -> int:
+    return state.drops >> 8 * seat & 0xFF
+
+
+@compiled
+def has_won(laws: Laws, state: State, seat: int) -> bool:
+    return drops_of(state, seat) >= laws.drops
+
+
+@compiled
+def next_bee(ring: int, pocketed: int) -> tuple[int, int, int]:
+    """The place of one bee of a seat's two masks, and the masks without it. Bees in the hive come last."""
+    off_ring = POCKET + trailing_zeros(pocketed) if pocketed else HIVE
+    return trailing_zeros(ring) if ring else off_ring, ring & ring - 1, pocketed & pocketed - (ring == 0)
+
+
+@inlined
+def flight(laws: Laws, state: State, start: int, way: int, pips: int) -> int:
+    """Where a flight one way round ends, or NOWHERE if it is illegal."""
+    others, seat = everyone(state.ring) & ~square_bit(start), state.seat & 3
+    end, crossed = (
+        laws.end[seat, pips & 15, start & 127, way],
+        laws.crossed[seat, pips & 15, start & 127, way],
+    )
+    while others & square_bit(end):  # S4
+        end, crossed = laws.end[seat, 1, end, way], crossed | laws.crossed[seat, 1, end, way]
+    return NOWHERE if crossed >> state.tongue & 1 else end  # S5
+
+
+@inlined
+def flight_to_pocket(laws: Laws, state: State, start: int, way: int, pips: int) -> int:
+    """The pocket that a flight's last rolled step could enter, or NOWHERE (S7)."""
+    at, crossed = laws.end[state.seat, pips - 1, start, way], laws.crossed[state.seat, pips - 1, start, way]
+    empty = laws.pockets & ~everyone(state.pocketed) & ~(1 << laws.blossom[state.seat])
+    return POCKET + at if empty & square_bit(at) and not crossed >> state.tongue & 1 else NOWHERE
+
+
+@inlined
+def _add(moves: Moves, n: int, frog_first: bool, start: int, end: int, wanted: bool) -> int:
+    move = moves[n & MAX_MOVES - 1]  # Written even if not wanted, which is quicker than a branch.
+    move.frog_first, move.start, move.end = frog_first, start, end
+    return n + wanted
+
+
+@inlined
+def _add_flights(moves: Moves, n: int, frog_first: bool, start: int, one: int, other: int) -> int:
+    n = _add(moves, n, frog_first, start, one, one != NOWHERE)
+    return _add(moves, n, frog_first, start, other, (other != NOWHERE) & (other != one))  # S10
+
+
+@inlined
+def _add_order(laws: Laws, state: State, pips: int, frog_first: bool, moves: Moves, n: int) -> int:
+    ring, pocketed = of_seat(state.ring, state.seat), of_seat(state.pocketed, state.seat)
+    before, start = n, NOWHERE
+    for _ in range(laws.bees):
+        previous = start
+        start, ring, pocketed = next_bee(ring, pocketed)
+        one, other = flight(laws, state, start, 0, pips), flight(laws, state, start, 1, pips)
+        more = _add_flights(moves, n, frog_first, start, one, other)
+        if laws.pockets:
+            one = flight_to_pocket(laws, state, start, 0, pips)
+            other = flight_to_pocket(laws, state, start, 1, pips)
+            more = _add_flights(moves, more, frog_first, start, one, other)
+        n += (more - n) * (start != previous)  # S10: two bees in the hive
+    return _add(moves, n, frog_first, NOWHERE, NOWHERE, n == before)  # S6
+
+
+@inlined
+def legal_moves(laws: Laws, state: State, pips: int, face: int, moves: Moves) -> int:
+    """Write the legal moves, as S10 counts them, to the front of `moves`, and return their number."""
+    n = _add_order(laws, state, pips, False, moves, 0)
+    if face < BLACK:  # S9
+        n = _add_order(laws, sweep(laws, state, face)[0], pips, True, moves, n)
+    return n
+
+
+@compiled
+def face_shown(laws: Laws, face: int) -> int:
+    """The frog die as the player knows it when choosing."""
+    return face if laws.experienced else UNROLLED
+
+
+@inlined
+def fly(state: State, start: int, end: int) -> State:
+    ring = _toggled(state.ring, state.seat, square_bit(start) ^ square_bit(end))
+    pocketed = _toggled(state.pocketed, state.seat, pocket_bit(start) ^ pocket_bit(end))
+    return State(ring, pocketed, state.drops + ((end == BLOSSOM) << 8 * state.seat), state.tongue, state.seat)
+
+
+@inlined
+def sweep(laws: Laws, state: State, face: int) -> tuple[State, int]:
+    """The frog's move, and the seat whose bee he captures, or NOBODY."""
+    in_reach = laws.path[face & 3, state.tongue & 63] & everyone(state.ring) & ~laws.hideouts
+    ahead = in_reach & -2 << state.tongue  # Higher squares come first, then those past square 0.
+    prey = ahead if ahead else in_reach
+    prey &= -prey
+    tongue = trailing_zeros(prey) if prey else np.int64(laws.stop[face & 3, state.tongue & 63])
+    a, b, c, d = state.ring
+    victim = NOBODY + (a & prey != 0) + 2 * (b & prey != 0) + 3 * (c & prey != 0) + 4 * (d & prey != 0)
+    ring = (a & ~prey, b & ~prey, c & ~prey, d & ~prey)
+    return State(ring, state.pocketed, state.drops, tongue, state.seat), victim  # type: ignore[arg-type]
+
+
+@inlined
+def take_turn(laws: Laws, state: State, move: Any, face: int) -> tuple[State, bool, int]:
+    """A whole turn: the next state, whether the frog woke, and the seat that lost a bee, or NOBODY."""
+    if move.frog_first:
+        state, victim = sweep(laws, state, face)
+        state = fly(state, move.start, move.end)
+    else:
+        state = fly(state, move.start, move.end)
+        if has_won(laws, state, state.seat):  # S9
+            face = BLACK
+        state, victim = sweep(laws, state, face)
+    seat = state.seat + 1 if state.seat + 1 < laws.players else 0
+    return State(state.ring, state.pocketed, state.drops, state.tongue, seat), face != BLACK, victim
+
+
+@compiled
+def leader(laws: Laws, state: State) -> int:
+    """The seat with the most drops, then the fewest steps left for its nearest bee. NOBODY on a tie."""
+    first, top = NOBODY, -256
+    for seat in range(laws.players):
+        ring, pocketed, standing = of_seat(state.ring, seat), of_seat(state.pocketed, seat), -256
+        for _ in range(laws.bees):
+            place, ring, pocketed = next_bee(ring, pocketed)
+            standing = max(standing, 256 * drops_of(state, seat) - laws.steps[seat, place])
+        if standing >= top:
+            first, top = seat if standing > top else NOBODY, standing
+    return first

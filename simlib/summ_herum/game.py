@@ -1,0 +1,61 @@
+"""Summ herum as a `Game`."""
+
+from simlib.core.rng import CHANCE, stream
+from simlib.core.strategy import Moves
+from simlib.summ_herum.board import FACES
+from simlib.summ_herum.engine import (
+    NOBODY,
+    UNROLLED,
+    State,
+    View,
+    dice_of,
+    face_shown,
+    has_won,
+    laws_of,
+    roll,
+    set_up,
+    take_turn,
+)
+from simlib.summ_herum.loop import ROW, TURN, games_table, loop, loop_arguments, turns_table  # noqa: F401
+from simlib.summ_herum.positions import Move, Position, Turn
+from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.strategies import STRATEGIES  # noqa: F401
+
+NAME = "summ_herum"
+TITLE = "Summ herum"
+BASELINE = "runner"
+
+
+def longest(rules: Rules) -> int:
+    return rules.turn_limit
+
+
+def start(rules: Rules, seed: int, game: int) -> Position:
+    chance = stream(seed, game, CHANCE)
+    return _rolled(rules, set_up(laws_of(rules), chance), chance, 1)
+
+
+def advance(position: Position, move: Move, seed: int, game: int) -> Turn:
+    rules, laws, chance = position.rules, laws_of(position.rules), stream(seed, game, CHANCE)
+    face = roll(dice_of(rules), chance, position.turn)[1]
+    state, woke, victim = take_turn(laws, position._state, position._moves[position.moves.index(move)], face)
+    after = _rolled(rules, state, chance, position.turn + 1)
+    frog_had_his_go = woke or not has_won(laws, state, position.seat)
+    return Turn(
+        position, move, after, FACES[face] if frog_had_his_go else None, None if victim == NOBODY else victim
+    )
+
+
+def _rolled(rules: Rules, state: State, chance: int, turn: int) -> Position:
+    unrolled = Position(rules, state, turn, 0, UNROLLED)
+    pips, face = roll(dice_of(rules), chance, turn)
+    return unrolled if unrolled.over else Position(rules, state, turn, pips, face_shown(laws_of(rules), face))
+
+
+def view_of(position: Position, seed: int, game: int, clairvoyant: bool) -> tuple[View, Moves]:
+    view = View(laws_of(position.rules), position._state, position.turn, position.pips, position._face)
+    return view, position._moves.copy()
+
+
+def position_of(rules: Rules, view: View) -> Position:
+    return Position(rules, view.state, view.turn, view.pips, view.face)

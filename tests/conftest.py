@@ -1,0 +1,10 @@
+import os
+from pathlib import Path
+
+from hypothesis import HealthCheck, settings
+
+# Tests keep out of the user's cache, but share compiled code between runs.
+os.environ.setdefault("SIMLIB_CACHE", str(Path(__file__).parent.parent / ".pytest_cache" / "simlib"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")

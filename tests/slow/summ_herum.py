@@ -1,0 +1,77 @@
+def ends(rules, bees, tongue, seat, start, way, pips):
+    """Where one bee can end, flying one way a step at a time."""
+    board, colour = rules.board, rules.seat_colours[seat]
+    others = [place for hand in bees for place in hand]
+    others.remove(start)
+    at, rolled, found = start, pips, set()
+    while rolled > 0 or at in others:
+        if at == board.blossoms[colour]:
+            return found | {"blossom"}
+        pocket = f"pocket {at}"
+        if board.pockets and rolled == 1 and at in board.hideouts and pocket not in [*others, start]:
+            found.add(pocket)
+        if at == "hive":
+            at = board.hives[colour]
+        elif isinstance(at, str):
+            at = int(at.split()[1])
+        else:
+            at = (at + way) % board.squares
+        rolled -= 1
+        if at == tongue:
+            return found
+    return found | {at}
+
+
+def frog(rules, bees, tongue, face):
+    board = rules.board
+    while face != "black":
+        tongue = (tongue + 1) % board.squares
+        if (board.pockets or tongue not in board.hideouts) and any(tongue in hand for hand in bees):
+            return [["hive" if place == tongue else place for place in hand] for hand in bees], tongue
+        if tongue in getattr(board.symbols, face):
+            break
+    return bees, tongue
+
+
+def moves(rules, bees, tongue, seat, pips, face):
+    orders = {False: (bees, tongue)}
+    if rules.experienced and face != "black":
+        orders[True] = frog(rules, bees, tongue, face)
+    found = set()
+    for frog_first, (hands, at) in orders.items():
+        found |= {
+            (frog_first, start, end)
+            for start in hands[seat]
+            for way in (1, -1)
+            for end in ends(rules, hands, at, seat, start, way, pips)
+        } or {(frog_first, None, None)}
+    return found
+
+
+def play(rules, bees, tongue, drops, seat, move, face):
+    frog_first, start, end = move
+    if frog_first:
+        bees, tongue = frog(rules, bees, tongue, face)
+    bees, drops = [list(hand) for hand in bees], list(drops)
+    if start is not None:
+        bees[seat][bees[seat].index(start)] = "hive" if end == "blossom" else end
+        drops[seat] += end == "blossom"
+    if not frog_first and drops[seat] < rules.drops:
+        bees, tongue = frog(rules, bees, tongue, face)
+    return bees, tongue, drops
+
+
+def random_game(rules, rng):
+    """The drops and the number of decisions."""
+    bees, drops = [["hive"] * rules.bees] * rules.players, [0] * rules.players
+    tongue, turn = rng.choice(rules.board.symbols.pink), 0
+    while max(drops) < rules.drops and turn < rules.turn_limit:
+        seat, pips, face = (
+            turn % rules.players,
+            rng.choice(rules.board.pips),
+            rng.choice(rules.board.frog_die),
+        )
+        move = rng.choice(list(moves(rules, bees, tongue, seat, pips, face)))
+        bees, tongue, drops = play(rules, bees, tongue, drops, seat, move, face)
+        turn += 1
+    return drops, turn

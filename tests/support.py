@@ -1,0 +1,79 @@
+"""Samples, random rules and built positions that several test files use."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.core.rules import rule_fields
+from simlib.summ_herum import engine
+from simlib.summ_herum.board import FACES
+from simlib.summ_herum.positions import CODES
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests" / "samples"
+BASELINES = [(croc.Rules(), "greedy"), (summ.Rules(players=3, experienced=True), "runner")]
+
+
+def sample_lines(name):
+    return [json.loads(line) for line in (SAMPLES / name).read_text().splitlines()]
+
+
+def board(**changes):
+    return replace(summ.load_board("reference"), **{"name": "test"} | changes, warn=False)
+
+
+SMALL_BOARD = board(
+    squares=8,
+    hives=[0, 2, 4, 6],
+    blossoms=[4, 6, 0, 2],
+    hideouts=[2, 6],
+    symbols={"yellow": [1], "pink": [3, 7], "blue": [5]},
+)
+
+seeds = st.integers(0, 2**63 - 1)
+croc_rules = st.builds(
+    croc.Rules,
+    **{name: st.booleans() for name in rule_fields(croc.Rules)}
+    | {"pile_size": st.sampled_from([9, 9, 8, 5, 1])},
+)
+
+
+@st.composite
+def summ_rules(draw):
+    n = draw(st.sampled_from([2, 3, 5, 8, 13, 24, 60]))
+    square = st.integers(0, n - 1)
+    gates, some = st.lists(square, min_size=4, max_size=4), st.lists(square, min_size=1, max_size=6)
+    made = board(
+        squares=n,
+        hives=draw(gates),
+        blossoms=draw(gates),
+        hideouts=draw(st.lists(square, max_size=n)),
+        pockets=draw(st.booleans()),
+        pips=draw(st.lists(st.sampled_from([1, 1, 2, 2, 3, 5, 12]), min_size=1, max_size=6)),
+        frog_die=draw(st.lists(st.sampled_from([*FACES, "black"]), min_size=1, max_size=6)),
+        symbols={colour: draw(some) for colour in FACES[:3]},
+    )
+    players = draw(st.integers(2, 4))
+    return summ.Rules(
+        board=made,
+        players=players,
+        experienced=draw(st.booleans()),
+        bees=draw(st.integers(1, 3)),
+        drops=draw(st.integers(1, 4)),
+        colours=draw(st.none() | st.permutations(range(4)).map(lambda colours: colours[:players])),
+        tongue_start=draw(st.none() | square),
+        turn_limit=80,
+    )
+
+
+def race(bees, tongue, pips, face=None, drops=0, **rules):
+    """A Summ herum position with seat 0 to move. `bees` lists each seat's bees that are out of the hive."""
+    codes = [[CODES[place] for place in hand] for hand in [*bees, [], [], []][:4]]
+    masks = [tuple(sum(map(bit, hand)) for hand in codes) for bit in (engine.square_bit, engine.pocket_bit)]
+    shown = engine.UNROLLED if face is None else FACES.index(face)
+    rules = summ.Rules(**{"players": 2, "experienced": face is not None} | rules)
+    return summ.Position(rules, engine.State(*masks, drops, tongue, 0), 1, pips, shown)

@@ -1,0 +1,71 @@
+"""What every built-in strategy must do. A new one is picked up from its game's list."""
+
+import random
+
+import pytest
+from pandas.testing import assert_frame_equal
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.core.strategy import strategy
+from simlib.crocodile_hop import engine
+from simlib.games import game_of
+from tests.support import SMALL_BOARD
+
+RULES = [
+    croc.Rules(),
+    croc.Rules(thrill_seeker=True, wrap=False, pile_size=3),
+    summ.Rules(players=2, board=SMALL_BOARD),
+    summ.Rules(players=2, board=SMALL_BOARD, experienced=True, bees=3, drops=2),
+]
+CASES = [
+    pytest.param(r, name, id=f"{name}-{i}") for i, r in enumerate(RULES) for name in game_of(r).STRATEGIES
+]
+
+
+@pytest.mark.parametrize(("rules", "name"), CASES)
+def test_legal_repeatable_and_with_no_memory_of_other_games(rules, name):
+    assert game_of(rules).STRATEGIES[name].about
+    turns = simlib.trace(rules, name, games=3, seed=5, workers=1)
+    assert_frame_equal(simlib.trace(rules, name, games=3, seed=5, workers=2), turns)
+    alone = simlib.replay(rules, name, seed=5, game=2)  # Which plays only moves that the position lists.
+    assert [len(turn.before.moves) for turn in alone.turns] == turns.choices[turns.game == 2].tolist()
+
+
+@pytest.mark.parametrize(("rules", "name"), CASES)
+def test_other_secrets_never_change_a_fair_choice(rules, name, monkeypatch):
+    game = game_of(rules)
+    match = simlib.replay(rules, name, seed=6)
+    chosen = [turn.move for turn in match.turns]
+
+    def reshuffled(laws, chance):
+        state, suits, _ = engine.deal(laws, chance)
+        tiles = [4 * r + c for r, c in match.position.pads if (r, c) not in match.position.face_up]
+        random.Random(match.position.turn).shuffle(tiles)
+        left, right = match.position.face_down
+        piles = tiles[:left], tiles[left : left + right]
+        return state, suits, tuple(sum(tile << 5 * i for i, tile in enumerate(pile)) for pile in piles)
+
+    monkeypatch.setattr(croc.game, "deal", reshuffled)
+    monkeypatch.setattr(summ.game, "roll", lambda dice, chance, turn: (1, 0))
+    again = [match.go_to(played).choice() for played in range(len(chosen))]
+    if not game.STRATEGIES[name].clairvoyant:
+        assert again == chosen
+    elif rules == RULES[0]:
+        assert again != chosen  # So the reshuffle does reach a strategy that looks.
+
+
+def test_the_loop_hands_a_fair_strategy_no_piles_and_no_unrolled_die():
+    @strategy()
+    def peeks_at_piles(view, moves, tables, rng):
+        return -1 if view.piles[0] or view.piles[1] else 0
+
+    @strategy()
+    def peeks_at_die(view, moves, tables, rng):
+        return 0 if view.face == summ.engine.UNROLLED else -1
+
+    assert len(simlib.simulate(croc.Rules(), peeks_at_piles, games=20)) == 20
+    assert len(simlib.simulate(summ.Rules(), peeks_at_die, games=20)) == 20
+    with pytest.raises(simlib.StrategyError):
+        simlib.simulate(summ.Rules(experienced=True), peeks_at_die, games=20)
