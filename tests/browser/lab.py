@@ -1,0 +1,105 @@
+"""Real JupyterLab in real Chromium, both started here and both on loopback."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from itertools import count
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("SIMLIB_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+OFFLINE = [
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+
+expect.set_options(timeout=120_000)  # Long enough for a first compile.
+
+
+@contextmanager
+def served(folder, *arguments):
+    """Run a simlib command that serves pages, and yield its port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    private = {
+        name: str(folder / f".{name}") for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
+    }
+    with open(folder / ".server.log", "w") as log:
+        command = [sys.executable, "-m", "simlib", *arguments, "--no-browser", f"--port={port}"]
+        server = subprocess.Popen(command, cwd=folder, env=os.environ | private, stdout=log, stderr=log)
+    try:
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert server.poll() is None, (folder / ".server.log").read_text()
+            time.sleep(0.1)
+        yield port
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = [
+            "--disable-gpu",
+            "--disable-quic",
+            "--disable-background-networking",
+            "--disable-component-update",
+        ]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+class Lab:
+    def __init__(self, browser, folder, port, token):
+        self.browser, self.folder, self.port, self.token = browser, folder, port, token
+        self._numbers = count()
+
+    @classmethod
+    @contextmanager
+    def started(cls, browser, folder):
+        token = secrets.token_hex()
+        options = [f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True", *OFFLINE]
+        with served(folder, "lab", "--dir", str(folder), *options) as port:
+            yield cls(browser, folder, port, token)
+
+    @contextmanager
+    def running(self, *cells, notebook=None, width=1200, height=1500, **options):
+        """A page with a notebook open and run. Its `errors` are those of the console."""
+        number = next(self._numbers)
+        if notebook is None:
+            notebook, made = f"test-{number}.ipynb", nbformat.v4.new_notebook()
+            made.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+            made.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+            nbformat.write(made, self.folder / notebook)
+        page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
+        page.set_default_timeout(60_000)
+        page.goto(f"http://127.0.0.1:{self.port}/lab/workspaces/{number}/tree/{notebook}?token={self.token}")
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+        page.wait_for_function(f"{session}?.session?.kernel?.status === 'idle'")
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        page.errors = []
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        try:
+            command(page, "notebook:run-all-cells")
+            yield page
+        finally:
+            page.evaluate(f"{session}.shutdown()")
+            page.close()
+
+
+def command(page, name, **arguments):
+    page.evaluate(
+        "([name, args]) => jupyterapp.commands.execute(name, args).then(() => {})", [name, arguments]
+    )

@@ -1,0 +1,62 @@
+import pytest
+from pandas.testing import assert_frame_equal
+
+import simlib
+from simlib import summ_herum as summ
+from simlib.cli import main
+from simlib.core.rules import rule_fields
+from simlib.games import GAMES
+from simlib.lab import notebook_folder
+
+
+def test_simulate_prints_a_summary_and_writes_the_rows(tmp_path, capsys):
+    flags = "--players 2 --colours 3,1 --experienced --board hungry --turn-limit 150 --games 1,000 --seed 4"
+    out = tmp_path / "new" / "race.parquet"
+    assert (
+        main(["simulate", "summ-herum", "--strategy", "runner,random", *flags.split(), "--out", str(out)])
+        == 0
+    )
+    rules = summ.Rules(players=2, colours=[3, 1], experienced=True, board="hungry", turn_limit=150)
+    expected = simlib.simulate(rules, ["runner", "random"], games=1_000, seed=4)
+    assert_frame_equal(simlib.load_table(out), expected)
+    printed = capsys.readouterr().out
+    assert f"{expected.winner.isna().sum()} games unfinished" in printed
+    assert "1,000 games, seed 4" in printed
+    assert "reconstruction" in printed
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_rule_has_a_flag(game, capsys):
+    with pytest.raises(SystemExit):
+        main(["simulate", game.NAME, "--help"])
+    printed = capsys.readouterr().out
+    assert all(f"--{name.replace('_', '-')}" in printed for name in rule_fields(game.Rules))
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("crocodile-hop --strategy best", "choose from random, greedy"),
+        ("crocodile-hop --games many", "games must be"),
+        ("crocodile-hop --pile-size 0", "pile_size must be"),
+        ("crocodile-hop --out games.xlsx", ".csv or .parquet"),
+        ("crocodile-hop --seed -1 --out games.csv", "seed must be"),
+        ("summ-herum --board none.toml", "unknown board 'none.toml'"),
+    ],
+)
+def test_bad_input_exits_with_2_and_writes_nothing(flags, message, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["simulate", *flags.split()]) == 2
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_copying_the_notebooks_never_overwrites_an_edit(tmp_path):
+    first = min(notebook_folder(tmp_path).iterdir())
+    original = first.read_bytes()
+    first.write_text("my work")
+    notebook_folder(tmp_path)
+    assert first.read_text() == "my work"
+    first.unlink()
+    notebook_folder(tmp_path)
+    assert first.read_bytes() == original
