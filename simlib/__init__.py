@@ -7,8 +7,10 @@ from simlib import crocodile_hop, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.table_files import load_table, save_table
 from simlib.core.strategy import StrategyError
+from simlib.play.advice import advise
 from simlib.play.match import Match, Seat, replay
 from simlib.study.summary import compare, summarize
+from simlib.study.tournament import tournament
 from simlib.version import VERSION as __version__
 
 __all__ = [
@@ -16,6 +18,7 @@ __all__ = [
     "Seat",
     "StrategyError",
     "__version__",
+    "advise",
     "compare",
     "crocodile_hop",
     "load_table",
@@ -25,5 +28,6 @@ __all__ = [
     "study",
     "summ_herum",
     "summarize",
+    "tournament",
     "trace",
 ]

@@ -13,6 +13,7 @@ from simlib.batch.table_files import table_path, write_table
 from simlib.core.files import written_whole
 from simlib.core.game import Game
 from simlib.core.rules import rule_fields, typed_value
+from simlib.crocodile_hop.learning import ROUNDS, SEED, learn
 from simlib.games import GAMES
 from simlib.lab import open_lab
 from simlib.study.measures import MEASURES
@@ -62,6 +63,12 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--out", type=Path, metavar="DIR", required=True, help="where to write")
     report.add_argument("--quick", action="store_true", help="fewer games")
     report.set_defaults(run=_report)
+
+    learning = commands.add_parser("learn", help="rebuild the network of Crocodile Hop's expert and master")
+    learning.add_argument("--out", required=True, metavar="FILE", help="the .npy file to write")
+    learning.add_argument("--rounds", type=int, default=ROUNDS, help="of self-play (default: %(default)s)")
+    learning.add_argument("--seed", type=int, default=SEED, help="(default: %(default)s)")
+    learning.set_defaults(run=lambda options, _: learn(options.out, options.rounds, options.seed))
     return parser
 
 

@@ -17,6 +17,12 @@ def game_of(rules: Any) -> Game:
     raise ValueError(f"rules must be a game's Rules, such as crocodile_hop.Rules(), not {brief(rules)}")
 
 
+def game_of_position(position: Any) -> Game:
+    if not hasattr(position, "moves") or not hasattr(position, "turn"):
+        raise ValueError(f"position must be a game's Position, such as a Match's, not {brief(position)}")
+    return game_of(position.rules)
+
+
 def rules_from(setup: dict[str, Any]) -> Any:
     """The `Rules` of a table's set-up or of a saved game."""
     game = one_of("game", setup.get("game"), GAMES)

@@ -77,3 +77,19 @@ def race(bees, tongue, pips, face=None, drops=0, **rules):
     shown = engine.UNROLLED if face is None else FACES.index(face)
     rules = summ.Rules(**{"players": 2, "experienced": face is not None} | rules)
     return summ.Position(rules, engine.State(*masks, drops, tongue, 0), 1, pips, shown)
+
+
+# The standard game, and each variant, option and house rule changed alone.
+HOP_CHANGES = [{}, {"pile_size": 7}, {"pile_size": 4}] + [
+    {name: not field.default} for name, field in rule_fields(croc.Rules).items() if name != "pile_size"
+]
+RACE_CHANGES = [
+    {},
+    {"experienced": True},
+    *({"players": n} for n in (2, 3)),
+    *({"bees": n} for n in (1, 3)),
+    *({"drops": n} for n in (1, 2, 5)),
+    {"colours": (0, 2, 1, 3)},
+    {"tongue_start": 0},
+    {"turn_limit": 300},
+]

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from simlib.batch.chunks import Batch
-from simlib.batch.workers import REMOTE_WORKERS, cores, in_chunks
-from simlib.core.checks import MAX_GAMES, brief, fits_in_memory, whole
+from simlib.batch.workers import REMOTE_WORKERS, in_chunks
+from simlib.core.checks import MAX_GAMES, brief, whole
 from simlib.core.game import Player, Records
+from simlib.core.machine import cores, fits_in_memory
 from simlib.games import game_of
 
 _COPIES = 5  # A table and the steps towards it take about this many times the room of its records.

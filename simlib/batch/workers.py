@@ -1,6 +1,5 @@
 """Sharing a batch out in chunks short enough that progress shows and an interrupt is heard."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -15,10 +14,6 @@ T = TypeVar("T")
 CHUNK_SECONDS = 0.1
 REMOTE_CHUNK_SECONDS = 0.5  # Long enough to outweigh the journey.
 REMOTE_WORKERS = 32
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_chunks(

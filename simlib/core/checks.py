@@ -6,7 +6,6 @@ from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
-import psutil
 
 T = TypeVar("T")
 
@@ -48,20 +47,3 @@ def one_of(field: str, name: Any, choices: Mapping[str, T]) -> T:
     if not isinstance(name, str) or name not in choices:
         raise ValueError(f"unknown {field} {brief(name)}: choose from {', '.join(choices)}")
     return choices[name]
-
-
-def fits_in_memory(what: str, size: int, remedy: str) -> None:
-    free = _free_memory()
-    if size > free:
-        raise ValueError(
-            f"{what} needs about {size / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free: {remedy}"
-        )
-
-
-def _free_memory() -> int:
-    free = int(psutil.virtual_memory().available)
-    try:  # A container may have less than its host.
-        with open("/sys/fs/cgroup/memory.max") as limit:
-            return min(free, int(limit.read()))
-    except (OSError, ValueError):
-        return free

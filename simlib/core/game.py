@@ -1,7 +1,7 @@
 """All that batches and single games need to know of a game. Each game's `game` module provides it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -13,9 +13,17 @@ Records = NDArray[Any]
 Player = str | Strategy | Callable[..., Any]
 
 
+class Advice(NamedTuple):
+    move: Any
+    chance: float  # Of the game's aim: a perfect score, or a win for the mover.
+    exact: bool
+    points: float | None = None  # The expected score, in a game that has one.
+
+
 class Game(Protocol):
     NAME: str
     TITLE: str
+    AIM: str  # What `Advice.chance` is the chance of.
     BASELINE: str  # The strategy that plays where none is named.
     STRATEGIES: dict[str, Strategy]
     ROW: Any  # The dtype of what the loop records of a game,
@@ -41,6 +49,9 @@ class Game(Protocol):
 
     def advance(self, position: Any, move: Any, seed: int, game: int) -> Any:
         """The `Turn` that a legal move makes, with the next position as its `after`."""
+
+    def advise(self, position: Any) -> list[Advice]:
+        """Each legal move with its value, best first."""
 
     def view_of(self, position: Any, seed: int, game: int, clairvoyant: bool) -> tuple[Any, Moves]:
         """What the loop would hand a compiled strategy in this position."""

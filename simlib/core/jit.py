@@ -15,7 +15,7 @@ from simlib.core.folders import cache_folder, fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-__all__ = ["bit_count", "compiled", "inlined", "trailing_zeros"]
+__all__ = ["bit_count", "compiled", "compiled_with", "inlined", "trailing_zeros"]
 
 warnings.filterwarnings("ignore", "First-class function type", numba.NumbaExperimentalFeatureWarning)
 
@@ -37,6 +37,11 @@ def inlined(function: F) -> F:
     return compiled(function, forceinline=True, _nrt=False)
 
 
+def compiled_with(**options: Any) -> Callable[[F], F]:
+    """`compiled` with options of numba's. `_nrt=False` counts no references, as in `inlined`."""
+    return lambda function: compiled(function, **options)
+
+
 @cache
 def _code_folder(part: str) -> Path | None:
     # numba's own key misses an edit to a function that is called from another file.
@@ -52,4 +57,4 @@ def _code_folder(part: str) -> Path | None:
 @intrinsic
 def bit_count(_: Any, mask: Any) -> Any:
     """The number of set bits, for compiled code."""
-    return mask(mask), lambda context, builder, signature, args: builder.ctpop(args[0])
+    return numba.int64(numba.int64), lambda context, builder, signature, args: builder.ctpop(args[0])

@@ -59,7 +59,7 @@ def strategies_in(namespace: dict[str, Any]) -> dict[str, Strategy]:
     return {each.name: each for each in namespace.values() if isinstance(each, Strategy)}
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=6)
 def tables_for(player: Strategy, rules: Any) -> Tables:
     return np.require(player.prepare(rules) if player.prepare else [], np.float32, ["C", "W"]).ravel()
 
@@ -77,6 +77,16 @@ def best(moves: Moves, rng: int) -> int:
             done, i = i >= last, min(i + 1, last)
         if done:
             return top & 0xFF
+
+
+@inlined
+def top_move(moves: Moves) -> int:
+    """The index of the first move of highest `worth`."""
+    index = 0
+    for i in range(1, len(moves)):
+        if moves[i].worth > moves[index].worth:
+            index = i
+    return index
 
 
 def guarded(player: Strategy, position_of: Callable[[Any], Any], game: int) -> Choose:

@@ -13,6 +13,7 @@ import numpy as np
 
 from simlib.core.jit import bit_count, compiled, inlined, trailing_zeros
 from simlib.core.rng import below, draw
+from simlib.core.rules import rule_fields
 from simlib.core.strategy import Moves
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, ROWS, Rules
 
@@ -26,7 +27,7 @@ MOVE = np.dtype([("worth", "f4"), ("pile", "i1"), ("frog", "i1"), ("landing", "i
 
 # The rules in force, as one record, which compiled code passes around as a single pointer.
 Laws = Any
-_FLAGS = ("thrill_seeker", "doomed_pad_is_water", "water_per_tile", "lone_frog_hops", "frogs_rest")
+_FLAGS = [name for name, field in rule_fields(Rules).items() if isinstance(field.default, bool)]
 _LAWS = np.dtype(
     [
         ("reach", "i4", (CELLS + 1, ROWS + 1)),  # [cell, rank]: the cells a hop can end on. NOWHERE has none.
@@ -148,6 +149,13 @@ def score(state: State) -> int:
 def turns_left(state: State) -> int:
     shown = (state.face_up[0] != NOWHERE) + (state.face_up[1] != NOWHERE)
     return shown + state.face_down[0] + state.face_down[1]
+
+
+@compiled
+def face_down_to_come(state: State) -> int:
+    """Between the bite and `turn_up`: the tiles in the pile just played."""
+    left, right = state.face_down
+    return left * (state.face_up[0] == NOWHERE) + right * (state.face_up[1] == NOWHERE)
 
 
 @compiled

@@ -2,6 +2,7 @@
 
 from simlib.core.rng import CHANCE, stream
 from simlib.core.strategy import Moves
+from simlib.crocodile_hop.advice import advise  # noqa: F401
 from simlib.crocodile_hop.engine import View, deal, laws_of, take_turn
 from simlib.crocodile_hop.loop import ROW, TURN, games_table, loop, loop_arguments, turns_table  # noqa: F401
 from simlib.crocodile_hop.positions import Move, Position, Turn
@@ -10,6 +11,7 @@ from simlib.crocodile_hop.strategies import STRATEGIES  # noqa: F401
 
 NAME = "crocodile_hop"
 TITLE = "Crocodile Hop"
+AIM = "a perfect score"
 BASELINE = "greedy"
 
 

@@ -1,8 +1,12 @@
 """Crocodile Hop's built-in strategies, weakest first. To add one, write it here."""
 
 from simlib.core.rng import below
-from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy
-from simlib.crocodile_hop.engine import View, play, score
+from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy, top_move
+from simlib.crocodile_hop.engine import View, play, score, turns_left
+from simlib.crocodile_hop.exact import MAX_TURNS, foresee
+from simlib.crocodile_hop.network import learnt_weights
+from simlib.crocodile_hop.search import MASTER_BEAM, MASTER_MARGIN, choose_exactly, master_depth, search
+from simlib.crocodile_hop.thumb import thumb_rank
 
 
 @strategy()
@@ -17,6 +21,46 @@ def greedy(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     for move in moves:
         move.worth = score(play(view.laws, view.state, move))
     return best(moves, rng)
+
+
+@strategy()
+def careful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Five rules of thumb. Each only breaks the ties of those before it.
+
+    1. Lose no frog, or else the cheapest.
+    2. Leave the other face-up tile playable: next turn some frog can hop with it, and none is eaten.
+    3. Play from the taller pile.
+    4. Leave no frog on the pad of the other face-up tile.
+    5. Keep frogs on pads that they could hop off with that pad's own tile.
+    """
+    for move in moves:
+        move.worth = thumb_rank(view.laws, play(view.laws, view.state, move))
+    return best(moves, rng)
+
+
+@strategy(lambda rules: learnt_weights())
+def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Plays for a perfect score, then for points, by a learnt network. Solves the last four turns."""
+    left = turns_left(view.state)
+    if left <= 4:
+        return choose_exactly(view, moves, tables)
+    search(view, moves, tables, int(left <= 6), 2, 0.02)
+    return top_move(moves)
+
+
+@strategy(lambda rules: learnt_weights())
+def master(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """`expert` with up to three tiles of look-ahead. Solves the last six turns. Meant for hints."""
+    if turns_left(view.state) <= MAX_TURNS:
+        return choose_exactly(view, moves, tables)
+    search(view, moves, tables, master_depth(view.state), MASTER_BEAM, MASTER_MARGIN)
+    return top_move(moves)
+
+
+@strategy(clairvoyant=True)
+def clairvoyant(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Sees the piles, and gets the best score that they allow. It measures what the hidden tiles cost."""
+    return foresee(view, moves)
 
 
 STRATEGIES = strategies_in(globals())

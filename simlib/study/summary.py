@@ -19,7 +19,7 @@ def summarize(games: pd.DataFrame) -> pd.DataFrame:
     """Each measure of a batch, by name, with its 95% interval from `low` to `high`."""
     rows = {name: measure.estimate(games) for name, measure in measures_of(games).items()}
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"))
-    return _annotated(table.assign(games=len(games), seed=games.attrs["seed"]), games.attrs)
+    return annotated(table.assign(games=len(games), seed=games.attrs["seed"]), games.attrs)
 
 
 def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
@@ -43,7 +43,7 @@ def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         rows.values(), pd.Index(rows, name="measure"), ["first", "second", *Estimate._fields]
     )
     table = table.assign(paired=paired, games=min(len(first), len(second)), seed=second.attrs["seed"])
-    return _annotated(table, second.attrs | {"against": first.attrs})
+    return annotated(table, second.attrs | {"against": first.attrs})
 
 
 def _paired(measure: Measure, first: pd.DataFrame, second: pd.DataFrame) -> Estimate:
@@ -58,7 +58,7 @@ def paired_share(differences: Any) -> Estimate:
     return Estimate(0.0, -unseen, unseen)
 
 
-def _annotated(table: pd.DataFrame, setup: dict[str, Any]) -> pd.DataFrame:
+def annotated(table: pd.DataFrame, setup: dict[str, Any]) -> pd.DataFrame:
     table.attrs = dict(setup)
     return table.assign(note=RECONSTRUCTION) if setup["game"] == "summ_herum" else table
 

@@ -4,6 +4,18 @@ from simlib.summ_herum.board import Board, BoardWarning
 from simlib.summ_herum.board_file import load_board, save_board
 from simlib.summ_herum.positions import Move, Position
 from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.solver import Solution, solve
 from simlib.summ_herum.strategies import STRATEGIES
 
-__all__ = ["STRATEGIES", "Board", "BoardWarning", "Move", "Position", "Rules", "load_board", "save_board"]
+__all__ = [
+    "STRATEGIES",
+    "Board",
+    "BoardWarning",
+    "Move",
+    "Position",
+    "Rules",
+    "Solution",
+    "load_board",
+    "save_board",
+    "solve",
+]

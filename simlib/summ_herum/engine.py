@@ -248,6 +248,12 @@ def face_shown(laws: Laws, face: int) -> int:
 
 
 @inlined
+def face_chance(view: View, face: int) -> float:
+    """The chance of this face in this turn, as the player knows it."""
+    return view.laws.face_odds[face] if view.face == UNROLLED else 1.0 * (face == view.face)
+
+
+@inlined
 def fly(state: State, start: int, end: int) -> State:
     ring = _toggled(state.ring, state.seat, square_bit(start) ^ square_bit(end))
     pocketed = _toggled(state.pocketed, state.seat, pocket_bit(start) ^ pocket_bit(end))

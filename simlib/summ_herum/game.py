@@ -1,7 +1,8 @@
 """Summ herum as a `Game`."""
 
+from simlib.core.game import Advice
 from simlib.core.rng import CHANCE, stream
-from simlib.core.strategy import Moves
+from simlib.core.strategy import Moves, tables_for
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.engine import (
     NOBODY,
@@ -19,10 +20,12 @@ from simlib.summ_herum.engine import (
 from simlib.summ_herum.loop import ROW, TURN, games_table, loop, loop_arguments, turns_table  # noqa: F401
 from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.rules import Rules
-from simlib.summ_herum.strategies import STRATEGIES  # noqa: F401
+from simlib.summ_herum.solver import is_solved
+from simlib.summ_herum.strategies import STRATEGIES
 
 NAME = "summ_herum"
 TITLE = "Summ herum"
+AIM = "winning"
 BASELINE = "runner"
 
 
@@ -59,3 +62,13 @@ def view_of(position: Position, seed: int, game: int, clairvoyant: bool) -> tupl
 
 def position_of(rules: Rules, view: View) -> Position:
     return Position(rules, view.state, view.turn, view.pips, view.face)
+
+
+def advise(position: Position) -> list[Advice]:
+    exact = is_solved(position.rules)
+    adviser, (view, moves) = STRATEGIES["optimal" if exact else "expert"], view_of(position, 0, 0, False)
+    adviser.choose(view, moves, tables_for(adviser, position.rules), 0)
+    found = [
+        Advice(move, float(worth), exact) for move, worth in zip(position.moves, moves["worth"], strict=True)
+    ]
+    return sorted(found, key=lambda advice: -advice.chance)

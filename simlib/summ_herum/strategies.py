@@ -1,8 +1,24 @@
 """Summ herum's built-in strategies, weakest first. To add one, write it here."""
 
-from simlib.core.rng import below
+from simlib.core.jit import inlined
+from simlib.core.rng import below, draw
 from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy
-from simlib.summ_herum.engine import View
+from simlib.summ_herum.engine import (
+    BLACK,
+    BLOSSOM,
+    HIVE,
+    UNROLLED,
+    Laws,
+    View,
+    face_chance,
+    has_won,
+    next_bee,
+    of_seat,
+    square_bit,
+    take_turn,
+)
+from simlib.summ_herum.outlook import estimated_chance, rounds_alone
+from simlib.summ_herum.solver import solve, solved_chance
 
 
 @strategy()
@@ -11,11 +27,93 @@ def random(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     return below(rng, len(moves))
 
 
+@inlined
+def _race(view: View, moves: Moves, rng: int) -> int:
+    for move in moves:
+        move.worth = -float(view.laws.steps[view.state.seat, move.end])
+    return best(moves, rng)
+
+
+@strategy()
+def child(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Heads for the blossom and ignores the frog, but one turn in five slips and makes any legal move.
+
+    This is a model, not a measurement of children.
+    """
+    return below(draw(rng, -2), len(moves)) if below(rng, 5) == 0 else _race(view, moves, rng)
+
+
 @strategy()
 def runner(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     """Any move that leaves the bee just flown nearest its blossom. Passes only when it must."""
+    return _race(view, moves, rng)
+
+
+@strategy()
+def careful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Counts the steps that its bees have gained, and discounts those that the frog may take.
+
+    1. A drop in the pot beats any progress.
+    2. A bee in a hideout keeps all its steps.
+    3. An exposed bee keeps a third within the tongue's reach, two thirds elsewhere in the half of the ring
+       ahead of the tongue, and nine tenths behind it.
+    4. The best bee counts three times as much as the others.
+    """
+    laws, seat = view.laws, view.state.seat
+    route = float(laws.steps[seat, HIVE])
     for move in moves:
-        move.worth = -float(view.laws.steps[view.state.seat, move.end])
+        after = take_turn(laws, view.state, move, BLACK if view.face == UNROLLED else view.face)[0]
+        ring, pocketed, total, lead = of_seat(after.ring, seat), of_seat(after.pocketed, seat), 0.0, 0.0
+        for _ in range(laws.bees):
+            place, ring, pocketed = next_bee(ring, pocketed)
+            gained = (route - laws.steps[seat, place]) * _safety(laws, after.tongue, place)
+            total, lead = total + gained, max(lead, gained)
+        move.worth = 1_000 * (move.end == BLOSSOM) + total + 2 * lead
+    return best(moves, rng)
+
+
+@inlined
+def _safety(laws: Laws, tongue: int, place: int) -> float:
+    exposed, reach = square_bit(place) & ~laws.hideouts, 0
+    for face in range(BLACK):
+        reach |= laws.path[face, tongue] * (laws.face_odds[face] > 0)
+    if not exposed:
+        return 1.0
+    return (
+        1 / 3 if exposed & reach else 2 / 3 if 2 * ((place - tongue) % laws.squares) <= laws.squares else 0.9
+    )
+
+
+@inlined
+def _weigh(view: View, moves: Moves, tables: Tables, solved: bool) -> None:
+    """Give each move its chance of winning, over every face that the frog die could show."""
+    laws, seat = view.laws, view.state.seat
+    for move in moves:
+        chance = 0.0
+        for face in range(4):
+            odds = face_chance(view, face)
+            if odds:
+                after = take_turn(laws, view.state, move, face)[0]
+                if has_won(laws, after, seat):
+                    chance += odds
+                elif solved:
+                    chance += odds * solved_chance(laws, tables, after)
+                else:
+                    chance += odds * estimated_chance(laws, tables, after, seat)
+        move.worth = chance
+
+
+@strategy(rounds_alone)
+def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Estimates its chance after each face of the frog die, from the rounds each player would need alone."""
+    _weigh(view, moves, tables, False)
+    return best(moves, rng)
+
+
+@strategy(lambda rules: solve(rules)._chances)
+def optimal(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Best play against best play, for two players. The first use solves the game."""
+    _weigh(view, moves, tables, True)
     return best(moves, rng)
 
 

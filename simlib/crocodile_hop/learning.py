@@ -1,0 +1,156 @@
+"""Teaching the network by self-play: `simlib learn`.
+
+A position's target is the network's own opinion of the best move after the next tile (temporal differences).
+"""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simlib.core.checks import MAX_SEED, whole
+from simlib.core.files import PathLike, written_whole
+from simlib.core.jit import bit_count, compiled, compiled_with, trailing_zeros
+from simlib.core.progress import progress
+from simlib.core.rng import below, draw
+from simlib.core.rules import rule_fields
+from simlib.core.strategy import Tables
+from simlib.crocodile_hop.engine import (
+    MAX_MOVES,
+    MOVE,
+    Laws,
+    deal,
+    held,
+    laws_of,
+    legal_moves,
+    of_pile,
+    play,
+    score,
+    turn_up,
+    turns_left,
+    unseen,
+)
+from simlib.crocodile_hop.network import (
+    MAX_ACTIVE,
+    NARROW,
+    POINT,
+    SECOND,
+    SIZE,
+    THIRD,
+    WIDE,
+    forward,
+    judge,
+    list_inputs,
+    new_scratch,
+)
+from simlib.crocodile_hop.rules import PERFECT, Rules
+
+ROUNDS, SEED = 1_500, 2003
+_TABLES, _LESSONS, _BATCH = 16, 4_096, 1_024  # Rule sets a round, lessons from each, and lessons a step.
+_ENDINGS, _LATE = 5, 10  # Games are decided late, so each opening gets several endings of this many turns.
+_LESSON = np.dtype([("n", "i4"), ("active", "i4", MAX_ACTIVE), ("keep", "f4"), ("share", "f4")])
+
+
+def learn(path: PathLike, rounds: int = ROUNDS, seed: int = SEED) -> None:
+    rng = np.random.default_rng(whole("seed", seed, 0, MAX_SEED))
+    spread = np.repeat([0.05, WIDE**-0.5, NARROW**-0.5], [SECOND, THIRD - SECOND, SIZE - THIRD])
+    weights = (rng.normal(size=SIZE) * spread).astype(np.float32)
+    moments, lessons = np.zeros((2, SIZE), np.float32), np.zeros(0, _LESSON)
+    with (
+        written_whole(path) as draft,
+        ThreadPoolExecutor(2) as pool,
+        progress("Learning", whole("rounds", rounds, 1, 10**6), "rounds") as step,
+    ):
+        for done in range(rounds):
+            teacher, rate = weights.copy(), 2e-3 * (1 - done / rounds) ** 2 + 1e-5
+            study = pool.submit(_study, weights, moments, lessons, rng.permutation(len(lessons)), rate)
+            tables = [(laws_of(_some_rules(rng)), teacher, int(rng.integers(2**63))) for _ in range(_TABLES)]
+            lessons = np.concatenate(list(pool.map(lambda table: _self_play(*table), tables)))
+            study.result()
+            step(1)
+        np.save(buffer := io.BytesIO(), weights.astype(np.float16))
+        draft.write_bytes(buffer.getvalue())
+
+
+def _some_rules(rng: np.random.Generator) -> Rules:
+    """Mostly the published games, and otherwise up to three changes."""
+    rules = Rules(thrill_seeker=bool(rng.random() < 0.15))
+    for name in rng.choice(list(rule_fields(Rules)), rng.choice(4, p=[0.62, 0.24, 0.1, 0.04]), replace=False):
+        changed: Any = int(rng.integers(4, 9)) if name == "pile_size" else not getattr(rules, name)
+        rules = replace(rules, **{name: changed})
+    return rules
+
+
+@compiled
+def _self_play(laws: Laws, weights: Tables, key: int) -> Any:
+    lessons, moves, scratch = np.zeros(_LESSONS, _LESSON), np.zeros(MAX_MOVES, MOVE), new_scratch()
+    count = endings = 0
+    state = previous = fork = deal(laws, key)[0]
+    fresh = True
+    while count < _LESSONS:
+        key = draw(key, 0)
+        if turns_left(state) >= _LATE and not fresh:
+            fork, endings = state, _ENDINGS - 1
+        n, top, pick, keep, points = legal_moves(laws, state, moves), -1.0, 0, 0.0, 0.0
+        for i in range(n):
+            after = play(laws, state, moves[i])
+            kept, expected = judge(laws, weights, after, scratch)
+            worth = kept * (score(after) == PERFECT) + POINT * expected
+            if worth > top:
+                top, pick, keep, points = worth, i, kept * (score(after) == score(state)), expected
+        if not fresh:
+            lesson, count = lessons[count], count + 1
+            lesson.n = list_inputs(laws, previous, lesson.active)
+            lesson.keep, lesson.share = keep, points / score(state)
+
+        if below(draw(key, 1), 8) == 0:  # It must also know the moves that it would not make.
+            pick = below(draw(key, 2), n)
+        state = previous = play(laws, state, moves[pick])
+        fresh = turns_left(state) == 0 or held(state) == 0
+        if fresh:
+            state, endings = (fork, endings - 1) if endings else (deal(laws, draw(key, 3))[0], 0)
+        elif of_pile(state.face_down, moves[pick].pile):
+            tiles = unseen(state)
+            for _ in range(below(draw(key, 3), bit_count(tiles))):
+                tiles &= tiles - 1
+            state = turn_up(state, moves[pick].pile, trailing_zeros(tiles))
+    return lessons
+
+
+@compiled_with(fastmath=True)
+def _study(weights: Tables, moments: Any, lessons: Any, order: Any, rate: float) -> None:
+    """One pass of Adam down the cross-entropy of both outputs."""
+    _, wide, narrow = new_scratch()
+    slope, back = np.zeros(SIZE, np.float32), np.zeros(WIDE, np.float32)
+    f4 = np.float32
+    for seen, index in enumerate(order):
+        lesson = lessons[index]
+        keep, share = forward(weights, lesson.active, lesson.n, wide, narrow)
+        first, second = f4(keep - lesson.keep), f4(share - lesson.share)
+        slope[SIZE - 2] += first
+        slope[SIZE - 1] += second
+        back[:] = 0
+        for k in range(NARROW):
+            if narrow[k] > 0:
+                slope[THIRD + k] += first * narrow[k]
+                slope[THIRD + NARROW + k] += second * narrow[k]
+                error = first * weights[THIRD + k] + second * weights[THIRD + NARROW + k]
+                slope[THIRD - NARROW + k] += error
+                for j in range(WIDE):
+                    slope[SECOND + k * WIDE + j] += error * wide[j]
+                    back[j] += error * weights[SECOND + k * WIDE + j]
+        for j in range(WIDE):
+            back[j] *= f4(wide[j] > 0)
+        for i in range(lesson.n):
+            row = slope[lesson.active[i] * WIDE :]
+            for j in range(WIDE):
+                row[j] += back[j]
+        if seen % _BATCH == _BATCH - 1:
+            for i in range(SIZE):
+                # The tiny terms keep unused weights' moments out of the slow subnormal numbers.
+                moments[0, i] = f4(0.9) * moments[0, i] + f4(0.1) * slope[i] + f4(1e-20)
+                moments[1, i] = f4(0.998) * moments[1, i] + f4(0.002) * slope[i] * slope[i] + f4(1e-20)
+                weights[i] -= f4(rate) * moments[0, i] / (np.sqrt(moments[1, i]) + f4(1e-3))
+                slope[i] = 0

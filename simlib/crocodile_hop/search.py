@@ -1,0 +1,153 @@
+"""Choosing a move with the network: looking ahead along its likeliest lines, and exactly near the end."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlib.core.jit import bit_count, compiled, compiled_with, inlined, trailing_zeros
+from simlib.core.strategy import Moves, Tables, top_move
+from simlib.crocodile_hop.engine import (
+    Laws,
+    State,
+    View,
+    held,
+    legal_moves,
+    of_pile,
+    play,
+    score,
+    turn_up,
+    turns_left,
+    unseen,
+)
+from simlib.crocodile_hop.exact import POINTS_GOAL, new_memo, new_stack, value
+from simlib.crocodile_hop.network import POINT, Scratch, new_scratch, prospects
+from simlib.crocodile_hop.rules import PERFECT
+
+MASTER_BEAM, MASTER_MARGIN = 6, 0.06
+_EXACT = 4  # With this many turns left, solving costs about as much as looking a tile further.
+_BEAM, _MARGIN = 3, 0.03  # Inside the search: how many moves are followed, and how far behind they may look.
+
+
+@inlined
+def rate(laws: Laws, weights: Tables, state: State, moves: Moves, scratch: Scratch) -> None:
+    for move in moves:
+        perfect, points = prospects(laws, weights, play(laws, state, move), scratch)
+        move.worth = perfect + POINT * points
+
+
+@compiled_with(_nrt=False)
+def look(
+    laws: Laws, weights: Tables, state: State, pile: int, depth: int, stack: Any, scratch: Scratch, memo: Any
+) -> tuple[float, float]:
+    """`prospects`, from `depth` more tiles of look-ahead. Given room in `memo`, it solves the last turns."""
+    if depth and len(memo) > 1 and 0 < turns_left(state) <= _EXACT and score(state) == PERFECT:
+        perfect = value(laws, state, pile, np.int64(PERFECT), -1.0, stack, memo)
+        return perfect, prospects(laws, weights, state, scratch)[1]
+    if depth == 0 or turns_left(state) == 0 or held(state) == 0:
+        return prospects(laws, weights, state, scratch)
+    turned = of_pile(state.face_down, pile) > 0
+    tiles = unseen(state) if turned else 1
+    ways, perfect, points = bit_count(tiles), 0.0, 0.0
+    while tiles:
+        shown = turn_up(state, pile, trailing_zeros(tiles)) if turned else state
+        tiles &= tiles - 1
+        moves = stack[turns_left(shown)]
+        moves = moves[: legal_moves(laws, shown, moves)]
+        rate(laws, weights, shown, moves, scratch)
+        first, best = moves[top_move(moves)].worth, (-1.0, 0.0)
+        for _ in range(_BEAM if depth > turned else 1):
+            move = moves[top_move(moves)]
+            if move.worth < first - _MARGIN:
+                break
+            move.worth = -1
+            found = look(
+                laws,
+                weights,
+                play(laws, shown, move),
+                np.int64(move.pile),
+                depth - turned,
+                stack,
+                scratch,
+                memo,
+            )
+            if found[0] + POINT * found[1] > best[0] + POINT * best[1]:
+                best = found
+        perfect, points = perfect + best[0], points + best[1]
+    return perfect / ways, points / ways
+
+
+@compiled
+def search(view: View, moves: Moves, weights: Tables, depth: int, beam: int, margin: float) -> NDArray[Any]:
+    """Each move's `prospects`. The network rates them all, and each further tile of look-ahead narrows the field.
+
+    A move's `worth` is left holding both in one number.
+    """
+    laws, state, stack, scratch = view.laws, view.state, new_stack(), new_scratch()
+    memo = new_memo(min(depth + 3, turns_left(state)) if depth > 1 else 0)
+    found, levels = np.zeros((len(moves), 2)), np.full(len(moves), -1)
+    for level in range(depth + 1):
+        first = moves[top_move(moves)].worth
+        for followed in range(len(moves)):
+            i = followed
+            if level:
+                i, near = -1, 0  # The best move not yet seen at this level, and how many are near the top.
+                for j in range(len(moves)):
+                    near += moves[j].worth >= first - margin
+                    if levels[j] < level and (i < 0 or moves[j].worth > moves[i].worth):
+                        i = j
+                if followed == 0 and near == 1:
+                    return found
+                if levels[top_move(moves)] == level and (followed >= beam or moves[i].worth < first - margin):
+                    break
+            perfect, points = look(
+                laws,
+                weights,
+                play(laws, state, moves[i]),
+                np.int64(moves[i].pile),
+                level,
+                stack,
+                scratch,
+                memo,
+            )
+            found[i, 0], found[i, 1], levels[i], moves[i].worth = (
+                perfect,
+                points,
+                level,
+                perfect + POINT * points,
+            )
+        if level:
+            beam, margin = max(beam * 2 // 3, 2), margin * 0.6
+    return found
+
+
+@compiled
+def choose_exactly(view: View, moves: Moves, weights: Tables) -> int:
+    """The best chance of a perfect game, and among equals the network's favourite.
+
+    With no such chance, the best expected score: exactly in the last turns, and before them by `search`.
+    """
+    laws, state, stack = view.laws, view.state, new_stack()
+    for goal in (PERFECT, POINTS_GOAL):
+        if goal == POINTS_GOAL and turns_left(state) > _EXACT + 1:
+            search(view, moves, weights, 2, 4, _MARGIN)
+            return top_move(moves)
+        rate(laws, weights, state, moves, new_scratch())  # Trying the best first prunes the most.
+        pick, top, memo = -1, 0.0, new_memo(turns_left(state))
+        for _ in range(len(moves)):
+            i = top_move(moves)
+            moves[i].worth = -1
+            found = value(
+                laws, play(laws, state, moves[i]), np.int64(moves[i].pile), goal, top + 1e-9, stack, memo
+            )
+            if found > top + 2e-9:
+                pick, top = i, found
+        if pick >= 0:
+            return pick
+    return 0
+
+
+@inlined
+def master_depth(state: State) -> int:
+    """Tiles of look-ahead. Games are decided late, so that is where the effort goes."""
+    return 3 if turns_left(state) <= 8 else 2 if turns_left(state) <= 12 else 1

@@ -1,0 +1,30 @@
+"""The rules of thumb that `careful` plays by, and that order the exact search."""
+
+from simlib.core.jit import inlined
+from simlib.crocodile_hop.engine import (
+    NOWHERE,
+    Laws,
+    State,
+    cell_of,
+    face_down_to_come,
+    held,
+    landings,
+    score,
+    turns_left,
+)
+
+EVEN_PILES = 16  # What the third rule adds to a rank.
+
+
+@inlined
+def thumb_rank(laws: Laws, after: State) -> int:
+    """A rank for the position after a bite. Each rule outweighs all later ones together."""
+    tile = min(after.face_up)
+    doomed, playable, escapes = held(after) >> tile & 1, tile == NOWHERE, 0
+    for frog in range(4):
+        cell = cell_of(after, frog)
+        may_hop = (frog != after.resting) & ((doomed == 0) | (cell == tile))
+        playable |= may_hop & (landings(laws, after, frog, tile) & ~(1 << tile) != 0)
+        escapes += landings(laws, after, frog, cell) & ~(1 << cell | 1 << tile) != 0
+    even = 2 * face_down_to_come(after) + 1 >= turns_left(after)
+    return 64 * score(after) + 32 * playable + EVEN_PILES * even + 8 * (1 - doomed) + escapes

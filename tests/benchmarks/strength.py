@@ -1,0 +1,105 @@
+"""Strength and speed of the strategies, on a seed that played no part in tuning them.
+
+Name the parts to run, or none for all: ladder, master, race, solver, rules. `master` takes longest.
+"""
+
+import resource
+import sys
+import time
+from dataclasses import replace
+from itertools import pairwise
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.study.intervals import Z
+from simlib.study.summary import worded
+from tests.support import HOP_CHANGES, RACE_CHANGES
+
+SEED = 20_261_225
+
+
+def timed(rules, strategy, games):
+    """The games, and how many one core plays a second."""
+    simlib.simulate(rules, strategy, games=1)
+    start = time.process_time()
+    table = simlib.simulate(rules, strategy, games=games, seed=SEED)
+    return table, games / (time.process_time() - start)
+
+
+def report(rules, strategy, games):
+    table, rate = timed(rules, strategy, games)
+    found = simlib.summarize(table)
+    print(
+        f"{strategy} {rules}, {games:,} games: score {worded(found.loc['score'])}, "
+        f"wins {worded(found.loc['win'], True)}, perfect {worded(found.loc['perfect'], True)}, {rate:,.1f} games/s"
+    )
+    return table
+
+
+def ladder():
+    for strategy in ("random", "greedy", "careful", "expert", "clairvoyant"):
+        report(croc.Rules(), strategy, 20_000)
+    report(croc.Rules(thrill_seeker=True), "clairvoyant", 2_000)
+
+
+def master():
+    expert, found = (report(croc.Rules(), strategy, 2_000) for strategy in ("expert", "master"))
+    print("master minus expert, perfect:", worded(simlib.compare(expert, found).loc["perfect"], True, True))
+    moves, solves = [], []
+    for game in range(30):
+        match = simlib.Match(croc.Rules(), "master", seed=SEED, game=game)
+        while not match.over:
+            start = time.perf_counter()
+            position = match.play(match.choice()).after
+            moves.append(time.perf_counter() - start)
+            for goal in range(1, 11) if position.turns_left == 5 else []:
+                start = time.perf_counter()
+                croc.exact_chance(position, goal)
+                solves.append(time.perf_counter() - start)
+    print(f"In 30 games: slowest move {max(moves):.2f} s, slowest five-turn exact_chance {max(solves):.2f} s")
+
+
+def race():
+    rates = {name: timed(summ.Rules(), name, 50_000)[1] for name in ("runner", "child", "careful", "expert")}
+    for name in ("child", "careful", "expert"):
+        found = simlib.tournament(summ.Rules(), [name, *["runner"] * 3], games=200_000, seed=SEED)
+        speed = rates[name] / rates["runner"]
+        print(f"{name} against three runners: {worded(found.loc[name], True)}, at {speed:.2f} of their speed")
+    for pair in (["expert", "optimal"], ["optimal", "runner"]):
+        found = simlib.tournament(summ.Rules(players=2, colours=(0, 2)), pair, games=200_000, seed=SEED)
+        print(f"{pair[0]} against {pair[1]}: {worded(found.iloc[0], True)}")
+
+
+def solver():
+    """Run this alone and with an empty cache."""
+    for changes in ({}, {"drops": 2}, {"drops": 1}, {"experienced": True}):
+        start = time.perf_counter()
+        found = summ.solve(summ.Rules(players=2, **changes))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+        print(f"{found} in {time.perf_counter() - start:.0f} s, peak memory {peak:.0f} MB")
+
+
+def rules():
+    """How many standard errors each strategy is above the one below it, over 5,000 games."""
+    for changes in HOP_CHANGES:
+        names = ("random", "greedy", "careful", "expert")
+        tables = [simlib.simulate(croc.Rules(**changes), name, games=5_000, seed=SEED) for name in names]
+        steps = [simlib.compare(*pair).loc["score"] for pair in pairwise(tables)]
+        print(changes, *(f"{step.value / (step.high - step.value) * Z:+.1f}" for step in steps if step.value))
+    for board in ("reference", "hungry"):
+        for changes in RACE_CHANGES:
+            setup = replace(summ.Rules(**changes), board=board)
+            margins = []
+            for better, worse in (("careful", "random"), ("careful", "runner"), ("expert", "careful")):
+                seats = [better, *[worse] * (setup.players - 1)]
+                found = simlib.tournament(setup, seats, games=5_000, seed=SEED)
+                fair = (1 - found.unfinished.iloc[0] / found.games.iloc[0]) / setup.players
+                error = (fair * (1 - fair) / found.games.iloc[0]) ** 0.5
+                margins.append(f"{better} over {worse} {(found.value[better] - fair) / error:+.1f}")
+            print(board, changes, *margins)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["solver", "ladder", "race", "rules", "master"]:
+        globals()[part]()

@@ -1,0 +1,112 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib.cli import main
+from simlib.crocodile_hop import network
+from tests.slow import crocodile_hop as slow
+from tests.support import HOP_CHANGES, croc_rules, sample_lines, seeds
+
+
+def with_turns_left(rules, seed, turns):
+    match = simlib.replay(rules, "careful", seed=seed)
+    return match.go_to(max(match.length - turns, 0))
+
+
+@pytest.mark.parametrize("line", sample_lines("endgames.jsonl"), ids=lambda line: line["chance"])
+def test_exact_chances_match_an_independent_solver(line):
+    chance = croc.exact_chance(croc.position(**line["position"]), goal=line["goal"])
+    assert chance == pytest.approx(float(Fraction(line["chance"])), abs=1e-12)
+
+
+@settings(max_examples=60)
+@given(croc_rules.filter(lambda rules: rules.pile_size > 7), seeds, st.integers(0, 3))
+def test_exact_chances_and_advice_match_the_slow_reading_under_any_rules(rules, seed, spare):
+    position = with_turns_left(rules, seed, 3).position
+    pond, goal = slow.read(position), max(position.score - spare, 0)
+    assert croc.exact_chance(position, goal) == pytest.approx(float(slow.chance(rules, pond, goal)))
+    advice = simlib.advise(position)
+    assert advice.exact.all()
+    assert advice.chance.tolist() == pytest.approx(
+        [slow.chance_after(rules, pond, m, 10) for m in advice.move]
+    )
+    assert advice.points.max() <= sum(croc.exact_chance(position, goal) for goal in range(1, 11)) + 1e-9
+
+
+def test_remembering_values_changes_none_of_them():
+    from simlib.crocodile_hop import engine, exact
+
+    for seed in range(8):
+        position = with_turns_left(croc.Rules(), seed, 5).position
+        for goal in (10, 9, 7, exact.POINTS_GOAL):
+            asked = (engine.laws_of(position.rules), position._state, -1, goal, -1.0, exact.new_stack())
+            assert exact.value(*asked, exact.new_memo(5)) == pytest.approx(
+                exact.value(*asked, exact.new_memo(0))
+            )
+
+
+def test_a_position_too_large_is_refused():
+    opening = simlib.Match(croc.Rules()).position
+    with pytest.raises(ValueError, match=r"too large.*18 turns"):
+        croc.exact_chance(opening)
+    with pytest.raises(ValueError, match=r"goal.*11"):
+        croc.exact_chance(opening, goal=11)
+
+
+def test_estimated_advice_covers_every_move_and_leads_with_masters():
+    match = with_turns_left(croc.Rules(), 1, 10)
+    advice = simlib.advise(match.position)
+    assert sorted(advice.move) == sorted(match.moves)
+    assert not advice.exact.any()
+    assert advice.move[0] == match.choice("master")
+    assert simlib.advise(match.finish().position).empty
+
+
+@settings(max_examples=30)
+@given(croc_rules.filter(lambda rules: rules.pile_size > 7), seeds)
+def test_the_clairvoyant_finds_the_best_of_all_lines(rules, seed):
+    match = with_turns_left(rules, seed, 4)
+
+    def best_score():
+        scores = []
+        for move in match.moves:
+            match.play(move)
+            scores.append(best_score())
+            match.undo()
+        return max(scores, default=match.position.score)
+
+    assert best_score() == match.finish("clairvoyant").position.score
+
+
+@pytest.mark.parametrize("changes", HOP_CHANGES, ids=str)
+def test_the_ladder_holds_under_each_change_of_rules(changes):
+    greedy, careful, expert = (
+        simlib.simulate(croc.Rules(**changes), name, games=500).score
+        for name in ("greedy", "careful", "expert")
+    )
+    for gain in (careful - greedy, expert - careful):
+        assert gain.mean() >= -3 * gain.sem()
+
+
+def test_careful_and_expert_are_as_strong_as_stated():
+    assert simlib.summarize(simlib.simulate(croc.Rules(), "careful", games=10_000)).low["win"] > 0.70
+    assert simlib.summarize(simlib.simulate(croc.Rules(), "expert", games=6_000)).value["perfect"] > 0.80
+
+
+def test_learning_repeats_and_learns(tmp_path):
+    for name in ("a.npy", "b.npy"):
+        assert main(["learn", "--rounds", "4", "--out", str(tmp_path / name)]) == 0
+    assert (tmp_path / "a.npy").read_bytes() == (tmp_path / "b.npy").read_bytes()
+    assert (tmp_path / "a.npy").stat().st_size == network.WEIGHTS.stat().st_size < 2_000_000
+
+    weights, scratch = np.load(tmp_path / "a.npy").astype("f4"), network.new_scratch()
+    positions = [with_turns_left(croc.Rules(), seed, 2).position for seed in range(3)]
+    active = scratch[0]
+    for position in positions:  # Untrained, it would say about a half.
+        n = network.list_inputs(croc.engine.laws_of(position.rules), position._state, active)
+        assert network.forward(weights, active, n, *scratch[1:])[1] > 0.65

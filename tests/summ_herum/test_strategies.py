@@ -1,0 +1,166 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import simlib
+from simlib import summ_herum as summ
+from simlib.core.progress import watched
+from simlib.summ_herum import solver
+from simlib.summ_herum.engine import laws_of
+from simlib.summ_herum.hands import all_hands, hand_count, hand_number
+from tests.slow import summ_herum as slow
+from tests.support import RACE_CHANGES, SMALL_BOARD, board, race, seeds, summ_rules
+
+SMALL = summ.Rules(players=2, board=SMALL_BOARD)
+
+
+@settings(max_examples=30)
+@given(summ_rules().filter(lambda rules: rules.board.squares < 30))
+def test_every_hand_has_its_own_number(rules):
+    numbers = [hand_number(laws_of(rules), *hand) for hand in all_hands(rules).tolist()]
+    assert numbers == list(range(hand_count(rules)))
+
+
+@settings(max_examples=25)
+@given(summ_rules().filter(lambda rules: rules.board.squares < 20), seeds)
+def test_expert_gives_every_move_a_chance_on_any_board(rules, seed):
+    for turn in simlib.replay(rules, "expert", seed=seed).turns[::10]:
+        assert simlib.advise(turn.before).chance.between(0, 1 + 1e-6).all()
+
+
+def slow_value(rules):
+    """Value iteration over the slow reading, with one bee each. A state is (bees, tongue, drops, seat)."""
+    dice = list(itertools.product(rules.board.pips, rules.board.frog_die))
+    start = ((("hive",), ("hive",)), rules.tongue_start, (0, 0), 0)
+    choices, waiting = {}, [start]
+
+    def after(state, move, face):
+        bees, tongue, drops = slow.play(rules, *state, move, face)
+        waiting.append((tuple(map(tuple, bees)), tongue, tuple(drops), 1 - state[3]))
+        return waiting[-1]
+
+    while waiting:
+        bees, tongue, drops, seat = state = waiting.pop()
+        if state not in choices and max(drops) < rules.drops:
+            choices[state] = [
+                [
+                    [
+                        after(state, move, each)
+                        for each in ([face] if rules.experienced else rules.board.frog_die)
+                    ]
+                    for move in slow.moves(rules, bees, tongue, seat, pips, face)
+                ]
+                for pips, face in dice
+            ]
+    values = dict.fromkeys(choices, 0.5)
+    for _ in range(70):
+        for state, rolls in reversed(choices.items()):
+            best = [
+                max(1 - sum(values.get(s, 0) for s in move) / len(move) for move in roll) for roll in rolls
+            ]
+            values[state] = sum(best) / len(best)
+    return values[start]
+
+
+@pytest.mark.parametrize("experienced", [False, True])
+@pytest.mark.parametrize("pockets", [False, True])
+def test_the_solver_matches_value_iteration_over_the_slow_reading(experienced, pockets):
+    tiny = board(
+        squares=5,
+        hives=[0, 1, 2, 3],
+        blossoms=[2, 0, 3, 1],
+        hideouts=[1],
+        pockets=pockets,
+        pips=[1, 3],
+        frog_die=["black", "pink", "black"],
+        symbols={"pink": [1, 4]},
+    )
+    rules = summ.Rules(players=2, bees=1, drops=2, board=tiny, experienced=experienced, tongue_start=4)
+    assert summ.solve(rules).first_player_wins == pytest.approx(slow_value(rules), abs=1e-4)
+
+
+@pytest.mark.parametrize("changes", [{}, {"experienced": True}, {"bees": 3, "colours": (1, 0)}], ids=str)
+def test_sampled_best_play_agrees_with_the_solved_value(changes):
+    rules = replace(SMALL, **changes)
+    solution, games = summ.solve(rules), simlib.simulate(rules, "optimal", games=100_000)
+    assert 0 < solution.residual < 1e-6
+    assert abs((games.winner == 0).mean() - solution.first_player_wins) < 4 * 0.5 / len(games) ** 0.5
+    assert simlib.advise(simlib.Match(rules).position).exact.all()
+
+
+def test_the_reference_board_with_one_drop():
+    assert summ.solve(summ.Rules(players=2, drops=1)).first_player_wins == pytest.approx(0.5606, abs=5e-5)
+
+
+def test_a_solution_is_kept_and_a_damaged_one_is_solved_again(tmp_path, monkeypatch):
+    def solved():
+        solver._table.cache_clear()
+        steps = []
+        with watched(lambda label, done: steps.append(done)):
+            return summ.solve(SMALL).first_player_wins, bool(steps)
+
+    monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
+    assert not simlib.advise(simlib.Match(SMALL).position).exact.any()
+    value, worked = solved()
+    assert worked
+    assert solved() == (value, False)
+    (entry,) = (tmp_path / "solved").iterdir()
+    entry.write_bytes(b"\0" * 64 + entry.read_bytes()[64:])
+    assert solved() == (value, True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"players": 3}, "two-player.*3"),
+        ({"bees": 3, "drops": 100}, "positions needs about"),
+        ({"board": board(frog_die=["black"]), "tongue_start": 0}, "cannot end"),
+        ({"board": board(frog_die=["pink"], symbols={"pink": [3]}, hideouts=[])}, "cannot end"),
+    ],
+)
+def test_games_that_cannot_be_solved_are_refused(changes, message):
+    with pytest.raises(ValueError, match=message):
+        summ.solve(summ.Rules(**{"players": 2} | changes))
+
+
+def test_expert_uses_the_choice_of_order():
+    assert simlib.advise(race([[7]], 5, 1, "yellow")).move[0] == (False, 7, 8)  # Hide before the sweep.
+    assert (
+        simlib.advise(race([[8], [9]], 8, 1, "blue")).move[0].frog_first
+    )  # Wait until he has caught the other.
+
+
+def test_the_child_slips_one_turn_in_five():
+    turns = [turn for game in range(25) for turn in simlib.replay(summ.Rules(), "child", game=game).turns]
+    slips = chances = 0
+    for turn in turns:
+        steps = {move: turn.before.steps_left(move.end) for move in turn.before.moves}
+        slips += steps[turn.move] > min(steps.values())
+        chances += np.mean([each > min(steps.values()) for each in steps.values()])
+    assert slips / chances == pytest.approx(0.2, abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["reference", "hungry"])
+@pytest.mark.parametrize("changes", RACE_CHANGES[:8], ids=str)
+def test_the_ladder_holds_under_each_change_of_rules(name, changes):
+    rules = summ.Rules(board=name, **changes)
+    rules = replace(rules, colours=rules.seat_colours)
+    for better, worse in (("careful", "runner"), ("expert", "careful")):
+        found = simlib.tournament(rules, [better, *[worse] * (rules.players - 1)], games=1_000).loc[better]
+        assert found.value > found.fair - 3 * (found.fair * (1 - found.fair) / found.games) ** 0.5
+
+
+def test_a_tournament_rotates_seats_and_colours():
+    seen = set()
+
+    def spy(view, moves, rng):
+        seen.add((view.seat, view.rules.seat_colours[view.seat]))
+        return moves[0]
+
+    found = simlib.tournament(summ.Rules(players=3, turn_limit=3), [spy, "runner", "runner"], games=13)
+    assert seen == set(itertools.product(range(3), range(4)))
+    assert (found.games["spy"], found.unfinished["spy"], found.fair["runner"]) == (24, 24, 2 / 3)
+    assert simlib.tournament(summ.Rules(), ["careful", *["runner"] * 3], games=4_000).low["careful"] > 0.6
