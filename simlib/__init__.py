@@ -7,8 +7,9 @@ from simlib import crocodile_hop, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.table_files import load_table, save_table
 from simlib.core.strategy import StrategyError
-from simlib.play.advice import advise
+from simlib.play.advice import advise, review
 from simlib.play.match import Match, Seat, replay
+from simlib.play.saved import load_game, save_game
 from simlib.study.summary import compare, summarize
 from simlib.study.tournament import tournament
 from simlib.version import VERSION as __version__
@@ -21,8 +22,11 @@ __all__ = [
     "advise",
     "compare",
     "crocodile_hop",
+    "load_game",
     "load_table",
     "replay",
+    "review",
+    "save_game",
     "save_table",
     "simulate",
     "study",

@@ -15,7 +15,7 @@ from simlib.core.game import Game
 from simlib.core.rules import rule_fields, typed_value
 from simlib.crocodile_hop.learning import ROUNDS, SEED, learn
 from simlib.games import GAMES
-from simlib.lab import open_lab
+from simlib.lab import open_boards, open_lab
 from simlib.study.measures import MEASURES
 from simlib.study.summary import summarize, worded
 from simlib.version import VERSION
@@ -51,6 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     lab.add_argument("--dir", type=Path, help="where to keep your copies (default: ~/simlib-notebooks)")
     lab.set_defaults(run=lambda options, others: open_lab(options.dir, others), passes_on=True)
+
+    play = commands.add_parser("play", help="serve both boards as a page", epilog="Options go to Voila.")
+    play.set_defaults(run=lambda _, others: open_boards(others), passes_on=True)
 
     batch = commands.add_parser("simulate", help="play a batch of games and summarize it")
     games = batch.add_subparsers(required=True, metavar="game")

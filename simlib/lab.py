@@ -1,12 +1,13 @@
-"""Opening the notebooks in JupyterLab."""
+"""Opening the notebooks in JupyterLab, and the boards as a page."""
 
+import importlib.util
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 from simlib.core.files import write_file
-from simlib.core.folders import in_checkout, shipped
+from simlib.core.folders import cache_folder, in_checkout, shipped
 
 
 def notebook_folder(folder: Path | None = None) -> Path:
@@ -29,6 +30,24 @@ def open_lab(folder: Path | None, options: list[str]) -> int:
     return serve(
         "jupyterlab", f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}", *options
     )
+
+
+def open_boards(options: list[str]) -> int:
+    if not importlib.util.find_spec("voila"):
+        raise ValueError('play needs the voila extra: in a clone of the project, run pip install ".[voila]"')
+    from nbformat import v4, writes
+
+    notebook = v4.new_notebook(
+        cells=[v4.new_code_cell("from simlib.widgets.arcade import arcade\narcade()", id="boards")]
+    )
+    notebook.metadata.update(
+        title="Crocodile Hop and Summ herum", kernelspec={"name": "python3", "display_name": "Python 3"}
+    )
+    page = (
+        cache_folder() / "play" / "play.ipynb"
+    )  # Alone in its folder, since Voila serves what lies beside it.
+    write_file(page, writes(notebook))
+    return serve("voila", str(page), "--Voila.ip=127.0.0.1", "--token", *options)
 
 
 def serve(module: str, *options: str) -> int:

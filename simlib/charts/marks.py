@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from simlib.charts.style import GRID, INK, MUTED, Chart, legend, looks
 from simlib.study.measures import MEASURES
 
-_HATCHES, _DASHES, _MARKERS = ("", "////", "....", "xxxx"), ("-", "--", ":", "-."), "osD^v"
+_HATCHES, DASHES, _MARKERS = ("", "////", "....", "xxxx"), ("-", "--", ":", "-."), "osD^v"
 
 
 class Scale(NamedTuple):
@@ -30,7 +30,7 @@ def scale_of(measure: str, change: bool = False) -> Scale:
     return Scale(label + " (%)" * percent, percent)
 
 
-def _set_scale(axis: Any, scale: Scale, width: int, ticks: int = 6) -> None:
+def set_scale(axis: Any, scale: Scale, width: int, ticks: int = 6) -> None:
     axis.set_label_text(textwrap.fill(scale.label, width))
     axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
@@ -53,7 +53,7 @@ def bars(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) ->
     every = 1 + len(places) // 14
     axes.set_xticks(range(0, len(places), every), [str(place) for place in places[::every]])
     axes.set_xlabel(x_label)
-    _set_scale(axes.yaxis, scale, 44)
+    set_scale(axes.yaxis, scale, 44)
     return handles
 
 
@@ -64,13 +64,13 @@ def lines(
     for label, rows, colour, repeat in looks(table, series):
         marker = _MARKERS[repeat % 5] if len(rows) <= 20 else ""
         (handles[label],) = axes.plot(
-            rows[x], rows.value, color=colour, linestyle=_DASHES[repeat % 4], marker=marker, markersize=4
+            rows[x], rows.value, color=colour, linestyle=DASHES[repeat % 4], marker=marker, markersize=4
         )
         axes.fill_between(rows[x], rows.low, rows.high, color=colour, alpha=0.25, linewidth=0)
     if table[x].dtype.kind in "iu":
         axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
     axes.set_xlabel(x_label)
-    _set_scale(axes.yaxis, scale, 44)
+    set_scale(axes.yaxis, scale, 44)
     return handles
 
 
@@ -101,7 +101,7 @@ def dots(
     axes.set_ylim(len(places) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.08)
-    _set_scale(axes.xaxis, scale, width, ticks=max(3, width // 8))
+    set_scale(axes.xaxis, scale, width, ticks=max(3, width // 8))
     return handles
 
 

@@ -112,6 +112,8 @@ def page(table: pd.DataFrame, title: str, height: float, note: str = "") -> Char
 
 
 def _source(table: pd.DataFrame) -> str:
+    if "games" not in table:  # A single game.
+        return f"{RECONSTRUCTION}." * (table.attrs["game"] == "summ_herum")
     sampled = table[table.games > 0]
     sizes = " to ".join(f"{games:,}" for games in sorted({sampled.games.min(), sampled.games.max()}))
     seeds = " and ".join(str(seed) for seed in sorted(set(sampled.seed)))

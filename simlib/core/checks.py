@@ -1,5 +1,6 @@
 """Checks of what users give us. Each failure is a ValueError that names the field and the value."""
 
+import re
 import reprlib
 from collections.abc import Iterable, Mapping, Set
 from numbers import Integral
@@ -28,6 +29,12 @@ def flag(field: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{field} must be true or false, not {brief(value)}")
     return bool(value)
+
+
+def one_line(field: str, text: Any) -> str:
+    if not isinstance(text, str) or not re.fullmatch(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,80}", text):
+        raise ValueError(f"{field} must be one line of 1 to 80 characters, not {brief(text)}")
+    return text
 
 
 def listed(field: str, value: Any, length: int | None = None, *, ordered: bool = True) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
@@ -15,7 +16,10 @@ from simlib.core.folders import cache_folder, fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-__all__ = ["bit_count", "compiled", "compiled_with", "inlined", "trailing_zeros"]
+__all__ = ["bit_count", "compiled", "compiled_with", "inlined", "int64", "trailing_zeros"]
+
+# numba compiles a function again for each literal or narrower argument, unless it is cast.
+int64: Any = np.int64
 
 warnings.filterwarnings("ignore", "First-class function type", numba.NumbaExperimentalFeatureWarning)
 

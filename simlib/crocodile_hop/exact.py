@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.checks import brief, whole
-from simlib.core.jit import bit_count, compiled, compiled_with, inlined, trailing_zeros
+from simlib.core.jit import bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
 from simlib.core.rng import draw
 from simlib.core.strategy import Moves, top_move
 from simlib.crocodile_hop.engine import (
@@ -121,7 +121,7 @@ def value(laws: Laws, state: State, pile: int, goal: int, floor: float, stack: A
             tile = trailing_zeros(tiles & held(state) if tiles & held(state) else tiles)
             tiles ^= 1 << tile
             least = ceiling - (allowed - shortfall)
-            found = value(laws, turn_up(state, pile, tile), np.int64(-1), goal, least, stack, memo)
+            found = value(laws, turn_up(state, pile, tile), int64(-1), goal, least, stack, memo)
             if found <= least:
                 entry.key, entry.value, entry.exact = key, floor, False
                 return floor
@@ -137,7 +137,7 @@ def value(laws: Laws, state: State, pile: int, goal: int, floor: float, stack: A
         move.worth = -1
         after = play(laws, state, move)
         if _payoff(after, goal) > top:
-            top = max(top, value(laws, after, np.int64(move.pile), goal, top, stack, memo))
+            top = max(top, value(laws, after, int64(move.pile), goal, top, stack, memo))
             if top >= ceiling:
                 break
     return top
@@ -156,7 +156,7 @@ def foresee(view: View, moves: Moves) -> int:
     """The index of a move that leads to the highest score that these piles allow."""
     stack = new_stack()
     for team in _TEAMS:
-        failed = {-1}
+        failed = {int64(-1)}
         for i in range(len(moves)):
             after = take_turn(view.laws, view.state, moves[i], view.piles)
             if _can_save(view.laws, after, view.piles, team, failed, stack):

@@ -106,6 +106,11 @@ class Position:
         landing = f"to the {self.name_of(move.landing)}" if move.landing else "into the water"
         return f"{tile}: {Suit(move.frog)} frog {landing}"
 
+    def _repr_svg_(self) -> str:
+        from simlib.crocodile_hop.drawing.picture import picture  # It imports this file.
+
+        return str(picture(self))
+
     def __repr__(self) -> str:
         marks = dict.fromkeys(self.pads, "o") | {tile: "x" for tile in self.face_up if tile}
         marks |= {cell: Suit(frog).name[0] for frog, cell in enumerate(self.frogs) if cell}

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.jit import bit_count, compiled, compiled_with, inlined, trailing_zeros
+from simlib.core.jit import bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
 from simlib.core.strategy import Moves, Tables, top_move
 from simlib.crocodile_hop.engine import (
     Laws,
@@ -42,7 +42,7 @@ def look(
 ) -> tuple[float, float]:
     """`prospects`, from `depth` more tiles of look-ahead. Given room in `memo`, it solves the last turns."""
     if depth and len(memo) > 1 and 0 < turns_left(state) <= _EXACT and score(state) == PERFECT:
-        perfect = value(laws, state, pile, np.int64(PERFECT), -1.0, stack, memo)
+        perfect = value(laws, state, pile, int64(PERFECT), -1.0, stack, memo)
         return perfect, prospects(laws, weights, state, scratch)[1]
     if depth == 0 or turns_left(state) == 0 or held(state) == 0:
         return prospects(laws, weights, state, scratch)
@@ -65,7 +65,7 @@ def look(
                 laws,
                 weights,
                 play(laws, shown, move),
-                np.int64(move.pile),
+                int64(move.pile),
                 depth - turned,
                 stack,
                 scratch,
@@ -79,7 +79,7 @@ def look(
 
 @compiled
 def search(view: View, moves: Moves, weights: Tables, depth: int, beam: int, margin: float) -> NDArray[Any]:
-    """Each move's `prospects`. The network rates them all, and each further tile of look-ahead narrows the field.
+    """Each move's `prospects`. The network rates all, and each tile of look-ahead narrows the field.
 
     A move's `worth` is left holding both in one number.
     """
@@ -104,7 +104,7 @@ def search(view: View, moves: Moves, weights: Tables, depth: int, beam: int, mar
                 laws,
                 weights,
                 play(laws, state, moves[i]),
-                np.int64(moves[i].pile),
+                int64(moves[i].pile),
                 level,
                 stack,
                 scratch,
@@ -138,7 +138,7 @@ def choose_exactly(view: View, moves: Moves, weights: Tables) -> int:
             i = top_move(moves)
             moves[i].worth = -1
             found = value(
-                laws, play(laws, state, moves[i]), np.int64(moves[i].pile), goal, top + 1e-9, stack, memo
+                laws, play(laws, state, moves[i]), int64(moves[i].pile), goal, top + 1e-9, stack, memo
             )
             if found > top + 2e-9:
                 pick, top = i, found

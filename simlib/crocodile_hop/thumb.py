@@ -26,5 +26,10 @@ def thumb_rank(laws: Laws, after: State) -> int:
         may_hop = (frog != after.resting) & ((doomed == 0) | (cell == tile))
         playable |= may_hop & (landings(laws, after, frog, tile) & ~(1 << tile) != 0)
         escapes += landings(laws, after, frog, cell) & ~(1 << cell | 1 << tile) != 0
-    even = 2 * face_down_to_come(after) + 1 >= turns_left(after)
-    return 64 * score(after) + 32 * playable + EVEN_PILES * even + 8 * (1 - doomed) + escapes
+    return 64 * score(after) + 32 * playable + EVEN_PILES * took_taller(after) + 8 * (1 - doomed) + escapes
+
+
+@inlined
+def took_taller(after: State) -> bool:
+    """Whether the tile just played came from a pile at least as tall as the other."""
+    return 2 * face_down_to_come(after) + 1 >= turns_left(after)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from simlib.core.checks import MAX_GAMES, MAX_SEED, brief, whole
+from simlib.core.checks import MAX_GAMES, MAX_SEED, brief, one_line, whole
 from simlib.core.game import Player, fill_seats, find_strategy
 from simlib.core.rng import CHOICES, draw, stream
 from simlib.core.strategy import Strategy, guarded, tables_for
@@ -21,8 +21,7 @@ class Seat:
     strategy: Player | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.name, str) or not 0 < len(self.name) <= 80:
-            raise ValueError(f"a seat's name must be text of 1 to 80 characters, not {brief(self.name)}")
+        one_line("a seat's name", self.name)
 
 
 class Match:
@@ -108,6 +107,15 @@ class Match:
 
     def redo(self) -> Self:
         return self.go_to(min(self._played + 1, self.length))
+
+    def reseated(self, seats: Any) -> Self:
+        """A copy, with the same history and the same tiles or dice to come, for other players."""
+        copy = type(self)(self.rules, seats, seed=self.seed, game=self.game)
+        copy._turns, copy._played = list(self._turns), self._played
+        return copy
+
+    def _repr_svg_(self) -> str:
+        return self.position._repr_svg_()
 
     def __repr__(self) -> str:
         return f"{self._game.TITLE}, seed {self.seed}, game {self.game}\n{self.position!r}"

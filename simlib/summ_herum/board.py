@@ -1,17 +1,15 @@
 """A Summ herum board, and what makes one valid."""
 
-import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, fields
 from typing import Any, NamedTuple
 
-from simlib.core.checks import brief, flag, listed, one_of, whole
+from simlib.core.checks import brief, flag, listed, one_line, one_of, whole
 
 FACES = ("yellow", "pink", "blue", "black")
 MAX_SQUARES, MAX_PIPS = 60, 12
 RECONSTRUCTION = "Summ herum's board is a reconstruction"
-_NAME = r"[^\x00-\x1f\x7f\ud800-\udfff]{1,80}"
 
 
 class BoardWarning(UserWarning):
@@ -42,8 +40,7 @@ class Board:
     warn: InitVar[bool] = True
 
     def __post_init__(self, warn: bool) -> None:
-        if not isinstance(self.name, str) or not re.fullmatch(_NAME, self.name):
-            raise ValueError(f"name must be one line of 1 to 80 characters, not {brief(self.name)}")
+        one_line("name", self.name)
         object.__setattr__(self, "squares", whole("squares", self.squares, 2, MAX_SQUARES))
         checked = {
             "hives": self._on_ring("hives", listed("hives", self.hives, 4)),
@@ -99,6 +96,11 @@ class Board:
         if len(set(routes)) > 1:
             found.append(f"the routes are of unequal length: {routes}")
         return found
+
+    def _repr_svg_(self) -> str:
+        from simlib.summ_herum.drawing.picture import board_picture  # It imports this file.
+
+        return str(board_picture(self))
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as JSON or TOML can hold it."""

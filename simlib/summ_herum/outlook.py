@@ -1,6 +1,6 @@
 """How `expert` judges a position: by how many rounds each player would need to finish alone.
 
-Alone means that other players' bees are only a random crowd, which may stop the tongue or give a further step.
+Alone means that other players' bees are a random crowd, which may stop the tongue or give a further step.
 """
 
 from dataclasses import replace

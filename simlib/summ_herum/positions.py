@@ -104,6 +104,11 @@ class Position:
             return flight
         return f"frog first, then {flight}" if move.frog_first else f"{flight}, then the frog"
 
+    def _repr_svg_(self) -> str:
+        from simlib.summ_herum.drawing.picture import picture  # It imports this file.
+
+        return str(picture(self))
+
     def __repr__(self) -> str:
         if self.over:
             head = "Unfinished" if self.winner is None else f"Seat {self.winner} has won"

@@ -118,8 +118,8 @@ def _can_end(laws: Laws, hands: int, tongue: int) -> bool:
     waiting = [State((0, 0, 0, 0), (0, 0, 0, 0), 0, tongue, 0)]
     while waiting:
         state, nearest = waiting.pop(), 999
-        for pips in np.flatnonzero(laws.pip_odds):
-            for face in np.flatnonzero(laws.face_odds):
+        for pips in laws.pip_odds.nonzero()[0]:
+            for face in laws.face_odds.nonzero()[0]:
                 for move in moves[
                     : legal_moves(laws, state, pips, face if laws.experienced else UNROLLED, moves)
                 ]:
@@ -144,7 +144,7 @@ def _iterate(rules: Rules) -> Tables:
         np.zeros((2, size, len(pips), _most_flights(rules)), np.uint16),
         np.zeros((size, 4), np.int32),
     )
-    # With the frog still to move, for each seat: [no drop or a drop, position, face], and the mean over faces.
+    # With the frog still to move, for each seat: [no drop or a drop, position, face or their mean].
     ahead = np.ones((2, 2, size, 4 if rules.experienced else 1), np.float32)
     bee_last = np.zeros((size if rules.experienced else 0, len(pips)), np.float32)
     residual = 0.0

@@ -1,5 +1,6 @@
 """Widgets for notebooks."""
 
 from simlib.widgets.explorer import Explorer
+from simlib.widgets.game_board import GameBoard
 
-__all__ = ["Explorer"]
+__all__ = ["Explorer", "GameBoard"]

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ import pandas as pd
 from simlib.batch.chunks import Batch
 from simlib.batch.table_files import save_table
 from simlib.charts import Chart
+from simlib.play.match import replay
 from simlib.summ_herum import Board
 from simlib.summ_herum.board_file import is_built_in
 from simlib.widgets.background import Banner, button, flow
+from simlib.widgets.game_board import GameBoard
 
 
 def label_of(batch: Batch) -> str:
@@ -70,11 +73,14 @@ class Exports(w.VBox):
         self._panes = w.Accordion([self._table, self._python], titles=["Table", "Python"])
         self._panes.observe(lambda _: self._fill(), "selected_index")
         self.buttons = {
-            suffix: button(f"Save {suffix[1:].upper()}", lambda suffix=suffix: self._save(suffix), banner)  # type: ignore[misc]
+            suffix: button(f"Save {suffix[1:].upper()}", partial(self._save, suffix), banner)
             for suffix in (".png", ".svg", ".csv")
         }
         self.python = ""
-        super().__init__([flow(*self.buttons.values(), self._saved), self._panes])
+        self.replays = [button("Replay", partial(self._replay, share), banner) for share in (0.5, 0.0, 1.0)]
+        self.board: GameBoard | None = None
+        self._stage = w.VBox()
+        super().__init__([flow(*self.buttons.values(), *self.replays, self._saved), self._panes, self._stage])
 
     def offer(
         self,
@@ -87,7 +93,21 @@ class Exports(w.VBox):
     ) -> None:
         self._setups, self._tables, self._figure, self._name = setups, tables, figure, draw.__name__
         self.python = python_for(setups, len(next(iter(tables.values()))), tally, draw, options)
+        extremes = ("worst", "best") if "score" in next(iter(tables.values())) else ("shortest", "longest")
+        for control, which in zip(
+            self.replays, ("a typical", *(f"the {word}" for word in extremes)), strict=True
+        ):
+            control.description = f"Replay {which} game"
         self._fill()
+
+    def _replay(self, share: float) -> None:
+        """Open the game at this share of the way from lowest to highest, in the last set-up on the chart."""
+        label = list(self._setups)[-1]
+        batch, games = self._setups[label], self._tables[label]
+        ranked = games.sort_values("score" if "score" in games else "turns", kind="stable")
+        number = ranked.game.iloc[round(share * (len(games) - 1))]
+        self.board = GameBoard(replay(batch.rules, batch.seats, seed=batch.seed, game=number))
+        self._stage.children = [w.Label(f"Game {number} of {label}"), self.board]
 
     def _fill(self) -> None:
         if self._panes.selected_index == 0:

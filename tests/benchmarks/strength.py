@@ -32,7 +32,8 @@ def report(rules, strategy, games):
     found = simlib.summarize(table)
     print(
         f"{strategy} {rules}, {games:,} games: score {worded(found.loc['score'])}, "
-        f"wins {worded(found.loc['win'], True)}, perfect {worded(found.loc['perfect'], True)}, {rate:,.1f} games/s"
+        f"wins {worded(found.loc['win'], True)}, perfect {worded(found.loc['perfect'], True)}, "
+        f"{rate:,.1f} games/s"
     )
     return table
 
@@ -50,13 +51,13 @@ def master():
     for game in range(30):
         match = simlib.Match(croc.Rules(), "master", seed=SEED, game=game)
         while not match.over:
-            start = time.perf_counter()
+            start = time.process_time()
             position = match.play(match.choice()).after
-            moves.append(time.perf_counter() - start)
+            moves.append(time.process_time() - start)
             for goal in range(1, 11) if position.turns_left == 5 else []:
-                start = time.perf_counter()
+                start = time.process_time()
                 croc.exact_chance(position, goal)
-                solves.append(time.perf_counter() - start)
+                solves.append(time.process_time() - start)
     print(f"In 30 games: slowest move {max(moves):.2f} s, slowest five-turn exact_chance {max(solves):.2f} s")
 
 

@@ -20,7 +20,7 @@ OFFLINE = [
     "--LabApp.extension_manager=readonly",
 ]
 
-expect.set_options(timeout=120_000)  # Long enough for a first compile.
+expect.set_options(timeout=60_000)  # Long enough for a first compile.
 
 
 @contextmanager

@@ -99,14 +99,25 @@ def test_careful_and_expert_are_as_strong_as_stated():
 
 
 def test_learning_repeats_and_learns(tmp_path):
-    for name in ("a.npy", "b.npy"):
-        assert main(["learn", "--rounds", "4", "--out", str(tmp_path / name)]) == 0
+    for name, rounds in (("a.npy", "5"), ("b.npy", "5"), ("untaught.npy", "1")):
+        assert main(["learn", "--rounds", rounds, "--out", str(tmp_path / name)]) == 0
     assert (tmp_path / "a.npy").read_bytes() == (tmp_path / "b.npy").read_bytes()
     assert (tmp_path / "a.npy").stat().st_size == network.WEIGHTS.stat().st_size < 2_000_000
 
-    weights, scratch = np.load(tmp_path / "a.npy").astype("f4"), network.new_scratch()
-    positions = [with_turns_left(croc.Rules(), seed, 2).position for seed in range(3)]
-    active = scratch[0]
-    for position in positions:  # Untrained, it would say about a half.
-        n = network.list_inputs(croc.engine.laws_of(position.rules), position._state, active)
-        assert network.forward(weights, active, n, *scratch[1:])[1] > 0.65
+    positions = [with_turns_left(croc.Rules(), seed, 2).position for seed in range(40)]
+    truths = [sum(croc.exact_chance(position, goal) for goal in range(1, 11)) for position in positions]
+
+    def error(path):
+        weights, laws = np.load(path).astype("f4"), croc.engine.laws_of(croc.Rules())
+        guesses = [
+            max(
+                network.judge(
+                    laws, weights, croc.engine.play(laws, position._state, move), network.new_scratch()
+                )[1]
+                for move in position._moves
+            )
+            for position in positions
+        ]
+        return np.abs(np.subtract(guesses, truths)).mean()
+
+    assert error(network.WEIGHTS) < error(tmp_path / "a.npy") < error(tmp_path / "untaught.npy")

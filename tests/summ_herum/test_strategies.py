@@ -128,9 +128,8 @@ def test_games_that_cannot_be_solved_are_refused(changes, message):
 
 def test_expert_uses_the_choice_of_order():
     assert simlib.advise(race([[7]], 5, 1, "yellow")).move[0] == (False, 7, 8)  # Hide before the sweep.
-    assert (
-        simlib.advise(race([[8], [9]], 8, 1, "blue")).move[0].frog_first
-    )  # Wait until he has caught the other.
+    blocked = race([[10]], 11, 3, "yellow", drops=2)
+    assert simlib.advise(blocked).move[0] == (True, 10, "blossom")
 
 
 def test_the_child_slips_one_turn_in_five():

@@ -1,0 +1,134 @@
+"""Writing SVG and HTML. Any plain string is escaped, so users' text stays text."""
+
+import html
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Point = tuple[float, float]
+Look = dict[str, Any]  # CSS properties, at one moment of an animation.
+
+INK, GOLD = "#1f2a30", "#ffd23f"
+
+
+class Markup(str):
+    """Text that is already SVG or HTML."""
+
+
+def tag(name: str, *children: Any, **attributes: Any) -> Markup:
+    """Children may be nested in lists. Empty children are left out, as are attributes that are None."""
+    written = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{html.escape(_short(value))}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return Markup(f"<{name}{written}>{joined(children)}</{name}>")
+
+
+def joined(part: Any) -> Markup:
+    if isinstance(part, Markup):
+        return part
+    if isinstance(part, str) or not part:
+        return Markup(html.escape(part or ""))
+    return Markup("".join(map(joined, part)))
+
+
+def _short(value: Any) -> str:
+    return f"{round(value, 2):g}" if isinstance(value, float) else str(value)
+
+
+def canvas(box: tuple[int, int, int, int], label: str, *children: Any) -> Markup:
+    return tag(
+        "svg",
+        children,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=" ".join(map(str, box)),
+        width=round(box[2] * 0.8),
+        height=round(box[3] * 0.8),
+        role="group",
+        aria_label=label,
+        font_family="system-ui, 'DejaVu Sans', sans-serif",
+        text_anchor="middle",
+        stroke_linecap="round",
+        stroke_linejoin="round",
+    )
+
+
+def at(point: Point, *children: Any, scale: float = 1, turn: float = 0, **attributes: Any) -> Markup:
+    transform = f"translate({point[0]:.1f} {point[1]:.1f})"
+    transform += f" rotate({turn:.1f})" * bool(turn) + f" scale({scale:.2f})" * (scale != 1)
+    return tag("g", children, transform=transform, **attributes)
+
+
+def circle(x: float, y: float, r: float, fill: str, **attributes: Any) -> Markup:
+    return tag("circle", cx=x, cy=y, r=r, fill=fill, **attributes)
+
+
+def oval(x: float, y: float, rx: float, ry: float, fill: str, **attributes: Any) -> Markup:
+    return tag("ellipse", cx=x, cy=y, rx=rx, ry=ry, fill=fill, **attributes)
+
+
+def box(x: float, y: float, width: float, height: float, rx: float, fill: str, **attributes: Any) -> Markup:
+    """A rounded rectangle round its centre."""
+    return tag(
+        "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=rx, fill=fill, **attributes
+    )
+
+
+def path(d: str, fill: str = "none", **attributes: Any) -> Markup:
+    return tag("path", d=d, fill=fill, **attributes)
+
+
+def through(points: Iterable[Point]) -> str:
+    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+def text(x: float, y: float, words: str, size: float, fill: str = INK, **attributes: Any) -> Markup:
+    return tag(
+        "text", words, x=x, y=y + 0.35 * size, font_size=size, fill=fill, font_weight=600, **attributes
+    )
+
+
+def moving(content: Any, moments: list[tuple[float, Look]], *, ghost: bool = False) -> Markup:
+    """Content that the widget's script takes through these (milliseconds, look). A ghost then vanishes."""
+    length = moments[-1][0]
+    frames = [{"offset": time / length} | look for time, look in [(0, moments[0][1]), *moments]]
+    if ghost:
+        frames = [{"opacity": 1} | frame for frame in frames]
+    motion = json.dumps({"frames": frames, "duration": length}, separators=(",", ":"))
+    return tag("g", content, data_motion=motion, opacity=0 if ghost else None)
+
+
+def shifted(x: float, y: float, scale: float = 1) -> Look:
+    return {"transform": f"translate({x:.1f}px,{y:.1f}px) scale({scale})"}
+
+
+@dataclass(frozen=True)
+class Targets:
+    """What a player may click, by name. Those that are `lit` say what a click will do."""
+
+    lit: Mapping[str, str] = field(default_factory=dict)
+    chosen: tuple[str, ...] = ()
+    aside: tuple[str, ...] = ()  # Lit more faintly, since they only change a choice.
+    best: str | None = None  # Where the hint points.
+
+    def draw(self, name: str, about: str, shape: Markup, corner: Point) -> Markup:
+        """A target over the picture. `corner` is where the hint's star goes."""
+        lit = name in self.lit
+        star = path("M0,-12 3.5,-4 12,-4 5.5,2 7.5,11 0,6 -7.5,11 -5.5,2 -12,-4 -3.5,-4Z", GOLD, stroke=INK)
+        return tag(
+            "g",
+            tag("title", f"{about}. {self.lit[name]}" if lit else about),
+            tag("g", shape, class_="edge"),
+            tag("g", shape, class_="halo"),
+            name == self.best and at(corner, star, stroke_width=1.5),
+            class_="target"
+            + " lit" * lit
+            + " aside" * (name in self.aside)
+            + " chosen" * (name in self.chosen),
+            role="button" if lit else "img",
+            tabindex=0 if lit else None,
+            data_act=name,
+            data_order=list(self.lit).index(name) if lit else None,
+        )

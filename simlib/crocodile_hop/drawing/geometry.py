@@ -1,0 +1,50 @@
+"""Where things lie in the picture, and the way that a hop takes."""
+
+from typing import NamedTuple
+
+from simlib.core.svg import Point
+from simlib.crocodile_hop.engine import hops
+from simlib.crocodile_hop.positions import Cell, Position
+from simlib.crocodile_hop.rules import COLUMNS, ROWS
+
+STEP = 88
+WIDTH, HEIGHT = COLUMNS * STEP, ROWS * STEP
+PILES: tuple[Point, ...] = ((WIDTH + 76, 208), (WIDTH + 76, 356))
+
+
+def centre(cell: Cell) -> Point:
+    return (cell[1] + 0.5) * STEP, (cell[0] + 0.5) * STEP
+
+
+class Route(NamedTuple):
+    """A hop in a straight line, as if the pond were laid out again beyond each edge."""
+
+    start: Cell
+    down: int
+    right: int
+
+    @property
+    def landing(self) -> Cell:
+        return (self.start[0] + self.down) % ROWS, (self.start[1] + self.right) % COLUMNS
+
+    @property
+    def ponds(self) -> list[Point]:
+        """The shifts that bring each stretch of the hop into sight. One means that it does not wrap."""
+        rows, columns = (self.start[0] + self.down) // ROWS, (self.start[1] + self.right) // COLUMNS
+        return [
+            (-column * WIDTH, -row * HEIGHT)
+            for row in range(min(rows, 0), max(rows, 0) + 1)
+            for column in range(min(columns, 0), max(columns, 0) + 1)
+        ]
+
+
+def routes(position: Position, pile: int, frog: int) -> dict[Cell, Route]:
+    """The plainest route to each cell that this frog can reach with this tile, whatever lies there."""
+    start, tile = position.frogs[frog], position.face_up[pile]
+    if start is None or tile is None:
+        return {}
+    found = [
+        Route(start, down, right)
+        for down, right, _ in hops(position.rules, start[0] * COLUMNS + start[1], tile[0])
+    ]
+    return {route.landing: route for route in sorted(found, key=lambda route: len(route.ponds))[::-1]}

@@ -1,0 +1,130 @@
+"""The artwork. Each piece is drawn round its own centre."""
+
+from functools import cache
+from math import cos, pi, sin
+
+from simlib.core.svg import INK, Markup, at, box, circle, joined, oval, path, tag, text, through
+from simlib.crocodile_hop.rules import POINTS, Suit
+
+COLOURS = ("#d43d2a", "#2e3238", "#12793f", "#2563c9")
+LETTERS = "XY"  # They tie each tile to the pad that it eats.
+DANGER = "#9c1414"
+_RANKS = ("A", "2", "3", "4", "5", "N")
+
+
+def _zigzag(points: int, inner: float, outer: float) -> str:
+    corners = [(i * pi / points, outer if i % 2 else inner) for i in range(2 * points)]
+    return through((r * cos(angle), r * sin(angle)) for angle, r in corners) + "Z"
+
+
+_SYMBOLS = (
+    _zigzag(9, 6, 11),
+    "M1,-9.5 A9.5,9.5 0 1 0 9,3.5 A7.6,7.6 0 0 1 1,-9.5Z",
+    "M-8,7 -10,-6 -4.5,-1 0,-9 4.5,-1 10,-6 8,7Z",
+    "M-8,-8 0,-10 8,-8 V0 Q8,7 0,10.5 Q-8,7 -8,0Z",
+)
+
+
+def symbol(suit: Suit, colour: str | None = None) -> Markup:
+    return path(_SYMBOLS[suit], colour or COLOURS[suit])
+
+
+@cache
+def pad(suit: Suit, rank: int) -> Markup:
+    leaf = "M0,0 L9,-36 A37,37 0 1 1 -5,-36.6Z"
+    turn = 30 + (67 * rank + 101 * suit) % 220  # So that no two lie alike.
+    return joined(
+        [
+            circle(1, 3, 37, "#0b4a63", opacity=0.25),
+            at((0, 0), path(leaf, "#a9dc85", stroke="#5f9e4a", stroke_width=2), turn=turn),
+            oval(0, 0, 24, 17, "#e6f5d3"),
+            text(-10, 0, _RANKS[rank], 19),
+            at((10, 0), symbol(suit), scale=0.9),
+        ]
+    )
+
+
+def ripples() -> Markup:
+    return path(
+        "M-20,-4 q5,-6 10,0 t10,0 M0,10 q5,-6 10,0 t10,0", stroke="#d3eef7", stroke_width=2, opacity=0.5
+    )
+
+
+def letter(pile: int) -> Markup:
+    return joined(
+        [circle(0, 0, 12, DANGER, stroke="white", stroke_width=2), text(0, 0, LETTERS[pile], 15, "white")]
+    )
+
+
+def teeth() -> Markup:
+    """Round the pad that a tile will eat."""
+    jaws = path(
+        f"M-40,0 a40,40 0 1 0 80,0 a40,40 0 1 0 -80,0Z {_zigzag(14, 30, 38)}", "white", fill_rule="evenodd"
+    )
+    return joined([jaws, circle(0, 0, 39, "none", stroke=DANGER, stroke_width=4)])
+
+
+@cache
+def frog(suit: Suit, resting: bool = False) -> Markup:
+    colour = COLOURS[suit]
+    eye = (
+        path("M-4,0 q4,4 8,0", stroke="white", stroke_width=2)
+        if resting
+        else joined([circle(0, 0, 5, "white"), circle(0, -0.5, 2.6, INK)])
+    )
+    body = [
+        *(
+            oval(side * 19, 13, 9, 13, colour, transform=f"rotate({side * 25} {side * 19} 13)")
+            for side in (-1, 1)
+        ),
+        *(oval(side * 19, 24, 9, 4.5, colour) for side in (-1, 1)),
+        oval(0, 2, 21, 22, colour),
+        *(circle(side * 11, -19, 8, colour) for side in (-1, 1)),
+    ]
+    return joined(
+        [
+            tag("g", body, stroke="white", stroke_width=4),
+            body,
+            *(at((side * 11, -19), eye) for side in (-1, 1)),
+            path("M-9,-9 q9,6 18,0", stroke="white", stroke_width=1.8),
+            at((-7, 8), symbol(suit, "white"), scale=0.75),
+            text(9, 8, str(POINTS[suit]), 16, "white"),
+            resting and [box(22, -32, 38, 19, 9, "white", stroke=INK), text(22, -33, "zzz", 14)],
+        ]
+    )
+
+
+def tile(suit: Suit, rank: int) -> Markup:
+    face = box(0, 0, 88, 88, 10, "#fffaf0", stroke="#8a6d3b", stroke_width=2)
+    reach = "hop 1 to 5" if rank == 5 else f"hop {rank + 1}"
+    return joined(
+        [
+            face,
+            text(-17, -7, _RANKS[rank], 36, COLOURS[suit]),
+            at((18, -7), symbol(suit), scale=1.6),
+            text(0, 28, reach, 13),
+        ]
+    )
+
+
+def crocodile() -> Markup:
+    """His head, from above."""
+    skin, dark = "#4d7c2a", "#2c4d16"
+    half = [
+        path("M15,2 l8,4 -8,4 7,4 -7,4 7,4 -7,4 6,4 -7,3Z", "white", stroke=dark),
+        path("M-0.5,-40 Q30,-42 29,-18 Q27,-6 17,0 L15,30 Q19,46 -0.5,46", skin, stroke=dark, stroke_width=2),
+        circle(16, -24, 9, skin, stroke=dark, stroke_width=2),
+        circle(16, -23, 6, "#ffe66b"),
+        oval(16, -23, 1.8, 5, INK),
+        circle(6, 37, 2.4, dark),
+        path("M5,-8 v5 M5,4 v5 M5,16 v5", stroke=dark, stroke_width=2),
+    ]
+    return joined(
+        [half, tag("g", half, transform="scale(-1 1)"), path("M0,-38 V44", stroke=skin, stroke_width=4)]
+    )
+
+
+def splash() -> Markup:
+    return joined(
+        [path(_zigzag(10, 15, 28), "#e9f8fd", stroke=DANGER, stroke_width=2), text(0, 0, "!", 24, DANGER)]
+    )

@@ -1,0 +1,239 @@
+"""A board, and a position on it, as SVG."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from math import degrees
+from typing import Any
+
+from simlib.core.svg import (
+    GOLD,
+    INK,
+    Markup,
+    Point,
+    Targets,
+    at,
+    box,
+    canvas,
+    circle,
+    joined,
+    moving,
+    path,
+    shifted,
+    tag,
+    text,
+    through,
+)
+from simlib.summ_herum.board import Board
+from simlib.summ_herum.drawing import pieces
+from simlib.summ_herum.drawing.foresight import route
+from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
+from simlib.summ_herum.positions import Place, Position, Turn, place_name
+
+BEAT = 380  # Milliseconds for a flight, a sweep, or a captured bee's way home.
+_VIEW = (-EDGE, -EDGE, 2 * EDGE, 2 * EDGE)
+_CORNER = EDGE - 58
+
+
+def place_target(place: Place | None, seat: int) -> str:
+    return f"place:{place}" + f":{seat}" * (place in ("hive", "blossom"))
+
+
+def board_picture(board: Board, targets: Targets | None = None) -> Markup:
+    """The empty board, with each colour's number on its hive and blossom."""
+    layout = Geometry(board)
+    return canvas(
+        _VIEW,
+        f"The Summ herum board {board.name}",
+        tag(
+            "g",
+            _ground(layout, tuple((colour, str(colour)) for colour in range(4))),
+            pieces.frog(True),
+            aria_hidden="true",
+        ),
+        targets and _square_targets(layout, targets, {}),
+    )
+
+
+def picture(
+    position: Position,
+    targets: Targets | None = None,
+    last: Turn | None = None,
+    *,
+    rolled: str | None = None,
+    swept: bool = False,
+    flights: Sequence[Sequence[Place]] = (),
+    dangers: Sequence[float] = (),
+) -> Markup:
+    """`last` is a turn to animate, less its sweep if that is already `swept`. `rolled` is the frog die.
+
+    `flights` are routes to trace, and `dangers` a chance for each square.
+    """
+    layout, colours = Geometry(position.rules.board), position.rules.seat_colours
+    face, when = rolled or position.face, "Frog" if position.rules.experienced else "Last"
+    scene = [
+        _ground(layout, tuple((colour, str(seat + 1)) for seat, colour in enumerate(colours))),
+        pieces.frog(face in (None, "black")),
+        _tongue(layout, position.tongue, None if swept else last),
+        [_trace(layout, places, colours[position.seat]) for places in flights],
+        _bees(layout, position, last, swept),
+        [_danger(layout, square, chance) for square, chance in enumerate(dangers) if chance],
+        not position.over
+        and at((-_CORNER, -_CORNER), pieces.die(f"Bee {position.seat + 1} flies", position.pips)),
+        at((_CORNER, -_CORNER), pieces.die(f"{when}: {face}" if face else "Frog", face)),
+        text(-_CORNER, EDGE - 26, f"Turn {position.turn - position.over}", 16),
+        text(EDGE - 16, EDGE - 26, "Reconstructed board", 13, text_anchor="end"),
+    ]
+    label = f"Summ herum, with the tongue on square {position.tongue}"
+    return canvas(
+        _VIEW, label, tag("g", scene, aria_hidden="true"), targets and _targets(layout, position, targets)
+    )
+
+
+@lru_cache(maxsize=16)
+def _ground(layout: Geometry, labels: tuple[tuple[int, str], ...]) -> Markup:
+    board, size = layout.board, layout.size
+    parts: list[Any] = [
+        box(0, 0, 2 * EDGE, 2 * EDGE, 22, "#cfe8a9"),
+        circle(0, 0, RING, "#bfe3ef", stroke="#a8cf7c", stroke_width=2 * size + 10),
+        circle(0, 8, 88, "#8fcb78", stroke="#6fae5b", stroke_width=2),
+    ]
+    for colour, label in labels:
+        for place, gates, piece in (
+            ("hive", board.hives, pieces.hive),
+            ("blossom", board.blossoms, pieces.blossom),
+        ):
+            home = layout.point(place, colour)
+            lane = through([home, layout.square(gates[colour])])
+            parts += [
+                path(lane, stroke=pieces.COLOURS[colour], stroke_width=7),
+                at(home, piece(colour, label)),
+            ]
+    for square in range(board.squares):
+        point, hidden = layout.square(square), square in board.hideouts
+        if hidden and board.pockets:
+            parts.append(
+                path(through([point, layout.pocket(square)]), stroke="#24602b", stroke_width=size / 4)
+            )
+            parts.append(at(layout.pocket(square), pieces.hideout(), scale=size / 32))
+        if hidden := hidden and not board.pockets:
+            parts.append(at(point, pieces.hideout(), scale=size / 25))
+        else:
+            parts.append(circle(*point, size, "#fffbea", stroke="#a08a55", stroke_width=1.5))
+        parts.append(text(*point, str(square), max(0.62 * size, 10), "white" if hidden else "#6b5b33"))
+        faces = [face for face, squares in board.symbols._asdict().items() if square in squares]
+        for i, face in enumerate(faces):
+            aside = (i - (len(faces) - 1) / 2) * 0.8 * size / RING
+            badge = polar(RING - 1.2 * size, layout.angle(square) + aside)
+            parts.append(at(badge, pieces.symbol(face), scale=max(size / 20, 0.7)))
+    return joined(parts)
+
+
+def _tongue(layout: Geometry, square: int, last: Turn | None) -> Markup:
+    tongue = pieces.tongue(RING, min(12, layout.size / 2))
+    if last and last.face not in (None, "black"):
+        squares = (square - last.before.tongue - 1) % layout.board.squares + 1
+        start = 0 if last.move.frog_first else BEAT
+        back = {"transform": f"rotate({-degrees(layout.angle(squares)):.1f}deg)"}
+        tongue = moving(tongue, [(start, back), (start + BEAT, {"transform": "rotate(0deg)"})])
+    return at((0, 0), tongue, turn=degrees(layout.angle(square)))
+
+
+def _trace(layout: Geometry, places: Sequence[Place], colour: int) -> list[Markup]:
+    rim = RING + layout.size + 7  # Beside the squares, which leaves their numbers clear.
+    points = [polar(rim, layout.angle(p)) if isinstance(p, int) else layout.point(p, colour) for p in places]
+    return [
+        path(through(points), stroke=colour, stroke_width=width, stroke_dasharray="0 11")
+        for colour, width in ((INK, 8), (GOLD, 5))
+    ]
+
+
+def _danger(layout: Geometry, square: int, chance: float) -> Markup:
+    shade = circle(*layout.square(square), layout.size, "#c1121f", opacity=0.15 + 0.5 * chance)
+    label = [box(0, 0, 40, 18, 9, "#9c1414", stroke="white"), text(0, 0, f"{chance:.0%}", 13, "white")]
+    beside = polar(RING + layout.size + 4, layout.angle(square))
+    return joined([shade, at(beside, label, scale=min(1, layout.size / 18))])
+
+
+def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) -> Iterator[Any]:
+    colours, scale = position.rules.seat_colours, max(layout.size / 24, 0.6)
+
+    def piece(seat: int, size: float = scale) -> Markup:
+        return at((0, 0), pieces.bee(colours[seat], str(seat + 1)), scale=size)
+
+    def travel(seat: int, places: Sequence[Place], start: float) -> list[tuple[float, dict[str, Any]]]:
+        times = [start + BEAT * i / (len(places) - 1) for i in range(len(places))]
+        return [
+            (time, shifted(*layout.point(place, colours[seat])))
+            for time, place in zip(times, places, strict=True)
+        ]
+
+    flown = None
+    if last:
+        mover, (frog_first, _, end) = last.before.seat, last.move
+        flight = (
+            []
+            if end is None
+            else travel(mover, route(last.before, last.move), 2 * BEAT * (frog_first and not swept))
+        )
+        if last.victim is not None and not swept:
+            home = travel(last.victim, [position.tongue, "hive"], BEAT if frog_first else 2 * BEAT)
+            if not frog_first and end == position.tongue:
+                flight += home
+            else:
+                yield moving(piece(last.victim), home, ghost=True)
+        if flight:
+            flown = (mover, end)
+            yield moving(piece(mover), flight, ghost=True)
+
+    for seat, places in enumerate(position.bees):
+        (x, y), at_home = layout.point("hive", colours[seat]), places.count("hive")
+        for i in range(at_home):
+            yield at((x + 25 * (i - (at_home - 1) / 2), y + 12), piece(seat, 0.72))
+        for place in places[: len(places) - at_home]:
+            bee = at(layout.point(place, colours[seat]), piece(seat))
+            yield moving(bee, [(flight[-1][0], {"opacity": 0})]) if (seat, place) == flown else bee
+        x, y = layout.point("blossom", colours[seat])
+        drops = [
+            box(0, 0, 50, 19, 9, GOLD, stroke=INK),
+            text(0, 0, f"{position.drops[seat]}/{position.rules.drops}", 14),
+        ]
+        yield at((x, y + 29), drops)
+
+
+def _targets(layout: Geometry, position: Position, targets: Targets) -> Iterator[Any]:
+    notes = {
+        place: f", with a bee of player {seat + 1}"
+        for seat, places in enumerate(position.bees)
+        for place in places
+    }
+    notes[position.tongue] = notes.get(position.tongue, "") + ", under the tongue"
+    yield _square_targets(layout, targets, notes)
+    for square in layout.board.hideouts if layout.board.pockets else ():
+        place = f"pocket {square}"
+        yield _target(
+            targets, place, 0, place + notes.get(place, ""), layout.pocket(square), 0.85 * layout.size
+        )
+    for seat, colour in enumerate(position.rules.seat_colours):
+        counts = {
+            "hive": f"bees at home: {position.bees[seat].count('hive')}",
+            "blossom": f"drops: {position.drops[seat]}",
+        }
+        for place, count in counts.items():
+            about = f"player {seat + 1}'s {place}, {count}"
+            yield _target(targets, place, seat, about, layout.point(place, colour), HOME + 4)
+
+
+def _square_targets(layout: Geometry, targets: Targets, notes: Mapping[Place, str]) -> Iterator[Markup]:
+    board = layout.board
+    for square in range(board.squares):
+        features = [f", {face}" for face, squares in board.symbols._asdict().items() if square in squares]
+        features += [", beside a pocket" if board.pockets else ", a hideout"] * (square in board.hideouts)
+        about = place_name(square) + "".join(features) + notes.get(square, "")
+        yield _target(targets, square, 0, about, layout.square(square), layout.size + 1)
+
+
+def _target(targets: Targets, place: Place, seat: int, about: str, point: Point, size: float) -> Markup:
+    corner = (point[0] + 0.8 * size, point[1] - 0.8 * size)
+    return targets.draw(
+        place_target(place, seat), about.capitalize(), circle(*point, size, "transparent"), corner
+    )

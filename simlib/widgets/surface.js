@@ -1,0 +1,121 @@
+// Shows what Python drew, and sends back clicks and keys. It knows no rule of either game.
+
+const FRAME = `
+  <div data-region="status" role="status"></div>
+  <div data-region="alert" role="alert"></div>
+  <div class="columns">
+    <div data-region="stage"></div>
+    <div class="beside">
+      <div data-region="players"></div>
+      <div data-region="choices"></div>
+      <div data-region="buttons"></div>
+      <label class="scrub">Turns played <input type="range" min="0"> <span></span></label>
+      <div data-region="advice" aria-live="polite"></div>
+      <div data-region="log"></div>
+    </div>
+  </div>
+  <div data-region="rules"></div>
+  <input type="file" hidden>`;
+const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const UPLOAD_LIMIT = 8_000_001; // A byte more than Python accepts, so that it can say so.
+
+function render({ model, el }) {
+  const root = document.createElement("div");
+  root.className = "simlib-board";
+  root.innerHTML = FRAME;
+  root.tabIndex = 0;
+  root.role = "group";
+  el.append(root);
+  const [slider, picker] = root.querySelectorAll("input");
+  const stage = root.querySelector("[data-region=stage]");
+  const shown = {};
+  let timer;
+
+  const lit = () => [...stage.querySelectorAll(".lit")].sort((a, b) => a.dataset.order - b.dataset.order);
+  const send = (act, more, buffers) => model.send({ act, ...more }, undefined, buffers);
+  const sendOnce = (act) => send(act, { version: model.get("page").version });
+
+  function draw() {
+    const page = model.get("page");
+    const focused = root.contains(document.activeElement) && document.activeElement;
+    const onStage = focused && (focused === root || stage.contains(focused));
+    for (const [name, markup] of Object.entries(page.regions)) {
+      if (shown[name] === markup) continue;
+      const region = root.querySelector(`[data-region=${name}]`);
+      region.innerHTML = shown[name] = markup;
+      if (!matchMedia("(prefers-reduced-motion: reduce)").matches) animate(region);
+    }
+    // Or JupyterLab takes the keys, and "x" cuts the cell. It asks only the element that has the focus.
+    for (const each of [root, ...root.querySelectorAll("[tabindex], button, summary, input")]) {
+      each.dataset.lmSuppressShortcuts = "true";
+    }
+    root.ariaLabel = page.label;
+    root.dataset.version = page.version;
+    slider.parentNode.hidden = !page.length;
+    slider.max = page.length;
+    if (!slider.matches(":active")) slider.value = page.played;
+    slider.nextElementSibling.textContent = `${page.played} of ${page.length}`;
+    if (focused && (focused === root || !focused.isConnected)) refocus(focused, onStage, page.stay);
+    clearTimeout(timer);
+    if (page.pause != null) timer = setTimeout(() => sendOnce("tick"), page.pause);
+  }
+
+  function refocus(was, onStage, stay) {
+    const same = (stay || !onStage) && root.querySelector(`[data-act="${was.dataset.act}"]`);
+    (same || lit()[0] || root.querySelector(".next") || root).focus({ preventScroll: true });
+  }
+
+  function activate(target, repeated) {
+    if (!target || target.ariaDisabled) return;
+    const act = target.dataset.act;
+    if (act === "load") picker.click();
+    else if (target.closest("[data-region=buttons]")) send(act);
+    else if (!repeated) sendOnce(act); // What could play a move counts once, and only on this position.
+  }
+
+  root.addEventListener("click", (event) => activate(event.target.closest("[data-act]"), event.detail > 1));
+  root.addEventListener("keydown", (event) => {
+    if (event.target === slider || event.ctrlKey || event.metaKey || event.altKey) return;
+    const shortcut = [...root.querySelectorAll("[aria-keyshortcuts]")].find(
+      (button) => button.ariaKeyShortcuts === event.key.toLowerCase(),
+    );
+    if (event.key in STEPS) {
+      const all = lit();
+      all.at((all.indexOf(event.target) + STEPS[event.key]) % all.length)?.focus();
+    } else if ((event.key === "Enter" || event.key === " ") && event.target.dataset.act) {
+      activate(event.target, event.repeat);
+    } else if (shortcut) {
+      activate(shortcut, event.repeat);
+    } else {
+      return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  });
+  slider.addEventListener("input", () => send("go", { value: Number(slider.value) }));
+  picker.addEventListener("change", async () => {
+    const [file] = picker.files;
+    if (file) send("load", { value: file.name }, [await file.slice(0, UPLOAD_LIMIT).arrayBuffer()]);
+    picker.value = "";
+  });
+
+  model.on("change:page", draw);
+  model.on("msg:custom", (file) => root.contains(document.activeElement) && download(file));
+  draw();
+  return () => clearTimeout(timer);
+}
+
+function animate(region) {
+  for (const piece of region.querySelectorAll("[data-motion]")) {
+    const { frames, duration } = JSON.parse(piece.dataset.motion);
+    piece.animate(frames, { duration });
+  }
+}
+
+function download({ name, text }) {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export default { render };

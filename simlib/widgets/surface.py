@@ -1,0 +1,49 @@
+"""The browser's side of a board. Python draws everything, and the script only relays clicks and keys."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from simlib.core.svg import Markup, joined, tag
+
+Handler = Callable[[str, Any], None]
+
+
+class Surface(anywidget.AnyWidget):
+    _esm = Path(__file__).with_name("surface.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("surface.css").read_text(encoding="utf-8")
+    page = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, handler: Handler) -> None:
+        super().__init__()
+        self._handler = handler
+        self.version = 0
+        self.on_msg(self._received)
+
+    def show(self, regions: dict[str, Any], *, moved_on: bool = False, **settings: Any) -> None:
+        """Once the game has `moved_on`, clicks on the picture from before are stale."""
+        self.version += moved_on
+        self.page = {
+            "version": self.version,
+            "regions": {k: str(joined(v)) for k, v in regions.items()},
+        } | settings
+
+    def download(self, name: str, text: str) -> None:
+        self.send({"name": name, "text": text})
+
+    def _received(self, _: Any, message: dict[str, Any], buffers: list[Any]) -> None:
+        if message.get("version", self.version) == self.version:
+            value = message.get("value")
+            self._handler(message["act"], (value, bytes(buffers[0])) if buffers else value)
+
+
+def key(label: str, act: str, enabled: bool = True, *, shortcut: str | None = None, **more: Any) -> Markup:
+    """A button. One that is not enabled can still hold the focus, so a keyboard never loses its place."""
+    about = shortcut and f"Shortcut: {shortcut.upper()}"
+    disabled = None if enabled else "true"
+    return tag(
+        "button", label, data_act=act, aria_disabled=disabled, aria_keyshortcuts=shortcut, title=about, **more
+    )

@@ -1,0 +1,121 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import command, served
+
+IMPORTS = """from dataclasses import replace
+from simlib import crocodile_hop as croc, summ_herum as summ
+from simlib.widgets import GameBoard
+"""
+
+
+def act(board, action):
+    """Do something, and wait until the board has answered."""
+    before = board.inner_html()
+    action()
+    board.page.wait_for_function(
+        "([board, html]) => board.innerHTML !== html", arg=[board.element_handle(), before]
+    )
+
+
+def press(board, name):
+    act(board, board.get_by_role("button", name=name, exact=True).click)
+
+
+def played(board):
+    return int(board.get_by_role("slider").input_value())
+
+
+def play_by_clicks(board):
+    status, alert = board.get_by_role("status"), board.get_by_role("alert")
+    while True:
+        expect(status).to_contain_text(re.compile("Pick|pass|New game"))
+        if "New game" in status.inner_text():
+            return status.inner_text()
+        wanted = ".lit.aside" if "Pick the bee" in alert.inner_text() else '.lit[data-order="0"], .next'
+        act(board, board.locator(wanted).first.click)
+
+
+def test_crocodile_hop_by_keyboard_and_clicks_with_undo_hint_save_and_load(lab, tmp_path):
+    with lab.running(IMPORTS + "GameBoard(croc.Rules(), seed=1)") as page:
+        board = page.locator(".simlib-board")
+        expect(board.get_by_role("status")).to_contain_text("Pick a tile")
+        act(board, board.locator('[data-act="cell:0:0"]').click)
+        expect(board.get_by_role("alert")).to_contain_text("Pick one of the tiles")
+
+        for key in ("x", "ArrowRight"):  # JupyterLab must not take the x as "cut this cell".
+            page.keyboard.press(key)
+        expect(board.locator('[data-act="tile:1"]')).to_be_focused()
+        while not played(board):
+            act(board, lambda: page.keyboard.press("Enter"))
+        assert board.evaluate("board => board.getAnimations({subtree: true}).length")
+        pond = board.locator("[data-region=stage] title").all_text_contents()
+        act(board, lambda: page.keyboard.press("u"))
+        assert played(board) == 0
+        act(board, lambda: page.keyboard.press("r"))
+        assert board.locator("[data-region=stage] title").all_text_contents() == pond
+
+        press(board, "Hint")
+        board.locator("[data-region=advice] button").first.dblclick(delay=150)
+        expect(board.get_by_role("slider")).to_have_value("2")
+        with page.expect_download() as download:
+            board.get_by_role("button", name="Save").click()
+        download.value.save_as(saved := tmp_path / "saved.json")
+        assert len(json.loads(saved.read_text())["moves"]) == 2
+
+        assert "of 10 points" in play_by_clicks(board)
+        expect(board.get_by_text("Costliest moves")).to_be_visible()
+        expect(page.locator("img.widget-image")).to_be_visible()
+
+        (broken := tmp_path / "broken.json").write_text(saved.read_text()[:99])
+        for file, turns in ((broken, 18), (saved, 2)):
+            with page.expect_file_chooser() as chooser:
+                board.get_by_role("button", name="Load").click()
+            act(board, lambda: chooser.value.set_files(file))  # noqa: B023
+            assert played(board) == turns
+            assert ("damaged" in board.get_by_role("alert").inner_text()) == (file == broken)
+        assert page.errors == []
+
+
+def test_summ_herum_by_clicks_on_a_narrow_page_without_motion(lab):
+    rules = (
+        "summ.Rules(players=2, drops=1, experienced=True, board=replace(summ.load_board(), pips=[2, 3, 4]))"
+    )
+    cell = f"match = simlib.Match({rules}, [simlib.Seat('<i>Ann</i>'), 'random'], seed=1)"
+    with lab.running(
+        f"import simlib\n{IMPORTS}{cell}", "GameBoard(match)", width=400, reduced_motion="reduce"
+    ) as page:
+        board = page.locator(".simlib-board")
+        expect(board.get_by_role("status")).to_contain_text("<i>Ann</i> rolled")
+        assert board.evaluate("board => board.scrollWidth <= board.clientWidth && board.clientWidth < 400")
+        press(board, "Show danger")
+        expect(board.locator("[data-region=stage]")).to_contain_text("%")
+
+        board.locator('.lit[data-order="0"]').dblclick(delay=150)
+        expect(board.get_by_role("slider")).to_have_value("2")  # Ann's one move, and the strategy's.
+        assert not board.evaluate("board => board.getAnimations({subtree: true}).length")
+        page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+        command(page, "notebook:run-cell")
+        expect(board.get_by_role("slider", include_hidden=True)).to_have_value("0")
+
+        assert " wins after " in play_by_clicks(board)
+        expect(board.get_by_text("With expert playing")).to_be_visible()
+        assert page.errors == []
+
+
+def test_simlib_play_serves_both_boards_without_code(browser, tmp_path):
+    pytest.importorskip("voila", reason="the voila extra is not installed")
+    with served(tmp_path, "play") as port:
+        page = browser.new_page()
+        assert page.request.get(f"http://127.0.0.1:{port}/", max_redirects=0).status != 200
+        page.goto(re.search(r"http://\S+token=\w+", (tmp_path / ".server.log").read_text())[0])
+        expect(page.get_by_role("status").first).to_contain_text("Pick")
+        page.get_by_role("tab", name="Summ herum").click()
+        board = page.get_by_role("group", name="Summ herum", exact=True)
+        act(board, board.locator('.lit[data-order="0"], .next').first.click)
+        assert played(board) > 0
+        assert "import" not in page.inner_text("body")
+        page.close()

@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from tests.support import SAMPLES, SMALL_BOARD
+
+RULES = [croc.Rules(wrap=False), summ.Rules(players=2, experienced=True, board=SMALL_BOARD, colours=[3, 1])]
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_a_saved_game_resumes_with_the_same_luck_to_come(rules, tmp_path):
+    seats = [simlib.Seat('Zoë "<b>"', "random"), None][: rules.seats]
+    match = simlib.Match(rules, seats, seed=2**62 + 1, game=7)
+    for _ in range(6):
+        match.play(match.choice("random"))
+    simlib.save_game(match.undo(), tmp_path / "game.json")
+    loaded = simlib.load_game(tmp_path / "game.json")
+    assert (loaded.rules, loaded.seats, loaded.turns, loaded.length) == (rules, match.seats, match.turns, 6)
+    assert loaded.finish("careful").turns == match.finish("careful").turns
+
+
+def test_a_strategy_of_your_own_comes_back_as_a_person(tmp_path):
+    def greedy(view, moves, rng):
+        return moves[0]
+
+    simlib.save_game(simlib.Match(croc.Rules(), greedy), tmp_path / "game.json")
+    assert simlib.load_game(tmp_path / "game.json").seats == (simlib.Seat("greedy"),)
+
+
+def test_format_1_opens_whole():
+    hop, race = (simlib.load_game(SAMPLES / f"{name}-game-format-1.json") for name in ("hop", "race"))
+    assert (hop.rules, hop.seats[0].name, len(hop.turns)) == (croc.Rules(thrill_seeker=True), "Zoë", 10)
+    assert hop.go_to(18).turns == simlib.replay(hop.rules, "random", seed=1, game=3).turns
+    assert race.turns == simlib.replay(race.rules, "runner", seed=1, game=3).turns
+    assert (race.rules.board.pockets, race.seats[1].strategy) == (True, "runner")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 2}, "format 2.*upgrade"),
+        ({"game": "chess"}, "unknown game 'chess'"),
+        ({"rules": {"pile_size": 0}}, "pile_size"),
+        ({"seed": "one"}, "seed must be"),
+        ({"seed": 2}, r"move \d+.*not legal"),
+        ({"played": 19}, "played must be"),
+        ({"seats": [{"name": "A"}]}, "seats: strategy is missing"),
+        ({"seats": [{"name": "A", "strategy": "os.system"}]}, "unknown.*strategy"),
+        ({"seats": [{"name": "A", "strategy": {}}]}, "strategy must be"),
+        ({"moves": None}, "moves must be a list"),
+        ({"tiles": []}, "unknown key 'tiles'"),
+        (lambda text: text[:200], "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: "[]", "not a saved game"),
+        (lambda text: text.replace('"seed"', '"seed": 5, "seed"'), "'seed' is given twice"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(change, message, tmp_path):
+    text = (SAMPLES / "hop-game-format-1.json").read_text(encoding="utf-8")
+    changed = change(text) if callable(change) else json.dumps(json.loads(text) | change)
+    (tmp_path / "bad.json").write_text(changed, encoding="utf-8")
+    with pytest.raises(ValueError, match=rf"bad\.json.*{message}"):
+        simlib.load_game(tmp_path / "bad.json")

@@ -1,0 +1,201 @@
+import json
+import random
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.play.saved import game_text
+from simlib.summ_herum.drawing.foresight import capture_chances
+from simlib.summ_herum.drawing.geometry import HOME, Geometry
+from simlib.widgets import Explorer, GameBoard
+from simlib.widgets.hosts import PondHost, RingHost
+from tests.support import SMALL_BOARD, croc_rules, race, seeds, summ_rules
+
+RACE = summ.Rules(players=2, board=SMALL_BOARD, drops=1)
+
+
+def region(board, name):
+    return board._surface.page["regions"][name]
+
+
+def targets(svg, lit):
+    found = [part for part in ElementTree.fromstring(svg).iter() if "data-act" in part.attrib]
+    return [part.get("data-act") for part in found if ("lit" in part.get("class").split()) == lit]
+
+
+def send(board, act, *buffers, **more):
+    board._surface._received(None, {"act": act, **more}, buffers)
+    board.wait()
+
+
+def reachable(host):
+    """Every move that clicks on lit places and buttons can make. Unlit places must refuse, and say why."""
+    moves, seen, waiting = set(), [], [dict(vars(host))]
+    while waiting:
+        if (state := waiting.pop()) in seen:
+            continue
+        seen.append(state)
+        vars(host).update(state)
+        svg = host.picture(None, True)
+        buttons = re.findall(r'data-act="(pass|\w+ first)"', str(host.choices(True)))
+        for target in targets(svg, lit=True) + buttons:
+            vars(host).update(state)
+            try:
+                move = host.click(target)
+            except ValueError as error:
+                move = str(error)
+            if move is None:
+                waiting.append(dict(vars(host)))
+            elif move != "More than one bee can get there. Pick the bee first.":
+                moves.add(move)
+        assert host.prompt()
+    return moves
+
+
+def check_clicks(kind, rules, seed):
+    match = simlib.replay(rules, "random", seed=seed)
+    for played in random.Random(seed).sample(range(match.length), min(3, match.length)):
+        host = kind(match.go_to(played))
+        assert reachable(host) == set(match.moves)
+        turn = match.redo().turns[-1]
+        assert "data-motion" in kind(match).picture(turn, False) or turn.move[-1] is None
+
+
+@settings(max_examples=20)
+@given(croc_rules, seeds)
+def test_the_pond_offers_exactly_the_legal_moves(rules, seed):
+    check_clicks(PondHost, rules, seed)
+
+
+@settings(max_examples=40)
+@given(summ_rules(), seeds)
+def test_any_ring_offers_exactly_the_legal_moves_and_no_homes_overlap(rules, seed):
+    check_clicks(RingHost, rules, seed)
+    layout = Geometry(rules.board)
+    homes = [complex(*layout.point(place, colour)) for place in ("hive", "blossom") for colour in range(4)]
+    assert min(abs(a - b) for i, a in enumerate(homes) for b in homes[:i]) > 2 * HOME
+
+
+@pytest.mark.parametrize("rules", [croc.Rules(), RACE])
+def test_an_illegal_click_changes_nothing_and_says_why(rules):
+    board = GameBoard(rules, seed=1)
+    stage = region(board, "stage")
+    for target in targets(stage, lit=False):
+        send(board, target)
+        assert 'class="why"' in region(board, "alert")
+        assert (region(board, "stage"), board.match.turns) == (stage, ())
+
+
+def test_a_click_on_an_old_picture_is_ignored():
+    board = GameBoard(RACE, [None, None], seed=1)
+    version = board._surface.version
+    for _ in range(2):
+        send(board, "play:0", version=version)
+    assert len(board.match.turns) == 1
+
+
+def test_undo_skips_the_strategies_and_keeps_the_dice():
+    board = GameBoard(replace(RACE, drops=3), seed=1)
+    for act in ("play:0", "tick", "tick"):  # The second tick comes in the person's turn.
+        send(board, act)
+    turns = board.match.turns
+    assert [turn.before.seat for turn in turns] == [0, 1]
+    send(board, "undo")
+    assert board.match.turns == ()
+    send(board, "redo")
+    assert board.match.turns == turns
+
+
+def test_the_widgets_state_is_the_same_whatever_the_hidden_tiles(monkeypatch):
+    def state():
+        board = GameBoard(croc.Rules(), seed=1)
+        send(board, "hint")
+        return json.dumps(board._surface.page)
+
+    honest, deal = state(), croc.engine.deal
+    monkeypatch.setattr(croc.game, "deal", lambda laws, chance: (*deal(laws, chance)[:2], (0, 0)))
+    assert "estimated chance" in honest
+    assert state() == honest
+
+
+def test_a_bad_file_or_form_leaves_the_game_alone():
+    board = GameBoard(croc.Rules(), seed=1)
+    send(board, "play:0")
+    match = board.match
+    send(board, "load", game_text(match).replace('"format": 1', '"format": 9').encode(), value="<new>.json")
+    assert "&lt;new&gt;.json: it has format 9" in region(board, "alert")
+    board._form.seed.value = "x"
+    board._form.start.click()
+    assert "seed must be" in board._banner.value
+    assert board.match is match
+    assert len(match.turns) == 1
+
+
+def test_the_form_starts_any_game_and_names_stay_text():
+    board = GameBoard(summ.Rules(), seed=1)
+    form = board._form
+    form.form.fields["players"].value, form.form.fields["board"].value = 3, "hungry"
+    form.names[0].value, form.players[2].value, form.seed.value = "<img src=x>", "", "12"
+    form.start.click()
+    assert (board.match.rules, board.match.seed) == (summ.Rules(players=3, board="hungry"), 12)
+    assert [seat.strategy for seat in board.match.seats] == [None, "careful", None]
+    send(board, "play:0")
+    assert "<img" not in str(board._surface.page)
+    assert "&lt;img src=x&gt;" in region(board, "players")
+
+
+def test_a_strategy_that_fails_shows_its_error_and_stops():
+    board = GameBoard(RACE, lambda view, moves, rng: 1 / 0, seed=1)
+    send(board, "tick")
+    assert "ZeroDivisionError" in region(board, "alert")
+    assert board._surface.page["pause"] is None
+
+
+def test_a_row_of_a_batch_replays_and_can_be_taken_over():
+    games = simlib.simulate(croc.Rules(), "greedy", games=20, seed=4)
+    board = GameBoard(games, game=17)
+    assert board.match.turns == ()
+    send(board, "go", value=18)
+    assert board.match.position.score == games.score[17]
+    send(board, "go", value=16)
+    assert targets(region(board, "stage"), lit=True) == []
+    send(board, "take")
+    send(board, "play:0")
+    assert (board.match.length, board.match.seats[0].strategy) == (17, None)
+
+
+def test_the_explorer_opens_typical_and_extreme_games():
+    explorer = Explorer(RACE, games=101)
+    explorer.wait()
+    (games,), lengths = explorer.batches.values(), []
+    for button in explorer._exports.replays:
+        button.click()
+        lengths.append(explorer._exports.board.match.length)
+    assert lengths == [games.turns.median(), games.turns.min(), games.turns.max()]
+
+
+def test_the_review_finds_the_blunder_and_shows_experts_game():
+    match = simlib.replay(croc.Rules(pile_size=3), "expert", seed=1).go_to(4)
+    match.play(simlib.advise(match.position).move.iloc[-1])
+    table = simlib.review(match.finish())
+    assert table.turn[table.cost.idxmax()] == 5
+    assert table.exact.tolist() == [False] + [True] * 5
+
+    board = GameBoard(match.reseated(None))
+    board.wait()
+    assert "Turn 5 cost 100.0%" in region(board, "advice")
+    assert board._chart.value[1:4] == b"PNG"
+    send(board, "swap")
+    assert board.match.go_to(6).turns == simlib.replay(match.rules, "expert", seed=1).turns
+
+
+def test_the_shading_knows_hideouts_and_bees_in_the_way():
+    chances = capture_chances(race([[], []], tongue=3, pips=1))
+    assert chances[3:11] == pytest.approx([0, 0, 3 / 6, 2 / 6, 2 / 6, 0, 1 / 6, 0])
+    assert capture_chances(race([[], [6]], tongue=3, pips=1))[5:10] == pytest.approx([3 / 6, 2 / 6, 0, 0, 0])
