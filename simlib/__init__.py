@@ -7,6 +7,10 @@ from simlib import crocodile_hop, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.table_files import load_table, save_table
 from simlib.core.strategy import StrategyError
+from simlib.design.changes import redesigned
+from simlib.design.search import search
+from simlib.design.sweep import sweep
+from simlib.design.targets import Target
 from simlib.play.advice import advise, review
 from simlib.play.match import Match, Seat, replay
 from simlib.play.saved import load_game, save_game
@@ -18,20 +22,24 @@ __all__ = [
     "Match",
     "Seat",
     "StrategyError",
+    "Target",
     "__version__",
     "advise",
     "compare",
     "crocodile_hop",
     "load_game",
     "load_table",
+    "redesigned",
     "replay",
     "review",
     "save_game",
     "save_table",
+    "search",
     "simulate",
     "study",
     "summ_herum",
     "summarize",
+    "sweep",
     "tournament",
     "trace",
 ]

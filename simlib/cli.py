@@ -11,6 +11,7 @@ from typing import Any
 from simlib.batch.simulate import simulate
 from simlib.batch.table_files import table_path, write_table
 from simlib.core.files import written_whole
+from simlib.core.folders import PACKAGE, in_checkout
 from simlib.core.game import Game
 from simlib.core.rules import rule_fields, typed_value
 from simlib.crocodile_hop.learning import ROUNDS, SEED, learn
@@ -63,8 +64,16 @@ def _parser() -> argparse.ArgumentParser:
     report = commands.add_parser(
         "report", help="run the experiments, and write the tables, figures and report"
     )
-    report.add_argument("--out", type=Path, metavar="DIR", required=True, help="where to write")
-    report.add_argument("--quick", action="store_true", help="fewer games")
+    report.add_argument(
+        "--out", type=Path, metavar="DIR", help="where data/ and docs/ go (default: the clone, or here)"
+    )
+    report.add_argument("--quick", action="store_true", help="fewer games, and stored exact values")
+    report.add_argument("--board", metavar="BOARD", help="Summ herum's board: a built-in name or a TOML file")
+    report.add_argument("--seconds-a-turn", metavar="N", help="Summ herum's pace (default: 10)")
+    report.add_argument(
+        "--redraw", action="store_true", help="play nothing, and use the tables already there"
+    )
+    report.add_argument("--figure", metavar="NAME", help="redraw only this figure")
     report.set_defaults(run=_report)
 
     learning = commands.add_parser("learn", help="rebuild the network of Crocodile Hop's expert and master")
@@ -121,6 +130,22 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
 
 
 def _report(options: argparse.Namespace, _: list[str]) -> None:
-    from simlib.report import write_report  # matplotlib is slow to import, and only this command draws.
+    from simlib import report  # matplotlib is slow to import, and only this command draws.
 
-    print(f"Wrote {write_report(options.out, quick=options.quick)}")
+    out = options.out or (PACKAGE.parent if in_checkout() else Path())
+    given = {
+        "board": options.board,
+        "quick": options.quick or None,
+        "seconds_a_turn": typed_value("pace", options.seconds_a_turn),
+    }
+    given = {name: value for name, value in given.items() if value is not None}
+    if options.redraw or options.figure:
+        if given:
+            raise ValueError(
+                f"a redraw uses the stored study, so it takes no --{next(iter(given)).replace('_', '-')}"
+            )
+        print(f"Wrote {report.redraw_report(out, options.figure)}")
+    elif "board" in given and options.out is None:
+        raise ValueError("--board needs --out, so that the report on the reference board is kept")
+    else:
+        print(f"Wrote {report.write_report(out, **given)}")

@@ -92,6 +92,12 @@ def game_numbers(games: int, record: np.dtype[Any], batches: int = 1) -> range:
     return range(whole("games", count, 1, MAX_GAMES))
 
 
+def check_executor(executor: Any) -> None:
+    if executor is not None and not isinstance(executor, Executor):
+        hint = ": call its get_executor()" * hasattr(executor, "get_executor")
+        raise ValueError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}{hint}")
+
+
 def _chunks(
     batch: Batch,
     work: Callable[[int, int], Any],
@@ -99,8 +105,7 @@ def _chunks(
     workers: int | None,
     executor: Executor | None,
 ) -> Any:
-    if executor is not None and not isinstance(executor, Executor):
-        raise ValueError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
+    check_executor(executor)
     if workers is None:
         workers = REMOTE_WORKERS if executor else cores()
     workers = whole("workers", workers, 1, 4_096)

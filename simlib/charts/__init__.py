@@ -1,6 +1,7 @@
 """Table in, matplotlib Figure out. Notebooks, widgets and the report all draw with these."""
 
 from simlib.charts.batches import captures, changes, fates, length, losses, scores, seats, verdicts
+from simlib.charts.designs import heat_map, sweep_lines, trade_offs
 from simlib.charts.matches import chances
 from simlib.charts.style import Chart
 
@@ -10,9 +11,12 @@ __all__ = [
     "chances",
     "changes",
     "fates",
+    "heat_map",
     "length",
     "losses",
     "scores",
     "seats",
+    "sweep_lines",
+    "trade_offs",
     "verdicts",
 ]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from simlib.charts.marks import Scale, bars, dot_panels, dots_height, lines, scale_of
 from simlib.charts.style import Chart, chart, legend, page
+from simlib.core.checks import positive
 from simlib.crocodile_hop.rules import POINTS, Suit
 from simlib.games import GAMES
 from simlib.study.summary import worded
@@ -80,8 +81,7 @@ def captures(table: pd.DataFrame) -> Chart:
 @chart
 def length(table: pd.DataFrame, seconds_a_turn: float = 10) -> Chart:
     """`lengths`, with minutes at the given pace."""
-    if not isinstance(seconds_a_turn, int | float) or not 0 < seconds_a_turn < np.inf:
-        raise ValueError(f"seconds_a_turn must be a number above 0, not {seconds_a_turn!r}")
+    seconds_a_turn = positive("seconds_a_turn", seconds_a_turn)
     figure = page(table, "Summ herum: how long a game lasts", 4.1)
     axes, pace = figure.subplots(), seconds_a_turn / 60
     legend(

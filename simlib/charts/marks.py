@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from simlib.charts.style import GRID, INK, MUTED, Chart, legend, looks
+from simlib.charts.style import GRID, INK, MUTED, Chart, legend, looks, shown
 from simlib.study.measures import MEASURES
 
 _HATCHES, DASHES, _MARKERS = ("", "////", "....", "xxxx"), ("-", "--", ":", "-."), "osD^v"
@@ -80,11 +80,18 @@ def dots_height(table: pd.DataFrame, y: str) -> float:
 
 
 def dots(
-    axes: Axes, table: pd.DataFrame, y: str, scale: Scale, places: list[Any], width: int = 60
+    axes: Axes,
+    table: pd.DataFrame,
+    y: str,
+    scale: Scale,
+    places: list[Any],
+    width: int = 60,
+    ink: str | None = None,
 ) -> dict[str, Any]:
     """A row for each of `places`. Series share a row side by side, and an exact value is a diamond."""
     handles, sharing = {}, {place: list(dict.fromkeys(rows.series)) for place, rows in table.groupby(y)}
     for label, rows, colour, repeat in looks(table, "series"):
+        colour, repeat = (ink, 0) if ink else (colour, repeat)
         here = [(place, sharing[place], name) for place, name in zip(rows[y], rows.series, strict=True)]
         at = [
             places.index(p) + 0.8 * ((names.index(name) + 0.5) / len(names) - 0.5) for p, names, name in here
@@ -97,7 +104,7 @@ def dots(
         )
     for between in range(1, len(places)):
         axes.axhline(between - 0.5, color=GRID, linewidth=0.6, zorder=0)
-    axes.set_yticks(range(len(places)), [textwrap.fill(str(place), 34) for place in places])
+    axes.set_yticks(range(len(places)), [textwrap.fill(shown(place), 34) for place in places])
     axes.set_ylim(len(places) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.08)

@@ -1,5 +1,6 @@
 """What all charts share: the page, its footnote, the colours, and bytes that repeat."""
 
+import hashlib
 import io
 import textwrap
 import threading
@@ -74,10 +75,16 @@ class Chart(Figure):
     table: pd.DataFrame
     title: str
 
+    @property
+    def stamp(self) -> str:
+        """Written into each file, so that a check can tell whether a figure shows today's table."""
+        return f"Table {hashlib.sha256(self.table.to_csv(lineterminator=chr(10)).encode()).hexdigest()[:16]}"
+
     def render(self, kind: str = "png", dpi: int = 110) -> bytes:
-        buffer = io.BytesIO()
+        buffer, metadata = io.BytesIO(), one_of("kind of figure", kind, _UNDATED)
+        metadata = metadata | {"Title": self.title, "Subject" if kind == "pdf" else "Description": self.stamp}
         with _styled():
-            self.savefig(buffer, format=kind, dpi=dpi, metadata=one_of("kind of figure", kind, _UNDATED))
+            self.savefig(buffer, format=kind, dpi=dpi, metadata=metadata)
             self.set_layout_engine("none")  # Each further pass would shift things a little.
         return buffer.getvalue()
 
@@ -128,8 +135,11 @@ def looks(table: pd.DataFrame, series: str) -> Iterator[tuple[str, pd.DataFrame,
         names = set(rows.strategies[rows.games > 0]) or set(rows.strategies)
         colour = STRATEGY_COLOURS.get(str(label)) or (len(names) == 1 and STRATEGY_COLOURS.get(names.pop()))
         used.append(colour or next(others))
-        shown = "clairvoyant (sees the piles)" if label == "clairvoyant" else str(label)
-        yield shown, rows, used[-1], used.count(used[-1]) - 1
+        yield shown(label), rows, used[-1], used.count(used[-1]) - 1
+
+
+def shown(label: Any) -> str:
+    return "clairvoyant (sees the piles)" if label == "clairvoyant" else str(label)
 
 
 def legend(figure: Chart, handles: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Set
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +23,12 @@ def whole(field: str, value: Any, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise ValueError(f"{field} must be a whole number from {low:,} to {high:,}, not {brief(value)}")
     return int(value)
+
+
+def positive(field: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise ValueError(f"{field} must be a number above 0, not {brief(value)}")
+    return float(value)
 
 
 def flag(field: str, value: Any) -> bool:

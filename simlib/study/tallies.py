@@ -19,10 +19,14 @@ Rows = Iterator[dict[str, Any]]
 
 def each(batches: Batches, rows_of: Callable[[pd.DataFrame], Iterable[dict[str, Any]]]) -> pd.DataFrame:
     tables = [
-        tidy(({"series": label} | found for found in rows_of(games)), games.attrs | {"games": len(games)})
+        tidy(({"series": label} | found for found in rows_of(games)), games.attrs | _size(games))
         for label, games in batches.items()
     ]
     return pd.concat(tables, ignore_index=True)
+
+
+def _size(table: pd.DataFrame) -> dict[str, int]:
+    return {} if "turn" in table else {"games": len(table)}  # A trace has more rows than games.
 
 
 def tally(rows_of: Callable[[pd.DataFrame], Rows]) -> Callable[[Batches], pd.DataFrame]:

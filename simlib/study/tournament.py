@@ -6,7 +6,9 @@ from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from simlib.batch.chunks import Batch
 from simlib.batch.simulate import game_numbers, games_table
@@ -14,7 +16,6 @@ from simlib.core.checks import brief
 from simlib.core.game import Player
 from simlib.core.progress import progress
 from simlib.study.intervals import wilson
-from simlib.study.measures import won
 from simlib.study.summary import annotated
 from simlib.summ_herum import Rules
 
@@ -41,29 +42,46 @@ def tournament(
         raise ValueError(f"different strategies need different names, not {names}")
     by_name = dict(zip(names, table.seats, strict=True))
     arrangements = [
-        (turned, order) for turned in colourings(rules) for order in sorted(set(permutations(names)))
+        Batch.of(turned, [by_name[name] for name in order], seed)
+        for turned in _colourings(rules)
+        for order in sorted(set(permutations(names)))
     ]
-    each = -(-len(game_numbers(games, table.game.ROW)) // len(arrangements))
-
-    wins = dict.fromkeys(names, 0)
-    with progress("Tournament", len(arrangements), "tables") as step:
-        for i, (turned, order) in enumerate(arrangements):
-            batch = Batch.of(turned, [by_name[name] for name in order], seed)
-            played = games_table(batch, range(i * each, (i + 1) * each), workers, executor)
-            for seat, name in enumerate(order):
-                wins[name] += int(won(played, seat).sum())
-            step(1)
-    total = each * len(arrangements)
-    rows: list[dict[str, Any]] = [
-        {"strategy": name, "fair": names.count(name) / len(names), **wilson(count, total)._asdict()}
-        for name, count in wins.items()
+    winners = np.concatenate(
+        [winners_of(batch, played) for batch, played in in_turn(arrangements, games, workers, executor)]
+    )
+    rows = [
+        {
+            "strategy": name,
+            "fair": names.count(name) / len(names),
+            **wilson((winners == name).sum(), len(winners))._asdict(),
+        }
+        for name in by_name
     ]
     found = pd.DataFrame(rows).set_index("strategy")
-    return annotated(
-        found.assign(unfinished=total - sum(wins.values()), games=total, seed=table.seed), table.setup(total)
-    )
+    found = found.assign(unfinished=int(pd.isna(winners).sum()), games=len(winners), seed=table.seed)
+    return annotated(found, table.setup(len(winners)))
 
 
-def colourings(rules: Rules) -> Iterator[Rules]:
+def in_turn(
+    batches: Sequence[Batch], games: int, workers: int | None = None, executor: Executor | None = None
+) -> Iterator[tuple[Batch, pd.DataFrame]]:
+    """Each batch with an equal share of the games. No two meet the same dice, so games are independent."""
+    each = -(-len(game_numbers(games, batches[0].game.ROW)) // len(batches))
+    with progress("Rotating seats", len(batches), "tables") as step:
+        tables = []
+        for i, batch in enumerate(batches):
+            tables.append(games_table(batch, range(i * each, (i + 1) * each), workers, executor))
+            step(1)
+    return zip(batches, tables, strict=True)
+
+
+def winners_of(batch: Batch, games: pd.DataFrame) -> NDArray[Any]:
+    """The name of each game's winning strategy, or None."""
+    return np.array([*(player.name for player in batch.players), None])[
+        games.winner.to_numpy(int, na_value=-1)
+    ]
+
+
+def _colourings(rules: Rules) -> Iterator[Rules]:
     for turn in range(1 if rules.colours else 4):
         yield replace(rules, colours=tuple((colour + turn) % 4 for colour in rules.seat_colours))

@@ -50,7 +50,7 @@ def is_built_in(board: Board) -> bool:
 def parse_board(text: str, file_name: str) -> Board:
     with blaming(file_name):
         try:
-            values = _tidy(tomllib.loads(_TOKENS.sub(_mend, text)))
+            values = as_meant(tomllib.loads(_TOKENS.sub(_mend, text)))
         except tomllib.TOMLDecodeError as error:
             line = re.search(r"line (\d+)", str(error))
             culprit = text.split("\n")[int(line[1]) - 1].strip() if line else ""
@@ -95,7 +95,7 @@ def _mend(token: re.Match[str]) -> str:
     return token["kept"] or (token["truth"] or " ").lower()
 
 
-def _tidy(value: Any) -> Any:
+def as_meant(value: Any) -> Any:
     """Undo capitals, stray spaces, quoted numbers and the rulebook's red."""
     if isinstance(value, dict):
         spelt: dict[str, str] = {}
@@ -103,9 +103,11 @@ def _tidy(value: Any) -> Any:
             tidied = re.sub("[ -]+", "_", _word(key))
             if spelt.setdefault(tidied, key) != key:
                 raise ValueError(f"{spelt[tidied]!r} and {key!r} both mean {tidied}: keep one of them")
-        return {key: _name(value[as_]) if key == "name" else _tidy(value[as_]) for key, as_ in spelt.items()}
+        return {
+            key: _name(value[as_]) if key == "name" else as_meant(value[as_]) for key, as_ in spelt.items()
+        }
     if isinstance(value, list):
-        return [_tidy(item) for item in value]
+        return [as_meant(item) for item in value]
     if isinstance(value, str):
         word = _word(value)
         if re.fullmatch(r"[+-]?\d{1,9}(\.0)?", word):

@@ -26,7 +26,7 @@ def press(board, name):
 
 
 def played(board):
-    return int(board.get_by_role("slider").input_value())
+    return int(board.locator("[type=range]").input_value())
 
 
 def play_by_clicks(board):
@@ -60,7 +60,7 @@ def test_crocodile_hop_by_keyboard_and_clicks_with_undo_hint_save_and_load(lab, 
 
         press(board, "Hint")
         board.locator("[data-region=advice] button").first.dblclick(delay=150)
-        expect(board.get_by_role("slider")).to_have_value("2")
+        expect(board.locator("[type=range]")).to_have_value("2")
         with page.expect_download() as download:
             board.get_by_role("button", name="Save").click()
         download.value.save_as(saved := tmp_path / "saved.json")
@@ -95,11 +95,11 @@ def test_summ_herum_by_clicks_on_a_narrow_page_without_motion(lab):
         expect(board.locator("[data-region=stage]")).to_contain_text("%")
 
         board.locator('.lit[data-order="0"]').dblclick(delay=150)
-        expect(board.get_by_role("slider")).to_have_value("2")  # Ann's one move, and the strategy's.
+        expect(board.locator("[type=range]")).to_have_value("2")  # Ann's one move, and the strategy's.
         assert not board.evaluate("board => board.getAnimations({subtree: true}).length")
         page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
         command(page, "notebook:run-cell")
-        expect(board.get_by_role("slider", include_hidden=True)).to_have_value("0")
+        expect(board.locator("[type=range]")).to_have_value("0")
 
         assert " wins after " in play_by_clicks(board)
         expect(board.get_by_text("With expert playing")).to_be_visible()

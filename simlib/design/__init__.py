@@ -1,0 +1,1 @@
+"""The design lab: changing a game, sweeping its parameters, and searching for a better one."""

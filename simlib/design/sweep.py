@@ -1,0 +1,50 @@
+"""Every measure, at every point of a grid of parameters."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from itertools import product
+from math import prod
+from typing import Any
+
+import pandas as pd
+
+from simlib.batch.chunks import Batch
+from simlib.batch.simulate import game_numbers
+from simlib.core.files import blaming
+from simlib.design.changes import described, grid_of, redesigned, shown
+from simlib.design.trials import Trial, run_trials
+from simlib.games import game_of
+
+MAX_POINTS = 100_000
+
+
+def sweep(
+    rules: Any,
+    strategy: Any,
+    vary: Mapping[str, Iterable[Any]],
+    *,
+    games: int = 10_000,
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """A row for each combination of `vary` and each measure, with its 95% interval.
+
+    `vary` maps "strategy", or anything that `redesigned` takes, to its values. All points share the seed.
+    Finished points are cached, so a sweep that is stopped or widened goes on from where it was.
+    """
+    grid, games = grid_of(rules, vary, "strategy"), len(game_numbers(games, game_of(rules).ROW))
+    if (size := prod(map(len, grid.values()))) > MAX_POINTS:
+        raise ValueError(f"vary has {size:,} combinations, and the limit is {MAX_POINTS:,}: try search")
+    points, trials = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())], []
+    for point in points:  # All are checked before any is played.
+        with blaming(f"at {described(point)}"):
+            design = redesigned(rules, **{name: value for name, value in point.items() if name != "strategy"})
+            trials.append(Trial(Batch.of(design, point.get("strategy", strategy), seed), games))
+    tables = [
+        table.assign(**{name: shown(value) for name, value in point.items()})[[*grid, *table]]
+        for point, table in zip(points, run_trials(trials, "Sweeping", workers, executor), strict=True)
+    ]
+    table = pd.concat(tables, ignore_index=True)
+    table.attrs = {"varied": list(grid)}
+    return table

@@ -1,0 +1,39 @@
+"""The worked redesigns, before and after, on games that played no part in finding them."""
+
+from typing import Any
+
+import pandas as pd
+
+from simlib import crocodile_hop as croc
+from simlib.design.changes import described
+from simlib.design.search import measured_targets
+from simlib.design.worked import BRISK_TARGETS, LEVELS, find_level, level_target
+from simlib.experiments.plan import Plan, experiment, stacked
+
+GAMES = 100_000
+
+
+def _before_and_after(plan: Plan, designs: dict[str, Any], targets: Any, games: int) -> pd.DataFrame:
+    found = measured_targets(list(designs.values()), targets, games, plan.seed)
+    return pd.DataFrame(
+        [{"series": name} | row for name, rows in zip(designs, found, strict=True) for row in rows]
+    )
+
+
+@experiment
+def race_brisk(plan: Plan) -> pd.DataFrame:
+    designs = {"before": plan.race(), "brisk": plan.race(board="brisk")}
+    return _before_and_after(plan, designs, BRISK_TARGETS, plan.games(GAMES, None))
+
+
+@experiment
+def hop_levels(plan: Plan) -> pd.DataFrame:
+    """A smaller study tries two changes at the most."""
+    sizes = {"games": plan.games(4_000, None), "confirm": plan.games(GAMES, None)}
+    tables = []
+    for level in LEVELS:
+        design = find_level(level, best=1, max_changes=3 if plan.scale >= 1 else 2, **sizes).designs[0]
+        pair = {"before": croc.Rules(), "after": design.rules}
+        table = _before_and_after(plan, pair, [level_target(level)], sizes["confirm"])
+        tables.append(table.assign(level=level, changes=described(design.changes)))
+    return stacked(tables)

@@ -1,0 +1,222 @@
+"""Experiments on Summ herum, on the plan's board."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from simlib.batch.chunks import Batch
+from simlib.batch.table_files import load_table
+from simlib.core.folders import shipped
+from simlib.design.changes import described, redesigned
+from simlib.experiments.plan import Plan, experiment, stacked
+from simlib.study import stories, tallies
+from simlib.study.intervals import UNKNOWN, Estimate, mean, wilson
+from simlib.study.summary import paired_share, row, tidy
+from simlib.study.tournament import in_turn, winners_of
+from simlib.summ_herum import Rules, solve
+from simlib.summ_herum.hands import hand_count
+
+GAMES, TRACED = 100_000, 20_000
+LADDER = ("child", "runner", "careful", "expert")
+PLAIN = ("runner", "careful")
+MOST_POSITIONS = 40_000_000  # Beyond this, solving would take over the report's time.
+
+
+def _ladder(plan: Plan, **changes: Any) -> dict[str, pd.DataFrame]:
+    return {name: plan.play(plan.race(**changes), name, GAMES) for name in LADDER}
+
+
+def share(happened: Any) -> Estimate:
+    return wilson(np.sum(happened), len(happened)) if len(happened) else UNKNOWN
+
+
+def starter_wins(games: pd.DataFrame) -> NDArray[Any]:
+    """For each finished game."""
+    return games.winner.dropna().to_numpy(int) == 0
+
+
+def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> NDArray[Any]:
+    """For each game, whether one `hero` beats a table of the `rest`. The hero takes each seat in turn."""
+    tables = [
+        [hero if seat == own else rest for seat in range(rules.players)] for own in range(rules.players)
+    ]
+    played = in_turn([Batch.of(rules, seats, plan.seed) for seats in tables], plan.games(full, rules))
+    return np.concatenate([winners_of(*each) == hero for each in played])
+
+
+def _table(plan: Plan, rules: Rules, seats: Any, games: int, *rows: dict[str, Any]) -> pd.DataFrame:
+    return tidy(rows, Batch.of(rules, seats, plan.seed).setup(games))
+
+
+@experiment
+def race_captures(plan: Plan) -> pd.DataFrame:
+    return tallies.capture_counts(_ladder(plan))
+
+
+@experiment
+def race_measures(plan: Plan) -> pd.DataFrame:
+    return stacked(tallies.measured(_ladder(plan, players=n)).assign(players=n) for n in (2, 3, 4))
+
+
+@experiment
+def race_victims(plan: Plan) -> pd.DataFrame:
+    """Bees that each seat loses, and what the first seat loses more than the last."""
+
+    def rows(games: pd.DataFrame) -> Iterator[dict[str, Any]]:
+        for seat in range(4):
+            yield row(mean(games[f"captures_{seat}"]), seat=f"seat {seat}")
+        yield row(mean(games.captures_0 - games.captures_3), seat="first minus last")
+
+    return tallies.each(_ladder(plan), rows)
+
+
+@experiment
+def race_squares(plan: Plan) -> pd.DataFrame:
+    return tallies.each(
+        {name: plan.trace(plan.race(), name, TRACED) for name in PLAIN}, stories.capture_squares
+    )
+
+
+@experiment
+def race_fairness(plan: Plan) -> pd.DataFrame:
+    """Shares of finished games, less a fair share. Playing every order of the colours parts seat from colour."""
+    tables = []
+    for players in (2, 3, 4):
+        rules = plan.race(players=players)
+        orders = [replace(rules, colours=order) for order in permutations(rules.seat_colours)]
+        for name in PLAIN:
+            usual = plan.play(rules, name, 2 * GAMES).winner.dropna().to_numpy(int)
+            played = list(
+                in_turn([Batch.of(order, name, plan.seed) for order in orders], plan.games(2 * GAMES, rules))
+            )
+            seats = [games.winner.dropna().to_numpy(int) for _, games in played]
+            colours = [
+                np.take(batch.rules.colours, won) for (batch, _), won in zip(played, seats, strict=True)
+            ]
+            rows = [
+                row(
+                    Estimate(*np.subtract(share(won), 1 / players)),
+                    series=name,
+                    players=players,
+                    seat=seat,
+                    colour=colour,
+                    measure=cause,
+                )
+                for seat, colour in enumerate(rules.seat_colours)
+                for cause, won in (
+                    ("both", usual == seat),
+                    ("order", np.concatenate(seats) == seat),
+                    ("colour", np.concatenate(colours) == colour),
+                )
+            ]
+            tables.append(_table(plan, rules, name, plan.games(2 * GAMES, rules), *rows))
+    return stacked(tables)
+
+
+def _variants(plan: Plan) -> dict[str, Rules]:
+    return {"standard": plan.race(players=2), "experienced": plan.race(players=2, experienced=True)}
+
+
+def _starter(plan: Plan, variant: str, strategy: str, full: int = GAMES) -> pd.DataFrame:
+    games = {strategy: plan.play(_variants(plan)[variant], strategy, full)}
+    return tallies.each(
+        games, lambda games: [row(share(starter_wins(games)), variant=variant, measure="starter")]
+    )
+
+
+@experiment
+def race_starter(plan: Plan) -> pd.DataFrame:
+    return stacked(_starter(plan, variant, name) for variant in _variants(plan) for name in LADDER)
+
+
+@experiment
+def race_exact(plan: Plan) -> pd.DataFrame:
+    """The solved chance of the first of two players, and `optimal` sampled beside it."""
+    tables = []
+    for variant, rules in _variants(plan).items():
+        if (size := 2 * (rules.drops * hand_count(rules)) ** 2 * rules.board.squares) > MOST_POSITIONS:
+            raise ValueError(
+                f"the two-player game has {size:,} positions, and the report solves up to {MOST_POSITIONS:,}"
+            )
+        value = solve(rules).first_player_wins
+        exact = row(Estimate(value, value, value), series="exact", variant=variant, measure="starter")
+        tables += [_starter(plan, variant, "optimal", 2 * GAMES), _table(plan, rules, "optimal", 0, exact)]
+    return stacked(tables)
+
+
+def stored_exact(plan: Plan) -> pd.DataFrame:
+    table = load_table(shipped("data") / "race_exact.csv")
+    solved = {Rules.from_dict(json.loads(rules)) for rules in table.rules}
+    if {replace(rules, board=replace(rules.board, name=plan.board.name, warn=False)) for rules in solved} != {
+        *_variants(plan).values()
+    }:
+        raise ValueError("no exact values are stored for this board, and only the full report solves it")
+    return table
+
+
+@experiment
+def race_lengths(plan: Plan) -> pd.DataFrame:
+    return tallies.lengths(_ladder(plan))
+
+
+@experiment
+def race_child(plan: Plan) -> pd.DataFrame:
+    """How often a child wins, against adults who play each strategy."""
+    tables = []
+    for players in (2, 3, 4):
+        for adult in LADDER[1:]:
+            rules = plan.race(players=players)
+            won = wins_against(plan, rules, "child", adult, GAMES)
+            found = row(share(won), series=adult, players=players, measure="child_wins")
+            tables.append(_table(plan, rules, ["child", *[adult] * (players - 1)], len(won), found))
+    return stacked(tables)
+
+
+@experiment
+def race_drama(plan: Plan) -> pd.DataFrame:
+    return stacked(
+        tallies.each({name: plan.trace(plan.race(players=players), name, TRACED)}, stories.drama).assign(
+            players=players
+        )
+        for players in (2, 4)
+        for name in LADDER
+    )
+
+
+@experiment
+def race_experienced(plan: Plan) -> pd.DataFrame:
+    """The variant minus the standard game. `skill` is the share that a strategy wins against three runners."""
+    tables, variant = [], plan.race(experienced=True)
+    for name, games in _ladder(plan).items():
+        tables.append(tallies.effects({"standard": games, name: plan.play(variant, name, GAMES)}))
+        if name in ("careful", "expert"):
+            before, after = (
+                wins_against(plan, rules, name, "runner", GAMES) for rules in (plan.race(), variant)
+            )
+            sides = {"first": before.mean(), "second": after.mean(), "paired": True}
+            found = row(paired_share(after.astype(int) - before), series=name, measure="skill", **sides)
+            tables.append(_table(plan, variant, [name, *["runner"] * 3], len(after), found))
+    return stacked(tables)
+
+
+@experiment
+def race_rules(plan: Plan) -> pd.DataFrame:
+    changes = [{"experienced": True}, {"pockets": not plan.board.pockets}]
+    options = {"players": (2, 3), "bees": (1, 3), "drops": (1, 2, 4)}
+    changes += [{name: value} for name, values in options.items() for value in values]  # type: ignore[dict-item]
+    return stacked(
+        tallies.effects(
+            {
+                "standard": plan.play(plan.race(), name, GAMES),
+                name: plan.play(redesigned(plan.race(), **change), name, GAMES),
+            }
+        ).assign(change=described(change))
+        for change in changes
+        for name in PLAIN
+    )

@@ -1,0 +1,133 @@
+"""The report's first screen: findings, and what to change."""
+
+from collections.abc import Callable, Iterable
+
+from simlib.design.worked import LEVELS
+from simlib.experiments.family import CLAIMS
+from simlib.report.crocodile_hop import late_skill
+from simlib.report.family import fragile, span
+from simlib.report.summ_herum import of_four
+from simlib.report.tables import Skipped, Tables, by_side, change, listing, number, points, share, side
+
+PATIENCE = 15  # Minutes that we assume a young child will give a game.
+
+
+def _skill(t: Tables) -> str:
+    wins = [
+        f"`{name}` {share(t.at('hop_measures', name, 'win'))}" for name in ("greedy", "careful", "expert")
+    ]
+    verdict = by_side(
+        t.at("hop_skill", "careful", "win"),
+        "rewards skill",
+        "punishes thought",
+        "shows no clear reward for skill",
+    )
+    return f"**Crocodile Hop {verdict}.** Wins: {listing(wins)}. {late_skill(t)[0]}."
+
+
+def _thrill(t: Tables) -> str:
+    found = t.at("hop_thrill", "careful", "win")
+    verdict = by_side(found, "easier", "harder", "not clearly harder")
+    return f"**Thrill seeker is {verdict}.** It changes `careful`'s wins by {points(found)}."
+
+
+def _length(t: Tables) -> str:
+    usual, long = (of_four(t, "child", name) for name in ("median_turns", "long_turns"))
+    limit = 60 * PATIENCE / t.seconds_a_turn
+    verdict = by_side(usual, "runs past", "fits in", "takes about", limit)
+    return (
+        f"**Summ herum for four children {verdict} {PATIENCE} minutes.** At {t.seconds_a_turn:g} seconds a "
+        "turn the median "
+        f"is {t.minutes(usual)} minutes, and one game in twenty passes {t.minutes(long)}."
+    )
+
+
+def _frog(t: Tables) -> str:
+    rate = of_four(t, "runner", "capture_rate")
+    verdict = by_side(rate, "most", "under half", "about half", 0.5)
+    return (
+        f"**The frog captures on {verdict} of his waking rolls:** {share(rate)}, or "
+        f"{number(of_four(t, 'runner', 'captures'))} bees a game, among four `runner`s."
+    )
+
+
+def _fairness(t: Tables) -> str:
+    edge = t.at("race_fairness", "careful", "order", players=4, seat=0)
+    verdict = by_side(edge, "helps", "hurts", "makes no clear difference")
+    exact = (
+        f" The first of two wins {t.at('race_exact', 'exact', variant='standard').value:.2%} under best "
+        "play, exactly."
+        if "race_exact" in t
+        else ""
+    )
+    return f"**Starting {verdict}:** {points(edge)} over a fair share among four `careful` players.{exact}"
+
+
+def _child(t: Tables) -> str:
+    found = t.at("race_child", "careful", players=2)
+    verdict = by_side(found, "Care does not pay", "It is not only luck", "Skill is inside the noise", 0.5)
+    return f"**{verdict}.** A model child beats one `careful` adult in {share(found)} of games."
+
+
+def _boards(t: Tables) -> str:
+    count = t("race_family", in_family=True).board.nunique()
+    return (
+        f"**{len(fragile(t))} of {len(CLAIMS)} findings flip with the board or the players.** Across {count} "
+        "plausible boards, four "
+        f"`runner`s need a median of {span(t, 'median_turns', series='runner')} turns."
+    )
+
+
+def _levels(t: Tables) -> str:
+    rows = [t.at("hop_levels", "after", level=level) for level in LEVELS]
+    levels = [f"{row.level}{' (a near miss)' * (not row.met)} with *{row.changes}*" for row in rows]
+    return f"**Give Crocodile Hop levels:** {listing(levels)}."
+
+
+def _piles(t: Tables) -> str:
+    found = t.at("hop_piles", "careful", "win", habit="keeps the piles even")
+    verdict = by_side(found, "Keep", "Drop", "Do not stress")
+    return (
+        f"**{verdict} the rulebook's advice on even piles.** It changes `careful`'s wins by {points(found)}."
+    )
+
+
+def _shorten(t: Tables) -> str:
+    old, new = (t.at("race_brisk", name, "median_turns") for name in ("before", "brisk"))
+    fewer = t.at("race_rules", "runner", "turns", change="drops 2")
+    if new.high >= old.low:
+        return (
+            f"**Keep this board.** Its median of {number(old)} turns is not clearly longer than `brisk`'s "
+            f"{number(new)}."
+        )
+    house = f" With the board as it is, playing to two drops changes the mean by {change(fewer)} turns." * (
+        side(fewer) < 0
+    )
+    return (
+        f"**For a shorter Summ herum, use the board `brisk`:** a median of {number(new)} turns against "
+        f"{number(old)}.{house}"
+    )
+
+
+def _starter(t: Tables) -> str:
+    edge = t.at("race_fairness", "runner", "both", players=2, seat=0)
+    advice = by_side(edge, "Let the youngest start", "Let the oldest start", "Anyone may start")
+    return f"**{advice}.** Between two `runner`s, starting is worth {points(edge)}."
+
+
+def _bullets(t: Tables, writers: Iterable[Callable[[Tables], str]]) -> str:
+    lines = []
+    for write in writers:
+        try:
+            lines.append(f"- {write(t)}")
+        except Skipped:  # Its section says why.
+            continue
+    return "\n".join(lines)
+
+
+def findings(t: Tables) -> str:
+    return _bullets(t, (_skill, _thrill, _length, _frog, _fairness, _child, _boards))
+
+
+def recommendations(t: Tables) -> str:
+    return _bullets(t, (_levels, _piles, _shorten, _starter))

@@ -1,0 +1,74 @@
+"""The study, one section at a time, for notebooks."""
+
+from typing import Any
+
+import pandas as pd
+
+from simlib import experiments
+from simlib.charts import Chart
+from simlib.core.checks import MAX_SEED, flag, one_of, positive, whole
+from simlib.core.progress import progress
+from simlib.experiments import EXPERIMENTS, Plan
+from simlib.report.sections import SECTIONS
+from simlib.report.tables import Skipped, Tables
+from simlib.summ_herum import Board, load_board
+from simlib.summ_herum.board import RECONSTRUCTION
+
+QUICK, SEED, SECONDS_A_TURN = 0.03, 1, 10
+
+
+class Study:
+    """The report's experiments for one Summ herum board, each run when first needed and then cached.
+
+    `scale` is the share of the full report's games. Without `solve`, exact values come only from storage.
+    """
+
+    def __init__(
+        self,
+        board: Any = "reference",
+        *,
+        scale: float = QUICK,
+        seed: int = SEED,
+        seconds_a_turn: float = SECONDS_A_TURN,
+        solve: bool = False,
+    ) -> None:
+        self.board = board if isinstance(board, Board) else load_board(board)
+        self._plan = Plan(
+            self.board, positive("scale", scale), whole("seed", seed, 0, MAX_SEED), flag("solve", solve)
+        )
+        self._tables = Tables(self._run, positive("seconds_a_turn", seconds_a_turn))
+
+    @property
+    def sections(self) -> dict[str, str]:
+        """Each section's name, and its question."""
+        return {name: section.question for name, section in SECTIONS.items()}
+
+    def table(self, experiment: str) -> pd.DataFrame:
+        one_of("experiment", experiment, EXPERIMENTS)
+        return self._tables(experiment).copy()
+
+    def figure(self, section: str) -> Chart:
+        drawn = {name: each.draw for name, each in SECTIONS.items() if each.draw}
+        return one_of("figure", section, drawn)(self._tables)
+
+    def answer(self, section: str) -> str:
+        """In Markdown."""
+        return one_of("section", section, SECTIONS).answer(self._tables)
+
+    def show(self, section: str) -> None:
+        """Display a section's chart and answer in a notebook."""
+        from IPython.display import Markdown, display
+
+        drawn = one_of("section", section, SECTIONS).draw
+        try:
+            note = f"\n\n*{RECONSTRUCTION}.*" * section.startswith("race_")
+            display(*[self.figure(section)] if drawn else [], Markdown(self.answer(section) + note))
+        except Skipped as why:
+            display(Markdown(str(why)))
+
+    def _run(self, name: str) -> pd.DataFrame:
+        try:
+            with progress(name, 1, "experiment"):  # One bar in place of one for each batch.
+                return experiments.run(name, self._plan)
+        except ValueError as error:
+            raise Skipped(str(error)) from error

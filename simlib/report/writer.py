@@ -1,0 +1,163 @@
+"""The report's files. The text and figures are always made from the stored tables, never from memory."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from simlib.batch.table_files import load_table, save_table
+from simlib.core.checks import flag, one_of, positive
+from simlib.core.files import PathLike, as_path, blaming, check_format, read_text, write_file, written_whole
+from simlib.core.progress import progress
+from simlib.experiments import EXPERIMENTS
+from simlib.games import GAMES
+from simlib.report import overview
+from simlib.report.sections import SECTIONS
+from simlib.report.study import QUICK, SECONDS_A_TURN, Study
+from simlib.report.tables import Skipped, Tables, grid, plain
+from simlib.summ_herum.board import RECONSTRUCTION
+from simlib.version import VERSION
+
+FORMAT = 1
+_PARTS = {"hop_scores": "Crocodile Hop", "race_captures": "Summ herum", "hop_levels": "Two redesigns"}
+_LIMITS = """## Limits
+
+- The intervals cover the luck of sampling, and not the rulings, the strategies or the board.
+- Among so many 95% intervals, about one in twenty misses its true value.
+- Strategies stand in for people. None was fitted to real play, and the seconds a turn are an assumption.
+- Each figure's footnote gives its games and seed, and each table in `data/` its rules and strategies."""
+
+
+def write_report(
+    out: PathLike, *, board: Any = "reference", quick: bool = False, seconds_a_turn: float = SECONDS_A_TURN
+) -> Path:
+    """Run the experiments, and write data/ and docs/ under `out`. Returns the report's path."""
+    quick = flag("quick", quick)
+    return write_study(
+        out, Study(board, scale=QUICK if quick else 1, seconds_a_turn=seconds_a_turn, solve=not quick)
+    )
+
+
+def write_study(out: PathLike, study: Study) -> Path:
+    data, tables, plan = as_path(out) / "data", study._tables, study._plan
+    with written_whole(data / "study.json") as draft:  # Opened first, so that a bad folder wastes no games.
+        with progress("Running experiments", len(EXPERIMENTS), "experiments") as step:
+            finished = {}
+            for name in EXPERIMENTS:
+                finished[name] = name in tables
+                step(1)
+        for name in EXPERIMENTS:
+            if finished[name]:
+                save_table(tables(name), data / f"{name}.csv")
+            else:
+                (data / f"{name}.csv").unlink(missing_ok=True)
+        about = {
+            "format": FORMAT,
+            "version": VERSION,
+            "scale": plan.scale,
+            "seed": plan.seed,
+            "seconds_a_turn": tables.seconds_a_turn,
+        }
+        about |= {"board": plan.board.to_dict(), "skipped": tables.skipped}
+        lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in about.items())
+        draft.write_bytes(f"{{\n{lines}\n}}\n".encode())
+    return redraw_report(out)
+
+
+def redraw_report(out: PathLike, figure: str | None = None) -> Path:
+    """Write the text and every figure, or only this one figure, from the tables already under `out`."""
+    (tables, about), docs = stored(out), as_path(out) / "docs"
+    drawn = {name: section.draw for name, section in SECTIONS.items() if section.draw}
+    with blaming_tables(out):
+        if figure is not None:
+            drawn = {figure: one_of("figure", figure, drawn)}
+        text = report_text(tables, about)
+        with progress("Drawing", len(drawn), "figures") as step:
+            for name, draw in drawn.items():
+                paths = [docs / "figures" / f"{name}.{kind}" for kind in ("png", "svg")]
+                try:
+                    chart = draw(tables)
+                except Skipped:
+                    if figure:
+                        raise
+                    chart = None
+                for path in paths:
+                    chart.save(path) if chart else path.unlink(missing_ok=True)
+                step(1)
+    if figure:
+        return paths[0]
+    write_file(docs / "report.md", text)
+    return docs / "report.md"
+
+
+def stored(out: PathLike) -> tuple[Tables, dict[str, Any]]:
+    """The tables under `out`, and what study.json says of them."""
+    data = as_path(out) / "data"
+    text = read_text(data / "study.json")
+    with blaming(data / "study.json"), blaming_tables(out):
+        about = json.loads(text)
+        check_format(about["format"], FORMAT)
+        skipped, pace = dict(about["skipped"]), positive("seconds_a_turn", about["seconds_a_turn"])
+
+    def fetch(name: str) -> pd.DataFrame:
+        if name in skipped:
+            raise Skipped(skipped[name])
+        return load_table(data / f"{name}.csv")
+
+    return Tables(fetch, pace), about
+
+
+@contextmanager
+def blaming_tables(out: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError(
+            f"the stored study in {out} is incomplete ({error!r}): run the report again"
+        ) from error
+
+
+def report_text(tables: Tables, about: dict[str, Any]) -> str:
+    size = (
+        "The full study" if about["scale"] == 1 else f"A study at {100 * about['scale']:g}% of the full size"
+    )
+    parts = [
+        "# The balance of Crocodile Hop and Summ herum",
+        f"Crocodile Hop is by Tim Schutz, and Summ herum is published by HABA. **{RECONSTRUCTION}**, here "
+        "the board "
+        f"{plain(about['board']['name'])}. {size}, seed {about['seed']}, written by `simlib report` "
+        f"{plain(about['version'])}. Brackets hold 95% intervals.",
+        "## Findings",
+        overview.findings(tables),
+        "## Recommendations",
+        overview.recommendations(tables),
+    ]
+    for name, section in SECTIONS.items():
+        if name in _PARTS:
+            parts += [f"## {_PARTS[name]}", _players(name)]
+        parts.append(f"### {section.question}")
+        try:
+            answer = section.answer(tables)
+            parts += [f"![{section.question}](figures/{name}.png)"] * bool(section.draw) + [answer]
+        except Skipped as why:
+            parts.append(str(why))
+    if skipped := [f"- `{name}`: {plain(why)}." for name, why in about["skipped"].items()]:
+        parts += ["## Skipped experiments", "\n".join(skipped)]
+    return "\n\n".join([*filter(None, parts), _LIMITS]) + "\n"
+
+
+def _players(section: str) -> str:
+    """The first line of each strategy's own account of itself."""
+    game = {"hop_scores": "crocodile_hop", "race_captures": "summ_herum"}.get(section)
+    if game is None:
+        return ""
+    players = [each for each in GAMES[game].STRATEGIES.values() if each.name != "master"]
+    table = grid(
+        ["Strategy", "How it plays"], [[f"`{each.name}`", each.about.partition("\n")[0]] for each in players]
+    )
+    return (
+        f"{RECONSTRUCTION}, so every number in this part depends on it.\n\n" * (game == "summ_herum") + table
+    )

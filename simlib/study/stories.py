@@ -1,0 +1,36 @@
+"""What only a `trace` of Summ herum can tell: where bees are captured, and how the lead moves."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlib.study.intervals import UNKNOWN, mean, ratio, wilson
+from simlib.study.summary import row
+
+
+def capture_squares(turns: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Each square's share of all captures."""
+    captures = turns[turns.victim.notna()]
+    counts = np.zeros((turns.attrs["games"], turns.attrs["rules"]["board"]["squares"]), int)
+    np.add.at(counts, (captures.game.to_numpy(), captures.tongue.to_numpy()), 1)
+    for square, here in enumerate(counts.T):
+        share = ratio(here, counts.sum(axis=1))
+        yield row(share._replace(low=max(share.low, 0)), square=square)
+
+
+def drama(turns: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """A tie leaves the lead where it was. Comebacks are counted among finished games."""
+    game, games = turns.game.to_numpy(), turns.attrs["games"]
+    leader = turns.leader.groupby(game).ffill().to_numpy(int, na_value=-1)
+    changed = (game[1:] == game[:-1]) & (leader[1:] != leader[:-1]) & (leader[:-1] >= 0)
+    yield row(mean(np.bincount(game[1:][changed], minlength=games)), measure="lead_changes")
+
+    ends = np.cumsum(np.bincount(game)) - 1
+    ends = ends[turns.drops.to_numpy()[ends] == turns.attrs["rules"]["drops"]]
+    winner, halfway = turns.seat.to_numpy()[ends], leader[ends - turns.turn.to_numpy()[ends] // 2]
+    first_drop = turns.seat[turns.end == "blossom"].groupby(turns.game).first()[game[ends]]
+    comebacks = {"comebacks": (halfway != winner) & (halfway >= 0), "first_drop_loses": first_drop != winner}
+    for name, happened in comebacks.items():
+        yield row(wilson(happened.sum(), len(ends)) if len(ends) else UNKNOWN, measure=name)
