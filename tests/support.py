@@ -15,6 +15,7 @@ from simlib.summ_herum.positions import CODES
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
+TINY = 0.0005  # A scale of the study at which every batch has its fewest games.
 BASELINES = [(croc.Rules(), "greedy"), (summ.Rules(players=3, experienced=True), "runner")]
 
 

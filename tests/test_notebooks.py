@@ -15,9 +15,8 @@ def pictures(notebook):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_runs_cleanly_and_is_stored_with_its_pictures(path, tmp_path, monkeypatch):
-    monkeypatch.setenv("SIMLIB_NOTEBOOK_GAMES", "40")
-    fresh = executed(path, tmp_path)
+def test_a_notebook_runs_cleanly_and_is_stored_with_its_pictures(path, tmp_path):
+    fresh = executed(path, tmp_path, small=True)
     assert [output.text for output in outputs(fresh) if output.get("name") == "stderr"] == []
     assert pictures(nbformat.read(path, 4)) == pictures(fresh) > 0
     assert WIDGET not in path.read_text(encoding="utf-8")

@@ -13,6 +13,8 @@ from simlib.core.strategy import Strategy, guarded, tables_for
 from simlib.games import game_of
 from simlib.version import VERSION
 
+_TYPES: dict[str, Any] = {}
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -77,8 +79,11 @@ class Batch:
     def _compiled_loop(self, first: int, rows: Records, turns: Records) -> tuple[Any, tuple[Any, ...]]:
         # Strategies enter as function pointers of one type, so the loop compiles once for them all.
         game, arguments = self.game, (*self._arguments(), first, rows, turns)
-        view, moves = game.view_of(game.start(self.rules, 0, 0), 0, 0, False)
-        signature = numba.int64(numba.typeof(view), numba.typeof(moves), numba.float32[::1], numba.int64)
+        if game.NAME not in _TYPES:  # The same for any rules, and slow to work out.
+            view, moves = game.view_of(game.start(self.rules, 0, 0), 0, 0, False)
+            chooser = numba.int64(numba.typeof(view), numba.typeof(moves), numba.float32[::1], numba.int64)
+            _TYPES[game.NAME] = chooser, tuple(map(numba.typeof, arguments))
+        signature, types = _TYPES[game.NAME]
         for player in self.players:
             try:
                 player.choose.compile(signature.args)  # type: ignore[attr-defined]
@@ -87,7 +92,7 @@ class Batch:
                     f"strategy {player.name!r} does not compile for {game.TITLE}: {error}"
                 ) from None
         choosers = numba.types.UniTuple(numba.types.FunctionType(signature), 4)
-        loop = game.loop.compile((choosers, *map(numba.typeof, arguments)))
+        loop = game.loop.compile((choosers, *types))
         return loop, (_four([player.choose for player in self.players]), *arguments)
 
     def _play_in_python(self, first: int, count: int, room: int) -> tuple[Records, Records, int]:

@@ -12,6 +12,7 @@ from simlib.core.progress import progress
 T = TypeVar("T")
 
 CHUNK_SECONDS = 0.1
+THREAD_SECONDS = 0.001  # Shorter chunks are played on the spot, which is quicker than waking a thread.
 REMOTE_CHUNK_SECONDS = 0.5  # Long enough to outweigh the journey.
 REMOTE_WORKERS = 32
 
@@ -23,16 +24,13 @@ def in_chunks(
     with ExitStack() as stack:
         step = stack.enter_context(progress(label, len(games), "games"))
         seconds = REMOTE_CHUNK_SECONDS if executor else CHUNK_SECONDS
-        if executor is None and workers > 1:
-            executor = ThreadPoolExecutor(workers)
-            stack.callback(executor.shutdown, wait=False)
         pending: deque[tuple[int, int, Future[Any]]] = deque()
         stack.callback(lambda: [future.cancel() for *_, future in pending])
 
         first, size = games.start, 1
         while pending or first < games.stop:
             while first < games.stop and len(pending) < (3 * workers if executor else 1):
-                count = min(size, -(-(games.stop - first) // workers))
+                count = min(size, -(-(games.stop - first) // (workers if executor else 1)))
                 pending.append((first, count, _start(executor, work, first, count)))
                 first += count
             start, count, future = pending[0]
@@ -41,6 +39,9 @@ def in_chunks(
             result, took = future.result()
             pending.popleft()
             size = max(1, min(16 * count, int(count * seconds / max(took, 1e-6))))
+            if executor is None and workers > 1 and took > THREAD_SECONDS:
+                executor = ThreadPoolExecutor(workers)
+                stack.callback(executor.shutdown, wait=False)
             step(count)
             yield start, result
 

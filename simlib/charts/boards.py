@@ -19,7 +19,7 @@ from simlib.summ_herum.drawing.geometry import RING, Geometry, polar
 from simlib.summ_herum.drawing.pieces import FACE_COLOURS
 
 _MARKERS = {"yellow": "^", "pink": "o", "blue": "s"}
-_BUSH = "#3f8f46"
+_BUSH = "#a9d39a"
 
 
 @chart
@@ -28,8 +28,8 @@ def squares(table: pd.DataFrame) -> Chart:
     layout = Geometry(Rules.from_dict(json.loads(table.rules.iloc[0])).board)
     widest = 50 * (table.high - table.low).fillna(0).max()
     note = (
-        f"Every interval is within ±{widest:.2f} points. Squares are numbered outside, and the tongue sweeps "
-        "clockwise."
+        f"Every interval is within ±{widest:.2f} points. Squares are numbered outside, and the tongue "
+        "sweeps clockwise."
     )
     figure = page(table, "Summ herum: where bees are captured, in % of all captures", 4.9, note)
     series, handles = list(looks(table, "series")), {}
@@ -52,7 +52,7 @@ def _ring(axes: Axes, layout: Geometry, shares: list[float], top: float) -> dict
             Circle(
                 point,
                 size,
-                facecolor=_BUSH if safe else colormaps["Reds"](0.9 * depth),
+                facecolor=_BUSH if safe else colormaps["Purples"](depth),
                 edgecolor=MUTED,
                 linewidth=0.6,
             )
@@ -64,7 +64,7 @@ def _ring(axes: Axes, layout: Geometry, shares: list[float], top: float) -> dict
                 *point,
                 f"{100 * share:.1f}",
                 size=max(size / 2.9, 4),
-                color="white" if depth > 0.6 else INK,
+                color="white" if depth > 0.55 else INK,
                 **centred,
             )
         gates = [name for name, on in (("H", board.hives), ("B", board.blossoms)) if square in on]
@@ -94,7 +94,7 @@ def family(table: pd.DataFrame, claims: Mapping[str, Claim]) -> Chart:
     """A panel for each claim, with every board's estimate in rising order."""
     note = "The claim holds in the shaded part. Boards with longer games get fewer of them."
     title = f"Summ herum: each finding on {table.board.nunique()} boards, from lowest to highest"
-    figure = page(table, title, 2.15 * -(-len(claims) // 3) + 0.3, note)
+    figure = page(table, title, 2.0 * -(-len(claims) // 3) + 0.3, note)
     handles: dict[str, Any] = {}
     for axes, (key, claim) in zip(figure.subplots(-(-len(claims) // 3), 3).flat, claims.items(), strict=True):
         for label, found, colour, _ in looks(table[table.claim == key], "series"):

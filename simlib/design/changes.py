@@ -12,7 +12,7 @@ from simlib.summ_herum.board import FACES, MAX_SQUARES
 from simlib.summ_herum.board_file import board_from_dict
 
 # Patterns that stand for whole lists of squares or faces.
-LAYOUT = ("route", "hideout_every", "first_hideout", "symbol_every", "first_symbol", "black_faces")
+LAYOUT = ("route", "hideout_every", "symbol_every", "first_symbol", "black_faces")
 
 
 def redesigned(rules: Any, **changes: Any) -> Any:
@@ -54,21 +54,23 @@ def _rebuilt(board: Board, changes: dict[str, Any]) -> Board:
     values |= {name: value for name, value in changes.items() if name not in (*LAYOUT, "squares")}
     n = values["squares"]
 
-    def pattern(kind: str, first: int) -> range:
-        if f"{kind}_every" not in changes:
-            raise ValueError(f"first_{kind} needs {kind}_every too")
-        first = whole(f"first_{kind}", changes.get(f"first_{kind}", first), 0, n - 1)
-        return range(first, n, whole(f"{kind}_every", changes[f"{kind}_every"], 1, n))
-
-    gates = board_from_dict(values | {"frog_die": ["black"]})
+    gates = board_from_dict(values | {"frog_die": ["black"]})  # Checked, whatever the symbols.
     if "route" in changes:
         values["blossoms"] = [
             (hive + whole("route", changes["route"], 0, n // 2)) % n for hive in gates.hives
         ]
-    if {"hideout_every", "first_hideout"} & set(changes):
-        values["hideouts"] = set(pattern("hideout", 0)) - {*gates.hives, *values["blossoms"]}
-    if {"symbol_every", "first_symbol"} & set(changes):
-        values["symbols"] = {colour: pattern("symbol", 1)[i::3] for i, colour in enumerate(FACES[:3])}
+    if "hideout_every" in changes:  # Counted from each hive, so that every colour meets the same.
+        every = whole("hideout_every", changes["hideout_every"], 1, n)
+        spaced = {
+            square for square in range(n) if min((square - hive) % n for hive in gates.hives) % every == 0
+        }
+        values["hideouts"] = spaced - {*gates.hives, *values["blossoms"]}
+    if "symbol_every" in changes:
+        first = whole("first_symbol", changes.get("first_symbol", 1), 0, n - 1)
+        symbols = range(first, n, whole("symbol_every", changes["symbol_every"], 1, n))
+        values["symbols"] = {colour: symbols[i::3] for i, colour in enumerate(FACES[:3])}
+    elif "first_symbol" in changes:
+        raise ValueError("first_symbol needs symbol_every too")
     if "black_faces" in changes:
         coloured = [face for face in listed("frog_die", values["frog_die"]) if face != "black"]
         values["frog_die"] = ["black"] * whole("black_faces", changes["black_faces"], 0, 100) + coloured

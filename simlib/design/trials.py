@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -40,7 +40,9 @@ class Trial:
             return measured({"": simulate(rules, seats, workers=workers, executor=None, **sizes)}).drop(
                 columns="series"
             )
-        found = tournament(rules, seats, workers=workers, executor=None, **sizes)
+        found = tournament(
+            replace(rules, colours=rules.seat_colours), seats, workers=workers, executor=None, **sizes
+        )
         return tidy([{"measure": "wins", **found.iloc[0][["value", "low", "high"]]}], found.attrs)
 
 

@@ -37,16 +37,15 @@ def find_brisk(**options: Any) -> Search:
     """The search whose first design is the built-in board `brisk`."""
     vary = {
         "squares": [20, 24, 28],
-        "route": range(5, 13),
+        "route": range(5, 9),
         "pips": [(1, 1, 2, 2, 3, 3), (1, 2, 2, 3, 3, 3), (2, 2, 2, 3, 3, 3)],
-        "black_faces": [1, 3, 5],  # Dice of four, six and eight sides.
-        "hideout_every": range(2, 6),
-        "first_hideout": range(4),
-        "symbol_every": range(1, 5),
+        "pockets": [False, True],
+        "hideout_every": range(1, 4),
+        "symbol_every": range(2, 5),
         "first_symbol": range(4),
     }
     rules = replace(
-        summ.Rules(), turn_limit=400
+        summ.Rules(), turn_limit=300
     )  # Hopeless boards are cut short. A brisk one never gets there.
-    options = {"trials": 600, "games": 10_000, "confirm": 100_000, "seed": SEED} | options
+    options = {"trials": 480, "games": 10_000, "confirm": 100_000, "seed": SEED} | options
     return search(rules, vary, BRISK_TARGETS, **options)

@@ -12,7 +12,7 @@ from simlib.crocodile_hop.loop import SUITS
 from simlib.crocodile_hop.probes import HABITS, expert_for, with_habit
 from simlib.experiments.plan import Plan, experiment, stacked
 from simlib.study import tallies
-from simlib.study.intervals import ratio
+from simlib.study.intervals import part
 from simlib.study.summary import row
 
 GAMES = 40_000
@@ -64,7 +64,7 @@ def hop_loss_shares(plan: Plan) -> pd.DataFrame:
         turns = games[[f"{suit}_lost_turn" for suit in SUITS]].to_numpy(int, na_value=0)
         water = sum(games[f"{suit}_cause"] == "water" for suit in SUITS)
         for name, lost in (("late", (turns > TURNS - LATE).sum(axis=1)), ("water", water)):
-            yield row(ratio(lost, (turns > 0).sum(axis=1)), measure=name)
+            yield row(part(lost, (turns > 0).sum(axis=1)), measure=name)
 
     return tallies.each(_ladder(plan, PLAYERS), rows)
 

@@ -14,17 +14,16 @@ from simlib.experiments.summ_herum import PLAIN, share, starter_wins, wins_again
 from simlib.study.intervals import Estimate, mean, ratio
 from simlib.study.kept import kept
 from simlib.study.measures import MEASURES, won
-from simlib.study.stories import drama
+from simlib.study.stories import drama, gate_excess
 from simlib.study.summary import paired_share, row, tidy
 from simlib.summ_herum import Board, Rules, load_board
 
 GAMES, TRACED = 30_000, 3_000
 DEFINITION = (
-    "The family has rings of 20, 24 or 28 squares, a symbol on every second or fourth square, a hideout on "
-    "every second or third square that is not a gate, and hideouts on the ring or in pockets. Those 24 "
-    "boards "
-    "include `reference` and `hungry`. Each of these two also appears with a sleepier frog (five black faces "
-    "of eight) and with lower rolls (1, 1, 1, 2, 2, 3)."
+    "The family has rings of 20, 24 or 28 squares, with 12 symbols as on `reference` or 6 as on `hungry`, "
+    "and a hideout on every second or third square after each gate, on the ring or in a pocket. Those 24 "
+    "boards include the two reconstructions. Each of these also appears with a sleepier frog (five black "
+    "faces of eight) and with lower rolls (1, 1, 1, 2, 2, 3)."
 )
 
 
@@ -40,19 +39,22 @@ class Claim(NamedTuple):
 
 CLAIMS = {
     "starter_of_two": Claim("The first of two players has an edge", "Wins of seat 0", 1 / 2),
+    "starter_of_three": Claim("The first of three players has an edge", "Wins of seat 0", 1 / 3),
     "starter_of_four": Claim("The first of four players has an edge", "Wins of seat 0", 1 / 4),
     "capture_rate": Claim("Most waking rolls capture a bee", "Waking rolls that capture", 1 / 2),
     "fresh_captures": Claim(
         "Over a fifth of captures are straight out of the hive", "Share of captures", 1 / 5
     ),
+    "gates": Claim("Hives' gates see more captures than other open squares", "Excess on a gate", 0),
     "median_turns": Claim("Four players usually need over 100 turns", "Median turns", 100, percent=False),
+    "lead_changes": Claim("The lead among four changes over five times", "Changes a game", 5, percent=False),
     "comebacks": Claim("The halfway leader of four usually loses", "Comebacks", 1 / 2),
     "skill": Claim("One careful wins most games against three runners", "Wins of careful", 1 / 2),
     "child": Claim("A child beats one adult in under a third of games", "Wins of child", 1 / 3, -1),
     "shorter": Claim("The experienced variant is shorter", "Change in turns", 0, -1),
     "safer": Claim("The experienced variant has fewer captures", "Change in captures", 0, -1),
-    "fairer": Claim("The experienced variant cuts the starter's edge", "Change in wins of seat 0", 0, -1),
-    "more_skill": Claim("The experienced variant rewards skill more", "Change in wins of careful", 0),
+    "fairer": Claim("The experienced variant cuts the starter's edge", "Change for seat 0", 0, -1),
+    "more_skill": Claim("The experienced variant rewards skill more", "Change for careful", 0),
 }
 
 
@@ -60,14 +62,14 @@ CLAIMS = {
 def family() -> tuple[Board, ...]:
     shipped = [load_board(name) for name in ("reference", "hungry")]
     boards = []
-    for squares, symbols, hideouts, pockets in product((20, 24, 28), (2, 4), (2, 3), (False, True)):
+    for squares, model, every, pockets in product((20, 24, 28), shipped, (2, 3), (False, True)):
         name = (
-            f"{squares} squares, symbols every {symbols}, {'pockets' if pockets else 'hideouts'} every "
-            f"{hideouts}"
+            f"{squares} squares, {model.name}'s symbols, {'pockets' if pockets else 'hideouts'} every {every}"
         )
-        layout = {"squares": squares, "symbol_every": symbols, "hideout_every": hideouts, "pockets": pockets}
-        board = redesigned(Rules(), name=name, **layout).board
-        boards.append(next((known for known in shipped if replace(board, name=known.name) == known), board))
+        board = redesigned(
+            Rules(board=model), name=name, squares=squares, hideout_every=every, pockets=pockets
+        ).board
+        boards.append(model if replace(board, name=model.name) == model else board)
     for board in shipped:
         boards.append(redesigned(Rules(board=board), name=f"{board.name}, sleepier", black_faces=5).board)
         boards.append(replace(board, name=f"{board.name}, lower rolls", pips=(1, 1, 1, 2, 2, 3)))
@@ -82,6 +84,7 @@ def _claims(plan: Plan, name: str) -> Iterator[tuple[str, Estimate, int]]:
     found |= {
         key: MEASURES[key].estimate(usual) for key in ("capture_rate", "fresh_captures", "median_turns")
     }
+    found["starter_of_three"] = share(starter_wins(plan.play(plan.race(players=3), name, GAMES)))
     found["child"] = share(wins_against(plan, two, "child", name, GAMES))
     found["shorter"] = ratio(other.turns - usual.turns, usual.turns)
     found["safer"] = ratio(other.captures - usual.captures, usual.captures)
@@ -91,8 +94,9 @@ def _claims(plan: Plan, name: str) -> Iterator[tuple[str, Estimate, int]]:
         found |= {"skill": share(before), "more_skill": mean(after.astype(int) - before)}
     yield from ((key, estimate, len(usual)) for key, estimate in found.items())
     turns = plan.trace(four, name, TRACED)
-    comebacks = next(each for each in drama(turns) if each["measure"] == "comebacks")
-    yield "comebacks", Estimate(*(comebacks[part] for part in Estimate._fields)), turns.attrs["games"]
+    found = {each["measure"]: Estimate(*(each[part] for part in Estimate._fields)) for each in drama(turns)}
+    found["gates"] = gate_excess(turns, plan.board)
+    yield from ((key, found[key], turns.attrs["games"]) for key in ("gates", "lead_changes", "comebacks"))
 
 
 def _one_board(plan: Plan) -> pd.DataFrame:

@@ -13,17 +13,17 @@ from simlib.experiments.plan import Plan, experiment, stacked
 GAMES = 100_000
 
 
-def _before_and_after(plan: Plan, designs: dict[str, Any], targets: Any, games: int) -> pd.DataFrame:
-    found = measured_targets(list(designs.values()), targets, games, plan.seed)
-    return pd.DataFrame(
-        [{"series": name} | row for name, rows in zip(designs, found, strict=True) for row in rows]
-    )
+def _measured(plan: Plan, name: str, rules: Any, targets: Any, games: int) -> pd.DataFrame:
+    (rows,) = measured_targets([rules], targets, games, plan.seed)
+    return pd.DataFrame([{"series": name} | row for row in rows])
 
 
 @experiment
 def race_brisk(plan: Plan) -> pd.DataFrame:
-    designs = {"before": plan.race(), "brisk": plan.race(board="brisk")}
-    return _before_and_after(plan, designs, BRISK_TARGETS, plan.games(GAMES, None))
+    """The bands are narrow and the games short, so even a quick study plays them all."""
+    before = _measured(plan, "before", plan.race(), BRISK_TARGETS, plan.games(GAMES, plan.race()))
+    games = min(GAMES, plan.games(40 * GAMES, None))
+    return stacked([before, _measured(plan, "brisk", plan.race(board="brisk"), BRISK_TARGETS, games)])
 
 
 @experiment
@@ -34,6 +34,8 @@ def hop_levels(plan: Plan) -> pd.DataFrame:
     for level in LEVELS:
         design = find_level(level, best=1, max_changes=3 if plan.scale >= 1 else 2, **sizes).designs[0]
         pair = {"before": croc.Rules(), "after": design.rules}
-        table = _before_and_after(plan, pair, [level_target(level)], sizes["confirm"])
+        table = stacked(
+            _measured(plan, *each, [level_target(level)], sizes["confirm"]) for each in pair.items()
+        )
         tables.append(table.assign(level=level, changes=described(design.changes)))
     return stacked(tables)

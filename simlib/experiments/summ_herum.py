@@ -85,7 +85,7 @@ def race_squares(plan: Plan) -> pd.DataFrame:
 
 @experiment
 def race_fairness(plan: Plan) -> pd.DataFrame:
-    """Shares of finished games, less a fair share. Playing every order of the colours parts seat from colour."""
+    """Shares of finished games, less a fair one. Every order of the colours parts seat from colour."""
     tables = []
     for players in (2, 3, 4):
         rules = plan.race(players=players)
@@ -191,7 +191,7 @@ def race_drama(plan: Plan) -> pd.DataFrame:
 
 @experiment
 def race_experienced(plan: Plan) -> pd.DataFrame:
-    """The variant minus the standard game. `skill` is the share that a strategy wins against three runners."""
+    """The variant minus the standard game. `skill` is a strategy's wins against three runners."""
     tables, variant = [], plan.race(experienced=True)
     for name, games in _ladder(plan).items():
         tables.append(tallies.effects({"standard": games, name: plan.play(variant, name, GAMES)}))

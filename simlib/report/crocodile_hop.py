@@ -46,14 +46,11 @@ def hop_skill(t: Tables) -> str:
     return (
         f"**{by_side(thumb, 'Skill pays', 'Thinking harder does not pay', 'Skill is inside the noise')}.** "
         f"On the same deals, `careful`'s five rules of thumb change the share of wins by {points(thumb)} "
-        "from "
-        f"`greedy`'s, and `expert` by a further {points(search)}. "
-        f"Seeing the piles {by_side(sight, 'helps', 'hurts', 'makes no clear difference')}: `clairvoyant`, "
-        "who "
-        f"does, is perfect in {share(t.at('hop_measures', 'clairvoyant', 'perfect'))} of deals, which is "
+        f"from `greedy`'s, and `expert` by a further {points(search)}. Seeing the piles "
+        f"{by_side(sight, 'helps', 'hurts', 'makes no clear difference')}: `clairvoyant`, who does, is "
+        f"perfect in {share(t.at('hop_measures', 'clairvoyant', 'perfect'))} of deals, which is "
         f"{points(t.at('hop_skill', 'clairvoyant', 'perfect'))} on `expert`. That gap is the most that the "
-        "hidden "
-        "tiles can cost, since `expert` is not perfect."
+        "hidden tiles can cost, since better play would narrow it."
     )
 
 
@@ -62,11 +59,10 @@ def hop_fates(t: Tables) -> str:
     eaten = list(t("hop_fates", series="careful", cause="eaten").sort_values("value").itertuples())
     least, most = eaten[0], eaten[-1]
     water = [f"{share(t.at('hop_loss_shares', name, 'water'))} of `{name}`'s" for name in PLAYERS]
-    gap = "more often than" if most.low > least.high else "about as often as"
+    gap = "more often than" if most.low > least.high else "inside the noise of"
     return (
         f"`careful` has the {most.frog} frog eaten in {share(most)} of games, {gap} the {least.frog} frog, "
-        "in "
-        f"{share(least)}. The water takes {listing(water)} lost frogs, and the crocodile the rest."
+        f"in {share(least)}. The water takes {listing(water)} lost frogs, and the crocodile the rest."
     )
 
 
@@ -104,14 +100,13 @@ def late_skill(t: Tables) -> tuple[str, list[Any]]:
 )
 def hop_handover(t: Tables) -> str:
     headline, (never, late, early, always) = late_skill(t)
-    opening = (
-        "So the opening matters too" if always.low > late.high else "The opening makes no clear difference"
-    )
+    half = t.at("hop_handover", "expert plays the last turns", turns=TURNS // 2)
+    earlier = "matter too" if always.low > late.high else "make no clear difference"
     return (
-        f"**{headline}.** `greedy` wins {share(never)} of games. If `expert` plays only the first "
-        f"{TURNS - LATE} turns, "
-        f"that becomes {share(early)}; only the last {LATE}, {share(late)}; and all of them, "
-        f"{share(always)}. {opening}."
+        f"**{headline}.** `greedy` wins {share(never)} of games. With `expert` playing only the first "
+        f"{TURNS - LATE} turns that becomes {share(early)}, and only the last {LATE}, {share(late)}. "
+        f"Earlier turns {earlier}: the last {TURNS // 2} give {share(half)}, and all {TURNS} give "
+        f"{share(always)}."
     )
 
 
@@ -133,9 +128,8 @@ def hop_piles(t: Tables) -> str:
     verdict = by_side(even[1], "It pays", "It backfires", "Its effect is inside the noise")
     return (
         f"**{verdict}.** Taking from the taller pile, when nothing more pressing decides, changes the wins "
-        "of `greedy` by "
-        f"{points(even[0])} and of `careful` by {points(even[1])}. Emptying one pile first changes them by "
-        f"{points(lopsided[0])} and {points(lopsided[1])}."
+        f"of `greedy` by {points(even[0])} and of `careful` by {points(even[1])}. Emptying one pile first "
+        f"changes them by {points(lopsided[0])} and {points(lopsided[1])}."
     )
 
 

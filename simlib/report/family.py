@@ -1,26 +1,28 @@
 """Which of Summ herum's findings survive a change of board."""
 
 from collections import Counter
+from typing import Any
 
 from simlib.charts.boards import family
 from simlib.experiments.family import CLAIMS, DEFINITION
 from simlib.report.sections import section
-from simlib.report.tables import Tables, grid, listing, side
+from simlib.report.tables import Tables, grid, side
 from simlib.study.summary import worded
 
 _VERDICTS = {1: "holds", -1: "reversed", 0: "inside the noise"}
 
 
-def votes(t: Tables, key: str, **where: object) -> Counter[int]:
-    claim = CLAIMS[key]
-    return Counter(
-        claim.side * side(row, claim.line) for row in t("race_family", claim=key, **where).itertuples()
-    )
+def _vote(row: Any) -> int:
+    return CLAIMS[row.claim].side * side(row, CLAIMS[row.claim].line)
+
+
+def votes(t: Tables, key: str) -> Counter[int]:
+    return Counter(map(_vote, t("race_family", claim=key, in_family=True).itertuples()))
 
 
 def fragile(t: Tables) -> list[str]:
     """The claims that some board of the family bears out and another reverses."""
-    return [key for key in CLAIMS if {1, -1} <= set(votes(t, key, in_family=True))]
+    return [key for key in CLAIMS if {1, -1} <= set(votes(t, key))]
 
 
 def span(t: Tables, key: str, **where: object) -> str:
@@ -49,13 +51,23 @@ def race_family(t: Tables) -> str:
     )
     kinds: dict[str, list[str]] = {name: [] for name in names}
     for key, claim in CLAIMS.items():
-        found, here = votes(t, key, in_family=True), votes(t, key, studied=True)
+        found = votes(t, key)
+        here = {
+            row.series: _VERDICTS[_vote(row)]
+            for row in t("race_family", claim=key, studied=True).itertuples()
+        }
+        agreed = set(here.values())
+        verdict = (
+            agreed.pop()
+            if len(agreed) == 1
+            else ", ".join(f"{word} for `{name}`" for name, word in here.items())
+        )
         kind = 3 if not found[1] else 2 if found[-1] else 1 if found[0] else 0
         kinds[names[kind]].append(claim.words[0].lower() + claim.words[1:])
         rows.append(
             [
                 claim.words,
-                listing(_VERDICTS[way] for way in here),
+                verdict,
                 _counted(found),
                 f"{claim.label}: {span(t, key)}",
             ]

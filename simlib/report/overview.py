@@ -37,8 +37,7 @@ def _length(t: Tables) -> str:
     verdict = by_side(usual, "runs past", "fits in", "takes about", limit)
     return (
         f"**Summ herum for four children {verdict} {PATIENCE} minutes.** At {t.seconds_a_turn:g} seconds a "
-        "turn the median "
-        f"is {t.minutes(usual)} minutes, and one game in twenty passes {t.minutes(long)}."
+        f"turn the median is {t.minutes(usual)} minutes, and one game in twenty passes {t.minutes(long)}."
     )
 
 
@@ -53,14 +52,21 @@ def _frog(t: Tables) -> str:
 
 def _fairness(t: Tables) -> str:
     edge = t.at("race_fairness", "careful", "order", players=4, seat=0)
-    verdict = by_side(edge, "helps", "hurts", "makes no clear difference")
-    exact = (
-        f" The first of two wins {t.at('race_exact', 'exact', variant='standard').value:.2%} under best "
-        "play, exactly."
-        if "race_exact" in t
-        else ""
+    text = (
+        f"**Starting {by_side(edge, 'helps', 'hurts', 'makes no clear difference')}:** {points(edge)} over "
+        "a fair share among four `careful` players."
     )
-    return f"**Starting {verdict}:** {points(edge)} over a fair share among four `careful` players.{exact}"
+    if "race_exact" in t:
+        text += (
+            f" The first of two wins {t.at('race_exact', 'exact', variant='standard').value:.2%} under best "
+            "play."
+        )
+    worst = max(t("race_fairness", series="careful", measure="both").itertuples(), key=lambda row: row.value)
+    return (
+        text
+        + f" The largest edge is seat {worst.seat}'s with {worst.players} players, {points(worst)}."
+        * (side(worst) > 0)
+    )
 
 
 def _child(t: Tables) -> str:
@@ -72,9 +78,9 @@ def _child(t: Tables) -> str:
 def _boards(t: Tables) -> str:
     count = t("race_family", in_family=True).board.nunique()
     return (
-        f"**{len(fragile(t))} of {len(CLAIMS)} findings flip with the board or the players.** Across {count} "
-        "plausible boards, four "
-        f"`runner`s need a median of {span(t, 'median_turns', series='runner')} turns."
+        f"**{len(fragile(t))} of {len(CLAIMS)} findings flip with the board or the players.** Across "
+        f"{count} plausible boards, four `runner`s need a median of "
+        f"{span(t, 'median_turns', series='runner')} turns."
     )
 
 
@@ -110,7 +116,7 @@ def _shorten(t: Tables) -> str:
 
 
 def _starter(t: Tables) -> str:
-    edge = t.at("race_fairness", "runner", "both", players=2, seat=0)
+    edge = t.at("race_fairness", "runner", "order", players=2, seat=0)
     advice = by_side(edge, "Let the youngest start", "Let the oldest start", "Anyone may start")
     return f"**{advice}.** Between two `runner`s, starting is worth {points(edge)}."
 

@@ -62,11 +62,9 @@ def race_brisk(t: Tables) -> str:
         )
     return (
         f"**`brisk` meets {sum(row.met for row in after)} of its {len(after)} targets**, on games that "
-        "played no part in the search for it. "
-        f"It keeps the rules, and has {board.squares} squares, "
-        f"{board.gap(board.hives[0], board.blossoms[0])} steps from gate to gate, "
-        f"{len(board.hideouts)} hideouts, {sum(map(len, board.symbols))} symbols, rolls of "
-        f"{', '.join(map(str, board.pips))}, "
-        f"and {board.frog_die.count('black')} black of {len(board.frog_die)} faces on the frog die.\n\n"
+        f"played no part in the search for it. It keeps the rules, and has {board.squares} squares, "
+        f"{board.gap(board.hives[0], board.blossoms[0])} steps from gate to gate, {len(board.hideouts)} "
+        f"hideouts, {sum(map(len, board.symbols))} symbols, rolls of {', '.join(map(str, board.pips))}, and "
+        f"{board.frog_die.count('black')} black of {len(board.frog_die)} faces on the frog die.\n\n"
         + grid(["Measure", "Target", "Before", "`brisk`", "Result"], cells)
     )

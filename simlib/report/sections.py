@@ -1,4 +1,4 @@
-"""A section of the study is a question, a chart and an answer. Notebooks and the report show the same ones."""
+"""A section is a question, a chart and an answer. Notebooks and the report show the same ones."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -41,6 +41,6 @@ def scorecard(table: pd.DataFrame) -> str:
         for name, measured in table.groupby("measure", sort=False)
     ]
     return (
-        f"{grid(['Measure', *names], rows)}\n\n{table.games.min():,} games a strategy, seed "
-        f"{table.seed.iloc[0]}."
+        f"{grid(['Measure', *names], rows)}\n\n"
+        f"{table.games.min():,} games a strategy, seed {table.seed.iloc[0]}."
     )

@@ -38,8 +38,7 @@ def race_captures(t: Tables) -> str:
     return (
         f"Four `runner`s lose {number(of_four(t, 'runner', 'captures'))} bees a game. That is a capture in "
         f"{share(of_four(t, 'runner', 'captures_per_turn'))} of turns, and on {share(rate)} of the rolls "
-        "that wake the "
-        "frog: "
+        "that wake the frog: "
         f"{by_side(rate, 'most of them', 'fewer than half', 'not clearly more or fewer than half', 0.5)}. "
         f"Four `careful` players lose {number(of_four(t, 'careful', 'captures'))}, on {share(careful)} of "
         "waking rolls."
@@ -64,8 +63,7 @@ def race_rates(t: Tables) -> str:
     fresh = [f"{share(of_four(t, name, 'fresh_captures'))} for `{name}`" for name in LADDER]
     return (
         f"Among `runner`s, the share of waking rolls that capture is {listing(rates)} players. With four, "
-        "the share of "
-        f"captures that take a bee straight after it has left its hive is {listing(fresh)}."
+        f"the share of captures that take a bee straight after it has left its hive is {listing(fresh)}."
     )
 
 
@@ -193,8 +191,8 @@ def race_starter(t: Tables) -> str:
         )
     head = ["Game", "Best play, exact", "`optimal`, sampled", "The exact value, against that interval"]
     return (
-        f"The first player wins {sampled}. Value iteration gives the chance under best "
-        f"play:\n\n{grid(head, rows)}"
+        f"The first player wins {sampled}. Value iteration gives the chance under best play:\n\n"
+        f"{grid(head, rows)}"
     )
 
 
@@ -239,8 +237,8 @@ def race_child(t: Tables) -> str:
     )
     return (
         f"**{verdict}** against a `careful` adult. One against one, `child` wins "
-        f"{listing(f'{share(row)} against `{row.series}`' for row in rows)}. "
-        "`child` is a model that races and slips one turn in five. No children were measured."
+        f"{listing(f'{share(row)} against `{row.series}`' for row in rows)}. `child` is a model that races "
+        "and slips one turn in five. No children were measured."
     )
 
 
@@ -269,9 +267,9 @@ def race_drama(t: Tables) -> str:
         0.5,
     )
     return (
-        "The leader has the most drops, then the fewest steps left, and a tie leaves the lead where it was. "
-        f"Among four `runner`s it changes {number(changes)} times a game. **{verdict}:** someone else wins "
-        f"{share(comebacks)} of finished games. Whoever collects the first drop goes on to lose "
+        "The leader has the most drops, then the fewest steps left, and a tie leaves the lead where it "
+        f"was. Among four `runner`s it changes {number(changes)} times a game. **{verdict}:** someone else "
+        f"wins {share(comebacks)} of finished games. Whoever collects the first drop goes on to lose "
         f"{share(first)}."
     )
 

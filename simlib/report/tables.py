@@ -71,7 +71,7 @@ def listing(items: Iterable[str], nothing: str = "none") -> str:
 
 def plain(text: Any) -> str:
     """Users' text, kept from being read as Markdown or HTML."""
-    return "".join(f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!@:" else c for c in str(text))
+    return "".join(f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!" else c for c in str(text))
 
 
 def grid(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -127,9 +127,8 @@ def report_text(tables: Tables, about: dict[str, Any]) -> str:
     parts = [
         "# The balance of Crocodile Hop and Summ herum",
         f"Crocodile Hop is by Tim Schutz, and Summ herum is published by HABA. **{RECONSTRUCTION}**, here "
-        "the board "
-        f"{plain(about['board']['name'])}. {size}, seed {about['seed']}, written by `simlib report` "
-        f"{plain(about['version'])}. Brackets hold 95% intervals.",
+        f"the board {plain(about['board']['name'])}. {size}, seed {about['seed']}, written by `simlib "
+        f"report` {plain(about['version'])}. Brackets hold 95% intervals.",
         "## Findings",
         overview.findings(tables),
         "## Recommendations",

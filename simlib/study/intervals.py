@@ -58,6 +58,11 @@ def ratio(tops: ArrayLike, bottoms: ArrayLike) -> Estimate:
     return mean(linearised(tops, bottoms))
 
 
+def part(tops: ArrayLike, bottoms: ArrayLike) -> Estimate:
+    """A `ratio` that must lie from 0 to 1."""
+    return Estimate(*np.clip(ratio(tops, bottoms), 0, 1))
+
+
 def quantile(values: ArrayLike, share: float) -> Estimate:
     """From order statistics. A bound that too few games cannot give is missing."""
     sample = np.sort(np.asarray(values))

@@ -5,19 +5,35 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from simlib.study.intervals import UNKNOWN, mean, ratio, wilson
+from simlib.study.intervals import UNKNOWN, Estimate, mean, part, ratio, wilson
 from simlib.study.summary import row
+from simlib.summ_herum import Board
+
+
+def _captures(turns: pd.DataFrame) -> NDArray[Any]:
+    """By game and square."""
+    captures = turns[turns.victim.notna()]
+    counts = np.zeros((turns.attrs["games"], turns.attrs["rules"]["board"]["squares"]), int)
+    np.add.at(counts, (captures.game.to_numpy(), captures.tongue.to_numpy()), 1)
+    return counts
 
 
 def capture_squares(turns: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Each square's share of all captures."""
-    captures = turns[turns.victim.notna()]
-    counts = np.zeros((turns.attrs["games"], turns.attrs["rules"]["board"]["squares"]), int)
-    np.add.at(counts, (captures.game.to_numpy(), captures.tongue.to_numpy()), 1)
+    counts = _captures(turns)
     for square, here in enumerate(counts.T):
-        share = ratio(here, counts.sum(axis=1))
-        yield row(share._replace(low=max(share.low, 0)), square=square)
+        yield row(part(here, counts.sum(axis=1)), square=square)
+
+
+def gate_excess(turns: pd.DataFrame, board: Board) -> Estimate:
+    """How many more captures a hive's gate sees than another exposed square, as a share of the latter's."""
+    counts, others = _captures(turns), set(range(board.squares)) - {*board.hives}
+    if not (others := others - set(() if board.pockets else board.hideouts)):
+        return UNKNOWN
+    on_gates, elsewhere = (counts[:, sorted(squares)].mean(axis=1) for squares in ({*board.hives}, others))
+    return ratio(on_gates - elsewhere, elsewhere)
 
 
 def drama(turns: pd.DataFrame) -> Iterator[dict[str, Any]]:

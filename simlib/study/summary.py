@@ -90,6 +90,8 @@ def worded(estimate: Any, percent: bool = False, signed: bool = False) -> str:
         return "undefined"
     width = high - low
     digits = int(np.clip(np.ceil(-np.log10(width / 4)), 0, 4)) if width > 0 else 2 * (value % 1 != 0)
+    if not percent and all(part % 1 == 0 for part in (value, low, high)):
+        digits = 0
     if percent:
         digits = min(max(digits, 1), 2)
     middle, *bounds = (f"{part:{'+' * signed}z,.{digits}f}".replace("-", "−") for part in (value, low, high))

@@ -50,18 +50,18 @@ function render({ model, el }) {
       each.dataset.lmSuppressShortcuts = "true";
     }
     root.ariaLabel = page.label;
-    root.dataset.version = page.version;
+    root.classList.toggle("editing", Boolean(page.editing));
     slider.parentNode.hidden = !page.length;
     slider.max = page.length;
     if (!slider.matches(":active")) slider.value = page.played;
     slider.nextElementSibling.textContent = `${page.played} of ${page.length}`;
-    if (focused && (focused === root || !focused.isConnected)) refocus(focused, onStage, page.stay);
+    if (focused && (focused === root || !focused.isConnected)) refocus(focused, onStage, page.editing);
     clearTimeout(timer);
     if (page.pause != null) timer = setTimeout(() => sendOnce("tick"), page.pause);
   }
 
-  function refocus(was, onStage, stay) {
-    const same = (stay || !onStage) && root.querySelector(`[data-act="${was.dataset.act}"]`);
+  function refocus(was, onStage, editing) {
+    const same = (editing || !onStage) && root.querySelector(`[data-act="${was.dataset.act}"]`);
     (same || lit()[0] || root.querySelector(".next") || root).focus({ preventScroll: true });
   }
 

@@ -80,7 +80,7 @@ def test_files_that_are_no_boards(tmp_path):
         loaded(tmp_path, b"PK\x03\x04\x00\x00\x81")
     with pytest.raises(ValueError, match="cannot read"):
         summ.load_board(tmp_path)
-    with pytest.raises(ValueError, match=r"'hungy'.*hungry, reference"):
+    with pytest.raises(ValueError, match=r"'hungy'.*brisk, hungry, reference"):
         summ.load_board("hungy")
 
 

@@ -21,15 +21,15 @@ _KING_SAYS = {
 
 class PondHost(Host):
     RULES = (
-        "Keep the four frogs alive while the crocodile eats the pond, one lily pad a turn. "
-        "Each frog wears its points. 10 is perfect, 9 a win, 8 neither, 7 a loss and less a disaster.",
-        "In each turn pick a face-up tile, then a frog, then its landing. The frog hops in a straight line, "
-        "diagonals too, exactly as far as the tile says, onto a pad with no other frog. "
-        "A hop over an edge comes back in on the far side.",
-        "Then the crocodile eats the pad that matches the tile, and any frog on it. "
-        "Teeth mark the two pads at risk.",
-        "The frog that hopped last rests for a turn. If no frog can reach a pad with either tile, "
-        "one must hop into the water and is lost. If none can hop at all, the crocodile just eats.",
+        "Keep the four frogs alive while the crocodile eats the pond, one lily pad a turn. Each frog wears "
+        "its points. 10 is perfect, 9 a win, 8 neither, 7 a loss and less a disaster.",
+        "In each turn pick a face-up tile, then a frog, then its landing. The frog hops in a straight "
+        "line, diagonals too, exactly as far as the tile says, onto a pad with no other frog. A hop over "
+        "an edge comes back in on the far side.",
+        "Then the crocodile eats the pad that matches the tile, and any frog on it. Teeth mark the two "
+        "pads at risk.",
+        "The frog that hopped last rests for a turn. If no frog can reach a pad with either tile, one must "
+        "hop into the water and is lost. If none can hop at all, the crocodile just eats.",
         "Crocodile Hop is by Tim Schutz.",
     )
 

@@ -17,10 +17,12 @@ class RingHost(Host):
     RULES = (
         "Fly your bees from your hive to your blossom. Each arrival earns a drop of honey, and the bee "
         "goes home. The first to collect the drops shown under the blossoms wins.",
-        "The dice roll themselves. Fly one bee as many steps as the dots show, either way round. A bee that "
-        "would end on another goes a step further. No bee may step on the tongue. If no bee can fly, pass.",
+        "The dice roll themselves. Fly one bee as many steps as the dots show, either way round. A bee "
+        "that would end on another goes a step further. No bee may step on the tongue. If no bee can fly, "
+        "pass.",
         "Then comes the frog die. On black he sleeps. On a colour his tongue sweeps clockwise to the next "
-        "symbol of that colour, and the first bee in its way goes back to its hive. A bee in a bush is safe.",
+        "symbol of that colour, and the first bee in its way goes back to its hive. A bee in a bush is "
+        "safe.",
         "In the experienced variant you see both dice, and choose whether your bee or the frog goes first.",
         f"Summ herum is published by HABA. {RECONSTRUCTION}.",
     )

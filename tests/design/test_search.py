@@ -1,0 +1,66 @@
+import pytest
+from pandas.testing import assert_frame_equal
+
+import simlib
+from simlib import Target, charts
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.design.search import measured_targets
+from simlib.design.worked import BRISK_TARGETS
+
+VARY = {"pile_size": range(1, 10), "thrill_seeker": [False, True], "wrap": [True, False]}
+SIZES = {"games": 300, "confirm": 3_000, "seed": 4}
+
+
+def test_the_fewest_changes_win_and_are_measured_on_fresh_games():
+    found = simlib.search(croc.Rules(), VARY, [Target("win", low=0.9, strategy="careful")], **SIZES)
+    first = found.designs[0]
+    assert (found.method, found.tried, first.meets, list(first.changes)) == ("grid", 36, True, ["pile_size"])
+    fresh = simlib.simulate(first.rules, "careful", games=3_000, seed=6)
+    assert found.table.value[0] == (fresh.score >= 9).mean()
+    assert charts.trade_offs(found.table).render()
+
+
+def test_an_impossible_target_gets_the_nearest_miss():
+    found = simlib.search(croc.Rules(), VARY, [Target("score", high=0.1, strategy="careful")], **SIZES)
+    assert repr(found).startswith("Nothing meets every target")
+    assert found.designs[0].changes == {"thrill_seeker": True, "wrap": False}
+
+
+def test_a_large_space_goes_to_the_optimiser_which_repeats_and_skips_invalid_boards():
+    vary = {"squares": range(8, 40), "route": range(2, 16), "pockets": [False, True], "drops": [1, 2]}
+    targets = [Target("median_turns", 10, 30), Target("wins", low=0.3, strategy="runner", against="child")]
+    one, other = (
+        simlib.search(summ.Rules(players=2), vary, targets, trials=24, best=1, **SIZES) for _ in range(2)
+    )
+    assert (one.method, one.designs[0].meets) == ("Optuna", True)
+    assert simlib.redesigned(summ.Rules(players=2), **one.designs[0].changes) == one.designs[0].rules
+    assert_frame_equal(one.table, other.table)
+
+
+def test_brisk_meets_its_brief():
+    rules = summ.Rules(board="brisk")
+    assert (max(rules.board.pips), rules.board.squares >= 20, rules.board.cautions) == (3, True, [])
+    (rows,) = measured_targets([rules], BRISK_TARGETS, 100_000, seed=0)
+    assert [row["target"] for row in rows if not row["met"]] == []
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Target("fun", 1), "unknown measure 'fun'"),
+        (lambda: Target("win", 55, 65), "share from 0 to 1, not 55"),
+        (lambda: Target("score", 9, 8), "low 9 above high 8"),
+        (lambda: Target("score"), "needs a low or a high"),
+        (lambda: Target("wins", 0.5), "against"),
+        (lambda: simlib.search(croc.Rules(), VARY, [Target("turns", 1)]), "measure of Crocodile Hop"),
+        (
+            lambda: simlib.search(croc.Rules(), {"pile_size": [0]}, [Target("score", 1)]),
+            "no design.*pile_size",
+        ),
+        (lambda: simlib.search(croc.Rules(), VARY, ["win"]), "list of Target"),
+    ],
+)
+def test_bad_targets_are_refused(make, message):
+    with pytest.raises(ValueError, match=message):
+        make()

@@ -1,0 +1,136 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from matplotlib.text import Text
+from pandas.testing import assert_frame_equal
+
+import simlib
+from simlib import experiments
+from simlib import summ_herum as summ
+from simlib.cli import main
+from simlib.experiments.family import family
+from simlib.report import Study
+from simlib.report.sections import SECTIONS
+from simlib.report.tables import Skipped, Tables
+from simlib.report.writer import report_text, stored, write_study
+from tests.support import ROOT, SMALL_BOARD, TINY, board
+
+DRAWN = [name for name, section in SECTIONS.items() if section.draw]
+
+
+def test_the_committed_report_agrees_with_the_committed_tables():
+    tables, about = stored(ROOT)
+    assert (about["scale"], about["skipped"]) == (1, {})
+    assert (ROOT / "docs" / "report.md").read_text(encoding="utf-8") == report_text(tables, about)
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_a_committed_figure_shows_its_table_and_clips_no_text(name):
+    figure = SECTIONS[name].draw(stored(ROOT)[0])
+    for kind in ("png", "svg"):
+        assert figure.stamp.encode() in (ROOT / "docs" / "figures" / f"{name}.{kind}").read_bytes()
+    figure.render(dpi=figure.dpi)
+    labels = [
+        label
+        for axes in figure.axes
+        if axes.axison
+        for label in (axes.xaxis.label, axes.yaxis.label, axes.title)
+    ]
+    for text in [
+        *figure.texts,
+        *labels,
+        *(text for legend in figure.legends for text in legend.findobj(Text)),
+    ]:
+        assert (
+            all(figure.bbox.contains(*corner) for corner in text.get_window_extent().corners())
+            or not text.get_text()
+        )
+
+
+def test_the_committed_tables_are_what_the_engines_give_today():
+    tables, _ = stored(ROOT)
+    for row in (
+        tables.at("hop_measures", "careful", "score"),
+        tables.at("race_measures", "runner", "turns", players=2),
+    ):
+        rules = summ.Rules(players=2) if row.measure == "turns" else simlib.crocodile_hop.Rules()
+        games = simlib.simulate(rules, row.strategies, games=row.games, seed=row.seed)
+        assert games[row.measure].mean() == pytest.approx(row.value, abs=1e-6)
+    assert tables.at("race_exact", "exact", variant="standard").value == pytest.approx(0.5352, abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "words"),
+    [(0.01, 0.03, "It pays"), (-0.03, -0.01, "It backfires"), (-0.01, 0.03, "inside the noise")],
+)
+def test_a_finding_takes_its_wording_from_its_table(low, high, words):
+    table = stored(ROOT)[0]("hop_piles").assign(value=(low + high) / 2, low=low, high=high)
+    assert words in SECTIONS["hop_piles"].answer(Tables(lambda name: table, 10))
+
+
+def test_a_report_on_an_odd_board_names_what_it_skips_and_keeps_names_as_text(tmp_path, monkeypatch):
+    monkeypatch.setattr("simlib.charts.Chart.save", lambda figure, path: None)  # Drawing is tested above.
+    odd = board(name="<b>$x$ | *y*", frog_die=["black"], pips=[3])
+    text = write_study(tmp_path, Study(odd, scale=TINY)).read_text(encoding="utf-8")
+    assert "`race_exact`: no exact values are stored for this board" in text
+    assert "`runner` lost no bee" in text
+    assert not any(part in text for part in ("<b>", "*y*", "nan"))
+    assert set(simlib.load_table(tmp_path / "data" / "race_family.csv").query("studied").board) == {odd.name}
+
+    text = write_study(tmp_path, Study(board(frog_die=["black"], symbols={}), scale=TINY)).read_text("utf-8")
+    assert "`race_captures` was skipped: symbols.pink is empty" in text
+    assert "Crocodile Hop rewards skill" in text
+    assert not (tmp_path / "data" / "race_captures.csv").exists()
+
+
+def test_exact_values_are_solved_or_read_only_where_the_rules_match():
+    assert Study(board(), scale=TINY).table("race_exact").equals(stored(ROOT)[0]("race_exact"))
+    with pytest.raises(Skipped, match="no exact values"):
+        Study(SMALL_BOARD, scale=TINY).table("race_exact")
+    solved = Study(SMALL_BOARD, scale=TINY, solve=True).table("race_exact").query("series == 'exact'")
+    assert solved.value.iloc[0] == pytest.approx(
+        summ.solve(summ.Rules(players=2, board=SMALL_BOARD)).first_player_wins, abs=1e-6
+    )
+
+
+def test_two_runs_at_once_agree_and_leave_a_whole_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(lambda _: Study(scale=TINY).table("race_child"), range(2))
+    assert_frame_equal(one, other)
+    monkeypatch.setitem(experiments.EXPERIMENTS, "race_child", None)
+    assert_frame_equal(Study(scale=TINY).table("race_child"), one)
+
+
+def test_one_figure_is_redrawn_alone_and_to_the_same_bytes(tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    runs = []
+    for _ in range(2):
+        assert main(["report", "--out", str(tmp_path), "--figure", "hop_piles"]) == 0
+        runs.append({path.name: path.read_bytes() for path in (tmp_path / "docs").rglob("*.*")})
+    assert runs[0] == runs[1]
+    assert set(runs[0]) == {"hop_piles.png", "hop_piles.svg"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--board hungry", "needs --out"),
+        ("--out . --redraw", "study.json"),
+        ("--out . --redraw --quick", "takes no --quick"),
+        ("--out . --board none", "unknown board"),
+        ("--out . --seconds-a-turn 0", "seconds_a_turn must be"),
+    ],
+)
+def test_bad_flags_are_refused(flags, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["report", *flags.split()]) == 2
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_family_is_large_and_holds_both_shipped_boards():
+    layouts = {repr(each.to_dict() | {"name": ""}) for each in family()}
+    assert len(layouts) == len(family()) >= 24
+    assert {summ.load_board("reference"), summ.load_board("hungry")} <= set(family())

@@ -1,0 +1,36 @@
+import re
+
+import pytest
+
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
+    if "dask" in "".join(examples(page)):
+        pytest.importorskip("distributed")
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for example in examples(page):
+        exec(example, names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readmes_findings_are_the_reports():
+    readme, report = (path.read_text(encoding="utf-8") for path in (PAGES[0], ROOT / "docs" / "report.md"))
+    findings = re.findall(
+        r"^- \*\*.*", readme.partition("## Findings")[2].partition("\n## ")[0], re.MULTILINE
+    )
+    assert findings
+    assert [line for line in findings if line not in report] == []
