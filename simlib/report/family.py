@@ -20,9 +20,14 @@ def votes(t: Tables, key: str) -> Counter[int]:
     return Counter(map(_vote, t("race_family", claim=key, in_family=True).itertuples()))
 
 
+def _by_chance(found: Counter[int]) -> bool:
+    """Whether the claim holds on so few boards that the luck of so many intervals could explain it."""
+    return found[1] <= 0.1 * found.total()
+
+
 def fragile(t: Tables) -> list[str]:
     """The claims that some board of the family bears out and another reverses."""
-    return [key for key in CLAIMS if {1, -1} <= set(votes(t, key))]
+    return [key for key in CLAIMS if votes(t, key)[-1] and not _by_chance(votes(t, key))]
 
 
 def span(t: Tables, key: str, **where: object) -> str:
@@ -44,9 +49,9 @@ def race_family(t: Tables) -> str:
         [],
         (
             "Holds throughout",
-            "Never reversed, but at times inside the noise",
+            "Never reversed, but often inside the noise",
             "Does not survive",
-            "Holds nowhere",
+            "Not shown",
         ),
     )
     kinds: dict[str, list[str]] = {name: [] for name in names}
@@ -62,7 +67,7 @@ def race_family(t: Tables) -> str:
             if len(agreed) == 1
             else ", ".join(f"{word} for `{name}`" for name, word in here.items())
         )
-        kind = 3 if not found[1] else 2 if found[-1] else 1 if found[0] else 0
+        kind = 3 if _by_chance(found) else 2 if found[-1] else 1 if found[0] else 0
         kinds[names[kind]].append(claim.words[0].lower() + claim.words[1:])
         rows.append(
             [

@@ -121,6 +121,18 @@ def _starter(t: Tables) -> str:
     return f"**{advice}.** Between two `runner`s, starting is worth {points(edge)}."
 
 
+def _colours(t: Tables) -> str:
+    rows = t("race_fairness", series="careful", measure="colour", players=3).sort_values("value")
+    worst, _, best = rows.itertuples()
+    if worst.high >= best.low:
+        return "**With three players, any colour may start.** Their differences are inside the noise."
+    return (
+        f"**With three players, let colour {worst.colour} start.** Colour alone is worth {points(worst)} to "
+        "it, "
+        f"and {points(best)} to colour {best.colour}."
+    )
+
+
 def _bullets(t: Tables, writers: Iterable[Callable[[Tables], str]]) -> str:
     lines = []
     for write in writers:
@@ -136,4 +148,4 @@ def findings(t: Tables) -> str:
 
 
 def recommendations(t: Tables) -> str:
-    return _bullets(t, (_levels, _piles, _shorten, _starter))
+    return _bullets(t, (_levels, _piles, _shorten, _starter, _colours))

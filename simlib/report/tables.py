@@ -44,8 +44,8 @@ class Tables:
         return found
 
     def minutes(self, turns: Any) -> str:
-        return number(
-            Estimate(*(getattr(turns, part) * self.seconds_a_turn / 60 for part in Estimate._fields))
+        return worded(
+            Estimate(*(getattr(turns, part) * self.seconds_a_turn / 60 for part in Estimate._fields)), most=1
         )
 
 

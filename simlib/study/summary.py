@@ -83,13 +83,13 @@ def row(estimate: Estimate, **labels: Any) -> dict[str, Any]:
     return labels | estimate._asdict()
 
 
-def worded(estimate: Any, percent: bool = False, signed: bool = False) -> str:
+def worded(estimate: Any, percent: bool = False, signed: bool = False, most: int = 4) -> str:
     """Such as "44.0% (43.8 to 44.2)", with the digits that the interval's width deserves."""
     value, low, high = (100**percent * getattr(estimate, part) for part in Estimate._fields)
     if np.isnan(value):
         return "undefined"
     width = high - low
-    digits = int(np.clip(np.ceil(-np.log10(width / 4)), 0, 4)) if width > 0 else 2 * (value % 1 != 0)
+    digits = int(np.clip(np.ceil(-np.log10(width / 4)), 0, most)) if width > 0 else min(2, most)
     if not percent and all(part % 1 == 0 for part in (value, low, high)):
         digits = 0
     if percent:

@@ -3,12 +3,14 @@
 import secrets
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets as w
 import pandas as pd
 
 from simlib.core.files import decode
+from simlib.core.progress import Cancelled
 from simlib.core.svg import tag
 from simlib.games import game_of
 from simlib.play.match import Match, Seat, replay
@@ -100,16 +102,19 @@ class GameBoard(w.VBox):
 
     def _click(self, target: str) -> None:
         if not self._host.look(target):
-            if not self._listening:
-                raise ValueError(
-                    "The game is over."
-                    if self.match.over
-                    else "A strategy plays this turn, unless you take over."
-                )
+            self._check_listening()
             if (move := self._host.click(target)) is not None:
                 return self._play(move)
         self._last = None
         return self._draw()
+
+    def _check_listening(self) -> None:
+        if not self._listening:
+            raise ValueError(
+                "The game is over."
+                if self.match.over
+                else "A strategy plays this turn, unless you take over."
+            )
 
     def _play(self, move: Any) -> None:
         self._moved(True, self.match.play(move))
@@ -119,11 +124,15 @@ class GameBoard(w.VBox):
         copy, version = self.match.reseated(self.match.seats), self._surface.version
 
         def job(_: Run) -> None:
-            result = work(copy)
+            try:
+                finish = partial(then, work(copy))
+            except Cancelled:
+                return
+            except Exception as error:  # Shown from here, so that only one lock is ever waited for.
+                finish = partial(self._failed, error)
             with self._lock:
-                if self._surface.version == version:
-                    self._busy = ""
-                    then(result)
+                if self._surface.version == version and self._busy == label:
+                    finish()
 
         self._busy = label
         self._draw()
@@ -137,15 +146,18 @@ class GameBoard(w.VBox):
                 self._think(f"{self._mover} is thinking…", Match.choice, self._play)
 
     def _on_play(self, index: int) -> None:
+        self._check_listening()
         self._play(self.match.moves[index])
 
     def _on_hint(self) -> None:
         def show(advice: Any) -> None:
-            self._advice, self._last = coaching.hint(self.match, advice), None
+            self._advice, self._last, self._busy = coaching.hint(self.match, advice), None, ""
             if self._listening:
                 self._host.point_at(advice[0].move)
             self._draw()
 
+        if self.match.over:
+            return
         self._running = False
         label = "Looking for the best moves. The very first hint compiles the search, which takes a while."
         self._think(label, lambda match: game_of(match.rules).advise(match.position), show)
@@ -245,7 +257,7 @@ class GameBoard(w.VBox):
     def _draw(self, moved_on: bool = False) -> None:
         match, host, title = self.match, self._host, game_of(self.match.rules).TITLE
         turns, changes = match.turns, match.rules.changes_in_words()
-        recent = [f"{turn.before.turn}. {host.story(turn)}" for turn in turns[-4:]]
+        recent = [f"{turn.before.turn}. {host.story(turn)}" for turn in turns[-3:]]
         setup = "; ".join([f"Seed {match.seed}, game {match.game}", *changes])
         notes = [f"These are the standard rules. This game differs: {', '.join(changes)}."] * bool(changes)
         ticking = self._running and not (self._busy or self._listening or match.over)

@@ -25,7 +25,7 @@ def last_move(view, moves, rng):
 def executor():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
-        yield client.get_executor(pure=False)
+        yield client.get_executor()
 
 
 def test_batches_sweeps_and_searches_give_the_rows_of_a_local_run(executor, tmp_path, monkeypatch):

@@ -1,0 +1,30 @@
+"""Takes the README's screenshots in JupyterLab: `python -m tests.browser.screenshots`."""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.lab import Lab, chromium
+from tests.support import ROOT
+
+CELL = """import simlib
+from simlib.widgets import GameBoard
+match = simlib.replay(simlib.{}.Rules(), "careful", seed={}).go_to({})
+GameBoard(match.reseated([None, "expert", "careful", "child"][: match.rules.seats]))"""
+SCENES = {"crocodile_hop": (4, 6), "summ_herum": (3, 48)}
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        Lab.started(browser, Path(folder)) as lab,
+    ):
+        for game, scene in SCENES.items():
+            with lab.running(CELL.format(game, *scene), device_scale_factor=1.5) as page:
+                board = page.locator(".simlib-board")
+                if game == "summ_herum":
+                    board.get_by_role("button", name="Show danger").click()
+                board.get_by_role("button", name="Hint").click()
+                expect(board.get_by_text("Best moves,")).to_be_visible()
+                board.screenshot(path=ROOT / "docs" / "screenshots" / f"{game}.png")
