@@ -8,7 +8,7 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.strategy import strategy
+from simlib.compiled import best, capture_chance, points_after, steps_left, strategy, tiles_left
 from simlib.crocodile_hop import engine
 from simlib.games import game_of
 from tests.support import SMALL_BOARD
@@ -69,3 +69,25 @@ def test_the_loop_hands_a_fair_strategy_no_piles_and_no_unrolled_die():
     assert len(simlib.simulate(summ.Rules(), peeks_at_die, games=20)) == 20
     with pytest.raises(simlib.StrategyError):
         simlib.simulate(summ.Rules(experienced=True), peeks_at_die, games=20)
+
+
+def test_the_compiled_kit_reads_the_position():
+    @strategy()
+    def taller_greedy(view, moves, tables, rng):
+        for move in moves:
+            move.worth = 16 * points_after(view, move) + tiles_left(view, move.pile)
+        return best(moves, rng)
+
+    @strategy()
+    def shy(view, moves, tables, rng):
+        for move in moves:
+            move.worth = -steps_left(view, move) - 1_000 * capture_chance(view, move)
+        return best(moves, rng)
+
+    def summary(rules, player):
+        return simlib.summarize(simlib.simulate(rules, player, games=2_000))
+
+    assert summary(croc.Rules(), taller_greedy).low["score"] > summary(croc.Rules(), "greedy").high["score"]
+    assert (
+        summary(summ.Rules(), shy).high["capture_rate"] < summary(summ.Rules(), "runner").low["capture_rate"]
+    )

@@ -25,10 +25,10 @@ warnings.filterwarnings("ignore", "First-class function type", numba.NumbaExperi
 
 
 def compiled(function: F, **options: Any) -> F:
-    """Compile on first use, free of the GIL. Only the package's own functions are kept on disk."""
+    """Compile on first use, free of the GIL. Only those in the package's folders are kept on disk."""
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     package, _, module = (function.__module__ or "").partition(".")
-    if package == "simlib" and (folder := _code_folder(module.partition(".")[0])):
+    if package == "simlib" and "." in module and (folder := _code_folder(module.partition(".")[0])):
         # numba reads this setting once for each function, so other users of numba keep theirs.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         dispatcher.enable_caching()

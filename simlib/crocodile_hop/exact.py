@@ -35,7 +35,7 @@ from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import PERFECT, POINTS
 from simlib.crocodile_hop.thumb import thumb_rank
 
-MAX_TURNS = 6
+MAX_TURNS, MAX_PADS = 6, 13  # Short piles leave more pads, and so more tiles that could come up.
 POINTS_GOAL = -1  # In place of a goal: play for the expected score.
 
 _ENTRY = np.dtype([("key", "i8"), ("value", "f8"), ("exact", "?")], align=True)
@@ -45,16 +45,17 @@ _TEAMS = np.array(sorted(range(16), key=lambda team: -sum(POINTS[f] for f in ran
 
 
 def exact_chance(position: Position, goal: int = 9) -> float:
-    """The chance of `goal` points or more under best play, with up to six turns left."""
+    """The chance of `goal` points or more under best play, with up to five turns left, or mostly six."""
     if not isinstance(position, Position):
         raise ValueError(f"position must be a Crocodile Hop Position, not {brief(position)}")
     goal = whole("goal", goal, 0, PERFECT)
     if position.over or not 0 < goal <= position.score:
         return float(position.score >= goal)
-    if position.turns_left > MAX_TURNS:
+    if not is_solvable(position._state):
         raise ValueError(
-            f"the position is too large to solve: it has {position.turns_left} turns left, "
-            f"and the limit is {MAX_TURNS}"
+            f"the position is too large to solve: it has {position.turns_left} turns left and "
+            f"{len(position.pads)} pads, "
+            f"and the limit is {MAX_TURNS - 1} turns, or {MAX_TURNS} with up to {MAX_PADS} pads"
         )
     return float(
         value(
@@ -67,6 +68,11 @@ def exact_chance(position: Position, goal: int = 9) -> float:
             new_memo(position.turns_left),
         )
     )
+
+
+@inlined
+def is_solvable(state: State) -> bool:
+    return turns_left(state) + (bit_count(state.pads) > MAX_PADS) <= MAX_TURNS
 
 
 @compiled

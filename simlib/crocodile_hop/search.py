@@ -149,5 +149,6 @@ def choose_exactly(view: View, moves: Moves, weights: Tables) -> int:
 
 @inlined
 def master_depth(state: State) -> int:
-    """Tiles of look-ahead. Games are decided late, so that is where the effort goes."""
-    return 3 if turns_left(state) <= 8 else 2 if turns_left(state) <= 12 else 1
+    """Tiles of look-ahead. Each costs less as the pads go, and games are decided late."""
+    pads = bit_count(state.pads)
+    return 3 if pads <= 13 else 2 if pads <= 17 else 1

@@ -3,7 +3,7 @@
 from simlib.core.rng import below
 from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy, top_move
 from simlib.crocodile_hop.engine import View, play, score, turns_left
-from simlib.crocodile_hop.exact import MAX_TURNS, foresee
+from simlib.crocodile_hop.exact import foresee, is_solvable
 from simlib.crocodile_hop.network import learnt_weights
 from simlib.crocodile_hop.search import MASTER_BEAM, MASTER_MARGIN, choose_exactly, master_depth, search
 from simlib.crocodile_hop.thumb import thumb_rank
@@ -51,7 +51,7 @@ def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
 @strategy(lambda rules: learnt_weights())
 def master(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     """`expert` with up to three tiles of look-ahead. Solves the last six turns. Meant for hints."""
-    if turns_left(view.state) <= MAX_TURNS:
+    if is_solvable(view.state):
         return choose_exactly(view, moves, tables)
     search(view, moves, tables, master_depth(view.state), MASTER_BEAM, MASTER_MARGIN)
     return top_move(moves)

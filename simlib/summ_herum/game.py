@@ -71,4 +71,4 @@ def advise(position: Position) -> list[Advice]:
     found = [
         Advice(move, float(worth), exact) for move, worth in zip(position.moves, moves["worth"], strict=True)
     ]
-    return sorted(found, key=lambda advice: -advice.chance)
+    return sorted(found, key=lambda advice: (-advice.chance, advice.move.end != "blossom"))

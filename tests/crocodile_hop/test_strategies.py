@@ -54,6 +54,8 @@ def test_a_position_too_large_is_refused():
     opening = simlib.Match(croc.Rules()).position
     with pytest.raises(ValueError, match=r"too large.*18 turns"):
         croc.exact_chance(opening)
+    with pytest.raises(ValueError, match="6 turns left and 23 pads"):
+        croc.exact_chance(simlib.Match(croc.Rules(pile_size=3)).position)
     with pytest.raises(ValueError, match=r"goal.*11"):
         croc.exact_chance(opening, goal=11)
 

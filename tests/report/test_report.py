@@ -79,7 +79,7 @@ def test_a_report_on_an_odd_board_names_what_it_skips_and_keeps_names_as_text(tm
     assert set(simlib.load_table(tmp_path / "data" / "race_family.csv").query("studied").board) == {odd.name}
 
     text = write_study(tmp_path, Study(board(frog_die=["black"], symbols={}), scale=TINY)).read_text("utf-8")
-    assert "`race_captures` was skipped: symbols.pink is empty" in text
+    assert "`race_measures` was skipped: symbols.pink is empty" in text
     assert "Crocodile Hop rewards skill" in text
     assert not (tmp_path / "data" / "race_captures.csv").exists()
 

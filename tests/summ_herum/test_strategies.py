@@ -8,6 +8,7 @@ from hypothesis import given, settings
 import simlib
 from simlib import summ_herum as summ
 from simlib.core.progress import watched
+from simlib.core.strategy import tables_for
 from simlib.summ_herum import solver
 from simlib.summ_herum.engine import laws_of
 from simlib.summ_herum.hands import all_hands, hand_count, hand_number
@@ -127,9 +128,12 @@ def test_games_that_cannot_be_solved_are_refused(changes, message):
 
 
 def test_expert_uses_the_choice_of_order():
-    assert simlib.advise(race([[7]], 5, 1, "yellow")).move[0] == (False, 7, 8)  # Hide before the sweep.
-    blocked = race([[10]], 11, 3, "yellow", drops=2)
-    assert simlib.advise(blocked).move[0] == (True, 10, "blossom")
+    def choice(position):
+        expert, (view, moves) = summ.STRATEGIES["expert"], summ.game.view_of(position, 0, 0, False)
+        return position.moves[expert.choose(view, moves, tables_for(expert, position.rules), 0)]
+
+    assert choice(race([[7]], 5, 1, "yellow")) == (False, 7, 8)  # Hide before the sweep.
+    assert choice(race([[10]], 11, 3, "yellow", drops=2)) == (True, 10, "blossom")  # He clears the way.
 
 
 def test_the_child_slips_one_turn_in_five():
