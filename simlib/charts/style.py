@@ -13,6 +13,8 @@ from typing import Any, ParamSpec
 import matplotlib.style
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 
 from simlib.core.checks import one_of
 from simlib.core.files import PathLike, as_path, write_file
@@ -84,9 +86,17 @@ class Chart(Figure):
         buffer, metadata = io.BytesIO(), one_of("kind of figure", kind, _UNDATED)
         metadata = metadata | {"Title": self.title, "Subject" if kind == "pdf" else "Description": self.stamp}
         with _styled():
+            self._settle()
             self.savefig(buffer, format=kind, dpi=dpi, metadata=metadata)
-            self.set_layout_engine("none")  # Each further pass would shift things a little.
         return buffer.getvalue()
+
+    def _settle(self) -> None:
+        """Lay the page out once and for all. The solver's last digits vary, and would reach the SVG's ids."""
+        if isinstance(engine := self.get_layout_engine(), ConstrainedLayoutEngine):
+            engine.execute(self)
+            self.set_layout_engine("none")
+            for axes in self.axes:
+                axes.set_position(Bbox(axes.get_position(original=True).get_points().round(5)))
 
     def save(self, path: PathLike) -> None:
         """Write a PNG, SVG or PDF file, by its ending."""

@@ -4,6 +4,7 @@ import copy
 import shlex
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from simlib.study.measures import MEASURES
 from simlib.study.summary import summarize, worded
 from simlib.summ_herum import Board, BoardWarning, Rules, load_board, save_board
 from simlib.summ_herum.board import FACES, RECONSTRUCTION
-from simlib.summ_herum.board_file import as_meant, board_from_dict
+from simlib.summ_herum.board_file import BUILT_IN, as_meant, board_from_dict, is_built_in
 from simlib.summ_herum.drawing.picture import board_picture, place_target
 from simlib.widgets.background import Background, Banner, Run, button, flow, message_of
 from simlib.widgets.forms import choice, text_box
@@ -102,7 +103,10 @@ class BoardEditor(w.VBox):
     @property
     def _rules(self) -> Rules:
         squares = typed_value("squares", self._fields["squares"].value)
-        return Rules(board=board_from_dict(self._draft | {"squares": squares}), players=self._players.value)
+        board = board_from_dict(self._draft | {"squares": squares})
+        if board.name in BUILT_IN and not is_built_in(board):  # Or its report would claim to be the other's.
+            board = replace(board, name=f"{board.name}, changed", warn=False)
+        return Rules(board=board, players=self._players.value)
 
     def _fill(self, draft: dict[str, Any]) -> None:
         self._draft, self._filling = draft, True

@@ -243,8 +243,12 @@ class GameBoard(w.VBox):
             key(back, "undo", played > 0, shortcut="u"),
             key(on, "redo", played < match.length, shortcut="r"),
             key("Hint", "hint", not match.over, shortcut="h"),
-            strategies and key("Pause" if self._running and watching else "Play on", "run", watching),
-            strategies and key("Take over", "take", watching),
+            strategies
+            and tag(
+                "div",
+                key("Pause" if self._running and watching else "Play on", "run", watching),
+                key("Take over", "take", watching),
+            ),
             tag(
                 "div",
                 key("New game", "new", class_="next" if match.over else None),

@@ -88,11 +88,11 @@ def main():
     print(f"From an interrupt to the end of the process: {seconds(child):.2f} s")
 
     took = {}
-    for games in (10**6, 10**7):
+    for games, runs in ((10**6, 5), (10**7, 1)):  # The mean of several short runs evens out a busy spell.
         code = (
             "simlib.simulate(croc.Rules(), 'greedy', games=1); start = time.perf_counter()\n"
-            f"simlib.simulate(croc.Rules(), 'greedy', games={games})\n"
-            "print(time.perf_counter() - start, resource.getrusage(0).ru_maxrss / 1000)"
+            f"for _ in range({runs}): simlib.simulate(croc.Rules(), 'greedy', games={games})\n"
+            f"print((time.perf_counter() - start) / {runs}, resource.getrusage(0).ru_maxrss / 1000)"
         )
         took[games], peak = map(float, python(code).communicate()[0].split())
         print(f"{games:,} greedy games: {took[games]:.1f} s, peak memory {peak:.0f} MB")

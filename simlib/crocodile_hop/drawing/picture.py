@@ -178,7 +178,7 @@ def _bank(position: Position) -> Iterator[Any]:
     yield text(
         x,
         466,
-        f"{position.score} points" + f": {verdict(position.score)}" * position.over,
+        f"Score {position.score}" + f": {verdict(position.score)}" * position.over,
         13 if position.over else 19,
     )
     for suit, cell in zip(Suit, position.frogs, strict=True):
