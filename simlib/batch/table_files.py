@@ -65,15 +65,21 @@ def _read_parquet(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
 
 
 def _read_csv(text: str) -> tuple[pd.DataFrame, dict[str, Any]]:
-    separator = re.search(rf'([,;\t]) *"?{SETUP}\b', text.lstrip("\n").partition("\n")[0])
-    if not separator:
+    head = text.lstrip("\n").partition("\n")[0]
+    if not (found := re.search(rf'([,;\t]) *"?{SETUP}\b|^"?{SETUP}"? *([,;\t])', head, re.IGNORECASE)):
         raise ValueError(f"its first line has no {SETUP} column: read other tables with pandas")
-    options = {"sep": separator[1], "keep_default_na": False, "na_values": [""]}
-    cells = pd.read_csv(io.StringIO(text), dtype=str, **options).rename(columns=str.strip).dropna(how="all")
-    if len(headers := cells.pop(SETUP).dropna()) != 1:
+    options = {"sep": found[1] or found[2], "keep_default_na": False, "na_values": [""], "index_col": False}
+    padded = found[0][1:].startswith(" ")
+    cells = pd.read_csv(io.StringIO(text), dtype=str, skipinitialspace=padded, **options).dropna(how="all")
+    cells = cells.drop(
+        columns=[name for name in cells if name.startswith("Unnamed: ") and cells[name].isna().all()]
+    )
+    if len(headers := _respelt(cells, [SETUP]).pop(SETUP).dropna()) != 1:
         raise ValueError(f"its {SETUP} column must have one filled cell, not {len(headers)}")
-    header = json.loads(headers.iloc[0])
+    with blaming(f"its {SETUP} cell is damaged"):
+        header = json.loads(headers.iloc[0])
     check_format(header["format"], FORMAT)
+    cells = _respelt(cells, [SETUP, *header["types"]]).drop(columns=SETUP)
     if missing := [name for name in header["types"] if name not in cells]:
         raise ValueError(f"column {missing[0]!r} is missing")
     cells = _rewritten(cells.reset_index(drop=True), f"^'{_FORMULA}", "")
@@ -81,6 +87,12 @@ def _read_csv(text: str) -> tuple[pd.DataFrame, dict[str, Any]]:
         with blaming(f"column {name!r}"):
             cells[name] = _typed(cells[name], kind)
     return cells, header
+
+
+def _respelt(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Undo capitals and stray spaces in the names of these columns."""
+    lost = {name.lower(): name for name in names if name not in cells}
+    return cells.rename(columns=lambda name: name if name in names else lost.get(name.strip().lower(), name))
 
 
 def _type_of(column: pd.Series) -> Any:

@@ -1,3 +1,5 @@
+import csv
+
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -45,3 +47,19 @@ def test_a_damaged_table_names_the_cause(tmp_path, old, new, message):
     (tmp_path / "t.csv").write_text((SAMPLES / "table-format-1.csv").read_text().replace(old, new, 1))
     with pytest.raises(ValueError, match=message):
         simlib.load_table(tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        lambda rows: [[name.upper() for name in rows[0]], *rows[1:]],
+        lambda rows: [row[::-1] for row in rows],
+        lambda rows: [[*row, ""] for row in rows],
+    ],
+    ids=["capitals", "columns moved", "trailing separator"],
+)
+def test_a_table_that_a_spreadsheet_rearranged_reads_the_same(rewrite, tmp_path):
+    sample = SAMPLES / "table-format-1.csv"
+    with open(tmp_path / "games.csv", "w", newline="") as file:
+        csv.writer(file).writerows(rewrite(list(csv.reader(sample.read_text().splitlines()))))
+    assert_frame_equal(simlib.load_table(tmp_path / "games.csv"), simlib.load_table(sample), check_like=True)
