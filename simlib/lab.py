@@ -34,7 +34,7 @@ def open_lab(folder: Path | None, options: list[str]) -> int:
 
 def open_boards(options: list[str]) -> int:
     if not importlib.util.find_spec("voila"):
-        raise ValueError('play needs the voila extra: in a clone of the project, run pip install ".[voila]"')
+        raise ValueError("play needs the voila extra: add it with `pip install voila`")
     from nbformat import v4, writes
 
     notebook = v4.new_notebook(
