@@ -275,6 +275,12 @@ def sweep(laws: Laws, state: State, face: int) -> tuple[State, int]:
 
 
 @inlined
+def handed_on(laws: Laws, state: State) -> State:
+    seat = state.seat + 1 if state.seat + 1 < laws.players else 0
+    return State(state.ring, state.pocketed, state.drops, state.tongue, seat)
+
+
+@inlined
 def take_turn(laws: Laws, state: State, move: Any, face: int) -> tuple[State, bool, int]:
     """A whole turn: the next state, whether the frog woke, and the seat that lost a bee, or NOBODY."""
     if move.frog_first:
@@ -285,8 +291,7 @@ def take_turn(laws: Laws, state: State, move: Any, face: int) -> tuple[State, bo
         if has_won(laws, state, state.seat):  # S9
             face = BLACK
         state, victim = sweep(laws, state, face)
-    seat = state.seat + 1 if state.seat + 1 < laws.players else 0
-    return State(state.ring, state.pocketed, state.drops, state.tongue, seat), face != BLACK, victim
+    return handed_on(laws, state), face != BLACK, victim
 
 
 @compiled

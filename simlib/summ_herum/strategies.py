@@ -18,6 +18,7 @@ from simlib.summ_herum.engine import (
     take_turn,
 )
 from simlib.summ_herum.outlook import estimated_chance, rounds_alone
+from simlib.summ_herum.replies import settle_close_calls
 from simlib.summ_herum.solver import solve, solved_chance
 
 
@@ -105,8 +106,12 @@ def _weigh(view: View, moves: Moves, tables: Tables, solved: bool) -> None:
 
 @strategy(rounds_alone)
 def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
-    """Estimates its chance after each face of the frog die, from the rounds each player would need alone."""
+    """Estimates its chance after each face of the frog die, from the rounds each player would need alone.
+
+    Where moves are close, it also looks at the next player's turn.
+    """
     _weigh(view, moves, tables, False)
+    settle_close_calls(view, moves, tables)
     return best(moves, rng)
 
 

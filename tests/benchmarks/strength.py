@@ -64,11 +64,11 @@ def master():
 def race():
     rates = {name: timed(summ.Rules(), name, 50_000)[1] for name in ("runner", "child", "careful", "expert")}
     for name in ("child", "careful", "expert"):
-        found = simlib.tournament(summ.Rules(), [name, *["runner"] * 3], games=200_000, seed=SEED)
+        found = simlib.tournament(summ.Rules(), [name, *["runner"] * 3], games=1_000_000, seed=SEED)
         speed = rates[name] / rates["runner"]
         print(f"{name} against three runners: {worded(found.loc[name], True)}, at {speed:.2f} of their speed")
     for pair in (["expert", "optimal"], ["optimal", "runner"]):
-        found = simlib.tournament(summ.Rules(players=2, colours=(0, 2)), pair, games=200_000, seed=SEED)
+        found = simlib.tournament(summ.Rules(players=2, colours=(0, 2)), pair, games=1_000_000, seed=SEED)
         print(f"{pair[0]} against {pair[1]}: {worded(found.iloc[0], True)}")
 
 

@@ -12,6 +12,7 @@ from simlib.core.strategy import tables_for
 from simlib.summ_herum import solver
 from simlib.summ_herum.engine import laws_of
 from simlib.summ_herum.hands import all_hands, hand_count, hand_number
+from simlib.summ_herum.strategies import _weigh
 from tests.slow import summ_herum as slow
 from tests.support import RACE_CHANGES, SMALL_BOARD, board, race, seeds, summ_rules
 
@@ -134,6 +135,20 @@ def test_expert_uses_the_choice_of_order():
 
     assert choice(race([[7]], 5, 1, "yellow")) == (False, 7, 8)  # Hide before the sweep.
     assert choice(race([[10]], 11, 3, "yellow", drops=2)) == (True, 10, "blossom")  # He clears the way.
+
+
+def test_experts_second_look_gives_less_away_to_best_play():
+    rules, lost = summ.Rules(players=2, drops=1), np.zeros(2)
+    expert, optimal = summ.STRATEGIES["expert"], summ.STRATEGIES["optimal"]
+    for game in range(500):
+        for turn in simlib.replay(rules, "expert", game=game).turns:
+            view, moves = summ.game.view_of(turn.before, 0, 0, False)
+            _weigh(view, moves, tables_for(expert, rules), False)
+            choices = [moves["worth"].argmax(), turn.before.moves.index(turn.move)]
+            optimal.choose(view, moves, tables_for(optimal, rules), 0)
+            lost += moves["worth"].max() - moves["worth"][choices]
+    at_a_glance, with_a_second_look = lost
+    assert with_a_second_look < 0.9 * at_a_glance
 
 
 def test_the_child_slips_one_turn_in_five():
