@@ -123,7 +123,7 @@ def _self_play(laws: Laws, weights: Tables, key: int) -> Any:
 def _study(weights: Tables, moments: Any, lessons: Any, order: Any, rate: float) -> None:
     """One pass of Adam down the cross-entropy of both outputs."""
     _, wide, narrow = new_scratch()
-    slope, back = np.zeros(SIZE, np.float32), np.zeros(WIDE, np.float32)
+    slope, back, error = np.zeros(SIZE, np.float32), np.zeros_like(wide), np.zeros_like(narrow)
     f4 = np.float32
     for seen, index in enumerate(order):
         lesson = lessons[index]
@@ -131,18 +131,17 @@ def _study(weights: Tables, moments: Any, lessons: Any, order: Any, rate: float)
         first, second = f4(keep - lesson.keep), f4(share - lesson.share)
         slope[SIZE - 2] += first
         slope[SIZE - 1] += second
-        back[:] = 0
         for k in range(NARROW):
-            if narrow[k] > 0:
-                slope[THIRD + k] += first * narrow[k]
-                slope[THIRD + NARROW + k] += second * narrow[k]
-                error = first * weights[THIRD + k] + second * weights[THIRD + NARROW + k]
-                slope[THIRD - NARROW + k] += error
-                for j in range(WIDE):
-                    slope[SECOND + k * WIDE + j] += error * wide[j]
-                    back[j] += error * weights[SECOND + k * WIDE + j]
+            slope[THIRD + k] += first * narrow[k]
+            slope[THIRD + NARROW + k] += second * narrow[k]
+            error[k] = (first * weights[THIRD + k] + second * weights[THIRD + NARROW + k]) * f4(narrow[k] > 0)
+            slope[THIRD - NARROW + k] += error[k]
         for j in range(WIDE):
-            back[j] *= f4(wide[j] > 0)
+            row, slopes, blame = weights[SECOND + j * NARROW :], slope[SECOND + j * NARROW :], f4(0)
+            for k in range(len(error) * (wide[j] > 0)):
+                slopes[k] += error[k] * wide[j]
+                blame += error[k] * row[k]
+            back[j] = blame
         for i in range(lesson.n):
             row = slope[lesson.active[i] * WIDE :]
             for j in range(WIDE):

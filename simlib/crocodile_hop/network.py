@@ -129,24 +129,37 @@ def list_inputs(laws: Laws, state: State, active: Any) -> int:
     return n
 
 
-@compiled_with(fastmath=True, _nrt=False)
+@compiled_with(_nrt=False)
 def forward(weights: Tables, active: Any, n: int, wide: Tables, narrow: Tables) -> tuple[float, float]:
-    """Both outputs. The hidden layers are left in `wide` and `narrow`."""
+    """Both outputs. The hidden layers are left in `wide` and `narrow`.
+
+    Rows are added four at once, for fewer stores. There is no fastmath, since sums in a fixed order give
+    the same games on every processor.
+    """
     for j in range(WIDE):
         wide[j] = 0
-    for i in range(n):
-        row = weights[active[i] * WIDE :]
+    for i in range(n % 4):
+        a = weights[active[i] * WIDE :]
         for j in range(WIDE):
-            wide[j] += row[j]
+            wide[j] += a[j]
+    for i in range(n % 4, n, 4):
+        a, b = weights[active[i] * WIDE :], weights[active[i + 1] * WIDE :]
+        c, d = weights[active[i + 2] * WIDE :], weights[active[i + 3] * WIDE :]
+        for j in range(WIDE):
+            wide[j] += a[j] + b[j] + c[j] + d[j]
     for j in range(WIDE):
         wide[j] = max(wide[j], np.float32(0))
+    for k in range(NARROW):
+        narrow[k] = weights[THIRD - NARROW + k]
+    for j in range(0, WIDE, 4):
+        rows, p, q, r, s = weights[SECOND + j * NARROW :], wide[j], wide[j + 1], wide[j + 2], wide[j + 3]
+        for k in range(NARROW):
+            narrow[k] += (
+                p * rows[k] + q * rows[k + NARROW] + r * rows[k + 2 * NARROW] + s * rows[k + 3 * NARROW]
+            )
     keep, share = weights[SIZE - 2], weights[SIZE - 1]
     for k in range(NARROW):
-        total = weights[THIRD - NARROW + k]
-        for j in range(WIDE):
-            total += wide[j] * weights[SECOND + k * WIDE + j]
-        narrow[k] = max(total, np.float32(0))
-    for k in range(NARROW):
+        narrow[k] = max(narrow[k], np.float32(0))
         keep += narrow[k] * weights[THIRD + k]
         share += narrow[k] * weights[THIRD + NARROW + k]
     return 1 / (1 + np.exp(-keep)), 1 / (1 + np.exp(-share))

@@ -94,6 +94,7 @@ def worded(estimate: Any, percent: bool = False, signed: bool = False, most: int
         digits = 0
     if percent:
         digits = min(max(digits, 1), 2)
-    middle, *bounds = (f"{part:{'+' * signed}z,.{digits}f}".replace("-", "−") for part in (value, low, high))
+    style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
+    middle, *bounds = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
     unit = (" points" if signed else "%") if percent else ""
     return f"{middle}{unit} ({'too few games for an interval' if np.isnan(width) else ' to '.join(bounds)})"

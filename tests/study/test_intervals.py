@@ -72,3 +72,4 @@ def test_digits_follow_the_interval():
     assert worded(Estimate(139.456, 136.1, 142.8)) == "139 (136 to 143)"
     assert worded(Estimate(0.4401, 0.436, 0.4442), percent=True) == "44.0% (43.6 to 44.4)"
     assert worded(Estimate(-1.013, -1.05, -0.976), signed=True) == "−1.01 (−1.05 to −0.98)"
+    assert worded(Estimate(-0.4, -0.74, -0.04), signed=True) == "−0.4 (−0.7 to −0.0)"
