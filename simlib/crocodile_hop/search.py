@@ -26,7 +26,7 @@ from simlib.crocodile_hop.rules import PERFECT
 
 MASTER_BEAM, MASTER_MARGIN = 6, 0.06
 _EXACT = 4  # With this many turns left, solving costs about as much as looking a tile further.
-_BEAM, _MARGIN = 3, 0.03  # Inside the search: how many moves are followed, and how far behind they may look.
+_BEAM, _MARGIN = 2, 0.03  # Inside the search: how many moves are followed, and how far behind they may look.
 
 
 @inlined

@@ -45,8 +45,13 @@ def ladder():
 
 
 def master():
-    expert, found = (report(croc.Rules(), strategy, 2_000) for strategy in ("expert", "master"))
-    print("master minus expert, perfect:", worded(simlib.compare(expert, found).loc["perfect"], True, True))
+    expert, found = (report(croc.Rules(), strategy, 6_000) for strategy in ("expert", "master"))
+    for deals in (2_000, 6_000):
+        perfect = simlib.summarize(found[:deals]).loc["perfect"]
+        gain = simlib.compare(expert[:deals], found[:deals]).loc["perfect"]
+        print(
+            f"{deals:,} deals: master perfect {worded(perfect, True)}, {worded(gain, True, True)} over expert"
+        )
     moves, solves = [], []
     for game in range(30):
         match = simlib.Match(croc.Rules(), "master", seed=SEED, game=game)
