@@ -10,6 +10,12 @@ from simlib.report.tables import Tables, grid, side
 from simlib.study.summary import worded
 
 _VERDICTS = {1: "holds", -1: "reversed", 0: "inside the noise"}
+_HOLDS, _NOISY, _FRAGILE, _UNSHOWN = _KINDS = (
+    "Holds throughout",
+    "Never reversed, but often inside the noise",
+    "Does not survive",
+    "Not shown",
+)
 
 
 def _vote(row: Any) -> int:
@@ -20,14 +26,17 @@ def votes(t: Tables, key: str) -> Counter[int]:
     return Counter(map(_vote, t("race_family", claim=key, in_family=True).itertuples()))
 
 
-def _by_chance(found: Counter[int]) -> bool:
-    """Whether the claim holds on so few boards that the luck of so many intervals could explain it."""
-    return found[1] <= 0.1 * found.total()
+def _kind(found: Counter[int]) -> str:
+    if found[1] <= 0.1 * found.total():  # So few boards that the luck of so many intervals could explain it.
+        return _UNSHOWN
+    if found[-1]:
+        return _FRAGILE
+    return _NOISY if found[0] else _HOLDS
 
 
 def fragile(t: Tables) -> list[str]:
     """The claims that some board of the family bears out and another reverses."""
-    return [key for key in CLAIMS if votes(t, key)[-1] and not _by_chance(votes(t, key))]
+    return [key for key in CLAIMS if _kind(votes(t, key)) == _FRAGILE]
 
 
 def span(t: Tables, key: str, **where: object) -> str:
@@ -45,16 +54,8 @@ def _counted(found: Counter[int]) -> str:
 
 @section("Does each finding hold on other plausible boards?", lambda t: family(t("race_family"), CLAIMS))
 def race_family(t: Tables) -> str:
-    rows, names = (
-        [],
-        (
-            "Holds throughout",
-            "Never reversed, but often inside the noise",
-            "Does not survive",
-            "Not shown",
-        ),
-    )
-    kinds: dict[str, list[str]] = {name: [] for name in names}
+    rows = []
+    kinds: dict[str, list[str]] = {name: [] for name in _KINDS}
     for key, claim in CLAIMS.items():
         found = votes(t, key)
         here = {
@@ -67,8 +68,7 @@ def race_family(t: Tables) -> str:
             if len(agreed) == 1
             else ", ".join(f"{word} for `{name}`" for name, word in here.items())
         )
-        kind = 3 if _by_chance(found) else 2 if found[-1] else 1 if found[0] else 0
-        kinds[names[kind]].append(claim.words[0].lower() + claim.words[1:])
+        kinds[_kind(found)].append(claim.words[0].lower() + claim.words[1:])
         rows.append(
             [
                 claim.words,

@@ -62,11 +62,9 @@ def _fairness(t: Tables) -> str:
             "play."
         )
     worst = max(t("race_fairness", series="careful", measure="both").itertuples(), key=lambda row: row.value)
-    return (
-        text
-        + f" The largest edge is seat {worst.seat}'s with {worst.players} players, {points(worst)}."
-        * (side(worst) > 0)
-    )
+    if side(worst) > 0:
+        text += f" The largest edge is seat {worst.seat}'s with {worst.players} players, {points(worst)}."
+    return text
 
 
 def _child(t: Tables) -> str:

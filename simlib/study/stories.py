@@ -23,8 +23,9 @@ def _captures(turns: pd.DataFrame) -> NDArray[Any]:
 def capture_squares(turns: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Each square's share of all captures."""
     counts = _captures(turns)
+    totals = counts.sum(axis=1)
     for square, here in enumerate(counts.T):
-        yield row(part(here, counts.sum(axis=1)), square=square)
+        yield row(part(here, totals), square=square)
 
 
 def gate_excess(turns: pd.DataFrame, board: Board) -> Estimate:
