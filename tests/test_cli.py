@@ -36,17 +36,22 @@ def test_every_rule_has_a_flag(game, capsys):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("crocodile-hop --strategy best", "choose from random, greedy"),
-        ("crocodile-hop --games many", "games must be"),
-        ("crocodile-hop --pile-size 0", "pile_size must be"),
-        ("crocodile-hop --out games.xlsx", ".csv or .parquet"),
-        ("crocodile-hop --seed -1 --out games.csv", "seed must be"),
-        ("summ-herum --board none.toml", "unknown board 'none.toml'"),
+        ("simulate crocodile-hop --strategy best", "choose from random, greedy"),
+        ("simulate crocodile-hop --games many", "games must be"),
+        ("simulate crocodile-hop --pile-size 0", "pile_size must be"),
+        ("simulate crocodile-hop --out games.xlsx", ".csv or .parquet"),
+        ("simulate crocodile-hop --seed -1 --out games.csv", "seed must be"),
+        ("simulate summ-herum --board none.toml", "unknown board 'none.toml'"),
+        ("report --board hungry", "needs --out"),
+        ("report --out . --redraw", "study.json"),
+        ("report --out . --redraw --quick", "takes no --quick"),
+        ("report --out . --board none", "unknown board"),
+        ("report --out . --seconds-a-turn 0", "seconds_a_turn must be"),
     ],
 )
 def test_bad_input_exits_with_2_and_writes_nothing(flags, message, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert main(["simulate", *flags.split()]) == 2
+    assert main(flags.split()) == 2
     assert message in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
 

@@ -1,12 +1,9 @@
 """How long the widgets take to answer, timed inside a browser that shows real JupyterLab."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.lab import Lab, chromium
+from tests.browser.lab import scratch_lab
 
 # Milliseconds from an action to the first frame after the page has changed as wanted.
 TIMED = """async (root, [action, done]) => {
@@ -56,11 +53,7 @@ def explorer(page, game):
 
 
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        chromium() as browser,
-        Lab.started(browser, Path(folder)) as lab,
-    ):
+    with scratch_lab() as lab:
         for game in ("crocodile_hop", "summ_herum"):
             rules = f"simlib.{game}.Rules()"
             for measure, call in (

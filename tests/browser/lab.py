@@ -6,9 +6,11 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
@@ -97,6 +99,22 @@ class Lab:
         finally:
             page.evaluate(f"{session}.shutdown()")
             page.close()
+
+
+@contextmanager
+def scratch_lab():
+    """A lab with its own browser and folder, for scripts that run outside pytest."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        Lab.started(browser, Path(folder)) as lab,
+    ):
+        yield lab
+
+
+def type_in(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.get_by_label(label, exact=True).press("Enter")
 
 
 def command(page, name, **arguments):

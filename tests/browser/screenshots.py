@@ -1,11 +1,8 @@
 """Takes the README's screenshots in JupyterLab: `python -m tests.browser.screenshots`."""
 
-import tempfile
-from pathlib import Path
-
 from playwright.sync_api import expect
 
-from tests.browser.lab import Lab, chromium
+from tests.browser.lab import scratch_lab
 from tests.support import ROOT
 
 CELL = """import simlib
@@ -15,11 +12,7 @@ GameBoard(match.reseated([None, "expert", "careful", "child"][: match.rules.seat
 SCENES = {"crocodile_hop": (4, 6), "summ_herum": (3, 48)}
 
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        chromium() as browser,
-        Lab.started(browser, Path(folder)) as lab,
-    ):
+    with scratch_lab() as lab:
         for game, scene in SCENES.items():
             with lab.running(CELL.format(game, *scene), device_scale_factor=1.5) as page:
                 board = page.locator(".simlib-board")

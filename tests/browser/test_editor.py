@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from simlib import summ_herum as summ
-from tests.browser.test_explorer import type_in
+from tests.browser.lab import type_in
 
 
 def test_a_board_is_edited_measured_and_saved(lab):

@@ -1,9 +1,6 @@
 from playwright.sync_api import expect
 
-
-def type_in(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.get_by_label(label, exact=True).press("Enter")
+from tests.browser.lab import type_in
 
 
 def test_a_control_changes_the_chart_and_a_long_run_can_be_cancelled(lab):

@@ -113,23 +113,6 @@ def test_one_figure_is_redrawn_alone_and_to_the_same_bytes(tmp_path):
     assert set(runs[0]) == {"hop_piles.png", "hop_piles.svg"}
 
 
-@pytest.mark.parametrize(
-    ("flags", "message"),
-    [
-        ("--board hungry", "needs --out"),
-        ("--out . --redraw", "study.json"),
-        ("--out . --redraw --quick", "takes no --quick"),
-        ("--out . --board none", "unknown board"),
-        ("--out . --seconds-a-turn 0", "seconds_a_turn must be"),
-    ],
-)
-def test_bad_flags_are_refused(flags, message, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    assert main(["report", *flags.split()]) == 2
-    assert message in capsys.readouterr().err
-    assert not list(tmp_path.iterdir())
-
-
 def test_the_family_is_large_and_holds_both_shipped_boards():
     layouts = {repr(each.to_dict() | {"name": ""}) for each in family()}
     assert len(layouts) == len(family()) >= 24
