@@ -5,9 +5,10 @@
 
 from simlib import crocodile_hop, study, summ_herum
 from simlib.batch.simulate import simulate, trace
-from simlib.batch.table_files import load_table, save_table
+from simlib.batch.tables.files import load_table, save_table
 from simlib.core.strategy import StrategyError
 from simlib.design.changes import redesigned
+from simlib.design.results import Design, Search
 from simlib.design.search import search
 from simlib.design.sweep import sweep
 from simlib.design.targets import Target
@@ -19,7 +20,9 @@ from simlib.study.tournament import tournament
 from simlib.version import VERSION as __version__
 
 __all__ = [
+    "Design",
     "Match",
+    "Search",
     "Seat",
     "StrategyError",
     "Target",

@@ -1,28 +1,30 @@
 """The `simlib` command."""
 
 import argparse
+import io
 import sys
 import warnings
 from collections.abc import Sequence
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 from simlib.batch.simulate import simulate
-from simlib.batch.table_files import table_path, write_table
-from simlib.core.files import written_whole
+from simlib.batch.tables.files import save_table, table_path
+from simlib.core.files import check_writable
 from simlib.core.folders import PACKAGE, in_checkout
-from simlib.core.game import Game
-from simlib.core.rules import rule_fields, typed_value
-from simlib.crocodile_hop.learning import ROUNDS, SEED, learn
+from simlib.core.game import AnyGame
+from simlib.core.rules import Value, rule_fields, typed_number
+from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
 from simlib.games import GAMES
 from simlib.lab import open_boards, open_lab
-from simlib.study.measures import MEASURES
-from simlib.study.summary import summarize, worded
+from simlib.study.summary import summarize, unfinished_share
+from simlib.study.wording import worded
 from simlib.version import VERSION
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):  # A board's name may hold letters that the terminal lacks.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
     if others and not options.passes_on:
@@ -34,8 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except ValueError as error:
             print(f"simlib: {error}", file=sys.stderr)
             return 2
-        except KeyboardInterrupt:
-            print("simlib: interrupted", file=sys.stderr)
+        except KeyboardInterrupt as interrupt:
+            print(f"simlib: interrupted. {interrupt}".strip(), file=sys.stderr)
             return 130
 
 
@@ -59,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     batch = commands.add_parser("simulate", help="play a batch of games and summarize it")
     games = batch.add_subparsers(required=True, metavar="game")
     for game in GAMES.values():
-        _add_game(games.add_parser(game.NAME.replace("_", "-"), aliases=[game.NAME], help=game.TITLE), game)
+        _add_game(games.add_parser(game.name.replace("_", "-"), aliases=[game.name], help=game.title), game)
 
     report = commands.add_parser(
         "report", help="run the experiments, and write the tables, figures and report"
@@ -84,49 +86,54 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_game(parser: argparse.ArgumentParser, game: Game) -> None:
+def _add_game(parser: argparse.ArgumentParser, game: AnyGame) -> None:
     parser.set_defaults(run=_simulate, game=game)
-    names = ", ".join(game.STRATEGIES)
+    names = ", ".join(game.strategies)
     parser.add_argument(
         "--strategy",
         nargs="+",
-        default=[game.BASELINE],
+        default=[game.baseline],
         metavar="NAME",
-        help=f"one, or one a seat: {names} (default: {game.BASELINE})",
+        help=f"one, or one a seat: {names} (default: {game.baseline})",
     )
     parser.add_argument("--games", default="10000", metavar="N", help="games to play (default: 10000)")
     parser.add_argument("--seed", default="0", metavar="N", help="decides every deal and roll (default: 0)")
     parser.add_argument("--workers", metavar="N", help="threads (default: one a core)")
     parser.add_argument("--out", metavar="FILE", help="write a row for each game to a .csv or .parquet file")
     rules = parser.add_argument_group("rules")
-    for name, field in rule_fields(game.Rules).items():
-        how: dict[str, Any] = {"metavar": "N" if field.metadata["span"] else name.upper()}
+    for name, field in rule_fields(game.rules_type).items():
+        how: dict[str, Value] = {"metavar": "N" if field.span else name.upper()}
         if isinstance(field.default, bool):
             how = {"action": argparse.BooleanOptionalAction}
         default = "" if field.default is None else f" (default: {field.default})"
-        rules.add_argument(f"--{name.replace('_', '-')}", help=field.metadata["about"] + default, **how)
+        rules.add_argument(f"--{name.replace('_', '-')}", help=field.about + default, **how)
 
 
 def _simulate(options: argparse.Namespace, _: list[str]) -> None:
-    game = options.game
-    given = {name: typed_value(name, getattr(options, name)) for name in rule_fields(game.Rules)}
-    rules = game.Rules(**{name: value for name, value in given.items() if value is not None})
+    game: AnyGame = options.game
+    given = {}
+    for name, field in rule_fields(game.rules_type).items():
+        typed = getattr(options, name)
+        given[name] = field.parse(typed) if isinstance(typed, str) else typed
+    rules = game.rules_type(**{name: value for name, value in given.items() if value is not None})
     names = " ".join(options.strategy).replace(",", " ").split()
-    sizes = {name: typed_value(name, getattr(options, name)) for name in ("games", "seed", "workers")}
-    with ExitStack() as stack:  # The file is opened first, so that a bad path wastes no games.
-        draft = options.out is not None and stack.enter_context(written_whole(table_path(options.out)))
-        table = simulate(rules, names[0] if len(names) == 1 else names, **sizes)
-        if draft:
-            write_table(table, draft, table_path(options.out).suffix)
+    sizes = {name: typed_number(getattr(options, name)) for name in ("games", "seed", "workers")}
+    if options.out is not None:
+        check_writable(table_path(options.out))  # So that a bad path wastes no games.
+    table = simulate(rules, names[0] if len(names) == 1 else names, **sizes)
+    if options.out is not None:
+        save_table(table, options.out)
 
-    summary = summarize(table)
-    seats = ", ".join(name + " (sees the piles)" * game.STRATEGIES[name].clairvoyant for name in names)
-    print(f"{game.TITLE}: {'; '.join([seats, *rules.changes_in_words()])}")
+    summary, measures = summarize(table), game.measures()
+    seats = ", ".join(game.strategies[name].label for name in names)
+    print(f"{game.title}: {'; '.join([seats, *rules.changes_in_words()])}")
     print(f"{len(table):,} games, seed {sizes['seed']}, 95% intervals in brackets")
     for name, estimate in summary.iterrows():
-        print(f"  {MEASURES[name].label:<35}{worded(estimate, MEASURES[name].percent)}")
+        print(f"  {measures[name].label:<35}{worded(estimate, measures[name].percent)}")
+    if (unfinished := unfinished_share(table)) is not None:
+        print(f"{round(unfinished * len(table)):,} games unfinished.")
     if "note" in summary:
-        print(f"{table.winner.isna().sum():,} games unfinished. {summary.note.iloc[0]}.")
+        print(f"{summary.note.iloc[0]}.")
 
 
 def _report(options: argparse.Namespace, _: list[str]) -> None:
@@ -136,7 +143,7 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
     given = {
         "board": options.board,
         "quick": options.quick or None,
-        "seconds_a_turn": typed_value("pace", options.seconds_a_turn),
+        "seconds_a_turn": typed_number(options.seconds_a_turn),
     }
     given = {name: value for name, value in given.items() if value is not None}
     if options.redraw or options.figure:

@@ -1,14 +1,13 @@
 """What a compiled strategy of your own is made from. The manual's page on strategies has examples."""
 
-from typing import Any
-
-from simlib.core.jit import inlined
+from simlib.core.jit import Record, inlined, int64
 from simlib.core.rng import below, draw
-from simlib.core.strategy import best, strategy
+from simlib.core.strategy import Strategy, best, strategy
 from simlib.crocodile_hop import engine as hop
 from simlib.summ_herum import engine as race
 
 __all__ = [
+    "Strategy",
     "below",
     "best",
     "capture_chance",
@@ -21,9 +20,9 @@ __all__ = [
 
 
 @inlined
-def points_after(view: hop.View, move: Any) -> int:
+def points_after(view: hop.View, move: Record) -> int:
     """Crocodile Hop: the points still alive after this move's bite."""
-    return hop.score(hop.play(view.laws, view.state, move))
+    return hop.score(hop.play(view.rules, view.state, move))
 
 
 @inlined
@@ -33,16 +32,16 @@ def tiles_left(view: hop.View, pile: int) -> int:
 
 
 @inlined
-def steps_left(view: race.View, move: Any) -> int:
+def steps_left(view: race.View, move: Record) -> int:
     """Summ herum: steps from this move's end to the blossom. 255 for a pass."""
-    return int(view.laws.steps[view.state.seat, move.end])
+    return int64(view.rules.steps[view.state.seat, move.end])
 
 
 @inlined
-def capture_chance(view: race.View, move: Any) -> float:
+def capture_chance(view: race.View, move: Record) -> float:
     """Summ herum: the chance that the frog takes one of the mover's bees in this turn."""
     chance = 0.0
     for face in range(4):
-        captured = race.take_turn(view.laws, view.state, move, face)[2] == view.state.seat
+        captured = race.take_turn(view.rules, view.state, move, face)[2] == view.state.seat
         chance += captured * race.face_chance(view, face)
     return chance

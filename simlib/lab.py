@@ -4,6 +4,7 @@ import importlib.util
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from simlib.core.files import write_file
@@ -25,11 +26,14 @@ def open_lab(folder: Path | None, options: list[str]) -> int:
     folder = notebook_folder(folder)
     first = min(shipped("notebooks").glob("*.ipynb")).name
     print(f"The notebooks are in {folder}", flush=True)
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
-        options = [*options, "--allow-root"]  # As in most containers, where there is no other user.
-    return serve(
-        "jupyterlab", f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}", *options
-    )
+    defaults = [
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/{first}",
+        "--ServerApp.jpserver_extensions=simlib.lab_extension=True",
+    ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        defaults.append("--allow-root")  # As in most containers, where there is no other user.
+    return serve("jupyterlab", *with_defaults(options, defaults))
 
 
 def open_boards(options: list[str]) -> int:
@@ -43,11 +47,31 @@ def open_boards(options: list[str]) -> int:
     notebook.metadata.update(
         title="Crocodile Hop and Summ herum", kernelspec={"name": "python3", "display_name": "Python 3"}
     )
-    page = (
-        cache_folder() / "play" / "play.ipynb"
-    )  # Alone in its folder, since Voila serves what lies beside it.
-    write_file(page, writes(notebook))
-    return serve("voila", str(page), "--Voila.ip=127.0.0.1", "--token", *options)
+    page = cache_folder() / "play" / "play.ipynb"  # Alone in its folder: Voila serves what lies beside it.
+    try:
+        write_file(page, writes(notebook))
+    except ValueError:  # The cache is full or read-only.
+        write_file(page := Path(tempfile.mkdtemp(prefix="simlib-")) / page.name, writes(notebook))
+    defaults = [
+        "--Voila.ip=127.0.0.1",
+        "--token",
+        # Each reload starts a kernel, and Voila's own call to end the old one is refused.
+        "--MappingKernelManager.cull_idle_timeout=10",
+        "--MappingKernelManager.cull_interval=5",
+    ]
+    return serve("voila", str(page), *with_defaults(options, defaults))
+
+
+def with_defaults(options: list[str], defaults: list[str]) -> list[str]:
+    """Jupyter refuses an option that is given twice, so the user's takes the place of ours."""
+    given = {_setting(option) for option in options}
+    return [*(option for option in defaults if _setting(option) not in given), *options]
+
+
+def _setting(option: str) -> str:
+    """Such as "root_dir", for --ServerApp.root_dir=here. Each name of a setting gives the same."""
+    name = option.partition("=")[0].lstrip("-").rpartition(".")[2].replace("-", "_")
+    return {"notebook_dir": "root_dir", "jpserver_extensions": option}.get(name, name)
 
 
 def serve(module: str, *options: str) -> int:

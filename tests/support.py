@@ -93,4 +93,5 @@ RACE_CHANGES = [
     {"colours": (0, 2, 1, 3)},
     {"tongue_start": 0},
     {"turn_limit": 300},
+    {"board": "brisk"},
 ]

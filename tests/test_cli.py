@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -6,7 +10,8 @@ from simlib import summ_herum as summ
 from simlib.cli import main
 from simlib.core.rules import rule_fields
 from simlib.games import GAMES
-from simlib.lab import notebook_folder
+from simlib.lab import notebook_folder, with_defaults
+from tests.support import board
 
 
 def test_simulate_prints_a_summary_and_writes_the_rows(tmp_path, capsys):
@@ -28,9 +33,9 @@ def test_simulate_prints_a_summary_and_writes_the_rows(tmp_path, capsys):
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_every_rule_has_a_flag(game, capsys):
     with pytest.raises(SystemExit):
-        main(["simulate", game.NAME, "--help"])
+        main(["simulate", game.name, "--help"])
     printed = capsys.readouterr().out
-    assert all(f"--{name.replace('_', '-')}" in printed for name in rule_fields(game.Rules))
+    assert all(f"--{name.replace('_', '-')}" in printed for name in rule_fields(game.rules_type))
 
 
 @pytest.mark.parametrize(
@@ -65,3 +70,32 @@ def test_copying_the_notebooks_never_overwrites_an_edit(tmp_path):
     first.unlink()
     notebook_folder(tmp_path)
     assert first.read_bytes() == original
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_error(tmp_path):
+    summ.save_board(board(name="Żabka"), tmp_path / "board.toml")
+    command = [
+        sys.executable,
+        "-m",
+        "simlib",
+        "simulate",
+        "summ-herum",
+        "--board",
+        "board.toml",
+        "--games",
+        "9",
+    ]
+    assert b"abka" in subprocess.check_output(
+        command, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+
+
+def test_a_users_option_for_the_server_takes_the_place_of_ours():
+    ours = ["--Voila.ip=127.0.0.1", "--token", "--ServerApp.root_dir=a"]
+    assert with_defaults(["--Voila.ip=127.0.0.1"], ours) == [*ours[1:], ours[0]]
+    assert with_defaults(["--token=x", "--notebook-dir", "b"], ours) == [
+        ours[0],
+        "--token=x",
+        "--notebook-dir",
+        "b",
+    ]

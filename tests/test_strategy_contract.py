@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -9,9 +10,9 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, capture_chance, points_after, steps_left, strategy, tiles_left
-from simlib.crocodile_hop import engine
-from simlib.games import game_of
-from tests.support import SMALL_BOARD
+from simlib.core.game import game_of
+from simlib.summ_herum.engine import Dice, dice_of
+from tests.support import SMALL_BOARD, board
 
 RULES = [
     croc.Rules(),
@@ -20,13 +21,13 @@ RULES = [
     summ.Rules(players=2, board=SMALL_BOARD, experienced=True, bees=3, drops=2),
 ]
 CASES = [
-    pytest.param(r, name, id=f"{name}-{i}") for i, r in enumerate(RULES) for name in game_of(r).STRATEGIES
+    pytest.param(r, name, id=f"{name}-{i}") for i, r in enumerate(RULES) for name in game_of(r).strategies
 ]
 
 
 @pytest.mark.parametrize(("rules", "name"), CASES)
 def test_legal_repeatable_and_with_no_memory_of_other_games(rules, name):
-    assert game_of(rules).STRATEGIES[name].about
+    assert game_of(rules).strategies[name].about
     turns = simlib.trace(rules, name, games=3, seed=5, workers=1)
     assert_frame_equal(simlib.trace(rules, name, games=3, seed=5, workers=2), turns)
     alone = simlib.replay(rules, name, seed=5, game=2)  # Which plays only moves that the position lists.
@@ -34,26 +35,40 @@ def test_legal_repeatable_and_with_no_memory_of_other_games(rules, name):
 
 
 @pytest.mark.parametrize(("rules", "name"), CASES)
-def test_other_secrets_never_change_a_fair_choice(rules, name, monkeypatch):
-    game = game_of(rules)
+def test_other_secrets_never_change_a_fair_choice(rules, name):
+    """The same position, with the same stream of choices, in games whose piles and dice to come differ."""
     match = simlib.replay(rules, name, seed=6)
-    chosen = [turn.move for turn in match.turns]
-
-    def reshuffled(laws, chance):
-        state, suits, _ = engine.deal(laws, chance)
-        tiles = [4 * r + c for r, c in match.position.pads if (r, c) not in match.position.face_up]
-        random.Random(match.position.turn).shuffle(tiles)
-        left, right = match.position.face_down
-        piles = tiles[:left], tiles[left : left + right]
-        return state, suits, tuple(sum(tile << 5 * i for i, tile in enumerate(pile)) for pile in piles)
-
-    monkeypatch.setattr(croc.game, "deal", reshuffled)
-    monkeypatch.setattr(summ.game, "roll", lambda dice, chance, turn: (1, 0))
-    again = [match.go_to(played).choice() for played in range(len(chosen))]
-    if not game.STRATEGIES[name].clairvoyant:
+    chosen, again = [turn.move for turn in match.turns], []
+    for played in range(len(chosen)):
+        position, referee = match.go_to(played).position, match._referee
+        if isinstance(rules, croc.Rules):
+            tiles = [4 * r + c for r, c in position.pads if (r, c) not in position.face_up]
+            random.Random(played).shuffle(tiles)
+            left, right = position.face_down
+            piles = tiles[:left], tiles[left : left + right]
+            referee.frame["piles"] = [sum(tile << 5 * i for i, tile in enumerate(pile)) for pile in piles]
+        else:
+            referee._dice = Dice(*(np.roll(die, 3) for die in dice_of(rules)))
+        again.append(match.choice())
+    if not game_of(rules).strategies[name].clairvoyant:
         assert again == chosen
     elif rules == RULES[0]:
         assert again != chosen  # So the reshuffle does reach a strategy that looks.
+
+
+@pytest.mark.parametrize("experienced", [False, True])
+def test_a_match_shows_the_frog_die_only_in_the_experienced_variant(experienced):
+    @strategy()
+    def follows_the_die(view, moves, tables, rng):
+        return view.face % len(moves)
+
+    def choices(frog_die):
+        rules = summ.Rules(experienced=experienced, board=board(frog_die=frog_die, pips=[2]), tongue_start=9)
+        match = simlib.Match(rules, follows_the_die)
+        return match.position.face, match.moves.index(match.choice())
+
+    for yellow, pink in zip(choices(["yellow"]), choices(["pink"]), strict=True):
+        assert (yellow != pink) == experienced
 
 
 def test_the_loop_hands_a_fair_strategy_no_piles_and_no_unrolled_die():

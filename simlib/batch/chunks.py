@@ -1,109 +1,79 @@
 """Playing one run of consecutive games, on whichever thread or machine is asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cached_property
+from typing import Self
 
-import numba
 import numpy as np
 
 from simlib.core.checks import MAX_SEED, whole
-from simlib.core.game import Game, Records, fill_seats, find_strategy
-from simlib.core.strategy import Strategy, guarded, tables_for
-from simlib.games import game_of
+from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of
+from simlib.core.jit import Records
+from simlib.core.players import Player
+from simlib.core.rules import BaseRules, Json
+from simlib.core.strategy import Strategy, StrategyLike
 from simlib.version import VERSION
 
-_TYPES: dict[str, Any] = {}
+Strategies = StrategyLike | Sequence[StrategyLike]  # One for every seat, or a list with one a seat.
 
 
 @dataclass(frozen=True)
 class Batch:
-    """All that decides a batch's games. Built-in strategies stay names, which travel light."""
+    """All that decides a batch's games."""
 
-    rules: Any
-    seats: tuple[Any, ...]
+    rules: BaseRules
+    strategies: tuple[Strategy, ...]
     seed: int
 
     @classmethod
-    def of(cls, rules: Any, strategy: Any, seed: int) -> "Batch":
+    def of(cls, rules: BaseRules, strategies: Strategies, seed: int) -> Self:
         game = game_of(rules)
-        seats = tuple(fill_seats(rules, strategy))
-        for seat in seats:
-            find_strategy(game, seat)
-        return cls(rules, seats, whole("seed", seed, 0, MAX_SEED))
+        found = [find_strategy(game, seat).as_it_stands() for seat in fill_seats(rules, strategies)]
+        return cls(rules, tuple(found), whole("seed", seed, 0, MAX_SEED))
 
     @property
-    def game(self) -> Game:
+    def game(self) -> AnyGame:
         return game_of(self.rules)
 
+    @cached_property
+    def players(self) -> list[Player]:
+        """Seats with the same strategy share a player, so that it is prepared once."""
+        players = {strategy: Player(strategy, self.rules) for strategy in self.strategies}
+        return [players[strategy] for strategy in self.strategies]
+
     @property
-    def players(self) -> list[Strategy]:
-        return [find_strategy(self.game, seat) for seat in self.seats]
+    def names(self) -> list[str]:
+        return [strategy.name for strategy in self.strategies]
 
     @property
     def is_compiled(self) -> bool:
-        return all(player.is_compiled for player in self.players)
+        return all(strategy.is_compiled for strategy in self.strategies)
 
     @property
     def is_built_in(self) -> bool:
-        """Whether the strategies' names say all there is to know about them."""
-        return all(self.game.STRATEGIES.get(player.name) is player for player in self.players)
+        return all(strategy.is_built_in for strategy in self.strategies)
 
-    def setup(self, games: int) -> dict[str, Any]:
+    def setup(self, games: int) -> dict[str, Json]:
+        caveats = list(dict.fromkeys(player.caveat for player in self.players if player.caveat))
         return {
-            "game": self.game.NAME,
+            "game": self.game.name,
             "rules": self.rules.to_dict(),
-            "strategies": [player.name for player in self.players],
+            "strategies": self.names,
             "built_in": self.is_built_in,
             "seed": self.seed,
             "games": games,
             "version": VERSION,
-        }
+        } | ({"caveats": caveats} if caveats else {})
+
+    def prepare_users_tables(self) -> None:
+        """Before the batch travels, so that `prepare` runs once, and where the user's variables are."""
+        for player in self.players:
+            if player.strategy.is_users:
+                _ = player.tables
 
     def play(self, first: int, count: int, room: int = 0) -> tuple[Records, Records, int]:
         """The games' records, those of as many turns as there is room for, and the number of turns."""
-        if self.is_compiled:
-            rows, turns = np.zeros(count, self.game.ROW), np.zeros(room, self.game.TURN)
-            loop, arguments = self._compiled_loop(first, rows, turns)
-            try:
-                return rows, turns, loop(*arguments)
-            except Exception:  # Compiled code cannot say where it failed, so find the place in Python.
-                self._play_in_python(first, count, room)
-                raise
-        return self._play_in_python(first, count, room)
-
-    def _arguments(self) -> tuple[Any, ...]:
-        tables = _four([tables_for(player, self.rules) for player in self.players])
-        return tables, *self.game.loop_arguments(self.rules, self.players), self.seed
-
-    def _compiled_loop(self, first: int, rows: Records, turns: Records) -> tuple[Any, tuple[Any, ...]]:
-        # Strategies enter as function pointers of one type, so the loop compiles once for them all.
-        game, arguments = self.game, (*self._arguments(), first, rows, turns)
-        if game.NAME not in _TYPES:  # The same for any rules, and slow to work out.
-            view, moves = game.view_of(game.start(self.rules, 0, 0), 0, 0, False)
-            chooser = numba.int64(numba.typeof(view), numba.typeof(moves), numba.float32[::1], numba.int64)
-            _TYPES[game.NAME] = chooser, tuple(map(numba.typeof, arguments))
-        signature, types = _TYPES[game.NAME]
-        for player in self.players:
-            try:
-                player.choose.compile(signature.args)  # type: ignore[attr-defined]
-            except numba.core.errors.NumbaError as error:
-                raise ValueError(
-                    f"strategy {player.name!r} does not compile for {game.TITLE}: {error}"
-                ) from None
-        choosers = numba.types.UniTuple(numba.types.FunctionType(signature), 4)
-        loop = game.loop.compile((choosers, *types))
-        return loop, (_four([player.choose for player in self.players]), *arguments)
-
-    def _play_in_python(self, first: int, count: int, room: int) -> tuple[Records, Records, int]:
-        game, players, arguments, played = self.game, self.players, self._arguments(), 0
-        rows, turns = np.zeros(count, game.ROW), np.zeros(room, game.TURN)
-        position_of = partial(game.position_of, self.rules)
-        for i in range(count):
-            choosers = [guarded(player, position_of, first + i) for player in players]
-            played += game.loop.py_func(choosers, *arguments, first + i, rows[i : i + 1], turns[played:])
-        return rows, turns, played
-
-
-def _four(items: list[Any]) -> tuple[Any, ...]:
-    return tuple((items * 4)[:4])
+        referee = self.game.referee(self.rules, self.seed)
+        rows, turns = np.zeros(count, referee.ROW), np.zeros(room, referee.TURN)
+        return rows, turns, referee.play(self.players, first, rows, turns)

@@ -1,27 +1,32 @@
 """`simulate` and `trace`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from simlib.batch.chunks import Batch
+from simlib.batch.chunks import Batch, Strategies
+from simlib.batch.executors import check_executor
 from simlib.batch.workers import REMOTE_WORKERS, in_chunks
-from simlib.core.checks import MAX_GAMES, brief, whole
-from simlib.core.game import Player, Records
+from simlib.core import interrupts
+from simlib.core.checks import MAX_GAMES, whole
+from simlib.core.jit import Records
 from simlib.core.machine import cores, fits_in_memory
-from simlib.games import game_of
+from simlib.core.rules import BaseRules
+
+T = TypeVar("T")
 
 _COPIES = 5  # A table and the steps towards it take about this many times the room of its records.
 
 
+@interrupts.deferred()
 def simulate(
-    rules: Any,
-    strategy: Player | Sequence[Player],
+    rules: BaseRules,
+    strategy: Strategies,
     *,
     games: int = 10_000,
     seed: int = 0,
@@ -33,14 +38,14 @@ def simulate(
     `strategy` is a name or a function of (view, moves, rng) for every seat, or a list with one a seat.
     The rows do not depend on `workers`, which defaults to the machine's cores, or on `executor`.
     """
-    numbers = game_numbers(games, game_of(rules).ROW)
-    return games_table(Batch.of(rules, strategy, seed), numbers, workers, executor)
+    batch = Batch.of(rules, strategy, seed)
+    return games_table(batch, game_numbers(games, batch.game.referee.ROW), workers, executor)
 
 
 def games_table(
     batch: Batch, games: range, workers: int | None = None, executor: Executor | None = None
 ) -> pd.DataFrame:
-    rows = np.empty(len(games), batch.game.ROW)
+    rows = np.empty(len(games), batch.game.referee.ROW)
     with closing(_chunks(batch, batch.play, games, workers, executor)) as chunks:
         for first, (chunk, *_) in chunks:
             # As bytes, since numpy copies records a field at a time.
@@ -51,9 +56,10 @@ def games_table(
     return table
 
 
+@interrupts.deferred()
 def trace(
-    rules: Any,
-    strategy: Player | Sequence[Player],
+    rules: BaseRules,
+    strategy: Strategies,
     *,
     games: int = 1_000,
     seed: int = 0,
@@ -61,8 +67,8 @@ def trace(
     executor: Executor | None = None,
 ) -> pd.DataFrame:
     """The games that `simulate` plays, with a row for each turn."""
-    game = game_of(rules)
-    batch, numbers = Batch.of(rules, strategy, seed), game_numbers(games, game.TURN)
+    batch = Batch.of(rules, strategy, seed)
+    numbers = game_numbers(games, batch.game.referee.TURN)
     parts, size = [], 0
     with closing(_chunks(batch, partial(_turns, batch), numbers, workers, executor)) as chunks:
         for _, turns in chunks:
@@ -71,13 +77,13 @@ def trace(
             if len(parts) == min(20, games) or len(parts) % 100 == 0:  # Only play shows how long games are.
                 expected = _COPIES * size * games // (int(turns["game"][-1]) + 1)
                 fits_in_memory(f"games={games:,}", expected - size, "trace fewer games")
-    table = game.turns_table(rules, np.concatenate(parts))
+    table = batch.game.turns_table(rules, np.concatenate(parts))
     table.attrs = batch.setup(len(numbers))
     return table
 
 
 def _turns(batch: Batch, first: int, count: int) -> Records:
-    longest = batch.game.longest(batch.rules)
+    longest = batch.game.most_turns(batch.rules)
     at_once, parts = max(1, 2_000_000 // longest), []  # Room that is never written costs no memory.
     for start in range(first, first + count, at_once):
         games = min(at_once, first + count - start)
@@ -86,30 +92,26 @@ def _turns(batch: Batch, first: int, count: int) -> Records:
     return np.concatenate(parts)
 
 
-def game_numbers(games: int, record: np.dtype[Any], batches: int = 1) -> range:
+def game_numbers(games: int, record: np.dtype[np.void], batches: int = 1) -> range:
     count = whole("games", games, 1, 10**18)
     fits_in_memory(f"games={count:,}", _COPIES * batches * count * record.itemsize, "play fewer games")
     return range(whole("games", count, 1, MAX_GAMES))
 
 
-def check_executor(executor: Any) -> None:
-    if executor is not None and not isinstance(executor, Executor):
-        hint = ": call its get_executor()" * hasattr(executor, "get_executor")
-        raise ValueError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}{hint}")
-
-
 def _chunks(
     batch: Batch,
-    work: Callable[[int, int], Any],
+    work: Callable[[int, int], T],
     games: range,
     workers: int | None,
     executor: Executor | None,
-) -> Any:
+) -> Generator[tuple[int, T], None, None]:
     check_executor(executor)
     if workers is None:
         workers = REMOTE_WORKERS if executor else cores()
     workers = whole("workers", workers, 1, 4_096)
     if executor is None:
-        batch.play(0, 0)  # Prepare and compile once, here, where an interrupt reaches it.
+        batch.play(0, 0)  # Prepare and compile once, before any thread starts.
         workers = workers if batch.is_compiled else 1  # Threads would only fight over the GIL.
-    return in_chunks(work, games, batch.game.TITLE, workers, executor)
+    else:
+        batch.prepare_users_tables()
+    return in_chunks(work, games, batch.game.title, workers, executor)

@@ -2,11 +2,13 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
+from simlib.batch.executors import result_of, submit
 from simlib.core.progress import progress
 
 T = TypeVar("T")
@@ -19,12 +21,12 @@ REMOTE_WORKERS = 32
 
 def in_chunks(
     work: Callable[[int, int], T], games: range, label: str, workers: int, executor: Executor | None
-) -> Iterator[tuple[int, T]]:
+) -> Generator[tuple[int, T], None, None]:
     """Yield (first, work(first, count)) in order. With one worker, all runs on the caller's thread."""
     with ExitStack() as stack:
         step = stack.enter_context(progress(label, len(games), "games"))
         seconds = REMOTE_CHUNK_SECONDS if executor else CHUNK_SECONDS
-        pending: deque[tuple[int, int, Future[Any]]] = deque()
+        pending: deque[tuple[int, int, Future[tuple[T, float]]]] = deque()
         stack.callback(lambda: [future.cancel() for *_, future in pending])
 
         first, size = games.start, 1
@@ -34,9 +36,7 @@ def in_chunks(
                 pending.append((first, count, _start(executor, work, first, count)))
                 first += count
             start, count, future = pending[0]
-            while not wait([future], timeout=0.1).done:
-                step(0)
-            result, took = future.result()
+            result, took = result_of(future, step)
             pending.popleft()
             size = max(1, min(16 * count, int(count * seconds / max(took, 1e-6))))
             if executor is None and workers > 1 and took > THREAD_SECONDS:
@@ -46,10 +46,12 @@ def in_chunks(
             yield start, result
 
 
-def _start(executor: Executor | None, work: Callable[[int, int], Any], first: int, count: int) -> Future[Any]:
+def _start(
+    executor: Executor | None, work: Callable[[int, int], T], first: int, count: int
+) -> Future[tuple[T, float]]:
     if executor:
-        return executor.submit(_timed, work, first, count)
-    done: Future[Any] = Future()
+        return submit(executor, partial(_timed, work, first, count))
+    done: Future[tuple[T, float]] = Future()
     done.set_result(_timed(work, first, count))
     return done
 

@@ -10,13 +10,13 @@ from simlib.charts.style import Chart, chart, legend, page
 from simlib.core.checks import positive
 from simlib.crocodile_hop.rules import POINTS, Suit
 from simlib.games import GAMES
-from simlib.study.summary import worded
+from simlib.study.wording import worded
 
 SHARE = Scale("Share of games (%)", percent=True)
 HEADLINE = {"crocodile_hop": ("score", "win", "perfect"), "summ_herum": ("turns", "capture_rate", "wins_0")}
 
 
-@chart
+@chart("study.score_shares", "score", "series", "value")
 def scores(table: pd.DataFrame) -> Chart:
     """`score_shares`."""
     figure = page(table, "Crocodile Hop: how often each score is reached", 3.7)
@@ -24,7 +24,7 @@ def scores(table: pd.DataFrame) -> Chart:
     return figure
 
 
-@chart
+@chart("study.verdict_shares", "verdict", "series", "value")
 def verdicts(table: pd.DataFrame) -> Chart:
     """`verdict_shares`."""
     figure = page(table, "Crocodile Hop: how often each of the rulebook's verdicts is earned", 3.7)
@@ -34,7 +34,7 @@ def verdicts(table: pd.DataFrame) -> Chart:
     return figure
 
 
-@chart
+@chart("study.frog_fates", "frog", "cause", "series", "value")
 def fates(table: pd.DataFrame) -> Chart:
     """`frog_fates`."""
     figure = page(table, "Crocodile Hop: which frogs are lost, and how", 3.5)
@@ -47,7 +47,7 @@ def fates(table: pd.DataFrame) -> Chart:
     return figure
 
 
-@chart
+@chart("study.losses_by_turn", "turn", "series", "value")
 def losses(table: pd.DataFrame) -> Chart:
     """`losses_by_turn`."""
     figure = page(table, "Crocodile Hop: the turns in which frogs are lost", 3.7)
@@ -55,7 +55,7 @@ def losses(table: pd.DataFrame) -> Chart:
     return figure
 
 
-@chart
+@chart("study.capture_counts", "fewest", "series", "value")
 def captures(table: pd.DataFrame) -> Chart:
     """`capture_counts`."""
     names = {}
@@ -67,7 +67,7 @@ def captures(table: pd.DataFrame) -> Chart:
             names[label] += f"; {worded(found.loc['unfinished'], True)} of games unfinished"
     bands = table[table.measure == "band"]
     spans = [
-        f"{a:.0f}+" if np.isinf(b) else f"{a:.0f}" + f"–{b:.0f}" * (a != b)
+        f"{a:.0f}+" if np.isinf(b) else f"{a:.0f}" if a == b else f"{a:.0f}–{b:.0f}"
         for a, b in zip(bands.fewest, bands.most, strict=True)
     ]
     figure = page(table, "Summ herum: how often the frog captures a bee", 3.5 + 0.2 * len(names))
@@ -78,7 +78,7 @@ def captures(table: pd.DataFrame) -> Chart:
     return figure
 
 
-@chart
+@chart("study.lengths", "turns", "series", "value")
 def length(table: pd.DataFrame, seconds_a_turn: float = 10) -> Chart:
     """`lengths`, with minutes at the given pace."""
     seconds_a_turn = positive("seconds_a_turn", seconds_a_turn)
@@ -95,9 +95,11 @@ def length(table: pd.DataFrame, seconds_a_turn: float = 10) -> Chart:
     return figure
 
 
-@chart
+@chart("study.measured", "measure", "series", "value", game="summ_herum")
 def seats(table: pd.DataFrame) -> Chart:
     """The wins in `measured`."""
+    if "paired" in table:
+        raise ValueError("charts.seats draws a table from study.measured, not the changes of study.effects")
     wins = table[table.measure.str.startswith("wins_") | (table.measure == "unfinished")]
     wins = wins.assign(seat=wins.measure.str.replace("wins_", "seat ")).sort_values("seat", kind="stable")
     figure = page(table, "Summ herum: who wins, by seat", 3.7)
@@ -105,14 +107,16 @@ def seats(table: pd.DataFrame) -> Chart:
     return figure
 
 
-@chart
+@chart("study.effects", "paired", "series", "value")
 def changes(table: pd.DataFrame, title: str = "what the second set-up changes") -> Chart:
     """`effects`."""
     game, how = (
         table.game_name.iloc[0],
         "Paired: the same deals or dice." if table.paired.all() else "Unpaired.",
     )
-    figure = page(table, f"{GAMES[game].TITLE}: {title}", dots_height(table, "series") + 0.3, how)
+    if "against" in table:
+        how = f"Each change is from: {' and '.join(map(str, table.against.unique()))}. {how}"
+    figure = page(table, f"{GAMES[game].title}: {title}", dots_height(table, "series") + 0.3, how)
     dot_panels(figure, table, "series", {name: scale_of(name, change=True) for name in HEADLINE[game]})
     for axes, name in zip(figure.axes, HEADLINE[game], strict=True):
         if len(found := table[table.measure == name]) == 1:

@@ -11,8 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 
-from simlib.charts.marks import Scale, set_scale
-from simlib.charts.style import INK, MUTED, Chart, chart, legend, looks, page
+from simlib.charts.marks import labelled, set_scale
+from simlib.charts.settings import INK, MUTED
+from simlib.charts.style import Chart, Handle, chart, legend, page, series_styles
 from simlib.experiments.family import Claim
 from simlib.summ_herum import Rules
 from simlib.summ_herum.drawing.geometry import RING, Geometry, polar
@@ -22,7 +23,7 @@ _MARKERS = {"yellow": "^", "pink": "o", "blue": "s"}
 _BUSH = "#a9d39a"
 
 
-@chart
+@chart("an experiment", "series", "value")
 def squares(table: pd.DataFrame) -> Chart:
     """Each square's share of the captures, drawn on the board."""
     layout = Geometry(Rules.from_dict(json.loads(table.rules.iloc[0])).board)
@@ -32,7 +33,7 @@ def squares(table: pd.DataFrame) -> Chart:
         "sweeps clockwise."
     )
     figure = page(table, "Summ herum: where bees are captured, in % of all captures", 4.9, note)
-    series, handles = list(looks(table, "series")), {}
+    series, handles = list(series_styles(table, "series")), {}
     for axes, (label, rows, *_) in zip(
         figure.subplots(1, len(series), squeeze=False)[0], series, strict=True
     ):
@@ -42,8 +43,9 @@ def squares(table: pd.DataFrame) -> Chart:
     return figure
 
 
-def _ring(axes: Axes, layout: Geometry, shares: list[float], top: float) -> dict[str, Any]:
-    board, size, handles = layout.board, layout.size, {}
+def _ring(axes: Axes, layout: Geometry, shares: list[float], top: float) -> dict[str, Handle]:
+    board, size = layout.board, layout.size
+    handles: dict[str, Handle] = {}
     centred: dict[str, Any] = {"ha": "center", "va": "center"}
     for square, share in enumerate(shares):
         point, safe = layout.square(square), square in board.hideouts and not board.pockets
@@ -89,20 +91,20 @@ def _ring(axes: Axes, layout: Geometry, shares: list[float], top: float) -> dict
     return handles | {"hideout": Patch(color=_BUSH), "H, B: gate of a hive, a blossom": Patch(visible=False)}
 
 
-@chart
+@chart("an experiment", "series", "value")
 def family(table: pd.DataFrame, claims: Mapping[str, Claim]) -> Chart:
     """A panel for each claim, with every board's estimate in rising order."""
     note = "The claim holds in the shaded part. Boards with longer games get fewer of them."
     title = f"Summ herum: each finding on {table.board.nunique()} boards, from lowest to highest"
     figure = page(table, title, 2.0 * -(-len(claims) // 3) + 0.3, note)
-    handles: dict[str, Any] = {}
+    handles: dict[str, Handle] = {}
     for axes, (key, claim) in zip(figure.subplots(-(-len(claims) // 3), 3).flat, claims.items(), strict=True):
-        for label, found, colour, _ in looks(table[table.claim == key], "series"):
+        for label, found, colour, _ in series_styles(table[table.claim == key], "series"):
             rows = found.sort_values("value", kind="stable").reset_index()
             axes.vlines(rows.index, rows.low, rows.high, color=colour, linewidth=1)
             (handles[label],) = axes.plot(rows.value, "o", color=colour, markersize=3)
             axes.plot(rows.value[rows.studied], "o", color=INK, fillstyle="none", markersize=7.5)
-        set_scale(axes.yaxis, Scale(claim.label + " (%)" * claim.percent, claim.percent, claim.line), 22, 4)
+        set_scale(axes.yaxis, labelled(claim.label, claim.percent, claim.line), 22, 4)
         bottom, top = min(axes.get_ylim()[0], claim.line), max(axes.get_ylim()[1], claim.line)
         bottom, top = bottom - 0.06 * (top - bottom), top + 0.06 * (top - bottom)
         axes.axhspan(claim.line, top if claim.side > 0 else bottom, color="#eef3ee", zorder=0)

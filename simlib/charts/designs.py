@@ -5,33 +5,39 @@ import textwrap
 import numpy as np
 import pandas as pd
 
-from simlib.charts.marks import Scale, dots, dots_height, lines, scale_of, set_scale
-from simlib.charts.style import INK, Chart, chart, legend, page
+from simlib.charts.marks import dots, dots_height, labelled, lines, scale_of, set_scale
+from simlib.charts.settings import INK
+from simlib.charts.style import Chart, chart, legend, page
 from simlib.core.checks import one_of
+from simlib.core.game import game_named
+from simlib.core.measure import UNFINISHED, Measure
 from simlib.design.changes import described
-from simlib.games import GAMES
-from simlib.study.measures import MEASURES
+from simlib.study.wording import worded
 
 
 def _swept(table: pd.DataFrame, measure: str) -> tuple[pd.DataFrame, list[str], str]:
     """One measure's rows, the parameters that vary among them, and a title."""
-    if not isinstance(table, pd.DataFrame) or "varied" not in table.attrs:
+    if "varied" not in table.attrs:
         raise ValueError("expected a table from sweep")
     one_of("measure", measure, dict.fromkeys(table.measure))
     rows, names = table[table.measure == measure], table.attrs["varied"]
     varied = [name for name in names if rows[name].nunique() > 1] or names[:1]
     title = (
-        f"{GAMES[rows.game_name.iloc[0]].TITLE}: {MEASURES[measure].label.lower()} by "
+        f"{game_named(rows.game_name.iloc[0]).title}: {_measure(rows).label.lower()} by "
         f"{' and '.join(map(_words, varied))}"
     )
-    return rows, varied, title + f", with {rows.strategies.iloc[0]}" * ("strategy" not in varied)
+    return rows, varied, title if "strategy" in varied else f"{title}, with {rows.strategies.iloc[0]}"
+
+
+def _measure(rows: pd.DataFrame) -> Measure:
+    return game_named(rows.game_name.iloc[0]).measures()[rows.measure.iloc[0]]
 
 
 def _words(name: str) -> str:
     return name.replace("_", " ")
 
 
-@chart
+@chart("simlib.sweep", "measure", "value")
 def sweep_lines(table: pd.DataFrame, measure: str) -> Chart:
     """`simlib.sweep`: its first parameter runs across, with a line for each combination of the others."""
     rows, (x, *others), title = _swept(table, measure)
@@ -42,11 +48,11 @@ def sweep_lines(table: pd.DataFrame, measure: str) -> Chart:
     rows = rows.assign(series=series)
     rows = rows.sort_values(x, kind="stable") if rows[x].dtype.kind in "iuf" else rows.astype({x: str})
     figure = page(rows, title, 3.7 + 0.07 * rows.series.nunique())
-    legend(figure, lines(figure.subplots(), rows, x, _words(x).capitalize(), scale_of(measure)))
+    legend(figure, lines(figure.subplots(), rows, x, _words(x).capitalize(), scale_of(_measure(rows))))
     return figure
 
 
-@chart
+@chart("simlib.sweep", "measure", "value")
 def heat_map(table: pd.DataFrame, measure: str) -> Chart:
     """`simlib.sweep` over two parameters. Each cell gives its value, and its interval below."""
     rows, varied, title = _swept(table, measure)
@@ -57,17 +63,19 @@ def heat_map(table: pd.DataFrame, measure: str) -> Chart:
     (across, columns), (down, levels) = (pd.factorize(rows[name]) for name in varied)
     values = np.full((len(levels), len(columns)), np.nan)
     values[down, across] = rows.value
-    figure, scale = page(rows, title, min(max(3.2, 1 + 0.55 * len(levels)), 14)), scale_of(measure)
+    figure, scale = page(rows, title, min(max(3.2, 1 + 0.55 * len(levels)), 14)), scale_of(_measure(rows))
     axes = figure.subplots()
     cells = axes.pcolormesh(values, cmap="cividis", edgecolors="white", linewidth=1)
     unit, digits = 100**scale.percent, 1 if scale.percent or rows.value.max() >= 10 else 2
     for x, y, found in zip(across + 0.5, down + 0.5, rows.itertuples(), strict=True):
         colour = "white" if found.value < (rows.value.min() + rows.value.max()) / 2 else INK
         bounds = f"{unit * found.low:.{digits}f}–{unit * found.high:.{digits}f}"
-        for words, size, align in (
-            (f"{unit * found.value:.{digits}f}", 10.5, "bottom"),
-            (bounds, 7.5, "top"),
-        ):
+        value = f"{unit * found.value:.{digits}f}"
+        if np.isnan(found.value):
+            value, bounds = worded(found), ""
+        if (unfinished := getattr(found, UNFINISHED, 0)) >= 0.005:
+            bounds += f"\n{unfinished:.0%} did not end"
+        for words, size, align in ((value, 10.5, "bottom"), (bounds.strip(), 7.5, "top")):
             axes.text(x, y, words, ha="center", va=align, color=colour, size=size * min(1, 9 / len(columns)))
     for axis, names, name in ((axes.xaxis, columns, varied[0]), (axes.yaxis, levels, varied[1])):
         axis.set_ticks(np.arange(len(names)) + 0.5, [textwrap.fill(str(each), 18) for each in names])
@@ -78,7 +86,7 @@ def heat_map(table: pd.DataFrame, measure: str) -> Chart:
     return figure
 
 
-@chart
+@chart("the table of simlib.search", "target", "value")
 def trade_offs(table: pd.DataFrame, title: str = "the best designs, measured on fresh games") -> Chart:
     """The `table` of `simlib.search`: a panel for each target, with its band shaded."""
     if "design" in table:
@@ -91,7 +99,7 @@ def trade_offs(table: pd.DataFrame, title: str = "the best designs, measured on 
     targets = table.groupby(["target", "target_low", "target_high"], sort=False, dropna=False).ngroup()
     across = min(targets.max() + 1, 3 if targets.max() != 3 else 2)
     down = -(-(targets.max() + 1) // across)
-    heading = f"{GAMES[table.game_name.iloc[0]].TITLE}: {title}"
+    heading = f"{game_named(table.game_name.iloc[0]).title}: {title}"
     figure = page(
         table, heading, down * (dots_height(table[targets == 0], "series") - 0.1), "Targets are shaded."
     )
@@ -101,8 +109,8 @@ def trade_offs(table: pd.DataFrame, title: str = "the best designs, measured on 
             axes.set_axis_off()
             continue
         first, places = rows.iloc[0], list(rows.series)
-        percent = first.measure == "wins" or MEASURES[first.measure].percent
-        dots(axes, rows, "series", Scale(first.target + " (%)" * percent, percent), places, 78 // across, INK)
+        percent = first.measure == "wins" or _measure(rows).percent
+        dots(axes, rows, "series", labelled(first.target, percent), places, 78 // across, INK)
         bounds = [
             bound for bound in (first.target_low, first.target_high, *axes.get_xlim()) if not np.isnan(bound)
         ]

@@ -8,7 +8,7 @@ from simlib.charts.marks import Scale, dot_panels, dots_height, lines
 from simlib.charts.style import Chart, chart, legend, page
 
 
-@chart
+@chart("an experiment", "series", "value")
 def panels(
     table: pd.DataFrame, title: str, y: str, scales: Mapping[str, Scale], note: str = "", shared: bool = False
 ) -> Chart:
@@ -22,7 +22,7 @@ def panels(
     return figure
 
 
-@chart
+@chart("an experiment", "series", "value")
 def trend(table: pd.DataFrame, title: str, x: str, x_label: str, scale: Scale) -> Chart:
     figure = page(table, title, 3.7)
     legend(figure, lines(figure.subplots(), table, x, x_label, scale))

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from simlib.charts.style import GRID, INK, MUTED, Chart, legend, looks, shown
-from simlib.study.measures import MEASURES
+from simlib.charts.settings import GRID, INK, MUTED
+from simlib.charts.style import Chart, Handle, legend, series_name, series_styles
+from simlib.core.measure import Measure
+from simlib.games import MEASURES
 
 _HATCHES, DASHES, _MARKERS = ("", "////", "....", "xxxx"), ("-", "--", ":", "-."), "osD^v"
 
@@ -23,14 +26,21 @@ class Scale(NamedTuple):
     reference: float | None = None
 
 
-def scale_of(measure: str, change: bool = False) -> Scale:
-    label, percent = MEASURES[measure].label, MEASURES[measure].percent
+def scale_of(measure: str | Measure, change: bool = False) -> Scale:
+    """A name is one of the study's own measures."""
+    found = MEASURES[measure] if isinstance(measure, str) else measure
     if change:
-        return Scale(f"{label}: change" + " in percentage points" * percent, percent, 0)
-    return Scale(label + " (%)" * percent, percent)
+        return Scale(
+            f"{found.label}: change{' in percentage points' if found.percent else ''}", found.percent, 0
+        )
+    return labelled(found.label, found.percent)
 
 
-def set_scale(axis: Any, scale: Scale, width: int, ticks: int = 6) -> None:
+def labelled(label: str, percent: bool, reference: float | None = None) -> Scale:
+    return Scale(f"{label} (%)" if percent else label, percent, reference)
+
+
+def set_scale(axis: XAxis | YAxis, scale: Scale, width: int, ticks: int = 6) -> None:
     axis.set_label_text(textwrap.fill(scale.label, width))
     axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
@@ -42,8 +52,9 @@ def set_scale(axis: Any, scale: Scale, width: int, ticks: int = 6) -> None:
         line(scale.reference, color=MUTED, linewidth=1, linestyle="--", zorder=1.5)
 
 
-def bars(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) -> dict[str, Any]:
-    places, series, handles = list(dict.fromkeys(table[x])), list(looks(table, "series")), {}
+def bars(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) -> dict[str, Handle]:
+    places, series = list(dict.fromkeys(table[x])), list(series_styles(table, "series"))
+    handles: dict[str, Handle] = {}
     width = 0.82 / len(series)
     for i, (label, rows, colour, repeat) in enumerate(series):
         at = np.array([places.index(value) for value in rows[x]]) + (i - (len(series) - 1) / 2) * width
@@ -59,9 +70,9 @@ def bars(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) ->
 
 def lines(
     axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale, series: str = "series"
-) -> dict[str, Any]:
-    handles = {}
-    for label, rows, colour, repeat in looks(table, series):
+) -> dict[str, Handle]:
+    handles: dict[str, Handle] = {}
+    for label, rows, colour, repeat in series_styles(table, series):
         marker = _MARKERS[repeat % 5] if len(rows) <= 20 else ""
         (handles[label],) = axes.plot(
             rows[x], rows.value, color=colour, linestyle=DASHES[repeat % 4], marker=marker, markersize=4
@@ -84,13 +95,14 @@ def dots(
     table: pd.DataFrame,
     y: str,
     scale: Scale,
-    places: list[Any],
+    places: list[object],
     width: int = 60,
     ink: str | None = None,
-) -> dict[str, Any]:
+) -> dict[str, Handle]:
     """A row for each of `places`. Series share a row side by side, and an exact value is a diamond."""
-    handles, sharing = {}, {place: list(dict.fromkeys(rows.series)) for place, rows in table.groupby(y)}
-    for label, rows, colour, repeat in looks(table, "series"):
+    handles: dict[str, Handle] = {}
+    sharing = {place: list(dict.fromkeys(rows.series)) for place, rows in table.groupby(y)}
+    for label, rows, colour, repeat in series_styles(table, "series"):
         colour, repeat = (ink, 0) if ink else (colour, repeat)
         here = [(place, sharing[place], name) for place, name in zip(rows[y], rows.series, strict=True)]
         at = [
@@ -104,7 +116,7 @@ def dots(
         )
     for between in range(1, len(places)):
         axes.axhline(between - 0.5, color=GRID, linewidth=0.6, zorder=0)
-    axes.set_yticks(range(len(places)), [textwrap.fill(shown(place), 34) for place in places])
+    axes.set_yticks(range(len(places)), [textwrap.fill(series_name(place), 34) for place in places])
     axes.set_ylim(len(places) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.08)
@@ -117,7 +129,7 @@ def dot_panels(figure: Chart, table: pd.DataFrame, y: str, scales: Mapping[str, 
     table = table[table.measure.isin(list(scales))]
     panels = figure.subplots(1, len(scales), sharey=True, squeeze=False)[0]
     places = list(dict.fromkeys(table[y]))
-    handles: dict[str, Any] = {}
+    handles: dict[str, Handle] = {}
     for axes, (measure, scale) in zip(panels, scales.items(), strict=True):
         handles |= dots(axes, table[table.measure == measure], y, scale, places, 78 // len(scales))
     if y != "series":

@@ -4,23 +4,26 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from simlib.charts.marks import DASHES, Scale, set_scale
-from simlib.charts.style import INK, OTHER_COLOURS, Chart, chart, legend, page
+from simlib.charts.settings import INK
+from simlib.charts.style import OTHER_COLOURS, Chart, chart, legend, page
 from simlib.games import GAMES
 
 
-@chart
+@chart("simlib.review", "chance", "best_chance")
 def chances(table: pd.DataFrame, marked: tuple[int, ...] = ()) -> Chart:
     """`simlib.review`, with a cross on each of the `marked` turns."""
     game, setup, exact = GAMES[table.attrs["game"]], table.attrs, table.turn[table.exact]
     how = f"Exact from turn {exact.min()}" if len(exact) else "All values are estimates"
-    how += ", and estimated before" * (0 < len(exact) < len(table))
+    if 0 < len(exact) < len(table):
+        how += ", and estimated before"
     note = f"Seed {setup['seed']}, game {setup['number']}. {how}."
-    figure = page(table, f"{game.TITLE}: how the chances went, after each move", 3.3, note)
-    scales = {"chance": Scale(f"Chance of {game.AIM} (%)", True), "points": Scale("Expected score (points)")}
+    figure = page(table, f"{game.title}: how the chances went, after each move", 3.3, note)
+    scales = {"chance": Scale(f"Chance of {game.aim} (%)", True), "points": Scale("Expected score (points)")}
     columns, handles = [column for column in scales if column in table], {}
     for axes, column in zip(figure.subplots(1, len(columns), squeeze=False)[0], columns, strict=True):
         for seat, rows in table.groupby("seat"):
-            name = f"{seat + 1}: " * (len(setup["names"]) > 1) + setup["names"][seat]
+            name = ", then ".join(dict.fromkeys(rows.player)) if "player" in rows else setup["names"][seat]
+            name = f"{seat + 1}: {name}" if len(setup["names"]) > 1 else name
             (handles[name],) = axes.plot(rows.turn, rows[column], DASHES[seat], color=OTHER_COLOURS[seat])
         if len(costly := table[table.turn.isin(marked)]):
             (handles["costliest moves"],) = axes.plot(

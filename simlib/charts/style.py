@@ -2,27 +2,27 @@
 
 import hashlib
 import io
+import json
 import textwrap
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import wraps
 from itertools import cycle
-from typing import Any, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
-import matplotlib.style
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Bbox
 
-from simlib.core.checks import one_of
+from simlib.charts.settings import MUTED, styled
+from simlib.core.checks import brief, one_of
 from simlib.core.files import PathLike, as_path, write_file
-from simlib.summ_herum.board import RECONSTRUCTION
+from simlib.core.game import game_named, rules_from
+from simlib.core.measure import UNFINISHED
 
 P = ParamSpec("P")
+Handle = Any  # What stands for a series in a legend: an artist, or a container of them.
 
-INK, MUTED, GRID = "#1f2328", "#59636e", "#e4e7eb"
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 STRATEGY_COLOURS = {
     "random": "#8f8f8f",
@@ -38,37 +38,11 @@ STRATEGY_COLOURS = {
 OTHER_COLOURS = ("#332288", "#D55E00", "#44AA99", "#882255", "#999933")
 WIDTH = 9.0
 
-_STYLE = {
-    "font.size": 10,
-    "text.color": INK,
-    "text.parse_math": False,  # A dollar sign in a user's name is only a dollar sign.
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": MUTED,
-    "axes.labelcolor": INK,
-    "axes.titlesize": 10.5,
-    "axes.titlelocation": "left",
-    "axes.axisbelow": True,
-    "grid.color": GRID,
-    "xtick.color": MUTED,
-    "ytick.color": MUTED,
-    "xtick.labelcolor": INK,
-    "ytick.labelcolor": INK,
-    "legend.frameon": False,
-    "svg.hashsalt": "simlib",
-}
-_UNDATED: dict[str, Any] = {
+_UNDATED: dict[str, dict[str, None]] = {
     "png": {"Software": None},
     "svg": {"Date": None, "Creator": None},
     "pdf": {"CreationDate": None},
 }
-_drawing = threading.RLock()  # matplotlib's settings are global, and it is not safe in two threads.
-
-
-@contextmanager
-def _styled() -> Iterator[None]:
-    with _drawing, matplotlib.style.context(["default", _STYLE]):
-        yield
 
 
 class Chart(Figure):
@@ -84,10 +58,10 @@ class Chart(Figure):
 
     def render(self, kind: str = "png", dpi: int = 110) -> bytes:
         buffer, metadata = io.BytesIO(), one_of("kind of figure", kind, _UNDATED)
-        metadata = metadata | {"Title": self.title, "Subject" if kind == "pdf" else "Description": self.stamp}
-        with _styled():
+        stamped = metadata | {"Title": self.title, "Subject" if kind == "pdf" else "Description": self.stamp}
+        with styled():
             self._settle()
-            self.savefig(buffer, format=kind, dpi=dpi, metadata=metadata)
+            self.savefig(buffer, format=kind, dpi=dpi, metadata=stamped)
         return buffer.getvalue()
 
     def _settle(self) -> None:
@@ -106,13 +80,30 @@ class Chart(Figure):
         return self.render()
 
 
-def chart(draw: Callable[P, Chart]) -> Callable[P, Chart]:
-    @wraps(draw)
-    def styled(*args: P.args, **kwargs: P.kwargs) -> Chart:
-        with _styled():
-            return draw(*args, **kwargs)
+Draw = Callable[Concatenate[pd.DataFrame, P], Chart]
 
-    return styled
+
+def chart(source: str, *columns: str, game: str | None = None) -> Callable[[Draw[P]], Draw[P]]:
+    """For a function that draws a table from `source`, with these columns, and perhaps of one `game`."""
+
+    def decorate(draw: Draw[P]) -> Draw[P]:
+        @wraps(draw)
+        def checked(table: pd.DataFrame, *args: P.args, **kwargs: P.kwargs) -> Chart:
+            expected = f"charts.{draw.__name__} draws a table from {source}"
+            if not isinstance(table, pd.DataFrame):
+                raise ValueError(f"{expected}, not {brief(table)}")
+            if missing := [name for name in columns if name not in table]:
+                raise ValueError(f"{expected}, and this one has no column {missing[0]!r}")
+            if table.empty:
+                raise ValueError(f"{expected}, and this one has no rows")
+            if game and (table.game_name != game).any():
+                raise ValueError(f"{expected}, for {game_named(game).title} only")
+            with styled():
+                return draw(table, *args, **kwargs)
+
+        return checked
+
+    return decorate
 
 
 def page(table: pd.DataFrame, title: str, height: float, note: str = "") -> Chart:
@@ -129,30 +120,50 @@ def page(table: pd.DataFrame, title: str, height: float, note: str = "") -> Char
 
 
 def _source(table: pd.DataFrame) -> str:
-    if "games" not in table:  # A single game.
-        return f"{RECONSTRUCTION}." * (table.attrs["game"] == "summ_herum")
-    sampled = table[table.games > 0]
-    sizes = " to ".join(f"{games:,}" for games in sorted({sampled.games.min(), sampled.games.max()}))
-    seeds = " and ".join(str(seed) for seed in sorted(set(sampled.seed)))
-    source = f"{sizes} games a set-up, seed {seeds}, 95% intervals."
-    return f"{source} {RECONSTRUCTION}." if (table.game_name == "summ_herum").any() else source
+    sentences = []
+    if "games" in table:
+        sampled = table[table.games > 0]
+        sizes = " to ".join(f"{games:,}" for games in sorted({sampled.games.min(), sampled.games.max()}))
+        seeds = {*sampled.seed, *sampled.get("against_seed", sampled.seed).dropna().astype("int64")}
+        sentences.append(
+            f"{sizes} games a set-up, seed {' and '.join(map(str, sorted(seeds)))}, 95% intervals"
+        )
+    if UNFINISHED in table and (share := table[UNFINISHED].max()) > 0:
+        sentences.append(
+            f"Up to {100 * share:.3g}% of a set-up's games did not end, and count as the turn limit"
+        )
+    sentences += table["note"].dropna().unique().tolist() if "note" in table else []
+    return " ".join(f"{sentence}." for sentence in (*sentences, *_caveats(table)) if sentence)
 
 
-def looks(table: pd.DataFrame, series: str) -> Iterator[tuple[str, pd.DataFrame, str, int]]:
+def _caveats(table: pd.DataFrame) -> Iterator[str]:
+    """What each game in the table says of its own numbers, such as which board they are for."""
+    if "games" not in table:  # A single game, whose rules a table from an earlier release does not hold.
+        game = game_named(table.attrs["game"])
+        yield game.caveat_for([rules_from(table.attrs)]) if "rules" in table.attrs else game.caveat
+        return
+    for name, rows in table.groupby("game_name"):
+        texts = pd.concat([rows.get("against_rules"), rows.rules]).dropna().unique()
+        yield game_named(name).caveat_for(
+            [rules_from({"game": name, "rules": json.loads(text)}) for text in texts]
+        )
+
+
+def series_styles(table: pd.DataFrame, series: str) -> Iterator[tuple[str, pd.DataFrame, str, int]]:
     """Each series' label, rows and colour, and how many before it had that colour."""
     others, used = cycle(OTHER_COLOURS), []
     for label, rows in table.groupby(series, sort=False):
         names = set(rows.strategies[rows.games > 0]) or set(rows.strategies)
         colour = STRATEGY_COLOURS.get(str(label)) or (len(names) == 1 and STRATEGY_COLOURS.get(names.pop()))
         used.append(colour or next(others))
-        yield shown(label), rows, used[-1], used.count(used[-1]) - 1
+        yield series_name(label), rows, used[-1], used.count(used[-1]) - 1
 
 
-def shown(label: Any) -> str:
+def series_name(label: object) -> str:
     return "clairvoyant (sees the piles)" if label == "clairvoyant" else str(label)
 
 
-def legend(figure: Chart, handles: dict[str, Any]) -> None:
+def legend(figure: Chart, handles: dict[str, Handle]) -> None:
     labels = [textwrap.fill(label, 120) for label in handles]
     across = max(1, min(len(labels), 112 // (max(map(len, labels)) + 6)))
     if sum(len(label) + 7 for label in labels) < 112:

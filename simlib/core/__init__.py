@@ -1,1 +1,1 @@
-"""What both games stand on: the Game protocol, the generator, compiling, progress, files and caches."""
+"""What every game stands on: the `Game` class, random numbers, compiling, progress, files and the cache."""

@@ -2,7 +2,10 @@
 
 import re
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+import sys
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -19,31 +22,31 @@ _brief.maxlist = _brief.maxtuple = 12
 brief = _brief.repr
 
 
-def whole(field: str, value: Any, low: int, high: int) -> int:
+def whole(field: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise ValueError(f"{field} must be a whole number from {low:,} to {high:,}, not {brief(value)}")
     return int(value)
 
 
-def positive(field: str, value: Any) -> float:
+def positive(field: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise ValueError(f"{field} must be a number above 0, not {brief(value)}")
     return float(value)
 
 
-def flag(field: str, value: Any) -> bool:
+def flag(field: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{field} must be true or false, not {brief(value)}")
     return bool(value)
 
 
-def one_line(field: str, text: Any) -> str:
+def one_line(field: str, text: object) -> str:
     if not isinstance(text, str) or not re.fullmatch(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,80}", text):
         raise ValueError(f"{field} must be one line of 1 to 80 characters, not {brief(text)}")
     return text
 
 
-def listed(field: str, value: Any, length: int | None = None, *, ordered: bool = True) -> tuple[Any, ...]:
+def listed(field: str, value: object, length: int | None = None, *, ordered: bool = True) -> tuple[Any, ...]:
     if (
         isinstance(value, str | bytes | Mapping)
         or not isinstance(value, Iterable)
@@ -56,7 +59,28 @@ def listed(field: str, value: Any, length: int | None = None, *, ordered: bool =
     return items
 
 
-def one_of(field: str, name: Any, choices: Mapping[str, T]) -> T:
+def one_of(field: str, name: object, choices: Mapping[str, T]) -> T:
     if not isinstance(name, str) or name not in choices:
         raise ValueError(f"unknown {field} {brief(name)}: choose from {', '.join(choices)}")
     return choices[name]
+
+
+def warn(message: str) -> None:
+    """Warn of an input that is only suspect, and point at the user's line that gave it."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in ("simlib", "contextlib"):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, stacklevel=level)
+
+
+@contextmanager
+def errors_about(name: object) -> Iterator[None]:
+    """Put the name of a file, or of a part of one, before the message of any ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def plural(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -2,16 +2,25 @@
 
 import codecs
 import os
+import re
+import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+
+import psutil
 
 from simlib.core.checks import brief, whole
 
 PathLike = str | os.PathLike[str]
 
 MAX_BYTES = 1_000_000
+
+_DRAFT = re.compile(r"\.(?:(?P<process>\d+)-)?[0-9a-f]{32}\.part")
+_ABANDONED = 24 * 3600  # Seconds after which a draft is nobody's, whatever process its name gives.
 
 
 def as_path(path: PathLike) -> Path:
@@ -51,26 +60,20 @@ def check_format(version: object, newest: int) -> None:
 
 
 @contextmanager
-def blaming(name: object) -> Iterator[None]:
-    """Put the name of a file, or of a part of one, before any complaint about it."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
-
-
-@contextmanager
-def written_whole(path: PathLike) -> Iterator[Path]:
-    """Yield a draft to write to. It takes the place of `path` only if the block ends well."""
+def _drafting(path: PathLike) -> Iterator[tuple[Path, Path]]:
+    """Yield the file that `path` means, and an empty draft beside it, which is gone afterwards."""
     target = as_path(path).resolve()
-    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    draft = target.parent / f".{os.getpid()}-{uuid.uuid4().hex}.part"
     try:
         if target.exists() and not target.is_file():
             raise ValueError(f"cannot write {path}: it is not an ordinary file")
+        # Renaming needs no permission on the file itself, and root has it anyway.
+        if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            raise ValueError(f"cannot write {path}: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(target.parent)
         draft.touch()
-        yield draft
-        draft.replace(target)
+        yield target, draft
     except OSError as error:
         raise ValueError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
@@ -78,6 +81,43 @@ def written_whole(path: PathLike) -> Iterator[Path]:
             draft.unlink()
 
 
+@cache
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Clear up after processes that were killed as they wrote. Once for each folder is enough."""
+    for path in folder.glob(".*.part"):
+        with suppress(OSError):
+            if found := _DRAFT.fullmatch(path.name):
+                orphaned = found["process"] and not psutil.pid_exists(int(found["process"]))
+                if orphaned or time.time() - path.stat().st_mtime > _ABANDONED:
+                    path.unlink()
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail now, before long work, if its result could not be written to `path`."""
+    with _drafting(path):
+        pass
+
+
+@contextmanager
+def written_whole(path: PathLike) -> Iterator[Path]:
+    """Yield a draft to write to. It takes the place of `path` only if the block ends well."""
+    with _drafting(path) as (target, draft):
+        yield draft
+        if target.exists():
+            with suppress(OSError):  # Some file systems have no modes.
+                shutil.copymode(target, draft)
+        draft.replace(target)
+
+
 def write_file(path: PathLike, content: str | bytes) -> None:
     with written_whole(path) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def unused_path(path: Path) -> Path:
+    """`path`, or if that is taken, the first free one of name-2, name-3 and so on."""
+    free, number = path, 1
+    while os.path.lexists(free):
+        number += 1
+        free = path.with_stem(f"{path.stem}-{number}")
+    return free

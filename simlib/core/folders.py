@@ -1,8 +1,6 @@
 """Where the package keeps things on this machine."""
 
-import hashlib
 import os
-from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -23,14 +21,3 @@ def shipped(name: str) -> Path:
 
 def in_checkout() -> bool:
     return shipped("notebooks").parent != PACKAGE
-
-
-@cache
-def fingerprint(*folders: str) -> str:
-    """A digest of the code and learnt weights in these folders of the package, to key caches on."""
-    digest = hashlib.sha256()
-    for folder in folders:
-        for path in sorted((PACKAGE / folder).iterdir()):
-            if path.suffix in (".py", ".npy"):
-                digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()[:16]

@@ -1,78 +1,126 @@
-"""All that batches and single games need to know of a game. Each game's `game` module provides it."""
+"""All that batches, matches, sweeps and searches need to know of a game, and the list of those known."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Generic, NamedTuple
 
 import pandas as pd
-from numpy.typing import NDArray
 
 from simlib.core.checks import brief, one_of
-from simlib.core.strategy import Moves, Strategy
+from simlib.core.jit import Records
+from simlib.core.measure import Measure
+from simlib.core.referee import P, Referee, T
+from simlib.core.rules import AnyRules, BaseRules, Json, M, R, Value, rule_fields
+from simlib.core.strategy import Strategy, StrategyLike
 
-Records = NDArray[Any]
-Player = str | Strategy | Callable[..., Any]
+SetUp = Mapping[str, Json]  # The game, rules, strategies, seed and size of a batch, as in a table's attrs.
 
 
 class Advice(NamedTuple):
-    move: Any
-    chance: float  # Of the game's aim: a perfect score, or a win for the mover.
+    move: Value
+    chance: float  # Of the game's aim, for the mover.
     exact: bool
-    points: float | None = None  # The expected score, in a game that has one.
+    points: float | None = None  # Expected at the end, in a game that is played for points.
+    caveat: str = ""  # Rules that an estimate takes no account of.
 
 
-class Game(Protocol):
-    NAME: str
-    TITLE: str
-    AIM: str  # What `Advice.chance` is the chance of.
-    BASELINE: str  # The strategy that plays where none is named.
-    STRATEGIES: dict[str, Strategy]
-    ROW: Any  # The dtype of what the loop records of a game,
-    TURN: Any  # and of a turn.
-    Rules: Any
+class Game(ABC, Generic[R, P, M, T]):
+    """A subclass describes one game, and `register` makes it known."""
 
-    # Compiled: (choosers, tables, *loop_arguments, seed, first, rows, turns) -> turns played.
-    # It plays a game for each of `rows`, numbered from `first`, and fills `turns` while there is room.
-    # Choosers and tables come in fours, so that one compilation serves any number of seats.
-    loop: Any
+    name: str
+    title: str
+    aim: str = "winning"  # What `Advice.chance` is the chance of.
+    has_points: bool = False
+    caveat: str = ""  # To be said wherever its numbers are reported.
+    baseline: str  # The strategy that plays where none is named.
+    strategies: Mapping[str, Strategy]
+    rules_type: type[R]
+    referee: type[Referee[R, P, M, T]]
 
-    def loop_arguments(self, rules: Any, players: Sequence[Strategy]) -> tuple[Any, ...]: ...
+    @abstractmethod
+    def most_turns(self, rules: R) -> int: ...
 
-    def longest(self, rules: Any) -> int:
-        """The most turns that a game can have."""
+    @abstractmethod
+    def games_table(self, rules: R, rows: Records) -> pd.DataFrame:
+        """From the referee's records of games. A game for several players has a column `winner`."""
 
-    def games_table(self, rules: Any, rows: Records) -> pd.DataFrame: ...
+    def turns_table(self, rules: R, turns: Records) -> pd.DataFrame:
+        return pd.DataFrame(turns)
 
-    def turns_table(self, rules: Any, turns: Records) -> pd.DataFrame: ...
+    @abstractmethod
+    def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
+        """What a summary holds for so many players, or for any number."""
 
-    def start(self, rules: Any, seed: int, game: int) -> Any:
-        """The first position of a game. A position holds no secret: the seed and number decide those."""
-
-    def advance(self, position: Any, move: Any, seed: int, game: int) -> Any:
-        """The `Turn` that a legal move makes, with the next position as its `after`."""
-
-    def advise(self, position: Any) -> list[Advice]:
+    def advise(self, position: P) -> list[Advice]:
         """Each legal move with its value, best first."""
+        raise ValueError(f"{self.title} has no adviser")
 
-    def view_of(self, position: Any, seed: int, game: int, clairvoyant: bool) -> tuple[Any, Moves]:
-        """What the loop would hand a compiled strategy in this position."""
+    def parameters(self) -> list[str]:
+        """What `redesigned` can change."""
+        return list(rule_fields(self.rules_type))
 
-    def position_of(self, rules: Any, view: Any) -> Any:
-        """The reverse of `view_of`."""
+    def redesigned(self, rules: R, changes: Mapping[str, Value]) -> R:
+        return replace(rules, **changes)
+
+    def rotations(self, rules: R) -> list[R]:
+        """The rules of each table of a tournament. Between them no seat has a better place than another."""
+        return [rules]
+
+    def caveat_for(self, rules: Sequence[R]) -> str:
+        """`caveat`, for results under these rules."""
+        return self.caveat
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return game_named, (self.name,)
 
 
-def find_strategy(game: Game, player: Player) -> Strategy:
-    if isinstance(player, Strategy):
-        return player
-    if isinstance(player, str):
-        return one_of(f"{game.TITLE} strategy", player, game.STRATEGIES)
-    if callable(player):
-        return Strategy(getattr(player, "__name__", type(player).__name__), player)
+AnyGame = Game[Any, Any, Any, Any]
+
+_GAMES: dict[str, AnyGame] = {}
+
+
+def register(game: Game[R, P, M, T]) -> Game[R, P, M, T]:
+    _GAMES[game.name] = game
+    return game
+
+
+def known_games() -> list[AnyGame]:
+    return list(_GAMES.values())
+
+
+def game_named(name: object) -> AnyGame:
+    return one_of("game", name, _GAMES)
+
+
+def game_of(rules: object) -> AnyGame:
+    for game in _GAMES.values():
+        if isinstance(rules, game.rules_type):
+            return game
+    raise ValueError(f"rules must be a game's Rules, made by calling Rules(), not {brief(rules)}")
+
+
+def rules_from(setup: SetUp) -> AnyRules:
+    """The `Rules` of a table's set-up or of a saved game."""
+    game = game_named(setup.get("game"))
+    if not isinstance(setup.get("rules"), dict):
+        raise ValueError(f"rules must be a table of rules, not {brief(setup.get('rules'))}")
+    return game.rules_type.from_dict(setup["rules"])
+
+
+def find_strategy(game: AnyGame, given: StrategyLike) -> Strategy:
+    if isinstance(given, str):
+        return one_of(f"{game.title} strategy", given, game.strategies)
+    if isinstance(given, Strategy):
+        return given
+    if callable(given):
+        return Strategy(getattr(given, "__name__", type(given).__name__), given)
     raise ValueError(
-        f"strategy must be a function or one of {', '.join(game.STRATEGIES)}, not {brief(player)}"
+        f"strategy must be a function or one of {', '.join(game.strategies)}, not {brief(given)}"
     )
 
 
-def fill_seats(rules: Any, players: Any) -> list[Any]:
+def fill_seats(rules: BaseRules, players: Value) -> list[Value]:
     """One player fills every seat, and a list gives one a seat."""
     if not isinstance(players, list | tuple):
         return [players] * rules.seats

@@ -1,12 +1,17 @@
 """Progress and cancelling. Long work reports its steps here, and whoever started it decides what shows."""
 
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 
 from tqdm.auto import tqdm
 
+from simlib.core import interrupts
+
 Watcher = Callable[[str, float], None]
+
+_QUIET_SECONDS = 1
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
@@ -27,26 +32,21 @@ def watched(watcher: Watcher) -> Iterator[None]:
 
 @contextmanager
 def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with each number of steps done. A bar appears after a second."""
-    watcher = _watcher.get()
-    done = 0
-    with tqdm(
-        desc=label,
-        total=total,
-        unit=f" {unit}",
-        unit_scale=total > 9_999,
-        delay=1,
-        leave=False,
-        disable=True if watcher else None,
-    ) as bar:
+    """Yield a function to call with each number of steps done. Interrupts and cancels are raised from it."""
+    watcher, start, done, bar = _watcher.get(), time.monotonic(), 0, None
 
-        def step(count: int) -> None:
-            nonlocal done
-            done += count
+    def step(count: int) -> None:
+        nonlocal done, bar
+        interrupts.check()
+        done += count
+        if watcher:
+            watcher(label, done / max(total, 1))
+        elif bar is not None:
             bar.update(count)
-            if watcher:
-                watcher(label, done / max(total, 1))
+        elif time.monotonic() - start > _QUIET_SECONDS:  # Not sooner: in a notebook each bar is ten widgets.
+            looks = {"unit": f" {unit}", "unit_scale": total > 9_999, "leave": False, "disable": None}
+            bar = stack.enter_context(tqdm(desc=label, total=total, initial=done, **looks))
 
-        # Work inside this work gets no bar of its own, but can still be cancelled.
-        with watched(lambda *_: step(0)):
-            yield step
+    # Work inside this work gets no bar of its own, but can still be cancelled.
+    with interrupts.deferred(), ExitStack() as stack, watched(lambda *_: step(0)):
+        yield step

@@ -2,12 +2,14 @@
 
 import html
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import singledispatch
 from typing import Any
 
 Point = tuple[float, float]
-Look = dict[str, Any]  # CSS properties, at one moment of an animation.
+Content = Any  # Markup, text, anything false, which is left out, or any iterable of those.
+Look = Mapping[str, str | float]  # CSS properties, at one moment of an animation.
 
 INK, GOLD = "#1f2a30", "#ffd23f"
 
@@ -16,7 +18,13 @@ class Markup(str):
     """Text that is already SVG or HTML."""
 
 
-def tag(name: str, *children: Any, **attributes: Any) -> Markup:
+@singledispatch
+def drawing_of(thing: object) -> Markup:
+    """A game's drawing code registers here, so that positions can show themselves without importing it."""
+    raise NotImplementedError(f"nothing draws a {type(thing).__name__}")
+
+
+def tag(name: str, *children: Content, **attributes: object) -> Markup:
     """Children may be nested in lists. Empty children are left out, as are attributes that are None."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{html.escape(_short(value))}"'
@@ -26,7 +34,7 @@ def tag(name: str, *children: Any, **attributes: Any) -> Markup:
     return Markup(f"<{name}{written}>{joined(children)}</{name}>")
 
 
-def joined(part: Any) -> Markup:
+def joined(part: Content) -> Markup:
     if isinstance(part, Markup):
         return part
     if isinstance(part, str) or not part:
@@ -34,11 +42,11 @@ def joined(part: Any) -> Markup:
     return Markup("".join(map(joined, part)))
 
 
-def _short(value: Any) -> str:
+def _short(value: object) -> str:
     return f"{round(value, 2):g}" if isinstance(value, float) else str(value)
 
 
-def canvas(box: tuple[int, int, int, int], label: str, *children: Any) -> Markup:
+def canvas(box: tuple[int, int, int, int], label: str, *children: Content) -> Markup:
     return tag(
         "svg",
         children,
@@ -55,28 +63,33 @@ def canvas(box: tuple[int, int, int, int], label: str, *children: Any) -> Markup
     )
 
 
-def at(point: Point, *children: Any, scale: float = 1, turn: float = 0, **attributes: Any) -> Markup:
+def at(point: Point, *children: Content, scale: float = 1, turn: float = 0, **attributes: object) -> Markup:
     transform = f"translate({point[0]:.1f} {point[1]:.1f})"
-    transform += f" rotate({turn:.1f})" * bool(turn) + f" scale({scale:.2f})" * (scale != 1)
+    if turn:
+        transform += f" rotate({turn:.1f})"
+    if scale != 1:
+        transform += f" scale({scale:.2f})"
     return tag("g", children, transform=transform, **attributes)
 
 
-def circle(x: float, y: float, r: float, fill: str, **attributes: Any) -> Markup:
+def circle(x: float, y: float, r: float, fill: str, **attributes: object) -> Markup:
     return tag("circle", cx=x, cy=y, r=r, fill=fill, **attributes)
 
 
-def oval(x: float, y: float, rx: float, ry: float, fill: str, **attributes: Any) -> Markup:
+def oval(x: float, y: float, rx: float, ry: float, fill: str, **attributes: object) -> Markup:
     return tag("ellipse", cx=x, cy=y, rx=rx, ry=ry, fill=fill, **attributes)
 
 
-def box(x: float, y: float, width: float, height: float, rx: float, fill: str, **attributes: Any) -> Markup:
+def box(
+    x: float, y: float, width: float, height: float, rx: float, fill: str, **attributes: object
+) -> Markup:
     """A rounded rectangle round its centre."""
     return tag(
         "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=rx, fill=fill, **attributes
     )
 
 
-def path(d: str, fill: str = "none", **attributes: Any) -> Markup:
+def path(d: str, fill: str = "none", **attributes: object) -> Markup:
     return tag("path", d=d, fill=fill, **attributes)
 
 
@@ -84,16 +97,16 @@ def through(points: Iterable[Point]) -> str:
     return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
-def text(x: float, y: float, words: str, size: float, fill: str = INK, **attributes: Any) -> Markup:
+def text(x: float, y: float, words: str, size: float, fill: str = INK, **attributes: object) -> Markup:
     return tag(
         "text", words, x=x, y=y + 0.35 * size, font_size=size, fill=fill, font_weight=600, **attributes
     )
 
 
-def moving(content: Any, moments: list[tuple[float, Look]], *, ghost: bool = False) -> Markup:
+def moving(content: Content, moments: Sequence[tuple[float, Look]], *, ghost: bool = False) -> Markup:
     """Content that the widget's script takes through these (milliseconds, look). A ghost then vanishes."""
     length = moments[-1][0]
-    frames = [{"offset": time / length} | look for time, look in [(0, moments[0][1]), *moments]]
+    frames = [{"offset": time / length, **look} for time, look in [(0, moments[0][1]), *moments]]
     if ghost:
         frames = [{"opacity": 1} | frame for frame in frames]
     motion = json.dumps({"frames": frames, "duration": length}, separators=(",", ":"))
@@ -116,6 +129,12 @@ class Targets:
     def draw(self, name: str, about: str, shape: Markup, corner: Point) -> Markup:
         """A target over the picture. `corner` is where the hint's star goes."""
         lit = name in self.lit
+        classes = {
+            "lit": lit,
+            "aside": name in self.aside,
+            "chosen": name in self.chosen,
+            "best": name == self.best,
+        }
         star = path("M0,-12 3.5,-4 12,-4 5.5,2 7.5,11 0,6 -7.5,11 -5.5,2 -12,-4 -3.5,-4Z", GOLD, stroke=INK)
         return tag(
             "g",
@@ -123,10 +142,7 @@ class Targets:
             tag("g", shape, class_="edge"),
             tag("g", shape, class_="halo"),
             name == self.best and at(corner, star, stroke_width=1.5),
-            class_="target"
-            + " lit" * lit
-            + " aside" * (name in self.aside)
-            + " chosen" * (name in self.chosen),
+            class_=" ".join(["target", *(word for word, applies in classes.items() if applies)]),
             role="button" if lit else "img",
             tabindex=0 if lit else None,
             data_act=name,

@@ -1,8 +1,10 @@
 """Crocodile Hop, a piecepack solitaire by Tim Schutz."""
 
-from simlib.crocodile_hop.exact import exact_chance
-from simlib.crocodile_hop.positions import Move, Position, position
+from simlib.crocodile_hop import game  # noqa: F401  It registers the game.
+from simlib.crocodile_hop.building import position
+from simlib.crocodile_hop.players.strategies import STRATEGIES
+from simlib.crocodile_hop.positions import Move, Position, Turn
 from simlib.crocodile_hop.rules import Rules, Suit
-from simlib.crocodile_hop.strategies import STRATEGIES
+from simlib.crocodile_hop.solvers.exact import exact_chance
 
-__all__ = ["STRATEGIES", "Move", "Position", "Rules", "Suit", "exact_chance", "position"]
+__all__ = ["STRATEGIES", "Move", "Position", "Rules", "Suit", "Turn", "exact_chance", "position"]

@@ -1,17 +1,27 @@
-"""The rules of Crocodile Hop as pure compiled functions.
+"""The rules of Crocodile Hop as pure compiled functions. C1 to C6 are the rulings in docs/rules.md.
 
-A cell is 4 * row + column, and a set of cells is a bit mask. A tile goes by the cell of its pad,
-so its rank is the cell's row, and suits matter only for where the frogs start.
+A cell is a number, and a set of cells is a mask with those bits set:
+
+    ace     0   1   2   3
+    2       4   5   6   7        A tile goes by the cell of its pad. So its rank is the
+    3       8   9  10  11        cell's row, `tile >> 2`, and suits matter only for where
+    4      12  13  14  15        the frogs start.
+    5      16  17  18  19
+    null   20  21  22  23        24 is NOWHERE.
+
+    State.frogs   | arms | crowns | moons | suns |      8 bits each: the frog's cell
+    View.suits    | cell 23 | ... | cell 1 | cell 0 |   2 bits each: the pad's suit
+    View.piles    | top | ... | bottom |                5 bits each: a tile. One number for each pile.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import permutations, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from simlib.core.jit import bit_count, compiled, inlined, trailing_zeros
+from simlib.core.jit import Record, Records, bit_count, compiled, inlined, trailing_zeros
 from simlib.core.rng import below, draw
 from simlib.core.rules import rule_fields
 from simlib.core.strategy import Moves
@@ -23,16 +33,15 @@ POND = (1 << CELLS) - 1
 NULL = 5
 MAX_MOVES = 2 * 4 * CELLS
 
-MOVE = np.dtype([("worth", "f4"), ("pile", "i1"), ("frog", "i1"), ("landing", "i1")], align=True)
+MOVE = np.dtype([("worth", "f4"), ("pile", "i1"), ("frog", "i1"), ("landing", "i1"), ("spare", "i1")])
 
 # The rules in force, as one record, which compiled code passes around as a single pointer.
-Laws = Any
-_FLAGS = [name for name, field in rule_fields(Rules).items() if isinstance(field.default, bool)]
-_LAWS = np.dtype(
+RulesRecord = Record
+_FIELDS = {name: "?" if isinstance(each.default, bool) else "i4" for name, each in rule_fields(Rules).items()}
+_RULES = np.dtype(
     [
         ("reach", "i4", (CELLS + 1, ROWS + 1)),  # [cell, rank]: the cells a hop can end on. NOWHERE has none.
-        ("pile_size", "i4"),
-        *((name, "?") for name in _FLAGS),
+        *_FIELDS.items(),
     ],
     align=True,
 )
@@ -43,7 +52,7 @@ class State(NamedTuple):
     """All that the player knows and that matters to play."""
 
     pads: int
-    frogs: int  # A byte for each frog's cell: see `cell_of`.
+    frogs: int
     face_up: tuple[int, int]
     face_down: tuple[int, int]
     resting: int
@@ -52,10 +61,13 @@ class State(NamedTuple):
 class View(NamedTuple):
     """What a compiled strategy is handed."""
 
-    laws: Laws
+    rules: RulesRecord
     state: State
-    suits: int  # Two bits a cell.
-    piles: tuple[int, int]  # Five bits a tile, the bottom one lowest. Zero for all but a clairvoyant.
+    suits: int
+    piles: tuple[int, int]  # Zero for all but a clairvoyant.
+
+
+EXAMPLE_VIEW = View(np.zeros(1, _RULES)[0], State(0, 0, (0, 0), (0, 0), 0), 0, (0, 0))
 
 
 def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
@@ -71,17 +83,18 @@ def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
 
 
 @lru_cache(maxsize=256)
-def laws_of(rules: Rules) -> Laws:
-    laws = np.zeros(1, _LAWS).view(np.recarray)[0]
+def compiled_rules(rules: Rules) -> Records:
+    """An array of one `RulesRecord`. It is shared, so nothing may write to it."""
+    record = np.zeros(1, _RULES)
     for cell, rank in product(range(CELLS), range(ROWS)):
-        laws.reach[cell, rank] = sum({1 << landing for *_, landing in hops(rules, cell, rank)})
-    for name in (*_FLAGS, "pile_size"):
-        laws[name] = getattr(rules, name)
-    return laws
+        record["reach"][0, cell, rank] = sum({1 << landing for *_, landing in hops(rules, cell, rank)})
+    for name in _FIELDS:
+        record[name] = getattr(rules, name)
+    return record
 
 
 @compiled
-def deal(laws: Laws, chance: int) -> tuple[State, int, tuple[int, int]]:
+def deal(rules: RulesRecord, chance: int) -> tuple[State, int, tuple[int, int]]:
     """The first state, the pads' suits and the piles. Every variant is dealt the same shuffle."""
     tiles = np.zeros(CELLS, np.int64)
     for i in range(CELLS):
@@ -89,9 +102,9 @@ def deal(laws: Laws, chance: int) -> tuple[State, int, tuple[int, int]]:
         tiles[i] = tiles[j]
         tiles[j] = i
     left = right = 0
-    for i in range(laws.pile_size):
+    for i in range(rules.pile_size):
         left, right = left << 5 | tiles[i], right << 5 | tiles[9 + i]
-    pads = POND & ~(1 << tiles[18]) & ~(laws.thrill_seeker << tiles[19])
+    pads = POND & ~(1 << tiles[18]) & ~(rules.thrill_seeker << tiles[19])
 
     suits = 0
     for row in range(ROWS):
@@ -108,7 +121,7 @@ def deal(laws: Laws, chance: int) -> tuple[State, int, tuple[int, int]]:
                 cell += each * (suits >> 2 * each & 3 == frog)
         frogs |= cell << 8 * frog
 
-    down = laws.pile_size - 1
+    down = rules.pile_size - 1
     return State(pads, frogs, (tiles[0], tiles[9]), (down, down), NOBODY), suits, (left, right)
 
 
@@ -123,7 +136,7 @@ def of_pile(pair: tuple[int, int], pile: int) -> int:
 
 
 @compiled
-def held(state: State) -> int:
+def occupied(state: State) -> int:
     """The pads with a frog on them."""
     cells = 0
     for frog in range(4):
@@ -159,18 +172,19 @@ def face_down_to_come(state: State) -> int:
 
 
 @compiled
-def landings(laws: Laws, state: State, frog: int, tile: int) -> int:
+def landings(rules: RulesRecord, state: State, frog: int, tile: int) -> int:
     """The pads that this frog could land on with this tile, were it not resting."""
     cell = cell_of(state, frog)
-    free = (state.pads & ~held(state) | 1 << cell) & ~(laws.doomed_pad_is_water << tile)  # C1, C2
-    return laws.reach[cell, tile >> 2] & free
+    free = (state.pads & ~occupied(state) | 1 << cell) & ~(rules.doomed_pad_is_water << tile)  # C1, C2
+    return rules.reach[cell, tile >> 2] & free
 
 
 @compiled
-def reaches_water(laws: Laws, state: State, frog: int, tile: int) -> bool:
+def splashes(rules: RulesRecord, state: State, frog: int, tile: int) -> int:
+    """The cells that count as water, and that this frog could reach with this tile."""
     cell = cell_of(state, frog)
-    water = ~state.pads | (laws.doomed_pad_is_water << tile) & (~held(state) | 1 << cell)  # C2
-    return laws.reach[cell, tile >> 2] & water != 0
+    water = ~state.pads | (rules.doomed_pad_is_water << tile) & (~occupied(state) | 1 << cell)  # C2
+    return rules.reach[cell, tile >> 2] & water
 
 
 @inlined
@@ -181,13 +195,13 @@ def _add(moves: Moves, n: int, pile: int, frog: int, landing: int) -> int:
 
 
 @inlined
-def legal_moves(laws: Laws, state: State, moves: Moves) -> int:
+def legal_moves(rules: RulesRecord, state: State, moves: Moves) -> int:
     """Write the legal moves, as C6 counts them, to the front of `moves`, and return their number."""
     n = left = 0
     for pile in range(2):
         left = n
         for frog in range(4):
-            pads = landings(laws, state, frog, state.face_up[pile]) * (frog != state.resting)
+            pads = landings(rules, state, frog, state.face_up[pile]) * (frog != state.resting)
             slot, n = n, n + bit_count(pads)
             while True:  # Four at a time, wanted or not, since the end of a short loop is mispredicted.
                 for _ in range(4):
@@ -195,10 +209,10 @@ def legal_moves(laws: Laws, state: State, moves: Moves) -> int:
                 if not pads:
                     break
     on_pads = (left, n - left)
-    if n == 0 or laws.water_per_tile:  # C3
+    if n == 0 or rules.water_per_tile:  # C3
         for pile in range(2):
             for frog in range(4 if on_pads[pile] == 0 else 0):
-                if frog != state.resting and reaches_water(laws, state, frog, state.face_up[pile]):
+                if frog != state.resting and splashes(rules, state, frog, state.face_up[pile]):
                     n = _add(moves, n, pile, frog, NOWHERE)
     if n == 0:  # C5
         for pile in range(2):
@@ -208,14 +222,14 @@ def legal_moves(laws: Laws, state: State, moves: Moves) -> int:
 
 
 @compiled
-def must_rest(laws: Laws, state: State, hopper: int) -> bool:
-    if hopper == NOBODY or not laws.frogs_rest or cell_of(state, hopper) == NOWHERE:
+def must_rest(rules: RulesRecord, state: State, hopper: int) -> bool:
+    if hopper == NOBODY or not rules.frogs_rest or cell_of(state, hopper) == NOWHERE:
         return False
-    return not (laws.lone_frog_hops and held(state) == 1 << cell_of(state, hopper))  # C5
+    return not (rules.lone_frog_hops and occupied(state) == 1 << cell_of(state, hopper))  # C5
 
 
 @inlined
-def play(laws: Laws, state: State, move: Any) -> State:
+def play(rules: RulesRecord, state: State, move: Record) -> State:
     """The hop and the bite. The move's pile shows no tile until `turn_up`."""
     eaten, frogs = of_pile(state.face_up, move.pile), 0
     for frog in range(4):
@@ -223,7 +237,7 @@ def play(laws: Laws, state: State, move: Any) -> State:
         frogs |= (NOWHERE if cell == eaten else cell) << 8 * frog
     face_up = (state.face_up[0], NOWHERE) if move.pile else (NOWHERE, state.face_up[1])
     after = State(state.pads ^ 1 << eaten, frogs, face_up, state.face_down, NOBODY)
-    resting = move.frog if must_rest(laws, after, move.frog) else NOBODY
+    resting = move.frog if must_rest(rules, after, move.frog) else NOBODY
     return State(after.pads, frogs, face_up, state.face_down, resting)
 
 
@@ -235,7 +249,7 @@ def turn_up(state: State, pile: int, tile: int) -> State:
 
 
 @inlined
-def take_turn(laws: Laws, state: State, move: Any, piles: tuple[int, int]) -> State:
+def take_turn(rules: RulesRecord, state: State, move: Record, piles: tuple[int, int]) -> State:
     """A whole turn, for whoever holds the piles."""
-    after, down = play(laws, state, move), of_pile(state.face_down, move.pile)
+    after, down = play(rules, state, move), of_pile(state.face_down, move.pile)
     return turn_up(after, move.pile, of_pile(piles, move.pile) >> 5 * (down - 1) & 31) if down else after

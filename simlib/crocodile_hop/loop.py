@@ -1,51 +1,37 @@
-"""The loop that plays every batch of Crocodile Hop, and the tables made from its records."""
-
-from collections.abc import Sequence
-from typing import Any
+"""Playing and recording turns of Crocodile Hop: a whole batch in one call, or a turn at a time for Python."""
 
 import numpy as np
-import pandas as pd
 
-from simlib.core.columns import named, optional
-from simlib.core.game import Records
-from simlib.core.jit import compiled, inlined
+from simlib.core.crossing import ask, entry, entry_with
+from simlib.core.jit import Record, Records, compiled, inlined
 from simlib.core.rng import CHANCE, CHOICES, draw, stream
-from simlib.core.strategy import Moves, Strategy
+from simlib.core.strategy import Moves
 from simlib.crocodile_hop.engine import (
-    MAX_MOVES,
-    MOVE,
     NOBODY,
     NOWHERE,
-    Laws,
+    RulesRecord,
     State,
     View,
     cell_of,
     deal,
-    laws_of,
     legal_moves,
     of_pile,
     score,
     take_turn,
+    turns_left,
 )
-from simlib.crocodile_hop.rules import COLUMNS, RANKS, Rules, Suit
+from simlib.crocodile_hop.frames import put_position, state_in
 
-CAUSES = ("eaten", "water")
-SUITS = [str(suit) for suit in Suit]
-
-ROW: Any = np.dtype([("score", "i1"), ("lost_turn", "i1", 4), ("cause", "i1", 4)])
+ROW = np.dtype([("score", "i1"), ("lost_turn", "i1", 4), ("cause", "i1", 4)])
 _SMALL = ("turn", "choices", "pile", "tile", "suit", "frog", "start", "landing", "left", "right", "score")
-TURN: Any = np.dtype([("game", "i4"), *((name, "i2") for name in _SMALL)])
+TURN = np.dtype([("game", "i4"), *((name, "i2") for name in _SMALL)])
 
 
-def loop_arguments(rules: Rules, players: Sequence[Strategy]) -> tuple[Any, ...]:
-    return laws_of(rules), players[0].clairvoyant, np.zeros(MAX_MOVES, MOVE)
-
-
-@inlined
-def loop(
-    choosers: Any,
-    tables: Any,
-    laws: Laws,
+@entry_with(_nrt=False)
+def play_games(
+    record: Records,
+    shown: Records,
+    seats: Records,
     clairvoyant: bool,
     moves: Moves,
     seed: int,
@@ -53,27 +39,90 @@ def loop(
     rows: Records,
     turns: Records,
 ) -> int:
-    choose, table, played = choosers[0], tables[0], 0
+    rules, played = record[0], 0
     for i in range(len(rows)):
         game, row = first + i, rows[i]
-        state, suits, piles = deal(laws, stream(seed, game, CHANCE))
+        state, suits, piles = deal(rules, stream(seed, game, CHANCE))
         choices, seen = stream(seed, game, CHOICES), piles if clairvoyant else (0, 0)
-        for turn in range(1, 2 * laws.pile_size + 1):
-            n = legal_moves(laws, state, moves)
-            pick = choose(View(laws, state, suits, seen), moves[:n], table, draw(choices, turn))
+        turn = 0
+        while turns_left(state):
+            turn, n = turn + 1, legal_moves(rules, state, moves)
+            pick = ask(seats[0], View(shown[0], state, suits, seen), moves, n, draw(choices, turn))
             if not 0 <= pick < n:
-                raise IndexError("illegal move")
-            after = take_turn(laws, state, moves[pick], piles)
-            _note_losses(row, turn, state, moves[pick], after)
-            if played < len(turns):
-                _note_turn(turns[played], game, turn, n, suits, state, moves[pick], after)
-            state, played = after, played + 1
-        row["score"] = score(state)
+                return -1
+            state = _play_turn(rules, state, suits, piles, moves[pick], n, game, turn, row, turns, played)
+            played += 1
     return played
 
 
+@entry
+def set_up(record: Records, frames: Records, moves: Moves, seed: int, game: int) -> int:
+    """Deal into the frame. Returns the number of legal moves."""
+    frame = frames[0]
+    state, frame.suits, (frame.piles[0], frame.piles[1]) = deal(record[0], stream(seed, game, CHANCE))
+    return put_position(record[0], frame, state, moves)
+
+
+@entry_with(_nrt=False)
+def advance(
+    record: Records,
+    frames: Records,
+    moves: Moves,
+    n: int,
+    pick: int,
+    game: int,
+    rows: Records,
+    turns: Records,
+) -> int:
+    """Play one of the frame's `n` moves. Returns the number of legal moves after it."""
+    rules, frame = record[0], frames[0]
+    state, piles, turn = state_in(frame), (frame.piles[0], frame.piles[1]), frame.turn
+    state = _play_turn(rules, state, frame.suits, piles, moves[pick], n, game, turn, rows[0], turns, turn - 1)
+    return put_position(rules, frame, state, moves)
+
+
+@entry_with(_nrt=False)
+def choose(
+    shown: Records,
+    frames: Records,
+    moves: Moves,
+    n: int,
+    seats: Records,
+    clairvoyant: bool,
+    seed: int,
+    game: int,
+) -> int:
+    frame = frames[0]
+    view = View(
+        shown[0], state_in(frame), frame.suits, (frame.piles[0], frame.piles[1]) if clairvoyant else (0, 0)
+    )
+    return ask(seats[0], view, moves, n, draw(stream(seed, game, CHOICES), frame.turn))
+
+
 @inlined
-def _note_losses(row: Any, turn: int, before: State, move: Any, after: State) -> None:
+def _play_turn(
+    rules: RulesRecord,
+    state: State,
+    suits: int,
+    piles: tuple[int, int],
+    move: Record,
+    choices: int,
+    game: int,
+    turn: int,
+    row: Record,
+    turns: Records,
+    index: int,
+) -> State:
+    after = take_turn(rules, state, move, piles)
+    _record_losses(row, turn, state, move, after)
+    row.score = score(after)
+    if index < len(turns):
+        _record_turn(turns[index], game, turn, choices, suits, state, move, after)
+    return after
+
+
+@inlined
+def _record_losses(row: Record, turn: int, before: State, move: Record, after: State) -> None:
     for frog in range(4):
         lost = (cell_of(before, frog) != NOWHERE) & (cell_of(after, frog) == NOWHERE)
         row.lost_turn[frog] += lost * turn
@@ -81,8 +130,8 @@ def _note_losses(row: Any, turn: int, before: State, move: Any, after: State) ->
 
 
 @compiled
-def _note_turn(
-    row: Any, game: int, turn: int, choices: int, suits: int, before: State, move: Any, after: State
+def _record_turn(
+    row: Record, game: int, turn: int, choices: int, suits: int, before: State, move: Record, after: State
 ) -> None:
     row.game, row.turn, row.choices, row.score = game, turn, choices, score(after)
     row.pile, row.frog, row.landing = move.pile, move.frog, move.landing
@@ -91,31 +140,3 @@ def _note_turn(
     row.start = NOWHERE if move.frog == NOBODY else cell_of(before, move.frog)
     row.left = after.face_down[0] + (after.face_up[0] != NOWHERE)
     row.right = after.face_down[1] + (after.face_up[1] != NOWHERE)
-
-
-def games_table(rules: Rules, rows: Records) -> pd.DataFrame:
-    columns = {"score": rows["score"].copy()}
-    for frog, suit in enumerate(SUITS):
-        lived = rows["lost_turn"][:, frog] == 0
-        columns[f"{suit}_lived"] = lived
-        columns[f"{suit}_lost_turn"] = optional(rows["lost_turn"][:, frog] - lived)
-        columns[f"{suit}_cause"] = named(rows["cause"][:, frog] - lived, CAUSES)
-    return pd.DataFrame(columns, copy=False)
-
-
-def turns_table(rules: Rules, turns: Records) -> pd.DataFrame:
-    def cell(name: str) -> dict[str, Any]:
-        parts = np.where(turns[name] == NOWHERE, -1, np.divmod(turns[name], COLUMNS)).astype("i1")
-        return {f"{name}_row": optional(parts[0]), f"{name}_column": optional(parts[1])}
-
-    hopped = turns["frog"] != NOBODY
-    return pd.DataFrame(
-        {name: turns[name] for name in ("game", "turn", "choices", "pile")}
-        | {"rank": named(turns["tile"] // COLUMNS, RANKS), "suit": named(turns["suit"], SUITS)}
-        | cell("tile")
-        | {"frog": named(np.where(hopped, turns["frog"], -1), SUITS)}
-        | cell("start")
-        | cell("landing")
-        | {"water": hopped & (turns["landing"] == NOWHERE)}
-        | {"tiles_0": turns["left"], "tiles_1": turns["right"], "score": turns["score"]}
-    )

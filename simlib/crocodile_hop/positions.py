@@ -1,22 +1,28 @@
 """Positions, moves and turns as people read them."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import product
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from simlib.core.checks import brief, listed, whole
+from simlib.core import referee
+from simlib.core.jit import Records
 from simlib.core.strategy import Moves
-from simlib.crocodile_hop import engine
-from simlib.crocodile_hop.engine import NOBODY, NOWHERE, State, laws_of
+from simlib.core.svg import drawing_of
+from simlib.crocodile_hop import frames
+from simlib.crocodile_hop.engine import State, compiled_rules
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, RANKS, ROWS, Rules, Suit, verdict
 
 Cell = tuple[int, int]
 
-_CELLS: tuple[Any, ...] = (*(divmod(cell, COLUMNS) for cell in range(CELLS)), None)
-_FROGS: tuple[Any, ...] = (*Suit, None)
+# By the engine's numbers, in which the last of each stands for none.
+_CELLS: tuple[Cell | None, ...] = (*(divmod(cell, COLUMNS) for cell in range(CELLS)), None)
+_FROGS: tuple[Suit | None, ...] = (*Suit, None)
+
+
+def cells_in(mask: int) -> tuple[Cell, ...]:
+    return tuple([divmod(cell, COLUMNS) for cell in range(CELLS) if mask >> cell & 1])
 
 
 class Move(NamedTuple):
@@ -27,7 +33,11 @@ class Move(NamedTuple):
     landing: Cell | None
 
 
-_MOVES = [[[Move(pile, frog, landing) for landing in _CELLS] for frog in _FROGS] for pile in range(2)]
+_MOVES = {
+    pile | frog << 8 | landing << 16: Move(pile, _FROGS[frog], _CELLS[landing])
+    for pile, frog, landing in product(range(2), range(len(_FROGS)), range(len(_CELLS)))
+}
+_CODES = {move: code for code, move in _MOVES.items()}
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,10 +47,49 @@ class Position:
     rules: Rules
     _state: State
     _suits: int
+    turn: int = field(init=False, compare=False)  # The turn to be played, from 1.
+    score: int = field(init=False, compare=False)
+    turns_left: int = field(init=False, compare=False)
+    moves: tuple[Move, ...] = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        """Ask the engine for all that follows from the state."""
+        frame = frames.new_frames()
+        frames.write_state(frame, self._state)
+        frame["suits"] = self._suits
+        n = frames.complete(compiled_rules(self.rules), frame, frames.new_moves())
+        vars(self).update(vars(self._read(self.rules, frame.view(np.int64)[: frames.HEAD + n].tolist())))
+
+    @classmethod
+    def _read(cls, rules: Rules, words: list[int]) -> Self:
+        """From the integers of a frame, as far as its last legal move."""
+        pads, frogs, up_0, up_1, down_0, down_1, resting, suits, turn, score, turns_left, *codes = words
+        position = object.__new__(cls)
+        vars(position).update(
+            rules=rules,
+            _state=State(pads, frogs, (up_0, up_1), (down_0, down_1), resting),
+            _suits=suits,
+            turn=turn,
+            score=score,
+            turns_left=turns_left,
+            moves=tuple(map(_MOVES.__getitem__, codes)),
+        )
+        return position
+
+    def _write(self, frame: Records, moves: Moves) -> None:
+        frames.write_state(frame, self._state)
+        frame["suits"], frame["turn"] = self._suits, self.turn
+        moves.view(np.int64)[: len(self.moves)] = [_CODES[move] << 32 for move in self.moves]
+
+    def _for_engine(self) -> tuple[Records, Records, Moves]:
+        """The rules, a frame and the legal moves, as compiled functions take them."""
+        frame, moves = frames.new_frames(), frames.new_moves()
+        self._write(frame, moves)
+        return compiled_rules(self.rules), frame, moves[: len(self.moves)]
 
     @property
     def pads(self) -> tuple[Cell, ...]:
-        return tuple(_CELLS[cell] for cell in range(CELLS) if self._state.pads >> cell & 1)
+        return cells_in(self._state.pads)
 
     @property
     def frogs(self) -> tuple[Cell | None, ...]:
@@ -62,21 +111,8 @@ class Position:
     @property
     def suits(self) -> tuple[tuple[Suit, ...], ...]:
         """The suit of each cell, by row and column."""
-        flat = [_FROGS[self._suits >> 2 * cell & 3] for cell in range(CELLS)]
+        flat = [Suit(self._suits >> 2 * cell & 3) for cell in range(CELLS)]
         return tuple(tuple(flat[start : start + COLUMNS]) for start in range(0, CELLS, COLUMNS))
-
-    @property
-    def score(self) -> int:
-        return engine.score(self._state)
-
-    @property
-    def turns_left(self) -> int:
-        return engine.turns_left(self._state)
-
-    @property
-    def turn(self) -> int:
-        """The turn to be played, from 1."""
-        return 2 * self.rules.pile_size - self.turns_left + 1
 
     @property
     def seat(self) -> int:
@@ -86,14 +122,10 @@ class Position:
     def over(self) -> bool:
         return self.turns_left == 0
 
-    @cached_property
-    def _moves(self) -> Moves:
-        moves = np.zeros(engine.MAX_MOVES, engine.MOVE)
-        return moves[: engine.legal_moves(laws_of(self.rules), self._state, moves)]
-
-    @cached_property
-    def moves(self) -> tuple[Move, ...]:
-        return tuple([_MOVES[pile][frog][landing] for _, pile, frog, landing in self._moves.tolist()])
+    def _splashes(self, pile: int, frog: int) -> tuple[Cell, ...]:
+        """Where this frog's hop with this pile's tile would end in the water."""
+        record, frame, _ = self._for_engine()
+        return cells_in(frames.splashes(record, frame, int(frog), pile))
 
     def name_of(self, cell: Cell | None) -> str:
         """What a pad or its tile is called, such as "3 of moons"."""
@@ -107,9 +139,7 @@ class Position:
         return f"{tile}: {Suit(move.frog)} frog {landing}"
 
     def _repr_svg_(self) -> str:
-        from simlib.crocodile_hop.drawing.picture import picture  # It imports this file.
-
-        return str(picture(self))
+        return str(drawing_of(self))
 
     def __repr__(self) -> str:
         marks = dict.fromkeys(self.pads, "o") | {tile: "x" for tile in self.face_up if tile}
@@ -129,12 +159,8 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Turn(referee.Turn[Position, Move]):
     """A move and what came of it."""
-
-    before: Position = field(repr=False)
-    move: Move
-    after: Position = field(repr=False)
 
     @property
     def lost(self) -> dict[Suit, str]:
@@ -149,82 +175,3 @@ class Turn:
         fates = {"eaten": "is eaten", "water": "is lost"}
         losses = "".join(f" The {frog} frog {fates[how]}." for frog, how in self.lost.items())
         return f"The {self.before.describe(self.move)}.{losses}"
-
-
-def position(
-    *,
-    pads: Iterable[Sequence[int]],
-    frogs: Sequence[Sequence[int] | None],
-    face_up: Sequence[Sequence[int] | None],
-    face_down: Sequence[int],
-    resting: int | None = None,
-    rules: Rules | None = None,
-    suits: Sequence[Sequence[int | str]] | None = None,
-) -> Position:
-    """A position from its parts, refused if it cannot occur under `rules`.
-
-    `resting` is the frog that hopped last. `suits` gives each row's suits, and changes only their names.
-    """
-    rules = Rules() if rules is None else rules
-    if not isinstance(rules, Rules):
-        raise ValueError(f"rules must be Crocodile Hop's Rules, not {brief(rules)}")
-    pad_cells = _cells("pads", listed("pads", pads, ordered=False))
-    if NOWHERE in pad_cells:
-        raise ValueError("pads must hold cells, not None")
-    frog_cells = _cells("frogs", listed("frogs", frogs, 4), pad_cells)
-    tiles = _cells("face_up", listed("face_up", face_up, 2), pad_cells)
-    down = [whole("face_down", n, 0, rules.pile_size - 1) for n in listed("face_down", face_down, 2)]
-    if any(tile == NOWHERE and count for tile, count in zip(tiles, down, strict=True)):
-        raise ValueError(f"face_down is {down}, but a pile with no face-up tile has none face down")
-    hopper = NOBODY if resting is None else _suit("resting", resting)
-
-    mask, packed = sum(1 << cell for cell in pad_cells), int.from_bytes(bytes(frog_cells), "little")
-    state = State(mask, packed, (tiles[0], tiles[1]), (down[0], down[1]), NOBODY)
-    _check_history(rules, state, hopper)
-    if engine.must_rest(laws_of(rules), state, hopper):
-        state = state._replace(resting=hopper)
-    return Position(rules, state, _packed_suits([range(4)] * ROWS if suits is None else suits))
-
-
-def _check_history(rules: Rules, state: State, hopper: int) -> None:
-    left = engine.turns_left(state)
-    played, pads = 2 * rules.pile_size - left, state.pads.bit_count()
-    expected = CELLS - 1 - rules.thrill_seeker - played
-    if pads != expected:
-        raise ValueError(f"pads has {pads} cells, but with {left} turns left these rules leave {expected}")
-    lost = 4 - engine.held(state).bit_count()
-    if lost > 2 * played:
-        raise ValueError(f"frogs has {lost} lost after {played} turns, but a turn costs two at the most")
-    if played == 0 and hopper != NOBODY:
-        raise ValueError(f"resting is {hopper}, but no frog has hopped before the first turn")
-
-
-def _cells(field: str, given: tuple[Any, ...], pads: list[int] | None = None) -> list[int]:
-    cells: list[int] = []
-    for each in given:
-        cell = NOWHERE
-        if each is not None:
-            row, column = listed(f"a cell of {field}", each, 2)
-            cell = whole(f"a row of {field}", row, 0, ROWS - 1) * COLUMNS
-            cell += whole(f"a column of {field}", column, 0, COLUMNS - 1)
-            if cell in cells:
-                raise ValueError(f"{field} has {_CELLS[cell]} twice")
-            if pads is not None and cell not in pads:
-                raise ValueError(f"{field} has {_CELLS[cell]}, where there is no pad")
-        cells.append(cell)
-    return cells
-
-
-def _suit(field: str, suit: Any) -> int:
-    if isinstance(suit, str) and suit.upper() in Suit.__members__:
-        return int(Suit[suit.upper()])
-    return whole(field, suit, 0, 3)
-
-
-def _packed_suits(rows: Any) -> int:
-    flat: list[int] = []
-    for row in listed("suits", rows, ROWS):
-        flat += [_suit("a suit of suits", suit) for suit in listed("a row of suits", row, COLUMNS)]
-        if len(set(flat[-COLUMNS:])) != COLUMNS:
-            raise ValueError(f"a row of suits must hold each suit once, not {brief(row)}")
-    return sum(suit << 2 * cell for cell, suit in enumerate(flat))

@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
-from simlib.core.rules import BaseRules, rule
+from simlib.core.rules import RulesOf, rule
+
+if TYPE_CHECKING:
+    from simlib.crocodile_hop.positions import Move, Position, Turn  # noqa: F401
 
 ROWS, COLUMNS = 6, 4
 CELLS = ROWS * COLUMNS
@@ -33,7 +37,7 @@ def verdict(score: int) -> str:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Rules(BaseRules):
+class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     """Crocodile Hop's variant, rulings and house rules. The defaults are the standard game."""
 
     thrill_seeker: bool = rule(False, "Two pads are taken out at the start, not one")

@@ -6,76 +6,64 @@ the winners for the report.
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
 from math import log1p
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from simlib.batch.simulate import game_numbers
-from simlib.core.checks import MAX_SEED, brief, listed, whole
-from simlib.design.changes import described, grid_of
+from simlib.core import interrupts
+from simlib.core.checks import MAX_SEED, brief, listed, one_of, whole
+from simlib.core.game import game_of
+from simlib.core.measure import UNFINISHED
+from simlib.core.rules import BaseRules, R, Value
+from simlib.design.changes import described, grid_of, told_apart
+from simlib.design.results import Design, Search
 from simlib.design.space import Space, optimise
 from simlib.design.sweep import MAX_POINTS
-from simlib.design.targets import Target
+from simlib.design.targets import Measured, Target
 from simlib.design.trials import run_trials
-from simlib.games import game_of
-from simlib.summ_herum.board import RECONSTRUCTION
 
 _SHORTLIST = 4  # For each design wanted.
 
 
-class Design(NamedTuple):
-    rules: Any
-    changes: dict[str, Any]
-    meets: bool  # Every target, on the fresh games.
+class Rank(NamedTuple):
+    """Of a design. Lower is better, and each field only breaks the ties of those before it."""
+
+    stalls: bool
+    total_miss: float
+    often_unfinished: bool
+    changes: int
+    worst_miss: float
+
+    @property
+    def loss(self) -> float:
+        """One number for the optimiser. Among designs that meet the targets, it prefers a wide margin."""
+        if self.stalls and not self.total_miss:
+            return 1e2
+        return self.total_miss + 0.1 * min(self.worst_miss, 0)
 
 
-@dataclass(frozen=True, repr=False)
-class Search:
-    """The best `designs`, and a `table` with a row for each of them and each target, from fresh games."""
-
-    designs: tuple[Design, ...]
-    table: pd.DataFrame = field(compare=False)
-    tried: int
-    method: str
-
-    def __repr__(self) -> str:
-        first, met = self.table.iloc[0], sum(design.meets for design in self.designs)
-        verdict = (
-            f"{met} of the best {len(self.designs)} meet every target"
-            if met
-            else "Nothing meets every target"
-        )
-        lines = [
-            f"{verdict} on {first.games:,} fresh games, seed {first.seed}.",
-            f"{self.tried} designs were tried, by {self.method}.",
-        ]
-        for number, design in enumerate(self.designs, 1):
-            missed = self.table.target[(self.table.design == number) & ~self.table.met]
-            lines.append(
-                f"{number}. {described(design.changes)}" + "".join(f"\n   misses: {name}" for name in missed)
-            )
-        return "\n".join(lines + [f"{RECONSTRUCTION}."] * (first.game_name == "summ_herum"))
-
-
+@interrupts.deferred()
 def search(
-    rules: Any,
-    vary: Mapping[str, Iterable[Any]],
+    rules: R,
+    vary: Mapping[str, Iterable[Value]],
     targets: Sequence[Target],
     *,
     best: int = 3,
     max_changes: int | None = None,
+    always: Iterable[str] = (),
     trials: int = 400,
     games: int = 2_000,
     confirm: int = 50_000,
     seed: int = 0,
     workers: int | None = None,
     executor: Executor | None = None,
-) -> Search:
+) -> Search[R]:
     """The `best` designs: those that meet the targets with the fewest changes, then the nearest misses.
 
-    `vary` is as for `sweep`. A space of up to `trials` designs is tried whole, and a larger one by Optuna.
+    `vary` is as for `sweep`, but a design may also leave a parameter alone, unless `always` names it.
+    A space of up to `trials` designs is tried whole, and a larger one by Optuna.
     Each is screened on `games` games, and the results come from `confirm` games of the seed + 2.
     """
     grid, targets = grid_of(rules, vary), listed("targets", targets)
@@ -85,67 +73,96 @@ def search(
         target.trial(rules, 1, 0)
     best, trials = whole("best", best, 1, 100), whole("trials", trials, 1, MAX_POINTS)
     most = whole("max_changes", len(grid) if max_changes is None else max_changes, 0, 1_000)
-    games, seed = len(game_numbers(games, game_of(rules).ROW)), whole("seed", seed, 0, MAX_SEED - 2)
-    confirm = len(game_numbers(whole("confirm", confirm, 1, 10**18), game_of(rules).ROW))
-    space = Space(rules, grid, targets, most)
+    games, seed = len(game_numbers(games, game_of(rules).referee.ROW)), whole("seed", seed, 0, MAX_SEED - 2)
+    confirm = len(game_numbers(whole("confirm", confirm, 1, 10**18), game_of(rules).referee.ROW))
+    always = list(dict.fromkeys(listed("always", always, ordered=False)))
+    for name in always:
+        one_of("parameter of vary", name, grid)
+    space = Space(rules, grid, targets, most, [name for name in grid if name in always])
 
-    def measure(designs: Sequence[Any], games: int, seed: int) -> list[list[dict[str, Any]]]:
+    def measure(designs: Sequence[R], games: int, seed: int) -> list[list[Measured]]:
         return measured_targets(designs, targets, games, seed, workers, executor)
 
-    def ranks(designs: Sequence[Any], games: int, seed: int) -> dict[Any, tuple[float, int, float]]:
-        ranked = {}
-        for design, rows in zip(designs, measure(designs, games, seed), strict=True):
-            misses = [target.miss(row["value"]) for target, row in zip(targets, rows, strict=True)]
-            ranked[design] = (
-                sum(log1p(max(miss, 0)) for miss in misses),
-                len(space.changes[design]),
-                max(misses),
-            )
-        return ranked
+    def ranks(designs: Sequence[R], games: int, seed: int) -> dict[R, Rank]:
+        return {
+            design: _rank(targets, rows, len(space.changes[design]))
+            for design, rows in zip(designs, measure(designs, games, seed), strict=True)
+        }
 
-    screened: dict[Any, tuple[float, int, float]] = {}
+    screened: dict[R, Rank] = {}
 
-    def screen(designs: Sequence[Any]) -> list[float]:
-        screened.update(
-            ranks([design for design in dict.fromkeys(designs) if design not in screened], games, seed)
-        )
-        return [screened[design][0] + 0.1 * min(screened[design][2], 0) for design in designs]
+    def screen(designs: Sequence[R]) -> list[float]:
+        new = [design for design in dict.fromkeys(designs) if design not in screened]
+        screened.update(ranks(new, games, seed))
+        return [screened[design].loss for design in designs]
 
     if (whole_space := space.all(trials)) is not None:
         screen(whole_space)
     else:
         optimise(space, screen, trials, seed)
-    if not screened:
-        raise ValueError(f"no design that was tried is valid: {space.complaint}")
-    shortlist = ranks(
-        sorted(screened, key=screened.__getitem__)[: _SHORTLIST * best], max(confirm // 2, 1), seed + 1
-    )
-    winners = sorted(shortlist, key=shortlist.__getitem__)[:best]
+    why_invalid = next(iter(space.invalid.values()), "")
+    if not screened or (why_invalid and list(screened) == [rules] and _nothing_was_valid(space)):
+        raise ValueError(
+            f"no design that was tried is valid: {why_invalid or f'each makes over {most} changes'}"
+        )
+    shortlist = sorted(screened, key=screened.__getitem__)[: _SHORTLIST * best]
+    ranked = ranks(shortlist, max(confirm // 2, 1), seed + 1)
+    winners = sorted(ranked, key=ranked.__getitem__)[:best]
 
     designs, rows = [], []
-    for number, (design, found) in enumerate(
-        zip(winners, measure(winners, confirm, seed + 2), strict=True), 1
-    ):
+    labels = told_apart([described(space.changes[design]) for design in winners], winners)
+    for design, label, found in zip(winners, labels, measure(winners, confirm, seed + 2), strict=True):
         designs.append(Design(design, space.changes[design], all(row["met"] for row in found)))
-        rows += [{"design": number, "changes": described(space.changes[design])} | row for row in found]
-    return Search(
-        tuple(designs), pd.DataFrame(rows), len(screened), "Optuna" if whole_space is None else "grid"
+        rows += [{"design": len(designs), "changes": label} | row for row in found]
+    method = "Optuna" if whole_space is None else "grid"
+    return Search(tuple(designs), pd.DataFrame(rows), len(screened), method, len(space.invalid), why_invalid)
+
+
+def _nothing_was_valid(space: Space[R]) -> bool:
+    """Whether every value is one that cannot be played, and not one that the rules already have."""
+    return all(
+        space.design({name: i}) is None for name, values in space.grid.items() for i in range(len(values))
     )
+
+
+def _rank(targets: Sequence[Target], rows: Sequence[Measured], changes: int) -> Rank:
+    misses = [target.miss_of(row) for target, row in zip(targets, rows, strict=True)]
+    total = sum(log1p(max(miss, 0)) for miss in misses)
+    return Rank(_stalls(targets, rows), total, _unfinished(targets, rows) > 0.01, changes, max(misses))
+
+
+def _unfinished(targets: Sequence[Target], rows: Sequence[Measured]) -> float:
+    """The share of games that did not end, unless the user has set a target of their own for it."""
+    if any(target.measure == UNFINISHED for target in targets):
+        return 0
+    return max(row.get(UNFINISHED, 0) for row in rows)
+
+
+def _stalls(targets: Sequence[Target], rows: Sequence[Measured]) -> bool:
+    """Whether most games do not end, so that no measure of them says much."""
+    return _unfinished(targets, rows) > 0.5
 
 
 def measured_targets(
-    designs: Sequence[Any],
+    designs: Sequence[BaseRules],
     targets: Sequence[Target],
     games: int,
     seed: int,
     workers: int | None = None,
     executor: Executor | None = None,
-) -> list[list[dict[str, Any]]]:
+) -> list[list[Measured]]:
     """For each design, a row for each target. Targets that need the same games share them."""
     wanted = [[target.trial(design, games, seed) for target in targets] for design in designs]
     needed = list(dict.fromkeys(trial for trials in wanted for trial in trials))
     found = dict(zip(needed, run_trials(needed, "Measuring designs", workers, executor), strict=True))
-    return [
-        [target.row(trial, found[trial]) for target, trial in zip(targets, trials, strict=True)]
-        for trials in wanted
-    ]
+    measured = []
+    for trials in wanted:
+        rows = [target.row(trial, found[trial]) for target, trial in zip(targets, trials, strict=True)]
+        labels, stalls = told_apart([row["target"] for row in rows], trials), _stalls(targets, rows)
+        measured.append(
+            [
+                row | {"target": label, "met": row["met"] and not stalls}
+                for row, label in zip(rows, labels, strict=True)
+            ]
+        )
+    return measured

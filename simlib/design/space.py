@@ -1,95 +1,130 @@
 """The designs that a search may try, and two ways through them."""
 
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import product
-from math import prod
-from typing import Any
+from itertools import combinations, islice, product
+from typing import Generic
 
+from simlib.core import interrupts
 from simlib.core.progress import progress
-from simlib.design.changes import redesigned
+from simlib.core.rules import R, Value, rule_fields
+from simlib.design.changes import Grid, redesigned
 from simlib.design.sweep import MAX_POINTS
 from simlib.design.targets import Target
+
+Picks = Mapping[str, int]  # The index of each parameter's value. One that is not here is left alone.
 
 _ROUND = 8  # Designs that the optimiser proposes at once. Fixed, so that an executor changes no result.
 
 
-class Space:
+class Space(Generic[R]):
     """Turns a choice of values into valid rules, and remembers what each design changes."""
 
     def __init__(
-        self, rules: Any, grid: dict[str, tuple[Any, ...]], targets: Sequence[Target], most: int
+        self, rules: R, grid: Grid, targets: Sequence[Target], most_changes: int, always: Collection[str]
     ) -> None:
-        self.rules, self.grid, self._targets, self._most = rules, grid, targets, most
-        self.changes: dict[Any, dict[str, Any]] = {}
-        self.complaint = f"each makes more than {most} changes"
-        self._idle = {name: [self._is_idle(name, value) for value in values] for name, values in grid.items()}
+        self.rules, self.grid, self._targets = rules, grid, targets
+        self.most_changes, self.always = most_changes, always
+        self.changes: dict[R, dict[str, Value]] = {}
+        self.invalid: dict[tuple[tuple[str, int], ...], str] = {}  # Picks, and what is wrong with them.
 
-    def _is_idle(self, name: str, value: Any) -> bool:
-        with suppress(ValueError):
-            return bool(redesigned(self.rules, **{name: value}) == self.rules)
-        return False
-
-    def design(self, picks: Sequence[int]) -> Any:
+    def design(self, picks: Picks) -> R | None:
         """None if it is invalid, or changes too much."""
-        point = {
-            name: (values[pick], self._idle[name][pick])
-            for (name, values), pick in zip(self.grid.items(), picks, strict=True)
-        }
-        if sum(not idle for _, idle in point.values()) > self._most:
-            return None
+        changes = {name: values[picks[name]] for name, values in self.grid.items() if name in picks}
         try:
-            design = redesigned(self.rules, **{name: value for name, (value, _) in point.items()})
+            design = redesigned(self.rules, **changes)
             for target in self._targets:
                 target.trial(design, 1, 0)
         except ValueError as error:
-            self.complaint = str(error)
+            self.invalid[tuple(sorted(picks.items()))] = str(error)
             return None
-        changes = {name: value for name, (value, idle) in point.items() if not idle}
-        with suppress(ValueError):
-            if redesigned(self.rules, **changes) == design:
-                self.changes.setdefault(design, changes)
-        # A pattern that the board already has still matters once the ring or the gates have moved.
-        self.changes.setdefault(design, {name: value for name, (value, _) in point.items()})
+        for name in list(changes):  # A value that makes no difference is no change.
+            without = {other: value for other, value in changes.items() if other != name}
+            with suppress(ValueError):
+                changes = without if redesigned(self.rules, **without) == design else changes
+        if len(changes) > self.most_changes:
+            return None
+        self.changes[design] = min(self.changes.get(design, changes), changes, key=len)
         return design
 
-    def all(self, limit: int) -> list[Any] | None:
+    def new_values(self, name: str) -> list[int]:
+        """The indices of a parameter's values, without one that the rules already have."""
+        indices = list(range(len(self.grid[name])))
+        if name not in self.always and name in rule_fields(type(self.rules)):
+            for index in list(indices):
+                with suppress(ValueError):
+                    if redesigned(self.rules, **{name: self.grid[name][index]}) == self.rules:
+                        indices.remove(index)
+        return indices
+
+    def _every_pick(self) -> Iterator[Picks]:
+        """Those that set the fewest parameters come first."""
+        options = {name: indices for name in self.grid if (indices := self.new_values(name))}
+        free = [name for name in options if name not in self.always]
+        for count in range(min(self.most_changes, len(free)) + 1):
+            for chosen in combinations(free, count):
+                names = [*self.always, *chosen]
+                for picks in product(*(options[name] for name in names)):
+                    yield dict(zip(names, picks, strict=True))
+
+    def all(self, limit: int) -> list[R] | None:
         """Every design, if there are no more than this."""
-        if prod(map(len, self.grid.values())) > MAX_POINTS:
+        if len(every := list(islice(self._every_pick(), MAX_POINTS + 1))) > MAX_POINTS:
             return None
-        found: dict[Any, None] = {}
-        for picks in product(*(range(len(values)) for values in self.grid.values())):
+        found: dict[R, None] = {}
+        for picks in every:
+            interrupts.check()
             if (design := self.design(picks)) is not None:
                 found[design] = None
             if len(found) > limit:
+                self.invalid.clear()  # Only designs that the search proposes are counted.
                 return None
         return list(found)
 
 
-def optimise(space: Space, screen: Callable[[Sequence[Any]], list[float]], trials: int, seed: int) -> None:
+def optimise(space: Space[R], screen: Callable[[Sequence[R]], list[float]], trials: int, seed: int) -> None:
     import optuna  # Slow to import.
 
-    def pick(trial: optuna.Trial, name: str, values: Sequence[Any]) -> Any:
-        if all(type(value) is int for value in values):  # Neighbours are alike, which the optimiser can use.
-            return trial.suggest_int(name, 0, len(values) - 1)
-        return trial.suggest_categorical(name, range(len(values)))
+    rng = random.Random(seed)
+    new_values = {name: space.new_values(name) for name in space.grid}
+
+    def propose(trial: optuna.Trial) -> Picks:
+        picks = {}
+        for name, values in space.grid.items():
+            # One index past the values leaves the parameter alone, unless one of them already does.
+            count = len(values) + (name not in space.always and len(new_values[name]) == len(values))
+            if all(
+                type(value) is int for value in values
+            ):  # Neighbours are alike, which the optimiser can use.
+                index = trial.suggest_int(name, 0, count - 1)
+            else:
+                index = trial.suggest_categorical(name, range(count))
+            if index in new_values[name]:
+                picks[name] = index
+        free = [name for name in picks if name not in space.always]
+        surplus = rng.sample(free, max(len(free) - space.most_changes, 0))
+        return {name: index for name, index in picks.items() if name not in surplus}
 
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     try:
-        study = optuna.create_study(
-            sampler=optuna.samplers.TPESampler(seed=seed % 2**32, n_startup_trials=trials // 4)
+        sampler = optuna.samplers.TPESampler(  # Spelt out, since the defaults have changed between versions.
+            seed=seed % 2**32,
+            n_startup_trials=trials // 4,
+            n_ei_candidates=24,
+            multivariate=True,
+            constant_liar=True,
         )
+        study = optuna.create_study(sampler=sampler)
         with progress("Searching", trials, "designs") as step:
             for done in range(0, trials, _ROUND):
                 asked = [study.ask() for _ in range(min(_ROUND, trials - done))]
-                designs = [
-                    space.design([pick(trial, *each) for each in space.grid.items()]) for trial in asked
-                ]
+                designs = [space.design(propose(trial)) for trial in asked]
                 valid = [design for design in designs if design is not None]
                 misses = dict(zip(valid, screen(valid), strict=True))
                 for trial, design in zip(asked, designs, strict=True):
-                    study.tell(trial, misses.get(design, 1e3))
+                    study.tell(trial, 1e3 if design is None else misses[design])
                 step(len(asked))
     finally:
         optuna.logging.set_verbosity(verbosity)

@@ -4,24 +4,26 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from itertools import product
 from math import prod
-from typing import Any
 
 import pandas as pd
 
-from simlib.batch.chunks import Batch
+from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.simulate import game_numbers
-from simlib.core.files import blaming
-from simlib.design.changes import described, grid_of, redesigned, shown
+from simlib.core import interrupts
+from simlib.core.checks import errors_about
+from simlib.core.game import game_of
+from simlib.core.rules import BaseRules, Value
+from simlib.design.changes import described, grid_of, label, redesigned, told_apart
 from simlib.design.trials import Trial, run_trials
-from simlib.games import game_of
 
 MAX_POINTS = 100_000
 
 
+@interrupts.deferred()
 def sweep(
-    rules: Any,
-    strategy: Any,
-    vary: Mapping[str, Iterable[Any]],
+    rules: BaseRules,
+    strategy: Strategies,
+    vary: Mapping[str, Iterable[Value]],
     *,
     games: int = 10_000,
     seed: int = 0,
@@ -33,17 +35,18 @@ def sweep(
     `vary` maps "strategy", or anything that `redesigned` takes, to its values. All points share the seed.
     Finished points are cached, so a sweep that is stopped or widened goes on from where it was.
     """
-    grid, games = grid_of(rules, vary, "strategy"), len(game_numbers(games, game_of(rules).ROW))
+    grid, games = grid_of(rules, vary, "strategy"), len(game_numbers(games, game_of(rules).referee.ROW))
     if (size := prod(map(len, grid.values()))) > MAX_POINTS:
         raise ValueError(f"vary has {size:,} combinations, and the limit is {MAX_POINTS:,}: try search")
     points, trials = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())], []
     for point in points:  # All are checked before any is played.
-        with blaming(f"at {described(point)}"):
+        with errors_about(f"at {described(point)}"):
             design = redesigned(rules, **{name: value for name, value in point.items() if name != "strategy"})
             trials.append(Trial(Batch.of(design, point.get("strategy", strategy), seed), games))
+    labels = product(*(told_apart([label(value) for value in values], values) for values in grid.values()))
     tables = [
-        table.assign(**{name: shown(value) for name, value in point.items()})[[*grid, *table]]
-        for point, table in zip(points, run_trials(trials, "Sweeping", workers, executor), strict=True)
+        table.assign(**dict(zip(grid, point, strict=True)))[[*grid, *table]]
+        for point, table in zip(labels, run_trials(trials, "Sweeping", workers, executor), strict=True)
     ]
     table = pd.concat(tables, ignore_index=True)
     table.attrs = {"varied": list(grid)}

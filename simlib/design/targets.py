@@ -3,15 +3,17 @@
 from dataclasses import KW_ONLY, dataclass
 from math import inf, isfinite, isnan, nan
 from numbers import Real
-from typing import Any
 
 import pandas as pd
 
-from simlib.batch.chunks import Batch
+from simlib.batch.chunks import Batch, Strategies
 from simlib.core.checks import brief, one_of
+from simlib.core.game import game_of, known_games
+from simlib.core.rules import BaseRules, Value
+from simlib.core.strategy import StrategyLike
 from simlib.design.trials import Trial
-from simlib.games import game_of
-from simlib.study.measures import MEASURES, measures_for
+
+Measured = dict[str, Value]  # A row of a search's table.
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,12 @@ class Target:
     low: float | None = None
     high: float | None = None
     _: KW_ONLY
-    strategy: Any = None
-    against: Any = None
+    strategy: Strategies | None = None
+    against: StrategyLike | None = None
 
     def __post_init__(self) -> None:
-        one_of("measure", self.measure, dict.fromkeys([*MEASURES, "wins"]))
+        names = [name for game in known_games() for name in game.measures()]
+        one_of("measure", self.measure, dict.fromkeys([*names, "wins"]))
         if (self.measure == "wins") != (self.against is not None):
             raise ValueError(
                 f"the measure 'wins' and against go together, not {self.measure!r} and {brief(self.against)}"
@@ -45,25 +48,29 @@ class Target:
 
     @property
     def percent(self) -> bool:
-        return self.measure == "wins" or MEASURES[self.measure].percent
+        found = (game.measures().get(self.measure) for game in known_games())
+        return all(measure.percent for measure in found if measure)
 
-    def trial(self, rules: Any, games: int, seed: int) -> Trial:
+    def trial(self, rules: BaseRules, games: int, seed: int) -> Trial:
         game = game_of(rules)
-        seats = game.BASELINE if self.strategy is None else self.strategy
+        seats: Value = game.baseline if self.strategy is None else self.strategy
         if self.against is None:
-            one_of(f"measure of {game.TITLE}", self.measure, measures_for(game.NAME, rules.seats))
+            one_of(f"measure of {game.title}", self.measure, game.measures(rules.seats))
         elif rules.seats == 1 or seats == self.against:
             raise ValueError(f"against needs a game with rivals, and another strategy than {brief(seats)}")
         else:
             seats = [seats, *[self.against] * (rules.seats - 1)]
-        return Trial(Batch.of(rules, seats, seed), games, self.against is not None)
+        batch = Batch.of(rules, seats, seed)
+        if self.against is not None and len(set(batch.names)) == 1:
+            raise ValueError(f"strategy and against need different names, and both are {batch.names[0]!r}")
+        return Trial(batch, games, self.against is not None)
 
-    def row(self, trial: Trial, measures: pd.DataFrame) -> dict[str, Any]:
+    def row(self, trial: Trial, measures: pd.DataFrame) -> Measured:
         """This target, with what its trial measured."""
         found = next(row for row in measures.to_dict("records") if row["measure"] == self.measure)
-        names = list(dict.fromkeys(player.name for player in trial.batch.players))
+        names = list(dict.fromkeys(trial.batch.names))
         if self.against is None:
-            label = f"{MEASURES[self.measure].label}, with {', '.join(names)}"
+            label = f"{trial.batch.game.measures()[self.measure].label}, with {', '.join(names)}"
         else:
             label = f"Wins of {' against '.join(names)}"
         low, high = (nan if bound is None else float(bound) for bound in (self.low, self.high))
@@ -71,8 +78,14 @@ class Target:
             "target": label,
             "target_low": low,
             "target_high": high,
-            "met": self.miss(found["value"]) <= 0,
+            "met": not isnan(found["value"]) and self.miss(found["value"]) <= 0,
         } | found
+
+    def miss_of(self, row: Measured) -> float:
+        """A value beyond the turn limit misses by as much as the limit does, and is never inside."""
+        if isnan(row["value"]) and not isnan(row["low"]):
+            return max(self.miss(row["low"]), 1)
+        return self.miss(row["value"])
 
     def miss(self, value: float) -> float:
         """How far outside the band, in half-widths of it or tenths of its one bound. Below 0 is inside."""

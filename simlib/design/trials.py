@@ -1,20 +1,23 @@
 """Measuring many set-ups, through the study's cache, here or on an executor."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor, Future, wait
-from dataclasses import dataclass, replace
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
 from simlib.batch.chunks import Batch
-from simlib.batch.simulate import check_executor, simulate
+from simlib.batch.executors import check_executor, result_of, submit
+from simlib.batch.simulate import games_table
+from simlib.core import interrupts
 from simlib.core.progress import progress
-from simlib.study.kept import entry, kept
+from simlib.study.cached import cached_table, table_entry
 from simlib.study.summary import tidy
 from simlib.study.tallies import measured
 from simlib.study.tournament import tournament
+
+RESUMES = "What had finished is in the cache, so the same call goes on from there."
 
 
 @dataclass(frozen=True)
@@ -26,24 +29,19 @@ class Trial:
     rotated: bool = False
 
     @property
-    def key(self) -> Any:
+    def key(self) -> list[object] | None:
         """None for a strategy of the user's, since nothing says whether its code has changed."""
         return [self.batch.setup(self.games), self.rotated] if self.batch.is_built_in else None
 
     def run(self, workers: int | None) -> pd.DataFrame:
-        rules, seats, sizes = (
-            self.batch.rules,
-            self.batch.seats,
-            {"games": self.games, "seed": self.batch.seed},
-        )
+        batch = self.batch
         if not self.rotated:
-            return measured({"": simulate(rules, seats, workers=workers, executor=None, **sizes)}).drop(
-                columns="series"
-            )
-        found = tournament(
-            replace(rules, colours=rules.seat_colours), seats, workers=workers, executor=None, **sizes
-        )
-        return tidy([{"measure": "wins", **found.iloc[0][["value", "low", "high"]]}], found.attrs)
+            return measured({"": games_table(batch, range(self.games), workers)}).drop(columns="series")
+        rules = batch.game.rotations(batch.rules)[0]  # Only the seats rotate.
+        found = tournament(rules, batch.strategies, games=self.games, seed=batch.seed, workers=workers)
+        first = found.iloc[0]
+        wins = {"measure": "wins", **first[["value", "low", "high"]]}
+        return tidy([wins], found.attrs, first.unfinished / first.games)
 
 
 def run_trials(
@@ -54,22 +52,21 @@ def run_trials(
     futures: dict[Trial, Future[pd.DataFrame]] = {}
 
     def result(trial: Trial) -> pd.DataFrame:
-        if trial not in futures:
-            return trial.run(workers)
-        while not wait([futures[trial]], timeout=0.1).done:
-            step(0)
-        return futures[trial].result()
+        return result_of(futures[trial], step) if trial in futures else trial.run(workers)
 
-    try:
-        for trial in dict.fromkeys(trials):
-            if executor and not (trial.key and entry(trial.key).exists()):
-                futures[trial] = executor.submit(trial.run, 1)
-        with progress(label, len(trials), "set-ups") as step:
+    remark = RESUMES if any(trial.batch.is_built_in for trial in trials) else ""
+    with interrupts.deferred(remark), progress(label, len(trials), "set-ups") as step:
+        try:
+            for trial in dict.fromkeys(trials):
+                if executor and not (trial.key and table_entry(trial.key).exists()):
+                    trial.batch.prepare_users_tables()
+                    futures[trial] = submit(executor, partial(trial.run, 1))
+                    step(0)
             tables = []
             for trial in trials:
-                tables.append(kept(trial.key, partial(result, trial)) if trial.key else result(trial))
+                tables.append(cached_table(trial.key, partial(result, trial)) if trial.key else result(trial))
                 step(1)
             return tables
-    finally:
-        for future in futures.values():
-            future.cancel()
+        finally:
+            for future in futures.values():
+                future.cancel()

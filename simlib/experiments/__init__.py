@@ -5,13 +5,13 @@ import pandas as pd
 from simlib.core.checks import one_of
 from simlib.experiments import crocodile_hop, family, redesigns, summ_herum  # noqa: F401  They list themselves.
 from simlib.experiments.plan import EXPERIMENTS, Plan
-from simlib.study.kept import kept
+from simlib.study.cached import cached_table
 
 
 def run(name: str, plan: Plan) -> pd.DataFrame:
-    """An experiment's table, from the cache if it is there. A ValueError says why it cannot run."""
+    """An experiment's table, from the cache if it is there. `Skipped` says why it cannot run."""
     experiment = one_of("experiment", name, EXPERIMENTS)
-    if name == "race_exact" and not plan.solve:
-        return summ_herum.stored_exact(plan)
-    board = None if name.startswith("hop_") else plan.board.to_dict()
-    return kept([name, plan.scale, plan.seed, board], lambda: experiment(plan).round(6))
+    if experiment.stored and not plan.solve:
+        return experiment.stored(plan)
+    board = plan.board.to_dict() if experiment.uses_board else None
+    return cached_table([name, plan.scale, plan.seed, board], lambda: experiment.run(plan).round(6))

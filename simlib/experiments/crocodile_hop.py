@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 import pandas as pd
 
-from simlib.core.rules import in_words, rule_fields
+from simlib import study
+from simlib.core.intervals import part
+from simlib.core.rules import Value, in_words, rule_fields
 from simlib.crocodile_hop import Rules
-from simlib.crocodile_hop.loop import SUITS
-from simlib.crocodile_hop.probes import HABITS, expert_for, with_habit
+from simlib.crocodile_hop.players.probes import HABITS, expert_for, with_habit
+from simlib.crocodile_hop.tables import SUITS
 from simlib.experiments.plan import Plan, experiment, stacked
 from simlib.study import tallies
-from simlib.study.intervals import part
-from simlib.study.summary import row
+from simlib.study.summary import Row, row
 
 GAMES = 40_000
 LADDER = ("random", "greedy", "careful", "expert", "clairvoyant")
@@ -25,51 +25,51 @@ def _ladder(plan: Plan, names: tuple[str, ...] = LADDER) -> dict[str, pd.DataFra
     return {name: plan.play(Rules(), name, GAMES) for name in names}
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_scores(plan: Plan) -> pd.DataFrame:
-    return tallies.score_shares(_ladder(plan))
+    return study.score_shares(_ladder(plan))
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_verdicts(plan: Plan) -> pd.DataFrame:
-    return tallies.verdict_shares(_ladder(plan))
+    return study.verdict_shares(_ladder(plan))
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_measures(plan: Plan) -> pd.DataFrame:
     return tallies.measured(_ladder(plan))
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_skill(plan: Plan) -> pd.DataFrame:
     """Each rung of the ladder, minus the one below."""
     return stacked(tallies.effects(_ladder(plan, pair)).assign(over=pair[0]) for pair in pairwise(LADDER))
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_fates(plan: Plan) -> pd.DataFrame:
-    return tallies.frog_fates(_ladder(plan, PLAYERS))
+    return study.frog_fates(_ladder(plan, PLAYERS))
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_losses(plan: Plan) -> pd.DataFrame:
-    return tallies.losses_by_turn(_ladder(plan, PLAYERS))
+    return study.losses_by_turn(_ladder(plan, PLAYERS))
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_loss_shares(plan: Plan) -> pd.DataFrame:
     """Of all frogs lost, the share that go late, and the share that go in the water."""
 
-    def rows(games: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    def rows(games: pd.DataFrame) -> Iterator[Row]:
         turns = games[[f"{suit}_lost_turn" for suit in SUITS]].to_numpy(int, na_value=0)
         water = sum(games[f"{suit}_cause"] == "water" for suit in SUITS)
         for name, lost in (("late", (turns > TURNS - LATE).sum(axis=1)), ("water", water)):
             yield row(part(lost, (turns > 0).sum(axis=1)), measure=name)
 
-    return tallies.each(_ladder(plan, PLAYERS), rows)
+    return tallies.tally(_ladder(plan, PLAYERS), rows)
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_handover(plan: Plan) -> pd.DataFrame:
     """`expert` plays only the first turns or only the last, and `greedy` the rest."""
     tables = []
@@ -83,7 +83,7 @@ def hop_handover(plan: Plan) -> pd.DataFrame:
     return stacked(tables)
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_piles(plan: Plan) -> pd.DataFrame:
     """A habit with the piles, minus having none."""
     return stacked(
@@ -94,19 +94,19 @@ def hop_piles(plan: Plan) -> pd.DataFrame:
     )
 
 
-def _effect(plan: Plan, strategy: str, games: int, **changes: Any) -> pd.DataFrame:
+def _effect(plan: Plan, strategy: str, games: int, **changes: Value) -> pd.DataFrame:
     pair = {"standard": Rules(), strategy: Rules(**changes)}
     return tallies.effects({name: plan.play(rules, strategy, games) for name, rules in pair.items()})
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_thrill(plan: Plan) -> pd.DataFrame:
     """The clairvoyant gets fewer deals, since proving one lost is slow."""
     sizes = dict.fromkeys(LADDER, GAMES) | {"clairvoyant": GAMES // 20}
     return stacked(_effect(plan, name, games, thrill_seeker=True) for name, games in sizes.items())
 
 
-@experiment
+@experiment(uses_board=False)
 def hop_rules(plan: Plan) -> pd.DataFrame:
     flags = {
         name: field.default for name, field in rule_fields(Rules).items() if isinstance(field.default, bool)

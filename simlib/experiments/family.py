@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from simlib.core.intervals import Estimate, mean, ratio
 from simlib.design.changes import redesigned
 from simlib.experiments.plan import Plan, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, share, starter_wins, wins_against
-from simlib.study.intervals import Estimate, mean, ratio
-from simlib.study.kept import kept
-from simlib.study.measures import MEASURES, won
-from simlib.study.stories import drama, gate_excess
+from simlib.study.cached import cached_table
 from simlib.study.summary import paired_share, row, tidy
+from simlib.study.traces import gate_excess, lead_changes
 from simlib.summ_herum import Board, Rules, load_board
+from simlib.summ_herum.measures import MEASURES, won
 
 GAMES, TRACED = 30_000, 3_000
 DEFINITION = (
@@ -94,7 +94,9 @@ def _claims(plan: Plan, name: str) -> Iterator[tuple[str, Estimate, int]]:
         found |= {"skill": share(before), "more_skill": mean(after.astype(int) - before)}
     yield from ((key, estimate, len(usual)) for key, estimate in found.items())
     turns = plan.trace(four, name, TRACED)
-    found = {each["measure"]: Estimate(*(each[part] for part in Estimate._fields)) for each in drama(turns)}
+    found = {
+        each["measure"]: Estimate(*(each[part] for part in Estimate._fields)) for each in lead_changes(turns)
+    }
     found["gates"] = gate_excess(turns, plan.board)
     yield from ((key, found[key], turns.attrs["games"]) for key in ("gates", "lead_changes", "comebacks"))
 
@@ -112,12 +114,12 @@ def _one_board(plan: Plan) -> pd.DataFrame:
     )
 
 
-@experiment
+@experiment()
 def race_family(plan: Plan) -> pd.DataFrame:
     """The family, and the plan's own board if that is another."""
     tables = []
     for board in dict.fromkeys([*family(), plan.board]):
-        table = kept(
+        table = cached_table(
             ["family", plan.scale, plan.seed, board.to_dict()],
             partial(_one_board, replace(plan, board=board)),
         )

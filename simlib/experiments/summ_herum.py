@@ -1,26 +1,29 @@
 """Experiments on Summ herum, on the plan's board."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.batch.chunks import Batch
-from simlib.batch.table_files import load_table
+from simlib import study
+from simlib.batch.chunks import Batch, Strategies
+from simlib.batch.tables.files import load_table
 from simlib.core.folders import shipped
+from simlib.core.intervals import UNKNOWN, Estimate, mean, wilson
+from simlib.core.machine import TooLarge
+from simlib.core.rules import Value
+from simlib.core.shortcuts import Unsolvable
 from simlib.design.changes import described, redesigned
-from simlib.experiments.plan import Plan, experiment, stacked
-from simlib.study import stories, tallies
-from simlib.study.intervals import UNKNOWN, Estimate, mean, wilson
-from simlib.study.summary import paired_share, row, tidy
-from simlib.study.tournament import in_turn, winners_of
+from simlib.experiments.plan import Plan, Skipped, experiment, stacked
+from simlib.study import tallies, traces
+from simlib.study.summary import Row, paired_share, row, tidy
+from simlib.study.tournament import play_arrangements, winners_of
 from simlib.summ_herum import Rules, solve
-from simlib.summ_herum.hands import hand_count
+from simlib.summ_herum.solvers.numbering import hand_count
 
 GAMES, TRACED = 100_000, 20_000
 LADDER = ("child", "runner", "careful", "expert")
@@ -28,64 +31,74 @@ PLAIN = ("runner", "careful")
 MOST_POSITIONS = 40_000_000  # Beyond this, solving would take over the report's time.
 
 
-def _ladder(plan: Plan, **changes: Any) -> dict[str, pd.DataFrame]:
+def _ladder(plan: Plan, **changes: Value) -> dict[str, pd.DataFrame]:
     return {name: plan.play(plan.race(**changes), name, GAMES) for name in LADDER}
 
 
-def share(happened: Any) -> Estimate:
-    return wilson(np.sum(happened), len(happened)) if len(happened) else UNKNOWN
+def share(happened: NDArray[np.bool_]) -> Estimate:
+    return wilson(int(np.sum(happened)), len(happened)) if len(happened) else UNKNOWN
 
 
-def starter_wins(games: pd.DataFrame) -> NDArray[Any]:
+def starter_wins(games: pd.DataFrame) -> NDArray[np.bool_]:
     """For each finished game."""
     return games.winner.dropna().to_numpy(int) == 0
 
 
-def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> NDArray[Any]:
+def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> NDArray[np.bool_]:
     """For each game, whether one `hero` beats a table of the `rest`. The hero takes each seat in turn."""
     tables = [
         [hero if seat == own else rest for seat in range(rules.players)] for own in range(rules.players)
     ]
-    played = in_turn([Batch.of(rules, seats, plan.seed) for seats in tables], plan.games(full, rules))
+    played = play_arrangements(
+        [Batch.of(rules, seats, plan.seed) for seats in tables], plan.games(full, rules)
+    )
     return np.concatenate([winners_of(*each) == hero for each in played])
 
 
-def _table(plan: Plan, rules: Rules, seats: Any, games: int, *rows: dict[str, Any]) -> pd.DataFrame:
+def _table(plan: Plan, rules: Rules, seats: Strategies, games: int, *rows: Row) -> pd.DataFrame:
     return tidy(rows, Batch.of(rules, seats, plan.seed).setup(games))
 
 
-@experiment
+def _traced(
+    plan: Plan, rules: Rules, name: str, rows_of: Callable[[pd.DataFrame], Iterator[Row]]
+) -> pd.DataFrame:
+    turns = plan.trace(rules, name, TRACED)
+    return tidy([{"series": name} | found for found in rows_of(turns)], turns.attrs)
+
+
+@experiment()
 def race_captures(plan: Plan) -> pd.DataFrame:
-    return tallies.capture_counts(_ladder(plan))
+    return study.capture_counts(_ladder(plan))
 
 
-@experiment
+@experiment()
 def race_measures(plan: Plan) -> pd.DataFrame:
     return stacked(tallies.measured(_ladder(plan, players=n)).assign(players=n) for n in (2, 3, 4))
 
 
-@experiment
+@experiment()
 def race_victims(plan: Plan) -> pd.DataFrame:
     """Bees that each seat loses, and what the first seat loses more than the last."""
 
-    def rows(games: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    def rows(games: pd.DataFrame) -> Iterator[Row]:
         for seat in range(4):
             yield row(mean(games[f"captures_{seat}"]), seat=f"seat {seat}")
         yield row(mean(games.captures_0 - games.captures_3), seat="first minus last")
 
-    return tallies.each(_ladder(plan), rows)
+    return tallies.tally(_ladder(plan), rows)
 
 
-@experiment
+@experiment()
 def race_squares(plan: Plan) -> pd.DataFrame:
-    return tallies.each(
-        {name: plan.trace(plan.race(), name, TRACED) for name in PLAIN}, stories.capture_squares
-    )
+    return stacked(_traced(plan, plan.race(), name, traces.capture_squares) for name in PLAIN)
 
 
-@experiment
+@experiment()
 def race_fairness(plan: Plan) -> pd.DataFrame:
-    """Shares of finished games, less a fair one. Every order of the colours parts seat from colour."""
+    """Shares of finished games, less a fair one.
+
+    Every order of the colours is played, so that the effect of the seat can be told from that of the colour.
+    """
     tables = []
     for players in (2, 3, 4):
         rules = plan.race(players=players)
@@ -93,12 +106,12 @@ def race_fairness(plan: Plan) -> pd.DataFrame:
         for name in PLAIN:
             usual = plan.play(rules, name, 2 * GAMES).winner.dropna().to_numpy(int)
             played = list(
-                in_turn([Batch.of(order, name, plan.seed) for order in orders], plan.games(2 * GAMES, rules))
+                play_arrangements(
+                    [Batch.of(order, name, plan.seed) for order in orders], plan.games(2 * GAMES, rules)
+                )
             )
             seats = [games.winner.dropna().to_numpy(int) for _, games in played]
-            colours = [
-                np.take(batch.rules.colours, won) for (batch, _), won in zip(played, seats, strict=True)
-            ]
+            colours = [np.take(order.seat_colours, won) for order, won in zip(orders, seats, strict=True)]
             rows = [
                 row(
                     Estimate(*np.subtract(share(won), 1 / players)),
@@ -125,47 +138,50 @@ def _variants(plan: Plan) -> dict[str, Rules]:
 
 def _starter(plan: Plan, variant: str, strategy: str, full: int = GAMES) -> pd.DataFrame:
     games = {strategy: plan.play(_variants(plan)[variant], strategy, full)}
-    return tallies.each(
+    return tallies.tally(
         games, lambda games: [row(share(starter_wins(games)), variant=variant, measure="starter")]
     )
 
 
-@experiment
+@experiment()
 def race_starter(plan: Plan) -> pd.DataFrame:
     return stacked(_starter(plan, variant, name) for variant in _variants(plan) for name in LADDER)
 
 
-@experiment
-def race_exact(plan: Plan) -> pd.DataFrame:
-    """The solved chance of the first of two players, and `optimal` sampled beside it."""
-    tables = []
-    for variant, rules in _variants(plan).items():
-        if (size := 2 * (rules.drops * hand_count(rules)) ** 2 * rules.board.squares) > MOST_POSITIONS:
-            raise ValueError(
-                f"the two-player game has {size:,} positions, and the report solves up to {MOST_POSITIONS:,}"
-            )
-        value = solve(rules).first_player_wins
-        exact = row(Estimate(value, value, value), series="exact", variant=variant, measure="starter")
-        tables += [_starter(plan, variant, "optimal", 2 * GAMES), _table(plan, rules, "optimal", 0, exact)]
-    return stacked(tables)
-
-
-def stored_exact(plan: Plan) -> pd.DataFrame:
+def _stored_exact(plan: Plan) -> pd.DataFrame:
     table = load_table(shipped("data") / "race_exact.csv")
     solved = {Rules.from_dict(json.loads(rules)) for rules in table.rules}
     if {replace(rules, board=replace(rules.board, name=plan.board.name, warn=False)) for rules in solved} != {
         *_variants(plan).values()
     }:
-        raise ValueError("no exact values are stored for this board, and only the full report solves it")
+        raise Skipped("no exact values are stored for this board, and only the full report solves it")
     return table
 
 
-@experiment
+@experiment(stored=_stored_exact)
+def race_exact(plan: Plan) -> pd.DataFrame:
+    """The solved chance of the first of two players, and `optimal` sampled beside it."""
+    tables = []
+    for variant, rules in _variants(plan).items():
+        if (size := 2 * (rules.drops * hand_count(rules)) ** 2 * rules.board.squares) > MOST_POSITIONS:
+            raise Skipped(
+                f"the two-player game has {size:,} positions, and the report solves up to {MOST_POSITIONS:,}"
+            )
+        try:
+            value = solve(rules).first_player_wins
+        except (Unsolvable, TooLarge) as error:
+            raise Skipped(str(error)) from error
+        exact = row(Estimate(value, value, value), series="exact", variant=variant, measure="starter")
+        tables += [_starter(plan, variant, "optimal", 2 * GAMES), _table(plan, rules, "optimal", 0, exact)]
+    return stacked(tables)
+
+
+@experiment()
 def race_lengths(plan: Plan) -> pd.DataFrame:
-    return tallies.lengths(_ladder(plan))
+    return study.lengths(_ladder(plan))
 
 
-@experiment
+@experiment()
 def race_child(plan: Plan) -> pd.DataFrame:
     """How often a child wins, against adults who play each strategy."""
     tables = []
@@ -178,18 +194,16 @@ def race_child(plan: Plan) -> pd.DataFrame:
     return stacked(tables)
 
 
-@experiment
+@experiment()
 def race_drama(plan: Plan) -> pd.DataFrame:
     return stacked(
-        tallies.each({name: plan.trace(plan.race(players=players), name, TRACED)}, stories.drama).assign(
-            players=players
-        )
+        _traced(plan, plan.race(players=players), name, traces.lead_changes).assign(players=players)
         for players in (2, 4)
         for name in LADDER
     )
 
 
-@experiment
+@experiment()
 def race_experienced(plan: Plan) -> pd.DataFrame:
     """The variant minus the standard game. `skill` is a strategy's wins against three runners."""
     tables, variant = [], plan.race(experienced=True)
@@ -205,7 +219,7 @@ def race_experienced(plan: Plan) -> pd.DataFrame:
     return stacked(tables)
 
 
-@experiment
+@experiment()
 def race_rules(plan: Plan) -> pd.DataFrame:
     changes = [{"experienced": True}, {"pockets": not plan.board.pockets}]
     options = {"players": (2, 3), "bees": (1, 3), "drops": (1, 2, 4)}

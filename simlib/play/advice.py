@@ -1,64 +1,75 @@
 """Advice on a position, and a review of a whole game."""
 
-from typing import Any
-
 import pandas as pd
 
+from simlib.core import interrupts
 from simlib.core.checks import brief
-from simlib.core.game import Advice
+from simlib.core.game import Advice, game_of
 from simlib.core.progress import progress
-from simlib.games import game_of, game_of_position
-from simlib.play.match import Match
+from simlib.core.referee import Position
+from simlib.core.rules import M
+from simlib.play.match import AnyMatch, Match
+
+_REVIEW = ["turn", "seat", "move", "best_move", "chance", "best_chance", "cost", "exact"]
 
 
-def advise(position: Any) -> pd.DataFrame:
-    """Each legal move, best first, with its `chance` and whether that is `exact` or estimated.
+@interrupts.deferred()
+def advise(position: Position[M]) -> pd.DataFrame:
+    """Each legal move, best first, with the mover's `chance` of the game's aim, and whether that is `exact`.
 
-    The chance is of a perfect score in Crocodile Hop, which also gives the expected `points`.
-    In Summ herum it is the mover's chance of winning, and is exact once `solve` has solved the rules.
+    A game that is played for points also gives the expected `points`. If the estimates take no account of
+    some rule, a `note` says so.
     """
-    game = game_of_position(position)
+    if not hasattr(position, "moves") or not hasattr(position, "turn"):
+        raise ValueError(f"position must be a game's Position, such as a Match's, not {brief(position)}")
+    game = game_of(position.rules)
     table = pd.DataFrame([] if position.over else game.advise(position), columns=Advice._fields)
     table.insert(1, "in_words", [position.describe(move) for move in table.move])
-    return table if hasattr(position, "score") else table.drop(columns="points")
+    return _with_note(table if game.has_points else table.drop(columns="points"))
 
 
-def review(match: Match) -> pd.DataFrame:
+@interrupts.deferred()
+def review(match: AnyMatch) -> pd.DataFrame:
     """A row for each turn played: the `best_chance` on offer, the `chance` after the move, and the `cost`.
 
-    Chances are those of `advise`. Crocodile Hop also has `points` and `points_cost`.
+    Chances are those of `advise`, and `player` is who made the move. A game that is played for points also
+    has `points` and `points_cost`.
     """
     if not isinstance(match, Match):
         raise ValueError(f"match must be a Match, not {brief(match)}")
     game, rows = game_of(match.rules), []
     with progress("Reviewing", len(match.turns), "turns") as step:
-        for turn in match.turns:
+        for turn, player in zip(match.turns, match.played_by, strict=True):
             options, position = game.advise(turn.before), turn.before
             best, made = options[0], next(each for each in options if each.move == turn.move)
-            points = (made.points or 0.0, max((best.points or 0.0) - (made.points or 0.0), 0.0))
-            moves = map(position.describe, (made.move, best.move))
-            cost = max(best.chance - made.chance, 0.0)
             rows.append(
-                (position.turn, position.seat, *moves, made.chance, best.chance, cost, best.exact, *points)
+                {
+                    "turn": position.turn,
+                    "seat": position.seat,
+                    "move": position.describe(made.move),
+                    "best_move": position.describe(best.move),
+                    "chance": made.chance,
+                    "best_chance": best.chance,
+                    "cost": max(best.chance - made.chance, 0.0),
+                    "exact": best.exact,
+                    "points": made.points,
+                    "points_cost": max((best.points or 0.0) - (made.points or 0.0), 0.0),
+                    "player": player.name,
+                    "caveat": best.caveat,
+                }
             )
             step(1)
-    columns = [
-        "turn",
-        "seat",
-        "move",
-        "best_move",
-        "chance",
-        "best_chance",
-        "cost",
-        "exact",
-        "points",
-        "points_cost",
-    ]
-    table = pd.DataFrame(rows, columns=columns)
+    points = ["points", "points_cost"] if game.has_points else []
+    table = _with_note(pd.DataFrame(rows, columns=[*_REVIEW, *points, "player", "caveat"]))
     table.attrs = {
-        "game": game.NAME,
+        "game": game.name,
+        "rules": match.rules.to_dict(),
         "names": [seat.name for seat in match.seats],
         "seed": match.seed,
         "number": match.game,
     }
-    return table if hasattr(match.position, "score") else table.drop(columns=columns[-2:])
+    return table
+
+
+def _with_note(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns={"caveat": "note"}) if any(table.caveat) else table.drop(columns="caveat")

@@ -1,16 +1,20 @@
 """A game that is played a move at a time, with the deal or dice of a batch's game of the same number."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, Generic, Self, cast, overload
 
 import pandas as pd
 
-from simlib.core.checks import MAX_GAMES, MAX_SEED, brief, one_line, whole
-from simlib.core.game import Player, fill_seats, find_strategy
-from simlib.core.rng import CHOICES, draw, stream
-from simlib.core.strategy import Strategy, guarded, tables_for
-from simlib.games import game_of, rules_from
+from simlib.core import interrupts
+from simlib.core.checks import MAX_GAMES, MAX_SEED, brief, one_line, warn, whole
+from simlib.core.game import Game, fill_seats, find_strategy, game_of, rules_from
+from simlib.core.players import Player
+from simlib.core.referee import P, Referee, T
+from simlib.core.rules import AnyRules, M, R, RulesOf
+from simlib.core.strategy import StrategyLike
 
 
 @dataclass(frozen=True)
@@ -18,39 +22,62 @@ class Seat:
     """Who plays a seat: a person, unless `strategy` is given."""
 
     name: str
-    strategy: Player | None = None
+    strategy: StrategyLike | None = None
 
     def __post_init__(self) -> None:
         one_line("a seat's name", self.name)
 
 
-class Match:
+SeatLike = Seat | StrategyLike | None
+Seats = SeatLike | Sequence[SeatLike]
+
+
+class Match(Generic[R, P, M, T]):
     """A game with its history. Undoing a move changes none of the tiles or dice to come.
 
     `seats` gives a strategy, None for a person, or a `Seat`, for every seat or as a list with one a seat.
     """
 
-    def __init__(self, rules: Any, seats: Any = None, *, seed: int = 0, game: int = 0) -> None:
-        self._game = game_of(rules)
-        self.rules = rules
+    def __init__(
+        self, rules: RulesOf[R, P, M, T], seats: Seats = None, *, seed: int = 0, game: int = 0
+    ) -> None:
+        self._game: Game[R, P, M, T] = game_of(rules)
+        self.rules = cast(R, rules)
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.game = whole("game", game, 0, MAX_GAMES)
-        self.seats = tuple(self._seat(*each) for each in enumerate(fill_seats(rules, seats)))
-        self._first = self._game.start(rules, self.seed, self.game)
-        self._turns: list[Any] = []  # Those past `_played` have been undone, and can be redone.
+        self._take_seats(seats)
+        self._first = self._referee.set_up()
+        # Each turn with who played it. Those past `_played` have been undone, and can be redone.
+        self._record: list[tuple[T, Seat]] = []
         self._played = 0
 
-    def _seat(self, number: int, given: Any) -> Seat:
-        player = given.strategy if isinstance(given, Seat) else given
-        name = f"Player {number + 1}" if player is None else find_strategy(self._game, player).name[:80]
-        return given if isinstance(given, Seat) else Seat(name, player)
+    def _take_seats(self, seats: Seats) -> None:
+        self.seats = tuple(self._seat(*each) for each in enumerate(fill_seats(self.rules, seats)))
+        self._players: dict[object, Player] = {}
+
+    def _seat(self, number: int, given: SeatLike) -> Seat:
+        strategy = given.strategy if isinstance(given, Seat) else given
+        name = f"Player {number + 1}" if strategy is None else find_strategy(self._game, strategy).name[:80]
+        return given if isinstance(given, Seat) else Seat(name, strategy)
+
+    @cached_property
+    def _referee(self) -> Referee[R, P, M, T]:
+        referee = self._game.referee(self.rules, self.seed)
+        referee.start(self.game)
+        return referee
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy has a record of its own, and makes its own referee."""
+        state = vars(self) | {"_record": list(self._record)}
+        state.pop("_referee", None)
+        return state
 
     @property
-    def position(self) -> Any:
-        return self._turns[self._played - 1].after if self._played else self._first
+    def position(self) -> P:
+        return self._record[self._played - 1][0].after if self._played else self._first
 
     @property
-    def moves(self) -> tuple[Any, ...]:
+    def moves(self) -> tuple[M, ...]:
         """The legal moves."""
         return self.position.moves
 
@@ -59,42 +86,65 @@ class Match:
         return self.position.over
 
     @property
-    def turns(self) -> tuple[Any, ...]:
+    def turns(self) -> tuple[T, ...]:
         """The turns up to this position, each with its `before`, `move` and `after`."""
-        return tuple(self._turns[: self._played])
+        return tuple(turn for turn, _ in self._record[: self._played])
+
+    @property
+    def played_by(self) -> tuple[Seat, ...]:
+        """Who played each of `turns`. That is not always who has the seat now."""
+        return tuple(seat for _, seat in self._record[: self._played])
 
     @property
     def length(self) -> int:
         """The number of turns on record, with those that can be redone."""
-        return len(self._turns)
+        return len(self._record)
 
-    def play(self, move: Any) -> Any:
-        """Make a legal move and return its turn. Any turns that were undone are dropped."""
-        if move not in self.moves:
-            why = "the game is over" if self.over else f"it is not legal in turn {self.position.turn}"
-            raise ValueError(f"cannot play {brief(move)}: {why}")
-        legal = self.moves[self.moves.index(move)]
-        self._turns[self._played :] = [self._game.advance(self.position, legal, self.seed, self.game)]
-        self._played += 1
-        return self._turns[-1]
+    def play(self, move: M, by: Seat | None = None) -> T:
+        """Make a legal move and return its turn. Any turns that were undone are dropped.
 
-    def choice(self, strategy: Player | None = None) -> Any:
-        """The move that a strategy would make here, as in a batch. By default, the seat's own."""
+        The turn is credited to whoever has the seat, unless `by` names someone else.
+        """
         position = self.position
-        if position.over:
-            raise ValueError("there is no move to choose: the game is over")
-        if strategy is None and (strategy := self.seats[position.seat].strategy) is None:
-            raise ValueError(f"seat {position.seat} is a person's: name a strategy")
-        player: Strategy = find_strategy(self._game, strategy)
-        view, moves = self._game.view_of(position, self.seed, self.game, player.clairvoyant)
-        rng = draw(stream(self.seed, self.game, CHOICES), position.turn)
-        choose = guarded(player, lambda _: position, self.game)
-        return position.moves[choose(view, moves, tables_for(player, self.rules), rng)]
+        if move not in position.moves:
+            why = "the game is over" if self.over else f"it is not legal in turn {position.turn}"
+            raise ValueError(f"cannot play {brief(move)}: {why}")
+        turn = self._referee.turn(position, position.moves.index(move))
+        self._record[self._played :] = [(turn, by or self.seats[position.seat])]
+        self._played += 1
+        return turn
 
-    def finish(self, strategy: Player | None = None) -> Self:
+    def choice(self, strategy: StrategyLike | None = None) -> M:
+        """The move that a strategy would make here, as in a batch. By default, the seat's own."""
+        if self.over:
+            raise ValueError("there is no move to choose: the game is over")
+        return self._choice_of(self._seated_player() if strategy is None else self._player(strategy))
+
+    def _choice_of(self, player: Player) -> M:
+        return self.moves[self._referee.choose(player, self.position)]
+
+    def _player(self, strategy: StrategyLike) -> Player:
+        return Player(find_strategy(self._game, strategy).as_it_stands(), self.rules)
+
+    def _seated_player(self) -> Player:
+        """It is prepared once, and then stays as it is for the whole match."""
+        seat = self.position.seat
+        if (strategy := self.seats[seat].strategy) is None:
+            raise ValueError(f"seat {seat} is a person's: name a strategy")
+        if (key := find_strategy(self._game, strategy)) not in self._players:
+            self._players[key] = self._player(strategy)
+        return self._players[key]
+
+    def finish(self, strategy: StrategyLike | None = None) -> Self:
         """Play to the end with one strategy, or with each seat's own."""
-        while not self.over:
-            self.play(self.choice(strategy))
+        stand_in = None if strategy is None else self._player(strategy)
+        credit = None if strategy is None else self._seat(0, strategy)
+        with interrupts.deferred():
+            while not self.over:
+                with interrupts.allowed():
+                    move = self._choice_of(stand_in or self._seated_player())
+                own = self.seats[self.position.seat]
+                self.play(move, own if credit is None or own.strategy is strategy else credit)
         return self
 
     def go_to(self, played: int) -> Self:
@@ -108,29 +158,38 @@ class Match:
     def redo(self) -> Self:
         return self.go_to(min(self._played + 1, self.length))
 
-    def reseated(self, seats: Any) -> Self:
+    def reseated(self, seats: Seats) -> Self:
         """A copy, with the same history and the same tiles or dice to come, for other players."""
-        copy = type(self)(self.rules, seats, seed=self.seed, game=self.game)
-        copy._turns, copy._played = list(self._turns), self._played
-        return copy
+        other = copy(self)
+        other._take_seats(seats)
+        return other
 
-    def _repr_svg_(self) -> str:
-        return self.position._repr_svg_()
+    def _repr_svg_(self) -> str | None:
+        return getattr(self.position, "_repr_svg_", lambda: None)()
 
     def __repr__(self) -> str:
-        return f"{self._game.TITLE}, seed {self.seed}, game {self.game}\n{self.position!r}"
+        return f"{self._game.title}, seed {self.seed}, game {self.game}\n{self.position!r}"
 
 
+AnyMatch = Match[Any, Any, Any, Any]
+
+
+@overload
 def replay(
-    rules: Any, strategy: Player | Sequence[Player] | None = None, *, seed: int | None = None, game: int = 0
-) -> Match:
+    rules: RulesOf[R, P, M, T], strategy: Seats = None, *, seed: int | None = None, game: int = 0
+) -> Match[R, P, M, T]: ...
+@overload
+def replay(rules: object, strategy: Seats = None, *, seed: int | None = None, game: int = 0) -> AnyMatch: ...
+def replay(rules: object, strategy: Seats = None, *, seed: int | None = None, game: int = 0) -> AnyMatch:
     """Rebuild one game of a batch. In place of its rules, strategy and seed, the batch's table will do."""
     if isinstance(rules, pd.DataFrame):
         if "seed" not in (setup := rules.attrs):
             raise ValueError("this table has no set-up in its attrs: give the rules, strategy and seed")
+        if "fair" in rules and strategy is None:
+            warn("a tournament's seats rotate, so this game need not be the one that it played")
         rules = rules_from(setup)
         if strategy is None and not setup["built_in"]:
             raise ValueError(f"a table holds only the names {setup['strategies']}: give the strategy too")
         strategy = setup["strategies"] if strategy is None else strategy
         seed = setup["seed"] if seed is None else seed
-    return Match(rules, strategy, seed=0 if seed is None else seed, game=game).finish()
+    return Match(cast(AnyRules, rules), strategy, seed=0 if seed is None else seed, game=game).finish()

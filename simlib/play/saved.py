@@ -1,42 +1,42 @@
 """A game as a small JSON file. It holds no tiles or dice: the seed and the game's number decide those."""
 
 import json
+from copy import copy
 from enum import Enum
-from typing import Any
+from typing import NamedTuple
 
-from simlib.core.checks import brief, listed, one_of, whole
-from simlib.core.files import PathLike, blaming, check_format, read_text, write_file
-from simlib.core.game import find_strategy
-from simlib.games import game_of, rules_from
-from simlib.play.match import Match, Seat
+from simlib.core.checks import brief, errors_about, listed, one_of, whole
+from simlib.core.files import PathLike, check_format, read_text, write_file
+from simlib.core.game import AnyGame, find_strategy, game_of, rules_from
+from simlib.core.rules import Json
+from simlib.play.match import AnyMatch, Match, Seat
 
-FORMAT = 1
+FORMAT = 2  # It adds "by" to a move. A game that needs none is still written as format 1.
 MAX_BYTES = 8_000_000
 _KEYS = dict.fromkeys(("format", "game", "rules", "seats", "seed", "number", "played", "moves"))
 
 
-def save_game(match: Match, path: PathLike) -> None:
+def save_game(match: AnyMatch, path: PathLike) -> None:
     """Write a game, with any turns that can be redone."""
     if not isinstance(match, Match):
         raise ValueError(f"match must be a Match, not {brief(match)}")
     write_file(path, game_text(match))
 
 
-def load_game(path: PathLike) -> Match:
+def load_game(path: PathLike) -> AnyMatch:
     """Resume a saved game. A seat that a strategy of your own played comes back as a person's."""
     return parse_game(read_text(path, MAX_BYTES), str(path))
 
 
-def game_text(match: Match) -> str:
-    game, seats = game_of(match.rules), []
-    for seat in match.seats:
-        player = None if seat.strategy is None else find_strategy(game, seat.strategy)
-        name = player.name if player and game.STRATEGIES.get(player.name) is player else None
-        seats.append({"name": seat.name, "strategy": name})
-    moves = [_plain(turn.move) for turn in match.reseated(None).go_to(match.length).turns]
+def game_text(match: AnyMatch) -> str:
+    game, whole_game, moves = game_of(match.rules), copy(match).go_to(match.length), []
+    seats = [_seat_entry(game, seat) for seat in match.seats]
+    for turn, player in zip(whole_game.turns, whole_game.played_by, strict=True):
+        by = _seat_entry(game, player)
+        moves.append(_plain(turn.move) | ({} if by == seats[turn.before.seat] else {"by": by}))
     values = (
-        FORMAT,
-        game.NAME,
+        2 if any("by" in move for move in moves) else 1,
+        game.name,
         match.rules.to_dict(),
         seats,
         match.seed,
@@ -45,7 +45,7 @@ def game_text(match: Match) -> str:
         moves,
     )
 
-    def written(value: Any) -> str:
+    def written(value: Json) -> str:
         if isinstance(value, list) and value:
             return "[\n" + ",\n".join(f"    {written(item)}" for item in value) + "\n  ]"
         return json.dumps(value, ensure_ascii=False)
@@ -56,13 +56,25 @@ def game_text(match: Match) -> str:
     return text
 
 
-def _plain(move: Any) -> dict[str, Any]:
+def _seat_entry(game: AnyGame, seat: Seat) -> dict[str, Json]:
+    strategy = None if seat.strategy is None else find_strategy(game, seat.strategy)
+    return {"name": seat.name, "strategy": strategy.name if strategy and strategy.is_built_in else None}
+
+
+def _read_seat(game: AnyGame, entry: Json) -> Seat:
+    _check_keys(entry, dict.fromkeys(("name", "strategy")))
+    if entry["strategy"] is not None:
+        find_strategy(game, entry["strategy"])
+    return Seat(**entry)
+
+
+def _plain(move: NamedTuple) -> dict[str, Json]:
     fields = move._asdict().items()
     return {k: str(v) if isinstance(v, Enum) else list(v) if isinstance(v, tuple) else v for k, v in fields}
 
 
-def parse_game(text: str, file_name: str) -> Match:
-    with blaming(f"cannot load {file_name}"):
+def parse_game(text: str, file_name: str) -> AnyMatch:
+    with errors_about(f"cannot load {file_name}"):
         try:
             saved = json.loads(text, object_pairs_hook=_without_repeats)
         except (json.JSONDecodeError, RecursionError) as error:
@@ -71,22 +83,23 @@ def parse_game(text: str, file_name: str) -> Match:
             raise ValueError("it is not a saved game, since it has no format")
         check_format(saved["format"], FORMAT)
         _check_keys(saved, _KEYS)
-        rules, seats = rules_from(saved), []
-        for seat in listed("seats", saved["seats"], rules.seats):
-            with blaming("seats"):
-                _check_keys(seat, dict.fromkeys(("name", "strategy")))
-            seats.append(Seat(**seat))
+        rules = rules_from(saved)
+        game, given_seats = game_of(rules), listed("seats", saved["seats"], rules.seats)
+        with errors_about("seats"):
+            seats = [_read_seat(game, seat) for seat in given_seats]
         match = Match(rules, seats, seed=saved["seed"], game=saved["number"])
         for turn, given in enumerate(listed("moves", saved["moves"]), 1):
+            with errors_about(f"move {turn}"):
+                by = _read_seat(game, given.pop("by")) if isinstance(given, dict) and "by" in given else None
             if not (found := [move for move in match.moves if _plain(move) == given]):
                 why = "comes after the end of the game" if match.over else "is not legal"
                 raise ValueError(f"move {turn}, {brief(given)}, {why}")
-            match.play(found[0])
+            match.play(found[0], by)
         return match.go_to(whole("played", saved["played"], 0, match.length))
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    table: dict[str, Json] = {}
     for key, value in pairs:
         if key in table:
             raise ValueError(f"{brief(key)} is given twice")
@@ -94,7 +107,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _check_keys(table: Any, keys: dict[str, None]) -> None:
+def _check_keys(table: Json, keys: dict[str, None]) -> None:
     if not isinstance(table, dict):
         raise ValueError(f"expected a table of {', '.join(keys)}, not {brief(table)}")
     for key in table:

@@ -1,14 +1,15 @@
 """What the study says about Crocodile Hop."""
 
-from typing import Any
-
 from simlib import charts
 from simlib.charts.estimates import panels, trend
 from simlib.charts.marks import scale_of
-from simlib.charts.style import shown
+from simlib.charts.style import series_name
 from simlib.experiments.crocodile_hop import LADDER, LATE, PLAYERS, TURNS
-from simlib.report.sections import scorecard, section
-from simlib.report.tables import Tables, by_side, change, grid, listing, number, points, share, side
+from simlib.games import CROCODILE_HOP
+from simlib.report.sections import scorecard, sections_on
+from simlib.report.tables import Found, Tables, by_side, change, grid, listing, number, points, share, side
+
+section = sections_on(CROCODILE_HOP)
 
 MATTERS = 0.02  # A change in the share of wins that a player could come to notice.
 _OUTCOMES = ("score", "win", "perfect")
@@ -42,10 +43,10 @@ def hop_verdicts(t: Tables) -> str:
     ),
 )
 def hop_skill(t: Tables) -> str:
-    thumb, search, sight = (t.at("hop_skill", name, "win") for name in LADDER[2:])
+    care, search, sight = (t.at("hop_skill", name, "win") for name in LADDER[2:])
     return (
-        f"**{by_side(thumb, 'Skill pays', 'Thinking harder does not pay', 'Skill is inside the noise')}.** "
-        f"On the same deals, `careful`'s five rules of thumb change the share of wins by {points(thumb)} "
+        f"**{by_side(care, 'Skill pays', 'Thinking harder does not pay', 'Skill is inside the noise')}.** "
+        f"On the same deals, `careful`'s five rules of thumb change the share of wins by {points(care)} "
         f"from `greedy`'s, and `expert` by a further {points(search)}. Seeing the piles "
         f"{by_side(sight, 'helps', 'hurts', 'makes no clear difference')}: `clairvoyant`, who does, is "
         f"perfect in {share(t.at('hop_measures', 'clairvoyant', 'perfect'))} of deals, which is "
@@ -77,7 +78,7 @@ def hop_losses(t: Tables) -> str:
     )
 
 
-def late_skill(t: Tables) -> tuple[str, list[Any]]:
+def late_skill(t: Tables) -> tuple[str, list[Found]]:
     """A headline, and the wins when `expert` plays no turn, the last few, all the others, and all."""
     spans = (("last", 0), ("last", LATE), ("first", TURNS - LATE), ("last", TURNS))
     rows = _, late, early, _ = [
@@ -142,7 +143,7 @@ def hop_piles(t: Tables) -> str:
 def hop_thrill(t: Tables) -> str:
     rows = [
         [
-            shown(row.series),
+            series_name(row.series),
             by_side(row, "easier", "harder", "inside the noise"),
             points(row),
             change(t.at("hop_thrill", row.series, "score")),

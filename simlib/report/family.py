@@ -1,13 +1,15 @@
 """Which of Summ herum's findings survive a change of board."""
 
 from collections import Counter
-from typing import Any
 
 from simlib.charts.boards import family
 from simlib.experiments.family import CLAIMS, DEFINITION
-from simlib.report.sections import section
-from simlib.report.tables import Tables, grid, side
-from simlib.study.summary import worded
+from simlib.games import SUMM_HERUM
+from simlib.report.sections import sections_on
+from simlib.report.tables import Found, Tables, grid, is_undefined, side
+from simlib.study.wording import worded
+
+section = sections_on(SUMM_HERUM)
 
 _VERDICTS = {1: "holds", -1: "reversed", 0: "inside the noise"}
 _HOLDS, _NOISY, _FRAGILE, _UNSHOWN = _KINDS = (
@@ -18,7 +20,7 @@ _HOLDS, _NOISY, _FRAGILE, _UNSHOWN = _KINDS = (
 )
 
 
-def _vote(row: Any) -> int:
+def _vote(row: Found) -> int:
     return CLAIMS[row.claim].side * side(row, CLAIMS[row.claim].line)
 
 
@@ -59,7 +61,7 @@ def race_family(t: Tables) -> str:
     for key, claim in CLAIMS.items():
         found = votes(t, key)
         here = {
-            row.series: _VERDICTS[_vote(row)]
+            row.series: "no answer" if is_undefined(row) else _VERDICTS[_vote(row)]
             for row in t("race_family", claim=key, studied=True).itertuples()
         }
         agreed = set(here.values())

@@ -2,12 +2,23 @@
 
 from collections.abc import Callable, Iterable
 
-from simlib.design.worked import LEVELS
 from simlib.experiments.family import CLAIMS
+from simlib.experiments.searches import LEVELS
 from simlib.report.crocodile_hop import late_skill
 from simlib.report.family import fragile, span
 from simlib.report.summ_herum import of_four
-from simlib.report.tables import Skipped, Tables, by_side, change, listing, number, points, share, side
+from simlib.report.tables import (
+    MOST_UNFINISHED,
+    NoAnswer,
+    Tables,
+    by_side,
+    change,
+    listing,
+    number,
+    points,
+    share,
+    side,
+)
 
 PATIENCE = 15  # Minutes that we assume a young child will give a game.
 
@@ -31,6 +42,17 @@ def _thrill(t: Tables) -> str:
     return f"**Thrill seeker is {verdict}.** It changes `careful`'s wins by {points(found)}."
 
 
+def _unfinished(t: Tables) -> str:
+    if not t.unfinished:
+        raise NoAnswer("Every game ended.")
+    worst = max(t("race_measures", measure="unfinished").itertuples(), key=lambda row: row.value)
+    left_out = " So nothing is said here of who wins." if t.unfinished > MOST_UNFINISHED else ""
+    return (
+        f"**Summ herum does not always end on this board.** Among {worst.players} `{worst.series}` players, "
+        f"{share(worst)} of games reached the turn limit, and count as that many turns.{left_out}"
+    )
+
+
 def _length(t: Tables) -> str:
     usual, long = (of_four(t, "child", name) for name in ("median_turns", "long_turns"))
     limit = 60 * PATIENCE / t.seconds_a_turn
@@ -51,6 +73,7 @@ def _frog(t: Tables) -> str:
 
 
 def _fairness(t: Tables) -> str:
+    t.check_games_end()
     edge = t.at("race_fairness", "careful", "order", players=4, seat=0)
     text = (
         f"**Starting {by_side(edge, 'helps', 'hurts', 'makes no clear difference')}:** {points(edge)} over "
@@ -68,6 +91,7 @@ def _fairness(t: Tables) -> str:
 
 
 def _child(t: Tables) -> str:
+    t.check_games_end()
     found = t.at("race_child", "careful", players=2)
     verdict = by_side(found, "Care does not pay", "It is not only luck", "Skill is inside the noise", 0.5)
     return f"**{verdict}.** A model child beats one `careful` adult in {share(found)} of games."
@@ -84,7 +108,7 @@ def _boards(t: Tables) -> str:
 
 def _levels(t: Tables) -> str:
     rows = [t.at("hop_levels", "after", level=level) for level in LEVELS]
-    levels = [f"{row.level}{' (a near miss)' * (not row.met)} with *{row.changes}*" for row in rows]
+    levels = [f"{row.level}{'' if row.met else ' (a near miss)'} with *{row.changes}*" for row in rows]
     return f"**Give Crocodile Hop levels:** {listing(levels)}."
 
 
@@ -104,9 +128,9 @@ def _shorten(t: Tables) -> str:
             f"**Keep this board.** Its median of {number(old)} turns is not clearly longer than `brisk`'s "
             f"{number(new)}."
         )
-    house = f" With the board as it is, playing to two drops changes the mean by {change(fewer)} turns." * (
-        side(fewer) < 0
-    )
+    house = ""
+    if side(fewer) < 0 and t.unfinished <= MOST_UNFINISHED:
+        house = f" With the board as it is, playing to two drops changes the mean by {change(fewer)} turns."
     return (
         f"**For a shorter Summ herum, use the board `brisk`:** a median of {number(new)} turns against "
         f"{number(old)}.{house}"
@@ -114,12 +138,14 @@ def _shorten(t: Tables) -> str:
 
 
 def _starter(t: Tables) -> str:
+    t.check_games_end()
     edge = t.at("race_fairness", "runner", "order", players=2, seat=0)
     advice = by_side(edge, "Let the youngest start", "Let the oldest start", "Anyone may start")
     return f"**{advice}.** Between two `runner`s, starting is worth {points(edge)}."
 
 
 def _colours(t: Tables) -> str:
+    t.check_games_end()
     rows = t("race_fairness", series="careful", measure="colour", players=3).sort_values("value")
     worst, _, best = rows.itertuples()
     if worst.high >= best.low:
@@ -136,13 +162,13 @@ def _bullets(t: Tables, writers: Iterable[Callable[[Tables], str]]) -> str:
     for write in writers:
         try:
             lines.append(f"- {write(t)}")
-        except Skipped:  # Its section says why.
+        except NoAnswer:  # Its section says why.
             continue
     return "\n".join(lines)
 
 
 def findings(t: Tables) -> str:
-    return _bullets(t, (_skill, _thrill, _length, _frog, _fairness, _child, _boards))
+    return _bullets(t, (_skill, _thrill, _unfinished, _length, _frog, _fairness, _child, _boards))
 
 
 def recommendations(t: Tables) -> str:

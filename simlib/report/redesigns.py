@@ -1,18 +1,23 @@
 """The two worked redesigns."""
 
+import json
 from math import isnan
-from typing import Any
 
 from simlib import charts
-from simlib.design.worked import LEVELS
-from simlib.report.sections import section
-from simlib.report.tables import Tables, grid, share
-from simlib.study.summary import worded
-from simlib.summ_herum import load_board
+from simlib.experiments.searches import LEVELS
+from simlib.games import CROCODILE_HOP, SUMM_HERUM
+from simlib.report.sections import sections_on
+from simlib.report.tables import Found, Tables, grid, is_undefined, share
+from simlib.study.wording import worded
+from simlib.summ_herum import Rules
+
+_PART = "Two redesigns"
 
 
-def _band(row: Any, percent: bool) -> str:
-    low, high = (f"{100**percent * bound:g}{'%' * percent}" for bound in (row.target_low, row.target_high))
+def _band(row: Found, percent: bool) -> str:
+    low, high = (
+        f"{100 * bound:g}%" if percent else f"{bound:g}" for bound in (row.target_low, row.target_high)
+    )
     return f"{low} or more" if isnan(row.target_high) else f"{low} to {high}"
 
 
@@ -22,7 +27,7 @@ def _levels(t: Tables) -> charts.Chart:
     return charts.trade_offs(table, "the rulebook's game, and the rules found for three levels")
 
 
-@section("Which rules make Crocodile Hop easy, normal or hard?", _levels)
+@sections_on(CROCODILE_HOP, _PART)("Which rules make Crocodile Hop easy, normal or hard?", _levels)
 def hop_levels(t: Tables) -> str:
     rows = [t.at("hop_levels", "after", level=level) for level in LEVELS]
     cells = [
@@ -42,20 +47,20 @@ def hop_levels(t: Tables) -> str:
     )
 
 
-@section(
+@sections_on(SUMM_HERUM, _PART)(
     "Is there a brisker Summ herum board?",
     lambda t: charts.trade_offs(t("race_brisk"), "this study's board, and the board brisk"),
 )
 def race_brisk(t: Tables) -> str:
     before, after = (list(t("race_brisk", series=name).itertuples()) for name in ("before", "brisk"))
-    board, cells = load_board("brisk"), []
+    board, cells = Rules.from_dict(json.loads(after[0].rules)).board, []  # The one that was measured.
     for old, new in zip(before, after, strict=True):
         percent = new.measure != "median_turns"
         cells.append(
             [
                 new.target,
                 _band(new, percent),
-                worded(old, percent),
+                "nothing to count" if is_undefined(old) else worded(old, percent),
                 worded(new, percent),
                 "met" if new.met else "missed",
             ]

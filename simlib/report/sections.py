@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from simlib.charts.style import Chart, shown
-from simlib.report.tables import Tables, grid
-from simlib.study.measures import MEASURES
-from simlib.study.summary import worded
+from simlib.charts.style import Chart, series_name
+from simlib.core.game import AnyGame
+from simlib.games import MEASURES
+from simlib.report.tables import Found, Tables, grid, is_undefined
+from simlib.study.wording import worded
 
 Answer = Callable[[Tables], str]
 Draw = Callable[[Tables], Chart]
 
 
 class Section(NamedTuple):
+    part: str  # The heading that it stands under in the report.
+    game: AnyGame
     question: str
     draw: Draw | None
     answer: Answer
@@ -23,21 +26,28 @@ class Section(NamedTuple):
 SECTIONS: dict[str, Section] = {}
 
 
-def section(question: str, draw: Draw | None = None) -> Callable[[Answer], Answer]:
-    """The function gives the answer, and its name is the section's and the figure's."""
+def sections_on(game: AnyGame, part: str | None = None) -> Callable[..., Callable[[Answer], Answer]]:
+    """A decorator, `section(question, draw)`, for a function that gives an answer and names its section."""
 
-    def add(answer: Answer) -> Answer:
-        SECTIONS[answer.__name__] = Section(question, draw, answer)
-        return answer
+    def section(question: str, draw: Draw | None = None) -> Callable[[Answer], Answer]:
+        def add(answer: Answer) -> Answer:
+            SECTIONS[answer.__name__] = Section(part or game.title, game, question, draw, answer)
+            return answer
 
-    return add
+        return add
+
+    return section
+
+
+def _cell(found: Found, percent: bool) -> str:
+    return "nothing to count" if is_undefined(found) else worded(found, percent)
 
 
 def scorecard(table: pd.DataFrame) -> str:
-    names = [shown(name) for name in dict.fromkeys(table.series)]
+    names = [series_name(name) for name in dict.fromkeys(table.series)]
     rows = [
         [f"**{MEASURES[name].label}.** {MEASURES[name].definition}"]
-        + [worded(found, MEASURES[name].percent) for found in measured.itertuples()]
+        + [_cell(found, MEASURES[name].percent) for found in measured.itertuples()]
         for name, measured in table.groupby("measure", sort=False)
     ]
     return (

@@ -1,18 +1,18 @@
 """The study, one section at a time, for notebooks."""
 
-from typing import Any
-
 import pandas as pd
 
 from simlib import experiments
 from simlib.charts import Chart
+from simlib.core import interrupts
 from simlib.core.checks import MAX_SEED, flag, one_of, positive, whole
+from simlib.core.files import PathLike
 from simlib.core.progress import progress
+from simlib.design.trials import RESUMES
 from simlib.experiments import EXPERIMENTS, Plan
 from simlib.report.sections import SECTIONS
-from simlib.report.tables import Skipped, Tables
+from simlib.report.tables import NoAnswer, Tables, plain
 from simlib.summ_herum import Board, load_board
-from simlib.summ_herum.board import RECONSTRUCTION
 
 QUICK, SEED, SECONDS_A_TURN = 0.03, 1, 10
 
@@ -25,18 +25,26 @@ class Study:
 
     def __init__(
         self,
-        board: Any = "reference",
+        board: Board | PathLike = "reference",
         *,
         scale: float = QUICK,
         seed: int = SEED,
         seconds_a_turn: float = SECONDS_A_TURN,
         solve: bool = False,
     ) -> None:
-        self.board = board if isinstance(board, Board) else load_board(board)
+        board = board if isinstance(board, Board) else load_board(board)
         self._plan = Plan(
-            self.board, positive("scale", scale), whole("seed", seed, 0, MAX_SEED), flag("solve", solve)
+            board, positive("scale", scale), whole("seed", seed, 0, MAX_SEED), flag("solve", solve)
         )
         self._tables = Tables(self._run, positive("seconds_a_turn", seconds_a_turn))
+
+    @property
+    def board(self) -> Board:
+        return self._plan.board
+
+    @property
+    def seconds_a_turn(self) -> float:
+        return self._tables.seconds_a_turn
 
     @property
     def sections(self) -> dict[str, str]:
@@ -59,16 +67,19 @@ class Study:
         """Display a section's chart and answer in a notebook."""
         from IPython.display import Markdown, display
 
-        drawn = one_of("section", section, SECTIONS).draw
+        found = one_of("section", section, SECTIONS)
         try:
-            note = f"\n\n*{RECONSTRUCTION}.*" * section.startswith("race_")
-            display(*[self.figure(section)] if drawn else [], Markdown(self.answer(section) + note))
-        except Skipped as why:
+            answer = found.answer(self._tables)
+        except NoAnswer as why:
             display(Markdown(str(why)))
+            return
+        if found.game.caveat:
+            answer += f"\n\n*{found.game.caveat}: here {plain(self.board.name)}.*"
+        display(*[self.figure(section)] if found.draw else [], Markdown(answer))
 
     def _run(self, name: str) -> pd.DataFrame:
-        try:
-            with progress(name, 1, "experiment"):  # One bar in place of one for each batch.
-                return experiments.run(name, self._plan)
-        except ValueError as error:
-            raise Skipped(str(error)) from error
+        with (
+            interrupts.deferred(RESUMES),
+            progress(name, 1, "experiment"),
+        ):  # One bar, not one for each batch.
+            return experiments.run(name, self._plan)

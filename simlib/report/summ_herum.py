@@ -1,7 +1,6 @@
 """What the study says about Summ herum on one board."""
 
 import json
-from typing import Any
 
 import pandas as pd
 
@@ -11,15 +10,18 @@ from simlib.charts.boards import squares
 from simlib.charts.estimates import panels
 from simlib.charts.marks import Scale, scale_of
 from simlib.experiments.summ_herum import LADDER, PLAIN
-from simlib.report.sections import scorecard, section
-from simlib.report.tables import Tables, by_side, change, grid, listing, number, points, share, side
+from simlib.games import SUMM_HERUM
+from simlib.report.sections import scorecard, sections_on
+from simlib.report.tables import Found, Tables, by_side, change, grid, listing, number, points, share, side
 from simlib.summ_herum import Rules
+
+section = sections_on(SUMM_HERUM)
 
 _PAIRED = "Paired: the same dice."
 _EFFECTS = {name: scale_of(name, change=True) for name in ("turns", "captures", "wins_0")}
 
 
-def of_four(t: Tables, strategy: str, measure: str) -> Any:
+def of_four(t: Tables, strategy: str, measure: str) -> Found:
     return t.at("race_measures", strategy, measure, players=4)
 
 
@@ -98,16 +100,17 @@ def race_squares(t: Tables) -> str:
             continue
         worst = found.loc[found.value.idxmax()]
         level = [
-            f"{n}" + " (a hive's gate)" * (n in board.hives) for n in found.square[found.high >= worst.low]
+            f"{n} (a hive's gate)" if n in board.hives else str(n)
+            for n in found.square[(found.high >= worst.low) & (found.square != worst.square)]
         ]
-        rest = (
-            f" Within the noise of it: square{'s' * (len(level) > 2)} "
-            f"{listing(n for n in level if n.split()[0] != str(worst.square))}." * (len(level) > 1)
-        )
-        gate = ", a hive's gate," * (worst.square in board.hives)
+        gate = ", a hive's gate," if worst.square in board.hives else ""
         sentences.append(
-            f"For `{name}` the worst is square {worst.square}{gate} with {share(worst)} of captures.{rest}"
+            f"For `{name}` the worst is square {worst.square}{gate} with {share(worst)} of captures."
         )
+        if level:
+            sentences.append(
+                f"Within the noise of it: {'squares' if level[1:] else 'square'} {listing(level)}."
+            )
     return " ".join(sentences)
 
 
@@ -119,7 +122,9 @@ def _fairness(t: Tables) -> Chart:
         cause: Scale(f"{words}: wins over a fair share, in percentage points", True, 0)
         for cause, words in causes.items()
     }
-    note = "Seat and colour are parted by playing the colours in every order. Finished games only."
+    note = (
+        "The colours play in every order, to tell the seat's effect from the colour's. Finished games only."
+    )
     return panels(
         table.assign(row=rows),
         "Summ herum: the edge that turn order and colour give",
@@ -132,6 +137,7 @@ def _fairness(t: Tables) -> Chart:
 
 @section("Is it fair? Turn order and colour, each alone", _fairness)
 def race_fairness(t: Tables) -> str:
+    t.check_games_end()
     rows = []
     for players in (2, 3, 4):
         for name in PLAIN:
@@ -169,6 +175,7 @@ def _starter(t: Tables) -> Chart:
 
 @section("What is starting worth with two players, exactly?", _starter)
 def race_starter(t: Tables) -> str:
+    t.check_games_end()
     sampled = listing(
         f"{share(t.at('race_starter', name, variant='standard'))} between `{name}`s"
         for name in ("runner", "expert")
@@ -227,6 +234,7 @@ def race_length(t: Tables) -> str:
     ),
 )
 def race_child(t: Tables) -> str:
+    t.check_games_end()
     rows = [t.at("race_child", name, players=2) for name in LADDER[1:]]
     verdict = by_side(
         rows[1],
@@ -255,6 +263,7 @@ def race_child(t: Tables) -> str:
     ),
 )
 def race_drama(t: Tables) -> str:
+    t.check_games_end()
     changes, comebacks, first = (
         t.at("race_drama", "runner", key, players=4)
         for key in ("lead_changes", "comebacks", "first_drop_loses")
@@ -285,6 +294,7 @@ def race_drama(t: Tables) -> str:
     ),
 )
 def race_experienced(t: Tables) -> str:
+    t.check_games_end()
     words = {
         "turns": ("Turns", change, "longer", "shorter"),
         "captures": ("Captures a game", change, "more", "fewer"),
@@ -312,6 +322,7 @@ def race_experienced(t: Tables) -> str:
     ),
 )
 def race_rules(t: Tables) -> str:
+    t.check_games_end()
     rows = list(
         t("race_rules", series="runner", measure="turns").sort_values("value", kind="stable").itertuples()
     )

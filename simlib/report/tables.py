@@ -1,17 +1,22 @@
 """The tables that the report reads, and the words that their numbers call for."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from math import isnan
 from typing import Any
 
 import pandas as pd
 
-from simlib.study.intervals import Estimate
-from simlib.study.summary import worded
+from simlib.core.intervals import Estimate
+from simlib.experiments.plan import Skipped
+from simlib.study.wording import worded
+
+MOST_UNFINISHED = 0.05  # With more, the games that end are no fair sample of all.
+
+Found = Any  # A row of a tidy table, with its columns as attributes.
 
 
-class Skipped(ValueError):
-    """An experiment cannot run on this board."""
+class NoAnswer(ValueError):
+    """A question cannot be answered from this study's tables. The message says why, in a whole sentence."""
 
 
 class Tables:
@@ -30,38 +35,74 @@ class Tables:
                 self.skipped[name] = str(why)
         return name in self._tables
 
-    def __call__(self, name: str, **where: Any) -> pd.DataFrame:
+    def __call__(self, name: str, **where: object) -> pd.DataFrame:
         if name not in self:
-            raise Skipped(f"The experiment `{name}` was skipped: {plain(self.skipped[name])}.")
+            raise NoAnswer(f"The experiment `{name}` was skipped: {plain(self.skipped[name])}.")
         table = self._tables[name]
         for column, value in where.items():
             table = table[table[column] == value]
         return table
 
-    def at(self, name: str, series: str, measure: str | None = None, **where: Any) -> Any:
+    def at(self, name: str, series: str, measure: str | None = None, **where: object) -> Found:
         """The one row that matches."""
         (found,) = self(name, series=series, **where | ({"measure": measure} if measure else {})).itertuples()
         return found
 
-    def minutes(self, turns: Any) -> str:
+    @property
+    def unfinished(self) -> float:
+        """The highest share of Summ herum's games that did not end, at any table."""
+        return self("race_measures", measure="unfinished").value.max() if "race_measures" in self else 0
+
+    def check_games_end(self) -> None:
+        """For whatever rests on who wins."""
+        if self.unfinished > MOST_UNFINISHED:
+            raise NoAnswer(
+                f"This has no answer on this board, where up to {self.unfinished:.0%} of games did not end."
+            )
+
+    def minutes(self, turns: Found) -> str:
         return worded(
             Estimate(*(getattr(turns, part) * self.seconds_a_turn / 60 for part in Estimate._fields)), most=1
         )
 
 
-number = worded
-share = partial(worded, percent=True)
-change = partial(worded, signed=True)
-points = partial(worded, percent=True, signed=True)
+def is_undefined(found: Found) -> bool:
+    return isnan(found.value) and isnan(found.low)
 
 
-def side(found: Any, line: float = 0) -> int:
+def defined(found: Found) -> Found:
+    """No sentence may rest on a value that is undefined."""
+    if is_undefined(found):
+        raise NoAnswer(
+            "This has no answer on this board, since what it counts never happened: "
+            "the frog never woke or captured, or no game ended."
+        )
+    return found
+
+
+def number(found: Found) -> str:
+    return worded(defined(found))
+
+
+def share(found: Found) -> str:
+    return worded(defined(found), percent=True)
+
+
+def change(found: Found) -> str:
+    return worded(defined(found), signed=True)
+
+
+def points(found: Found) -> str:
+    return worded(defined(found), percent=True, signed=True)
+
+
+def side(found: Found, line: float = 0) -> int:
     """1 or -1 if the whole interval lies above or below the line, and 0 inside the noise."""
     return int(found.low > line) - int(found.high < line)
 
 
-def by_side(found: Any, above: str, below: str, noise: str, line: float = 0) -> str:
-    return (noise, above, below)[side(found, line)]
+def by_side(found: Found, above: str, below: str, noise: str, line: float = 0) -> str:
+    return (noise, above, below)[side(defined(found), line)]
 
 
 def listing(items: Iterable[str], nothing: str = "none") -> str:
@@ -69,7 +110,7 @@ def listing(items: Iterable[str], nothing: str = "none") -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def plain(text: Any) -> str:
+def plain(text: object) -> str:
     """Users' text, kept from being read as Markdown or HTML."""
     return "".join(f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!" else c for c in str(text))
 

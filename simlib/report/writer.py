@@ -3,26 +3,30 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from simlib.batch.table_files import load_table, save_table
-from simlib.core.checks import flag, one_of, positive
-from simlib.core.files import PathLike, as_path, blaming, check_format, read_text, write_file, written_whole
+from simlib.batch.tables.files import load_table, save_table
+from simlib.core import interrupts
+from simlib.core.checks import errors_about, flag, one_of, positive
+from simlib.core.files import PathLike, as_path, check_format, check_writable, read_text, write_file
+from simlib.core.game import AnyGame
 from simlib.core.progress import progress
+from simlib.core.rules import Json
+from simlib.design.trials import RESUMES
 from simlib.experiments import EXPERIMENTS
-from simlib.games import GAMES
+from simlib.experiments.plan import Skipped
 from simlib.report import overview
 from simlib.report.sections import SECTIONS
 from simlib.report.study import QUICK, SECONDS_A_TURN, Study
-from simlib.report.tables import Skipped, Tables, grid, plain
+from simlib.report.tables import NoAnswer, Tables, grid, plain
+from simlib.summ_herum import Board
 from simlib.summ_herum.board import RECONSTRUCTION
 from simlib.version import VERSION
 
 FORMAT = 1
-_PARTS = {"hop_scores": "Crocodile Hop", "race_captures": "Summ herum", "hop_levels": "Two redesigns"}
 _LIMITS = """## Limits
 
 - The intervals cover the luck of sampling, and not the rulings, the strategies or the board.
@@ -32,7 +36,11 @@ _LIMITS = """## Limits
 
 
 def write_report(
-    out: PathLike, *, board: Any = "reference", quick: bool = False, seconds_a_turn: float = SECONDS_A_TURN
+    out: PathLike,
+    *,
+    board: Board | PathLike = "reference",
+    quick: bool = False,
+    seconds_a_turn: float = SECONDS_A_TURN,
 ) -> Path:
     """Run the experiments, and write data/ and docs/ under `out`. Returns the report's path."""
     quick = flag("quick", quick)
@@ -43,35 +51,46 @@ def write_report(
 
 def write_study(out: PathLike, study: Study) -> Path:
     data, tables, plan = as_path(out) / "data", study._tables, study._plan
-    with written_whole(data / "study.json") as draft:  # Opened first, so that a bad folder wastes no games.
-        with progress("Running experiments", len(EXPERIMENTS), "experiments") as step:
-            finished = {}
-            for name in EXPERIMENTS:
-                finished[name] = name in tables
-                step(1)
+    report = as_path(out) / "docs" / "report.md"
+    if report.exists() and not (data / "study.json").exists():
+        raise ValueError(f"{report} is already there, and is not a study's: choose another folder")
+    for path in (data / "study.json", report, *data.glob("*.csv")):  # So that a bad folder wastes no games.
+        if path.suffix != ".csv" or path.stem in EXPERIMENTS:
+            check_writable(path)
+    with (
+        interrupts.deferred(RESUMES),
+        progress("Running experiments", len(EXPERIMENTS), "experiments") as step,
+    ):
+        finished = {}
+        for name in EXPERIMENTS:
+            finished[name] = name in tables
+            step(1)
+    about = {
+        "format": FORMAT,
+        "version": VERSION,
+        "scale": plan.scale,
+        "seed": plan.seed,
+        "seconds_a_turn": tables.seconds_a_turn,
+        "board": plan.board.to_dict(),
+        "skipped": tables.skipped,
+    }
+    with interrupts.deferred():  # Half of one study's tables must not be left among another's.
         for name in EXPERIMENTS:
             if finished[name]:
                 save_table(tables(name), data / f"{name}.csv")
             else:
                 (data / f"{name}.csv").unlink(missing_ok=True)
-        about = {
-            "format": FORMAT,
-            "version": VERSION,
-            "scale": plan.scale,
-            "seed": plan.seed,
-            "seconds_a_turn": tables.seconds_a_turn,
-        }
-        about |= {"board": plan.board.to_dict(), "skipped": tables.skipped}
         lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in about.items())
-        draft.write_bytes(f"{{\n{lines}\n}}\n".encode())
+        write_file(data / "study.json", f"{{\n{lines}\n}}\n")
     return redraw_report(out)
 
 
+@interrupts.deferred()
 def redraw_report(out: PathLike, figure: str | None = None) -> Path:
     """Write the text and every figure, or only this one figure, from the tables already under `out`."""
     (tables, about), docs = stored(out), as_path(out) / "docs"
     drawn = {name: section.draw for name, section in SECTIONS.items() if section.draw}
-    with blaming_tables(out):
+    with _errors_about_tables(out):
         if figure is not None:
             drawn = {figure: one_of("figure", figure, drawn)}
         text = report_text(tables, about)
@@ -79,8 +98,9 @@ def redraw_report(out: PathLike, figure: str | None = None) -> Path:
             for name, draw in drawn.items():
                 paths = [docs / "figures" / f"{name}.{kind}" for kind in ("png", "svg")]
                 try:
+                    SECTIONS[name].answer(tables)  # A question with no answer gets no figure.
                     chart = draw(tables)
-                except Skipped:
+                except NoAnswer:
                     if figure:
                         raise
                     chart = None
@@ -93,11 +113,11 @@ def redraw_report(out: PathLike, figure: str | None = None) -> Path:
     return docs / "report.md"
 
 
-def stored(out: PathLike) -> tuple[Tables, dict[str, Any]]:
+def stored(out: PathLike) -> tuple[Tables, dict[str, Json]]:
     """The tables under `out`, and what study.json says of them."""
     data = as_path(out) / "data"
     text = read_text(data / "study.json")
-    with blaming(data / "study.json"), blaming_tables(out):
+    with errors_about(data / "study.json"), _errors_about_tables(out):
         about = json.loads(text)
         check_format(about["format"], FORMAT)
         skipped, pace = dict(about["skipped"]), positive("seconds_a_turn", about["seconds_a_turn"])
@@ -111,16 +131,16 @@ def stored(out: PathLike) -> tuple[Tables, dict[str, Any]]:
 
 
 @contextmanager
-def blaming_tables(out: PathLike) -> Iterator[None]:
+def _errors_about_tables(out: PathLike) -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, AttributeError) as error:
+    except (LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError(
             f"the stored study in {out} is incomplete ({error!r}): run the report again"
         ) from error
 
 
-def report_text(tables: Tables, about: dict[str, Any]) -> str:
+def report_text(tables: Tables, about: dict[str, Json]) -> str:
     size = (
         "The full study" if about["scale"] == 1 else f"A study at {100 * about['scale']:g}% of the full size"
     )
@@ -134,29 +154,26 @@ def report_text(tables: Tables, about: dict[str, Any]) -> str:
         "## Recommendations",
         overview.recommendations(tables),
     ]
-    for name, section in SECTIONS.items():
-        if name in _PARTS:
-            parts += [f"## {_PARTS[name]}", _players(name)]
-        parts.append(f"### {section.question}")
-        try:
-            answer = section.answer(tables)
-            parts += [f"![{section.question}](figures/{name}.png)"] * bool(section.draw) + [answer]
-        except Skipped as why:
-            parts.append(str(why))
+    for part, sections in groupby(SECTIONS.items(), key=lambda item: item[1].part):
+        parts.append(f"## {part}")
+        for i, (name, section) in enumerate(sections):
+            if i == 0 and part == section.game.title:
+                parts.append(_players(section.game))
+            parts.append(f"### {section.question}")
+            try:
+                answer = section.answer(tables)
+                parts += [f"![{section.question}](figures/{name}.png)" if section.draw else "", answer]
+            except NoAnswer as why:
+                parts.append(str(why))
     if skipped := [f"- `{name}`: {plain(why)}." for name, why in about["skipped"].items()]:
         parts += ["## Skipped experiments", "\n".join(skipped)]
     return "\n\n".join([*filter(None, parts), _LIMITS]) + "\n"
 
 
-def _players(section: str) -> str:
+def _players(game: AnyGame) -> str:
     """The first line of each strategy's own account of itself."""
-    game = {"hop_scores": "crocodile_hop", "race_captures": "summ_herum"}.get(section)
-    if game is None:
-        return ""
-    players = [each for each in GAMES[game].STRATEGIES.values() if each.name != "master"]
+    players = [each for each in game.strategies.values() if each.name != "master"]
     table = grid(
         ["Strategy", "How it plays"], [[f"`{each.name}`", each.about.partition("\n")[0]] for each in players]
     )
-    return (
-        f"{RECONSTRUCTION}, so every number in this part depends on it.\n\n" * (game == "summ_herum") + table
-    )
+    return f"{game.caveat}, so every number in this part depends on it.\n\n{table}" if game.caveat else table

@@ -2,22 +2,35 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from simlib.games import rules_from
-from simlib.study.intervals import Estimate, mean, newcombe, wilson
-from simlib.study.measures import Measure, measures_of
-from simlib.summ_herum.board import RECONSTRUCTION
+from simlib.core.checks import plural, warn
+from simlib.core.game import AnyGame, SetUp, game_named, rules_from
+from simlib.core.intervals import Estimate, mean, newcombe, wilson
+from simlib.core.measure import UNFINISHED, Measure
+from simlib.core.rules import Value
+from simlib.study.checks import game_numbers_in, reading
 
-PROVENANCE = ["games", "seed", "game_name", "strategies", "rules", "version"]
+Row = dict[str, Value]
+
+
+def measures_of(game: AnyGame, games: pd.DataFrame) -> Mapping[str, Measure]:
+    return game.measures(len(games.attrs["strategies"]))
+
+
+def unfinished_share(games: pd.DataFrame) -> float | None:
+    """None for a game that always ends, or if the table does not say."""
+    measure = game_named(games.attrs["game"]).measures().get(UNFINISHED)
+    return float(np.mean(measure.of(games))) if measure and "winner" in games else None
 
 
 def summarize(games: pd.DataFrame) -> pd.DataFrame:
     """Each measure of a batch, by name, with its 95% interval from `low` to `high`."""
-    rows = {name: measure.estimate(games) for name, measure in measures_of(games).items()}
+    with reading(games) as game:
+        rows = {name: measure.estimate(games) for name, measure in measures_of(game, games).items()}
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"))
     return annotated(table.assign(games=len(games), seed=games.attrs["seed"]), games.attrs)
 
@@ -27,23 +40,43 @@ def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
 
     Batches of one seed are paired, on the games that both hold. Quantiles are left out.
     """
-    ours, theirs = measures_of(first), measures_of(second)
-    if first.attrs["game"] != second.attrs["game"]:
-        raise ValueError(f"cannot compare {first.attrs['game']} with {second.attrs['game']}")
-    common, here, there = np.intersect1d(first.game, second.game, return_indices=True)
-    if paired := first.attrs["seed"] == second.attrs["seed"] and len(common) > 0:
-        first, second = first.iloc[here], second.iloc[there]
-    rows = {}
-    for name, measure in ours.items():
-        if name in theirs and not measure.quantile:
-            before, after = measure.estimate(first), measure.estimate(second)
-            change = _paired(measure, first, second) if paired else newcombe(after, before)
-            rows[name] = (before.value, after.value, *change)
+    with reading(first) as game, reading(second) as other:
+        if game is not other:
+            raise ValueError(f"cannot compare {game.title} with {other.title}")
+        pair = _in_common(first, second)
+        first, second = pair or (first, second)
+        rows = {}
+        for name, measure in measures_of(game, first).items():
+            if name in measures_of(game, second) and not measure.quantile:
+                before, after = measure.estimate(first), measure.estimate(second)
+                change = _paired(measure, first, second) if pair else newcombe(after, before)
+                rows[name] = (before.value, after.value, *change)
     table = pd.DataFrame(
         rows.values(), pd.Index(rows, name="measure"), ["first", "second", *Estimate._fields]
     )
-    table = table.assign(paired=paired, games=min(len(first), len(second)), seed=second.attrs["seed"])
-    return annotated(table, second.attrs | {"against": first.attrs})
+    table = table.assign(paired=bool(pair), games=min(len(first), len(second)), seed=second.attrs["seed"])
+    caveats = list(dict.fromkeys([*first.attrs.get("caveats", []), *second.attrs.get("caveats", [])]))
+    return annotated(
+        table, second.attrs | {"against": first.attrs} | ({"caveats": caveats} if caveats else {})
+    )
+
+
+def _in_common(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame] | None:
+    """The rows of the games that met the same luck in both, if there are any."""
+    if first.attrs["seed"] != second.attrs["seed"]:
+        return None
+    ours, theirs = game_numbers_in(first), game_numbers_in(second)
+    if ours is None or theirs is None:
+        raise ValueError("batches of one seed are paired by their column game, which one of these lacks")
+    common, here, there = np.intersect1d(ours, theirs, return_indices=True)
+    if not len(common):
+        return None
+    if left_out := len(ours.unique()) + len(theirs.unique()) - 2 * len(common):
+        warn(
+            f"only the {plural(len(common), 'game')} that both tables hold are compared, and "
+            f"{left_out:,} that are in one alone are left out. To compare groups, give two that share none."
+        )
+    return first.iloc[here], second.iloc[there]
 
 
 def _paired(measure: Measure, first: pd.DataFrame, second: pd.DataFrame) -> Estimate:
@@ -51,50 +84,41 @@ def _paired(measure: Measure, first: pd.DataFrame, second: pd.DataFrame) -> Esti
     return paired_share(differences) if measure.is_share else mean(differences)
 
 
-def paired_share(differences: Any) -> Estimate:
+def paired_share(differences: NDArray[np.number]) -> Estimate:
     if np.any(differences):
         return mean(differences)
     unseen = wilson(0, len(differences)).high  # No game differed, which does not show that none can.
     return Estimate(0.0, -unseen, unseen)
 
 
-def annotated(table: pd.DataFrame, setup: dict[str, Any]) -> pd.DataFrame:
+def annotated(table: pd.DataFrame, setup: SetUp) -> pd.DataFrame:
+    """With the set-up in its attrs, and a `note` of what its reader should know, if there is anything."""
     table.attrs = dict(setup)
-    return table.assign(note=RECONSTRUCTION) if setup["game"] == "summ_herum" else table
+    notes = [note for note in (game_named(setup["game"]).caveat, *setup.get("caveats", [])) if note]
+    return table.assign(note=". ".join(notes)) if notes else table
 
 
-def tidy(rows: Iterable[Mapping[str, Any]], setup: Mapping[str, Any]) -> pd.DataFrame:
-    """Rows of labels and estimates, each with the set-up that gave it."""
-    changed = {name: setup["rules"][name] for name in rules_from(dict(setup)).changes()}
+def provenance(setup: SetUp) -> Row:
+    changed = {name: setup["rules"][name] for name in rules_from(setup).changes()}
     names = setup["strategies"]
-    source = (
-        setup["games"],
-        setup["seed"],
-        setup["game"],
-        names[0] if len(set(names)) == 1 else ", ".join(names),
-        json.dumps(changed, separators=(",", ":")),
-        setup["version"],
+    return {
+        "games": setup["games"],
+        "seed": setup["seed"],
+        "game_name": setup["game"],
+        "strategies": names[0] if len(set(names)) == 1 else ", ".join(names),
+        "rules": json.dumps(changed, separators=(",", ":")),
+        "version": setup["version"],
+    } | ({"note": ". ".join(setup["caveats"])} if "caveats" in setup else {})
+
+
+def tidy(rows: Iterable[Mapping[str, object]], setup: SetUp, unfinished: float | None = None) -> pd.DataFrame:
+    """Rows of labels and estimates, each with the set-up that gave it and its share of unfinished games."""
+    table, source = (
+        pd.DataFrame(rows),
+        provenance(setup) | ({} if unfinished is None else {UNFINISHED: unfinished}),
     )
-    table = pd.DataFrame(rows)
-    return table.assign(**{k: table.get(k, v) for k, v in zip(PROVENANCE, source, strict=True)})
+    return table.assign(**{name: table.get(name, value) for name, value in source.items()})
 
 
-def row(estimate: Estimate, **labels: Any) -> dict[str, Any]:
+def row(estimate: Estimate, **labels: object) -> Row:
     return labels | estimate._asdict()
-
-
-def worded(estimate: Any, percent: bool = False, signed: bool = False, most: int = 4) -> str:
-    """Such as "44.0% (43.8 to 44.2)", with the digits that the interval's width deserves."""
-    value, low, high = (100**percent * getattr(estimate, part) for part in Estimate._fields)
-    if np.isnan(value):
-        return "undefined"
-    width = high - low
-    digits = int(np.clip(np.ceil(-np.log10(width / 4)), 0, most)) if width > 0 else min(2, most)
-    if not percent and all(part % 1 == 0 for part in (value, low, high)):
-        digits = 0
-    if percent:
-        digits = min(max(digits, 1), 2)
-    style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
-    middle, *bounds = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
-    unit = (" points" if signed else "%") if percent else ""
-    return f"{middle}{unit} ({'too few games for an interval' if np.isnan(width) else ' to '.join(bounds)})"

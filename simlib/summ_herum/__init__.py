@@ -1,11 +1,12 @@
 """Summ herum, a children's dice race published by HABA. Its board here is a reconstruction."""
 
+from simlib.summ_herum import game  # noqa: F401  It registers the game.
 from simlib.summ_herum.board import Board, BoardWarning
 from simlib.summ_herum.board_file import load_board, save_board
-from simlib.summ_herum.positions import Move, Position
+from simlib.summ_herum.players.strategies import STRATEGIES
+from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.rules import Rules
-from simlib.summ_herum.solver import Solution, solve
-from simlib.summ_herum.strategies import STRATEGIES
+from simlib.summ_herum.solvers.two_players import Solution, solve
 
 __all__ = [
     "STRATEGIES",
@@ -15,6 +16,7 @@ __all__ = [
     "Position",
     "Rules",
     "Solution",
+    "Turn",
     "load_board",
     "save_board",
     "solve",

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import MISSING, fields
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from simlib.core.checks import brief, one_of
-from simlib.core.files import PathLike, as_path, blaming, check_format, read_text, write_file
+from simlib.core.checks import brief, errors_about, one_of
+from simlib.core.files import PathLike, as_path, check_format, read_text, write_file
+from simlib.core.rules import Json
 from simlib.summ_herum.board import Board
 
 FORMAT = 1
@@ -32,8 +32,9 @@ def load_board(board: PathLike = "reference") -> Board:
         return _built_in(board)
     if not isinstance(board, str | os.PathLike) or not board or not os.path.exists(as_path(board)):
         shown = os.fspath(board) if isinstance(board, os.PathLike) else board
+        looked = f". There is no {as_path(shown).absolute()}" if shown and isinstance(shown, str) else ""
         raise ValueError(
-            f"unknown board {brief(shown)}: choose from {', '.join(BUILT_IN)}, or an existing TOML file"
+            f"unknown board {brief(shown)}: choose from {', '.join(BUILT_IN)}, or a TOML file{looked}"
         )
     return parse_board(read_text(board), str(board))
 
@@ -48,7 +49,7 @@ def is_built_in(board: Board) -> bool:
 
 
 def parse_board(text: str, file_name: str) -> Board:
-    with blaming(file_name):
+    with errors_about(file_name):
         try:
             values = as_meant(tomllib.loads(_TOKENS.sub(_mend, text)))
         except tomllib.TOMLDecodeError as error:
@@ -61,16 +62,14 @@ def parse_board(text: str, file_name: str) -> Board:
         return board_from_dict({"name": Path(file_name).stem[:80]} | values, warn=True)
 
 
-def board_from_dict(values: Mapping[str, Any], warn: bool = False) -> Board:
+def board_from_dict(values: Mapping[str, Json], warn: bool = False) -> Board:
     known = {field.name: field for field in fields(Board)}
     for key in values:
         one_of("key", key, known)
     if missing := [key for key, field in known.items() if field.default is MISSING and key not in values]:
         misplaced = isinstance(values.get("symbols"), dict) and missing[0] in values["symbols"]
-        raise ValueError(
-            f"{' and '.join(missing)} {'are' if missing[1:] else 'is'} missing"
-            + ": move it above [symbols]" * misplaced
-        )
+        remedy = ": move it above [symbols]" if misplaced else ""
+        raise ValueError(f"{' and '.join(missing)} {'are' if missing[1:] else 'is'} missing{remedy}")
     return Board(**values, warn=warn)
 
 
@@ -78,7 +77,7 @@ def board_text(board: Board) -> str:
     values = {"format": FORMAT} | board.to_dict()
     symbols = values.pop("symbols")
 
-    def lines(table: Any) -> str:  # For numbers, flags, lists and printable text, JSON is TOML.
+    def lines(table: Json) -> str:  # For numbers, flags, lists and printable text, JSON is TOML.
         return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
 
     return f"{lines(values)}\n[symbols]\n{lines(symbols)}"
@@ -95,7 +94,7 @@ def _mend(token: re.Match[str]) -> str:
     return token["kept"] or (token["truth"] or " ").lower()
 
 
-def as_meant(value: Any) -> Any:
+def as_meant(value: Json) -> Json:
     """Undo capitals, stray spaces, quoted numbers and the rulebook's red."""
     if isinstance(value, dict):
         spelt: dict[str, str] = {}
@@ -121,5 +120,5 @@ def _word(text: str) -> str:
     return "pink" if word == "red" else word
 
 
-def _name(name: Any) -> Any:
+def _name(name: Json) -> Json:
     return " ".join(str(name).split()) if isinstance(name, str | int) else name

@@ -1,17 +1,28 @@
-"""The rules of Summ herum as pure compiled functions.
+"""The rules of Summ herum as pure compiled functions. S1 to S11 are the rulings in docs/rules.md.
 
-A place is a square, POCKET + a square, HIVE or BLOSSOM. No two bees share a square or a pocket,
-so a seat's bees are two bit masks of squares, and those in neither are in the hive.
+A place is a number:
+
+    0 to 59   a square        64 to 123   POCKET + a square, for the pocket beside it
+    125       HIVE            126         BLOSSOM            127   NOWHERE
+
+No two bees share a square or a pocket. So a seat's bees are two masks, with a bit for each square, and
+those in neither are in the hive:
+
+    State.ring[seat]       ... 0 1 0 0 0 0 1 0      bees on squares 1 and 6
+    State.pocketed[seat]   ... 0 0 0 1 0 0 0 0      a bee in the pocket beside square 4
+    State.drops            | seat 3 | seat 2 | seat 1 | seat 0 |      8 bits each
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.jit import bit_count, compiled, inlined, trailing_zeros
+from simlib.core.jit import Integers, Record, Records, bit_count, compiled, inlined, trailing_zeros
 from simlib.core.rng import below, draw
+from simlib.core.rules import rule_fields
 from simlib.core.strategy import Moves
 from simlib.summ_herum.board import FACES, MAX_PIPS, MAX_SQUARES, Board
 from simlib.summ_herum.rules import Rules
@@ -22,15 +33,16 @@ BLACK, UNROLLED = 3, 4
 NOBODY = -1
 MAX_MOVES = 32  # Two orders, three bees, two directions, a square or a pocket.
 
-MOVE = np.dtype([("worth", "f4"), ("frog_first", "?"), ("start", "u1"), ("end", "u1")], align=True)
+# Signed, like all that users' strategies can read, since a negated unsigned number wraps round.
+MOVE = np.dtype([("worth", "f4"), ("frog_first", "?"), ("start", "i1"), ("end", "i1"), ("spare", "i1")])
 
 # The rules in force, as one record, which compiled code passes around as a single pointer.
-Laws = Any
-_COUNTS = ("players", "experienced", "bees", "drops", "turn_limit")
+RulesRecord = Record
+_NUMBERS = [name for name, each in rule_fields(Rules).items() if isinstance(each.default, int)]  # Flags too.
 _FLIGHTS = (4, MAX_PIPS + 1, NOWHERE + 1, 2)  # [seat, pips, start, way], clockwise first
-_LAWS = np.dtype(
+_RULES = np.dtype(
     [
-        *((name, "i8") for name in (*_COUNTS, "squares")),
+        *((name, "i8") for name in (*_NUMBERS, "squares")),
         ("hideouts", "i8"),  # The squares on which a bee is safe,
         ("pockets", "i8"),  # and those with a pocket beside them.
         ("tongue_starts", "i8"),
@@ -40,7 +52,7 @@ _LAWS = np.dtype(
         ("crossed", "i8", _FLIGHTS),  # and the squares that it steps on.
         ("path", "i8", (4, MAX_SQUARES)),  # [face, tongue]: the squares up to the next symbol,
         ("stop", "u1", (4, MAX_SQUARES)),  # and that symbol's square.
-        ("steps", "u1", (4, NOWHERE + 1)),  # [seat, place]: steps to the blossom, the shorter way round.
+        ("steps", "i2", (4, NOWHERE + 1)),  # [seat, place]: steps to the blossom, the shorter way round.
         ("pip_odds", "f8", MAX_PIPS + 1),
         ("face_odds", "f8", 4),
     ],
@@ -53,7 +65,7 @@ BySeat = tuple[int, int, int, int]
 class State(NamedTuple):
     ring: BySeat
     pocketed: BySeat
-    drops: int  # A byte a seat: see `drops_of`.
+    drops: int
     tongue: int
     seat: int
 
@@ -61,53 +73,64 @@ class State(NamedTuple):
 class View(NamedTuple):
     """What a compiled strategy is handed."""
 
-    laws: Laws
+    rules: RulesRecord
     state: State
     turn: int
     pips: int
     face: int  # UNROLLED, except in the experienced variant.
 
 
+EXAMPLE_VIEW = View(np.zeros(1, _RULES)[0], State((0, 0, 0, 0), (0, 0, 0, 0), 0, 0, 0), 0, 0, 0)
+
+
 class Dice(NamedTuple):
-    pips: Any
-    faces: Any
+    pips: Integers
+    faces: Integers
 
 
-def _mask(squares: Any) -> int:
+def _mask(squares: Iterable[int]) -> int:
     return sum(1 << square for square in set(squares))
 
 
 @lru_cache(maxsize=256)
 def dice_of(rules: Rules) -> Dice:
-    return Dice(np.array(rules.board.pips), np.array([FACES.index(face) for face in rules.board.frog_die]))
+    return Dice(
+        np.array(rules.board.pips, np.int64), np.array([*map(FACES.index, rules.board.frog_die)], np.int64)
+    )
 
 
 @lru_cache(maxsize=256)
-def laws_of(rules: Rules) -> Laws:
-    board, dice, laws = rules.board, dice_of(rules), np.zeros(1, _LAWS).view(np.recarray)[0]
-    for name in _COUNTS:
-        laws[name] = getattr(rules, name)
-    laws.squares = n = board.squares
-    laws["pockets" if board.pockets else "hideouts"] = _mask(board.hideouts)  # S7
-    laws.tongue_starts = _mask(board.symbols.pink if rules.tongue_start is None else [rules.tongue_start])
-    laws.pip_odds = np.bincount(dice.pips, minlength=MAX_PIPS + 1) / len(dice.pips)
-    laws.face_odds = np.bincount(dice.faces, minlength=4) / len(dice.faces)
+def compiled_rules(rules: Rules) -> Records:
+    """An array of one `RulesRecord`. It is shared, so nothing may write to it."""
+    board, dice, records = rules.board, dice_of(rules), np.zeros(1, _RULES)
+    record = records.view(np.recarray)[0]
+    for name in _NUMBERS:
+        record[name] = getattr(rules, name)
+    record.squares = n = board.squares
+    record["pockets" if board.pockets else "hideouts"] = _mask(board.hideouts)  # S7
+    record.tongue_starts = _mask(tongue_starts(rules))
+    record.pip_odds = np.bincount(dice.pips, minlength=MAX_PIPS + 1) / len(dice.pips)
+    record.face_odds = np.bincount(dice.faces, minlength=4) / len(dice.faces)
 
     for seat, colour in enumerate(rules.seat_colours):
-        laws.hive[seat], laws.blossom[seat] = board.hives[colour], board.blossoms[colour]
-        _plot_flights(board, colour, laws.end[seat], laws.crossed[seat])
-        steps = laws.steps[seat]
+        record.hive[seat], record.blossom[seat] = board.hives[colour], board.blossoms[colour]
+        _plot_flights(board, colour, record.end[seat], record.crossed[seat])
+        steps = record.steps[seat]
         steps[:n] = [1 + board.gap(square, board.blossoms[colour]) for square in range(n)]
         steps[POCKET : POCKET + n] = steps[:n] + 1
         steps[HIVE], steps[NOWHERE] = steps[board.hives[colour]] + 1, 255
 
-    laws.stop[:, :n] = range(n)
+    record.stop[:, :n] = range(n)
     for face, symbols in enumerate(board.symbols):
         for tongue in range(n if symbols else 0):
             length = min((symbol - tongue - 1) % n + 1 for symbol in symbols)  # S8
-            laws.path[face, tongue] = _mask((tongue + step) % n for step in range(1, length + 1))
-            laws.stop[face, tongue] = (tongue + length) % n
-    return laws
+            record.path[face, tongue] = _mask((tongue + step) % n for step in range(1, length + 1))
+            record.stop[face, tongue] = (tongue + length) % n
+    return records
+
+
+def tongue_starts(rules: Rules) -> tuple[int, ...]:
+    return rules.board.symbols.pink if rules.tongue_start is None else (rules.tongue_start,)
 
 
 def _plot_flights(board: Board, colour: int, end: NDArray[np.uint8], crossed: NDArray[np.int64]) -> None:
@@ -124,8 +147,8 @@ def _plot_flights(board: Board, colour: int, end: NDArray[np.uint8], crossed: ND
 
 
 @compiled
-def set_up(laws: Laws, chance: int) -> State:
-    starts = laws.tongue_starts
+def set_up(rules: RulesRecord, chance: int) -> State:
+    starts = rules.tongue_starts
     for _ in range(below(draw(chance, 0), bit_count(starts))):
         starts &= starts - 1
     return State((0, 0, 0, 0), (0, 0, 0, 0), 0, trailing_zeros(starts), 0)
@@ -170,8 +193,22 @@ def drops_of(state: State, seat: int) -> int:
 
 
 @compiled
-def has_won(laws: Laws, state: State, seat: int) -> bool:
-    return drops_of(state, seat) >= laws.drops
+def has_won(rules: RulesRecord, state: State, seat: int) -> bool:
+    return winner(rules, state) == seat
+
+
+@inlined
+def winner(rules: RulesRecord, state: State) -> int:
+    """The seat that has won, or NOBODY."""
+    # Adding 128 - drops to each seat's byte sets the top bit of one that has enough.
+    enough = state.drops + (128 - rules.drops) * 0x01010101 & 0x80808080
+    return trailing_zeros(enough) >> 3 if enough else NOBODY
+
+
+@inlined
+def is_over(rules: RulesRecord, state: State, turn: int) -> bool:
+    """Before this turn would be played."""
+    return winner(rules, state) != NOBODY or turn > rules.turn_limit  # S11
 
 
 @compiled
@@ -182,23 +219,23 @@ def next_bee(ring: int, pocketed: int) -> tuple[int, int, int]:
 
 
 @inlined
-def flight(laws: Laws, state: State, start: int, way: int, pips: int) -> int:
+def flight(rules: RulesRecord, state: State, start: int, way: int, pips: int) -> int:
     """Where a flight one way round ends, or NOWHERE if it is illegal."""
     others, seat = everyone(state.ring) & ~square_bit(start), state.seat & 3
     end, crossed = (
-        laws.end[seat, pips & 15, start & 127, way],
-        laws.crossed[seat, pips & 15, start & 127, way],
+        rules.end[seat, pips & 15, start & 127, way],
+        rules.crossed[seat, pips & 15, start & 127, way],
     )
     while others & square_bit(end):  # S4
-        end, crossed = laws.end[seat, 1, end, way], crossed | laws.crossed[seat, 1, end, way]
+        end, crossed = rules.end[seat, 1, end, way], crossed | rules.crossed[seat, 1, end, way]
     return NOWHERE if crossed >> state.tongue & 1 else end  # S5
 
 
 @inlined
-def flight_to_pocket(laws: Laws, state: State, start: int, way: int, pips: int) -> int:
+def flight_to_pocket(rules: RulesRecord, state: State, start: int, way: int, pips: int) -> int:
     """The pocket that a flight's last rolled step could enter, or NOWHERE (S7)."""
-    at, crossed = laws.end[state.seat, pips - 1, start, way], laws.crossed[state.seat, pips - 1, start, way]
-    empty = laws.pockets & ~everyone(state.pocketed) & ~(1 << laws.blossom[state.seat])
+    at, crossed = rules.end[state.seat, pips - 1, start, way], rules.crossed[state.seat, pips - 1, start, way]
+    empty = rules.pockets & ~everyone(state.pocketed) & ~(1 << rules.blossom[state.seat])
     return POCKET + at if empty & square_bit(at) and not crossed >> state.tongue & 1 else NOWHERE
 
 
@@ -216,41 +253,41 @@ def _add_flights(moves: Moves, n: int, frog_first: bool, start: int, one: int, o
 
 
 @inlined
-def _add_order(laws: Laws, state: State, pips: int, frog_first: bool, moves: Moves, n: int) -> int:
+def _add_order(rules: RulesRecord, state: State, pips: int, frog_first: bool, moves: Moves, n: int) -> int:
     ring, pocketed = of_seat(state.ring, state.seat), of_seat(state.pocketed, state.seat)
     before, start = n, NOWHERE
-    for _ in range(laws.bees):
+    for _ in range(rules.bees):
         previous = start
         start, ring, pocketed = next_bee(ring, pocketed)
-        one, other = flight(laws, state, start, 0, pips), flight(laws, state, start, 1, pips)
+        one, other = flight(rules, state, start, 0, pips), flight(rules, state, start, 1, pips)
         more = _add_flights(moves, n, frog_first, start, one, other)
-        if laws.pockets:
-            one = flight_to_pocket(laws, state, start, 0, pips)
-            other = flight_to_pocket(laws, state, start, 1, pips)
+        if rules.pockets:
+            one = flight_to_pocket(rules, state, start, 0, pips)
+            other = flight_to_pocket(rules, state, start, 1, pips)
             more = _add_flights(moves, more, frog_first, start, one, other)
         n += (more - n) * (start != previous)  # S10: two bees in the hive
     return _add(moves, n, frog_first, NOWHERE, NOWHERE, n == before)  # S6
 
 
 @inlined
-def legal_moves(laws: Laws, state: State, pips: int, face: int, moves: Moves) -> int:
+def legal_moves(rules: RulesRecord, state: State, pips: int, face: int, moves: Moves) -> int:
     """Write the legal moves, as S10 counts them, to the front of `moves`, and return their number."""
-    n = _add_order(laws, state, pips, False, moves, 0)
+    n = _add_order(rules, state, pips, False, moves, 0)
     if face < BLACK:  # S9
-        n = _add_order(laws, sweep(laws, state, face)[0], pips, True, moves, n)
+        n = _add_order(rules, sweep(rules, state, face)[0], pips, True, moves, n)
     return n
 
 
 @compiled
-def face_shown(laws: Laws, face: int) -> int:
+def face_shown(rules: RulesRecord, face: int) -> int:
     """The frog die as the player knows it when choosing."""
-    return face if laws.experienced else UNROLLED
+    return face if rules.experienced else UNROLLED
 
 
 @inlined
 def face_chance(view: View, face: int) -> float:
     """The chance of this face in this turn, as the player knows it."""
-    return view.laws.face_odds[face] if view.face == UNROLLED else 1.0 * (face == view.face)
+    return view.rules.face_odds[face] if view.face == UNROLLED else 1.0 * (face == view.face)
 
 
 @inlined
@@ -261,13 +298,13 @@ def fly(state: State, start: int, end: int) -> State:
 
 
 @inlined
-def sweep(laws: Laws, state: State, face: int) -> tuple[State, int]:
+def sweep(rules: RulesRecord, state: State, face: int) -> tuple[State, int]:
     """The frog's move, and the seat whose bee he captures, or NOBODY."""
-    in_reach = laws.path[face & 3, state.tongue & 63] & everyone(state.ring) & ~laws.hideouts
+    in_reach = rules.path[face & 3, state.tongue & 63] & everyone(state.ring) & ~rules.hideouts
     ahead = in_reach & -2 << state.tongue  # Higher squares come first, then those past square 0.
     prey = ahead if ahead else in_reach
-    prey &= -prey
-    tongue = trailing_zeros(prey) if prey else np.int64(laws.stop[face & 3, state.tongue & 63])
+    prey &= -prey  # Its lowest bit.
+    tongue = trailing_zeros(prey) if prey else np.int64(rules.stop[face & 3, state.tongue & 63])
     a, b, c, d = state.ring
     victim = NOBODY + (a & prey != 0) + 2 * (b & prey != 0) + 3 * (c & prey != 0) + 4 * (d & prey != 0)
     ring = (a & ~prey, b & ~prey, c & ~prey, d & ~prey)
@@ -275,34 +312,34 @@ def sweep(laws: Laws, state: State, face: int) -> tuple[State, int]:
 
 
 @inlined
-def handed_on(laws: Laws, state: State) -> State:
-    seat = state.seat + 1 if state.seat + 1 < laws.players else 0
+def next_to_play(rules: RulesRecord, state: State) -> State:
+    seat = state.seat + 1 if state.seat + 1 < rules.players else 0
     return State(state.ring, state.pocketed, state.drops, state.tongue, seat)
 
 
 @inlined
-def take_turn(laws: Laws, state: State, move: Any, face: int) -> tuple[State, bool, int]:
+def take_turn(rules: RulesRecord, state: State, move: Record, face: int) -> tuple[State, bool, int]:
     """A whole turn: the next state, whether the frog woke, and the seat that lost a bee, or NOBODY."""
     if move.frog_first:
-        state, victim = sweep(laws, state, face)
+        state, victim = sweep(rules, state, face)
         state = fly(state, move.start, move.end)
     else:
         state = fly(state, move.start, move.end)
-        if has_won(laws, state, state.seat):  # S9
+        if has_won(rules, state, state.seat):  # S9
             face = BLACK
-        state, victim = sweep(laws, state, face)
-    return handed_on(laws, state), face != BLACK, victim
+        state, victim = sweep(rules, state, face)
+    return next_to_play(rules, state), face != BLACK, victim
 
 
 @compiled
-def leader(laws: Laws, state: State) -> int:
+def leader(rules: RulesRecord, state: State) -> int:
     """The seat with the most drops, then the fewest steps left for its nearest bee. NOBODY on a tie."""
     first, top = NOBODY, -256
-    for seat in range(laws.players):
+    for seat in range(rules.players):
         ring, pocketed, standing = of_seat(state.ring, seat), of_seat(state.pocketed, seat), -256
-        for _ in range(laws.bees):
+        for _ in range(rules.bees):
             place, ring, pocketed = next_bee(ring, pocketed)
-            standing = max(standing, 256 * drops_of(state, seat) - laws.steps[seat, place])
+            standing = max(standing, 256 * drops_of(state, seat) - rules.steps[seat, place])
         if standing >= top:
             first, top = seat if standing > top else NOBODY, standing
     return first

@@ -1,49 +1,39 @@
-"""The loop that plays every batch of Summ herum, and the tables made from its records."""
-
-from collections.abc import Sequence
-from typing import Any
+"""Playing and recording turns of Summ herum: a whole batch in one call, or a turn at a time for Python."""
 
 import numpy as np
-import pandas as pd
 
-from simlib.core.columns import named, optional
-from simlib.core.game import Records
-from simlib.core.jit import compiled, inlined
+from simlib.core.crossing import ask, entry_with
+from simlib.core.jit import Integers, Record, Records, compiled, inlined
 from simlib.core.rng import CHANCE, CHOICES, draw, stream
-from simlib.core.strategy import Moves, Strategy
-from simlib.summ_herum.board import FACES
+from simlib.core.strategy import Moves
+from simlib.summ_herum import engine
 from simlib.summ_herum.engine import (
-    BLOSSOM,
     HIVE,
-    MAX_MOVES,
-    MOVE,
     NOBODY,
     NOWHERE,
-    POCKET,
     Dice,
-    Laws,
+    RulesRecord,
     State,
     View,
-    dice_of,
     drops_of,
     face_shown,
     has_won,
-    laws_of,
+    is_over,
     leader,
     legal_moves,
     roll,
-    set_up,
     take_turn,
+    winner,
 )
-from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.frames import put_position, state_in
 
-_COUNTS = ("turns", "waking_rolls", "passes", "fresh_captures")
-ROW: Any = np.dtype(
-    [*((name, "i4") for name in _COUNTS), ("captures", "i4", 4), ("drops", "i1", 4), ("winner", "i1")],
+COUNTS = ("turns", "waking_rolls", "passes", "fresh_captures")
+ROW = np.dtype(
+    [*((name, "i4") for name in COUNTS), ("captures", "i4", 4), ("drops", "i1", 4), ("winner", "i1")],
     align=True,
 )
 _SMALL = ("seat", "choices", "pips", "face", "start", "end", "tongue", "victim", "drops", "leader")
-TURN: Any = np.dtype(
+TURN = np.dtype(
     [
         *((name, "i4") for name in ("game", "turn")),
         *((name, "i1") for name in _SMALL),
@@ -52,50 +42,124 @@ TURN: Any = np.dtype(
 )
 
 
-def loop_arguments(rules: Rules, players: Sequence[Strategy]) -> tuple[Any, ...]:
-    # Room to spare, so that two threads' moves never share a cache line.
-    return laws_of(rules), dice_of(rules), np.zeros(8 * MAX_MOVES, MOVE)
-
-
-@inlined
-def loop(
-    choosers: Any,
-    tables: Any,
-    laws: Laws,
-    dice: Dice,
+@entry_with(_nrt=False)
+def play_games(
+    record: Records,
+    shown: Records,
+    pip_die: Integers,
+    frog_die: Integers,
+    seats: Records,
     moves: Moves,
     seed: int,
     first: int,
     rows: Records,
     turns: Records,
 ) -> int:
-    played, limit = 0, laws.turn_limit
+    rules, dice, played = record[0], Dice(pip_die, frog_die), 0
     for i in range(len(rows)):
         game, row = first + i, rows[i]
         chance, choices = stream(seed, game, CHANCE), stream(seed, game, CHOICES)
-        state, turn, winner, just_out = set_up(laws, chance), 0, NOBODY, -1
-        while winner == NOBODY and turn < limit:  # S11
-            turn, seat = turn + 1, state.seat
+        state, turn, just_out = engine.set_up(rules, chance), 1, -1
+        while not is_over(rules, state, turn):
             pips, face = roll(dice, chance, turn)
-            view = View(laws, state, turn, pips, face_shown(laws, face))
-            n = legal_moves(laws, state, pips, view.face, moves)
-            pick = choosers[seat](view, moves[:n], tables[seat], draw(choices, turn))
+            view = View(shown[0], state, turn, pips, face_shown(rules, face))
+            n = legal_moves(rules, state, pips, view.face, moves)
+            pick = ask(seats[state.seat & 3], view, moves, n, draw(choices, turn))
             if not 0 <= pick < n:
-                raise IndexError("illegal move")
-            state, woke, victim = take_turn(laws, state, moves[pick], face)
-            just_out, fresh = _count(row, just_out, seat, moves[pick], woke, victim, state.tongue)
-            if played < len(turns):
-                _note_turn(turns[played], game, view, n, face, moves[pick], woke, victim, fresh, state)
-            played, winner = played + 1, seat if has_won(laws, state, seat) else NOBODY
-        _note_end(row, turn, winner, state)
+                return -1
+            state, _, just_out = _play_turn(
+                rules, view, face, moves[pick], n, just_out, game, row, turns, played
+            )
+            turn, played = turn + 1, played + 1
+        _record_end(rules, row, turn - 1, state)
     return played
+
+
+@entry_with(_nrt=False)
+def set_up(
+    record: Records,
+    pip_die: Integers,
+    frog_die: Integers,
+    frames: Records,
+    moves: Moves,
+    seed: int,
+    game: int,
+) -> int:
+    """Put the first position in the frame. Returns the number of legal moves."""
+    rules, frame, chance = record[0], frames[0], stream(seed, game, CHANCE)
+    frame.turn, frame.just_out = 1, -1
+    frame.pips, frame.face = roll(Dice(pip_die, frog_die), chance, frame.turn)
+    return put_position(rules, frame, engine.set_up(rules, chance), moves)
+
+
+@entry_with(_nrt=False)
+def advance(
+    record: Records,
+    pip_die: Integers,
+    frog_die: Integers,
+    frames: Records,
+    moves: Moves,
+    n: int,
+    pick: int,
+    seed: int,
+    game: int,
+    rows: Records,
+    turns: Records,
+) -> int:
+    """Play one of the frame's `n` moves, and roll for the next turn. Returns that turn's number of moves."""
+    rules, frame, dice, chance = record[0], frames[0], Dice(pip_die, frog_die), stream(seed, game, CHANCE)
+    view, move = View(rules, state_in(frame), frame.turn, frame.pips, frame.face), moves[pick]
+    face = roll(dice, chance, frame.turn)[1] if frame.face == engine.UNROLLED else frame.face
+    state, frame.victim, frame.just_out = _play_turn(
+        rules, view, face, move, n, frame.just_out, game, rows[0], turns, frame.turn - 1
+    )
+    frog_had_his_go = move.frog_first or not has_won(rules, state, view.state.seat)
+    frame.rolled = face if frog_had_his_go else engine.UNROLLED
+    _record_end(rules, rows[0], frame.turn, state)
+    frame.turn += 1
+    frame.pips, frame.face = roll(dice, chance, frame.turn)
+    return put_position(rules, frame, state, moves)
+
+
+@entry_with(_nrt=False)
+def choose(
+    shown: Records, frames: Records, moves: Moves, n: int, seats: Records, seed: int, game: int
+) -> int:
+    frame = frames[0]
+    view = View(shown[0], state_in(frame), frame.turn, frame.pips, frame.face)
+    return ask(seats[0], view, moves, n, draw(stream(seed, game, CHOICES), frame.turn))
+
+
+@inlined
+def _play_turn(
+    rules: RulesRecord,
+    view: View,
+    face: int,
+    move: Record,
+    choices: int,
+    just_out: int,
+    game: int,
+    row: Record,
+    turns: Records,
+    index: int,
+) -> tuple[State, int, int]:
+    """The next state, the seat that lost a bee, and the next `just_out`."""
+    state, woke, victim = take_turn(rules, view.state, move, face)
+    just_out, fresh = _count(row, just_out, view.state.seat, move, woke, victim, state.tongue)
+    if index < len(turns):
+        _record_turn(turns[index], game, view, choices, face, move, woke, victim, fresh, state)
+    return state, victim, just_out
 
 
 @inlined
 def _count(
-    row: Any, just_out: int, seat: int, move: Any, woke: bool, victim: int, tongue: int
+    row: Record, just_out: int, seat: int, move: Record, woke: bool, victim: int, tongue: int
 ) -> tuple[int, bool]:
-    """`just_out` has a byte a seat: where its latest flight ended, if that flight left the hive."""
+    """Add a turn to its game's row. Returns the next `just_out`, and whether a capture was a fresh one.
+
+    just_out   | seat 3 | seat 2 | seat 1 | seat 0 |     8 bits each: where the seat's latest flight
+                                                         ended if it left the hive, or else NOWHERE
+    """
     now = just_out & ~(0xFF << 8 * seat) | (move.end if move.start == HIVE else NOWHERE) << 8 * seat
     captured = victim != NOBODY
     fresh = captured & ((just_out if move.frog_first else now) >> 8 * (victim & 3) & 0xFF == tongue)
@@ -107,56 +171,27 @@ def _count(
 
 
 @compiled
-def _note_end(row: Any, turns: int, winner: int, state: State) -> None:
-    row.turns, row.winner = turns, winner
+def _record_end(rules: RulesRecord, row: Record, turns: int, state: State) -> None:
+    row.turns, row.winner = turns, winner(rules, state)
     for seat in range(4):
         row.drops[seat] = drops_of(state, seat)
 
 
 @compiled
-def _note_turn(
-    row: Any,
+def _record_turn(
+    row: Record,
     game: int,
     view: View,
     choices: int,
     face: int,
-    move: Any,
+    move: Record,
     woke: bool,
     victim: int,
     fresh: bool,
     after: State,
 ) -> None:
     row.game, row.turn, row.seat, row.choices, row.pips = game, view.turn, view.state.seat, choices, view.pips
-    row.face = -1 if has_won(view.laws, after, row.seat) and not view.laws.experienced else face
+    row.face = -1 if has_won(view.rules, after, row.seat) and not view.rules.experienced else face
     row.frog_first, row.start, row.end = move.frog_first, move.start, move.end
     row.woke, row.victim, row.fresh, row.tongue = woke, victim, fresh, after.tongue
-    row.drops, row.leader = drops_of(after, row.seat), leader(view.laws, after)
-
-
-def games_table(rules: Rules, rows: Records) -> pd.DataFrame:
-    seats = range(rules.players)
-    return pd.DataFrame(
-        {"winner": optional(rows["winner"]), "turns": rows["turns"]}
-        | {"captures": rows["captures"].sum(axis=1, dtype="i4")}
-        | {name: rows[name] for name in _COUNTS}
-        | {f"{name}_{seat}": rows[name][:, seat] for name in ("drops", "captures") for seat in seats}
-    )
-
-
-def turns_table(rules: Rules, turns: Records) -> pd.DataFrame:
-    def place(name: str) -> dict[str, Any]:
-        at = turns[name]
-        kind = np.select([at < POCKET, at < HIVE, at == HIVE, at == BLOSSOM], range(4), -1)
-        return {
-            name: named(kind, ("ring", "pocket", "hive", "blossom")),
-            f"{name}_square": optional(np.where(at < HIVE, at % POCKET, -1)),
-        }
-
-    return pd.DataFrame(
-        {name: turns[name] for name in ("game", "turn", "seat", "choices", "pips")}
-        | {"face": named(turns["face"], FACES), "frog_first": turns["frog_first"]}
-        | place("start")
-        | place("end")
-        | {"woke": turns["woke"], "tongue": turns["tongue"], "victim": optional(turns["victim"])}
-        | {"fresh_capture": turns["fresh"], "drops": turns["drops"], "leader": optional(turns["leader"])}
-    )
+    row.drops, row.leader = drops_of(after, row.seat), leader(view.rules, after)

@@ -1,26 +1,36 @@
 """The rules of Summ herum that a study can change."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 from simlib.core.checks import brief, listed, whole
-from simlib.core.rules import BaseRules, rule
+from simlib.core.rules import Json, RulesOf, rule, typed_numbers
 from simlib.summ_herum.board import MAX_SQUARES, Board
 from simlib.summ_herum.board_file import board_from_dict, load_board
+
+if TYPE_CHECKING:
+    from simlib.summ_herum.positions import Move, Position, Turn  # noqa: F401
 
 _USUAL_COLOURS = {2: (0, 2), 3: (0, 1, 2), 4: (0, 1, 2, 3)}
 
 
+class NoPinkSymbol(ValueError):
+    """The board is valid, but only under rules that say where the tongue starts."""
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Rules(BaseRules):
+class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     """Summ herum's variant, options and house rules. The defaults are the standard game for four."""
 
     players: int = rule(4, "Players", (2, 4))
     experienced: bool = rule(False, "Roll both dice first, then choose who moves first")
-    board: Board = rule("reference", "The board: a built-in name or a TOML file")  # noqa: RUF009
+    board: Board = rule(  # noqa: RUF009
+        "reference", "The board: a built-in name or a TOML file", parse=lambda text: text.strip() or None
+    )
     bees: int = rule(2, "Bees for each player", (1, 3))
     drops: int = rule(3, "Drops that win", (1, 100))
-    colours: tuple[int, ...] | None = rule(None, "Each seat's colour, from 0 to 3")
+    colours: tuple[int, ...] | None = rule(None, "Each seat's colour, from 0 to 3", parse=typed_numbers)
     tongue_start: int | None = rule(
         None, "The tongue's first square, in place of a pink one", (0, MAX_SQUARES - 1)
     )
@@ -28,15 +38,17 @@ class Rules(BaseRules):
 
     def __post_init__(self) -> None:
         if not isinstance(self.board, Board):
-            self._keep("board", load_board(self.board))
+            self._set("board", load_board(self.board))
         if self.tongue_start is not None:
             whole("tongue_start", self.tongue_start, 0, self.board.squares - 1)
         elif not self.board.symbols.pink:
-            raise ValueError("symbols.pink is empty, so the tongue has nowhere to start: give tongue_start")
+            raise NoPinkSymbol(
+                "symbols.pink is empty, so the tongue has nowhere to start: add one, or give tongue_start"
+            )
         super().__post_init__()
         if self.colours is not None:
             given = listed("colours", self.colours, self.players)
-            self._keep("colours", tuple(whole("each of colours", colour, 0, 3) for colour in given))
+            self._set("colours", tuple(whole("each of colours", colour, 0, 3) for colour in given))
             if len(set(self.colours)) != self.players:
                 raise ValueError(f"colours must all differ, not {list(self.colours)}")
 
@@ -49,14 +61,14 @@ class Rules(BaseRules):
         """Each seat's colour, whether given or the usual one."""
         return self.colours or _USUAL_COLOURS[self.players]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Json]:
         colours = self.colours and list(self.colours)
         return super().to_dict() | {"board": self.board.to_dict(), "colours": colours}
 
     @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> Self:
+    def from_dict(cls, values: Mapping[str, Json]) -> Self:
         if "board" not in values:
             return super().from_dict(values)
         if not isinstance(values["board"], dict):  # A saved file must not send us to other files.
             raise ValueError(f"board must be a table of the board's fields, not {brief(values['board'])}")
-        return super().from_dict(values | {"board": board_from_dict(values["board"])})
+        return super().from_dict({**values} | {"board": board_from_dict(values["board"])})

@@ -1,11 +1,36 @@
-"""The page that `simlib play` serves."""
+"""The page that `simlib play` serves: a tab for each game."""
+
+from pathlib import Path
 
 import ipywidgets as w
 
+from simlib.core.game import game_of
 from simlib.games import GAMES
+from simlib.play.match import AnyMatch
 from simlib.widgets.game_board import GameBoard
 
 
-def arcade() -> w.Tab:
-    boards = {game.TITLE: GameBoard(game.Rules()) for game in GAMES.values()}
-    return w.Tab(list(boards.values()), titles=list(boards), layout={"max_width": "960px", "margin": "auto"})
+class _Tab(GameBoard):
+    """A board that stays with its game, and goes on where it was after a reload."""
+
+    def __init__(self, name: str, tabs: w.Tab) -> None:
+        super().__init__(GAMES[name].rules_type())
+        self._tabs, self._link.place = tabs, f"play {name}"
+
+    def open_game(self, match: AnyMatch) -> None:
+        self._tabs.selected_index = list(GAMES).index(game_of(match.rules).name)
+        GameBoard.open_game(self._tabs.children[self._tabs.selected_index], match)
+
+    def _offer(self, match: AnyMatch) -> None:
+        self._show(match)
+
+    def _is_worth_keeping(self) -> bool:
+        return True
+
+
+def arcade() -> w.VBox:
+    tabs = w.Tab(layout={"max_width": "960px", "width": "100%", "margin": "auto"})
+    tabs.children = [_Tab(name, tabs) for name in GAMES]
+    tabs.titles, tabs.selected_index = [game.title for game in GAMES.values()], 0
+    style = w.HTML(f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>")
+    return w.VBox([tabs, style]).add_class("simlib-arcade")

@@ -1,35 +1,10 @@
-"""Work on a thread, errors on the page, and a picture for readers with no kernel."""
+"""Work on a thread, which a newer piece of work cancels."""
 
-import base64
-import html
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
-
-import ipywidgets as w
 
 from simlib.core.progress import Cancelled, watched
-
-
-def message_of(error: Exception) -> str:
-    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
-
-
-class Banner(w.HTML):
-    """An error's message, which JupyterLab would otherwise bury in its log."""
-
-    def show(self, error: Exception) -> None:
-        style = "border-left:4px solid var(--jp-error-color1,#c00);padding:4px 10px;line-height:1.4"
-        self.value = f'<div role="alert" style="{style}">{html.escape(message_of(error))}</div>'
-
-    @contextmanager
-    def catching(self) -> Iterator[None]:
-        self.value = ""
-        try:
-            yield
-        except Exception as error:
-            self.show(error)
 
 
 class Run:
@@ -72,7 +47,7 @@ class Background:
 
     def wait(self) -> None:
         while (thread := self._thread) and thread.is_alive():
-            thread.join()
+            thread.join(0.1)  # Or on Windows an interrupt would not be heard.
 
     def _work(self, job: Callable[[Run], None], run: Run) -> None:
         def watch(label: str, done: float) -> None:
@@ -89,26 +64,3 @@ class Background:
                     self._on_error(error)
         except Cancelled:
             pass
-
-
-class Pictured(w.VBox):
-    """A box that also offers its chart as a plain image, so that a saved notebook shows something."""
-
-    image: w.Image
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        bundle = super()._repr_mimebundle_(**options) | {"text/plain": f"<{type(self).__name__}>"}
-        return bundle | (
-            {"image/png": base64.b64encode(self.image.value).decode()} if self.image.value else {}
-        )
-
-
-def flow(*children: w.Widget) -> w.Box:
-    """A row that wraps on a narrow page."""
-    return w.Box(children, layout={"flex_flow": "row wrap", "align_items": "center", "grid_gap": "2px 8px"})
-
-
-def button(label: str, action: Callable[[], Any], banner: Banner) -> w.Button:
-    made = w.Button(description=label, layout={"width": "auto"})
-    made.on_click(lambda _: banner.catching()(action)())
-    return made

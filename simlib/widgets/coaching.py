@@ -1,61 +1,72 @@
 """Hints, and the review after a game, in words."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from simlib import charts
-from simlib.core.game import Advice
-from simlib.core.svg import tag
-from simlib.games import game_of
+from simlib.core.game import Advice, game_of
+from simlib.core.rules import Value
+from simlib.core.svg import Content, tag
 from simlib.play.advice import review
-from simlib.play.match import Match
-from simlib.widgets.hosts import Host
-from simlib.widgets.surface import key
+from simlib.play.match import AnyMatch, Match
+from simlib.widgets.controllers import CONTROLLERS
+from simlib.widgets.review_chart import review_chart
+from simlib.widgets.surface import html_button
 
 SHOWN = 3
 _POINT = 0.1  # In ranking mistakes, what a point counts for beside a perfect game.
 
 
-def hint(match: Match, advice: list[Advice]) -> Any:
-    position, aim = match.position, game_of(match.rules).AIM
+def hint(match: AnyMatch, advice: list[Advice]) -> Content:
+    position, aim = match.position, game_of(match.rules).aim
     how = "exact" if advice[0].exact else "estimated"
     buttons = []
     for each in advice[:SHOWN]:
         points = "" if each.points is None else f", {each.points:.1f} points expected"
         label = f"{each.chance:.1%}{points}. {position.describe(each.move).capitalize()}"
-        buttons.append(key(label, f"play:{position.moves.index(each.move)}"))
-    return [
-        tag("p", tag("b", f"Best moves, with the {how} chance of {aim}."), " A star marks the first."),
-        buttons,
-    ]
+        buttons.append(html_button(label, f"play:{position.moves.index(each.move)}"))
+    caveat = f" The adviser, {advice[0].caveat}." if advice[0].caveat else ""
+    heading = tag("b", f"Best moves, with the {how} chance of {aim}.")
+    return [tag("p", heading, " A star marks the first.", caveat), buttons]
 
 
 class Review(NamedTuple):
-    words: Any
-    image: bytes
-    experts_game: Match
+    words: Content
+    chart: Content
+    better_moves: dict[int, Value]  # For the costliest turns, by the number of turns before them.
+    experts_game: AnyMatch
 
 
-def reviewed(match: Match, host: Host) -> Review:
-    """Of the people's moves, or of everyone's if only strategies played."""
-    table = review(match)
-    judged = [number for number, seat in enumerate(match.seats) if seat.strategy is None] or range(
-        len(match.seats)
-    )
-    ours = table[table.seat.isin(judged)]
-    harm = ours.cost + _POINT * ours.get("points_cost", 0)
-    costliest = ours.loc[harm[harm >= 0.005].nlargest(SHOWN).index]
-    buttons = []
+def reviewed(match: AnyMatch) -> Review:
+    """Of the moves that people made, or of all if only strategies played."""
+    table, controller = review(match), CONTROLLERS[game_of(match.rules).name](match)
+    by_people = [seat.strategy is None for seat in match.played_by]
+    judged = table[by_people] if any(by_people) else table
+    harm = judged.cost + _POINT * judged.get("points_cost", 0)
+    costliest = judged.loc[harm[harm >= 0.005].nlargest(SHOWN).index]
+    buttons, better_moves = [], {}
     for row in costliest.itertuples():
         points = f" and {row.points_cost:.1f} points" if "points" in table else ""
-        label = f"Turn {row.turn} cost {row.cost:.1%}{points} ({'exact' if row.exact else 'estimated'}). "
-        buttons.append(key(f"{label}Better was {row.best_move}.", f"go:{row.turn - 1}"))
+        who = (
+            f", by {controller.name(row.seat, row.player)},"
+            if len(judged.groupby(["seat", "player"])) > 1
+            else ""
+        )
+        label = f"Turn {row.turn}{who} cost {row.cost:.1%}{points} ({'exact' if row.exact else 'estimated'})."
+        buttons.append(html_button(f"{label} Better was {row.best_move}.", f"go:{row.Index}"))
+        before = match.turns[row.Index].before
+        better_moves[row.Index] = next(
+            move for move in before.moves if before.describe(move) == row.best_move
+        )
 
-    seats = ["expert" if number in judged else seat for number, seat in enumerate(match.seats)]
+    seats = [
+        "expert" if number in set(judged.seat) or seat.strategy is None else seat
+        for number, seat in enumerate(match.seats)
+    ]
     experts = Match(match.rules, seats, seed=match.seed, game=match.game).finish()
     words = [
         tag("p", tag("b", "Costliest moves" if buttons else "No move gave much away.")),
         buttons,
-        tag("p", tag("b", "With expert playing, and the same luck: "), host.outcome(experts)),
-        key("Watch expert's game", "swap"),
+        tag("p", tag("b", "With expert playing, and the same luck: "), type(controller)(experts).outcome()),
+        html_button("Watch expert's game", "swap"),
     ]
-    return Review(words, charts.chances(table, tuple(costliest.turn)).render(dpi=100), experts)
+    names = [controller.name(number) for number in range(match.rules.seats)]
+    return Review(words, review_chart(table, names, list(costliest.turn)), better_moves, experts)

@@ -1,32 +1,35 @@
 """Drawing a Summ herum board by clicks, with its balance measured beside it."""
 
 import copy
-import shlex
-import warnings
+import json
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import ipywidgets as w
 
 from simlib.batch.simulate import simulate
 from simlib.core.checks import MAX_SEED, whole
-from simlib.core.files import as_path
-from simlib.core.rules import typed_value
-from simlib.core.svg import Targets, tag
-from simlib.design.changes import resized
-from simlib.games import GAMES
-from simlib.study.measures import MEASURES
-from simlib.study.summary import summarize, worded
-from simlib.summ_herum import Board, BoardWarning, Rules, load_board, save_board
+from simlib.core.files import PathLike
+from simlib.core.rules import Json, Value, typed_number
+from simlib.core.svg import Content, Targets, tag
+from simlib.study.summary import summarize
+from simlib.study.wording import worded
+from simlib.summ_herum import STRATEGIES, Board, Rules, load_board
 from simlib.summ_herum.board import FACES, RECONSTRUCTION
 from simlib.summ_herum.board_file import BUILT_IN, as_meant, board_from_dict, is_built_in
 from simlib.summ_herum.drawing.picture import board_picture, place_target
-from simlib.widgets.background import Background, Banner, Run, button, flow, message_of
-from simlib.widgets.forms import choice, text_box
-from simlib.widgets.game_board import GameBoard
-from simlib.widgets.surface import Surface, key
+from simlib.summ_herum.layouts import resized
+from simlib.summ_herum.measures import MEASURES
+from simlib.summ_herum.rules import NoPinkSymbol
+from simlib.widgets.background import Run
+from simlib.widgets.board_files import BoardFiles
+from simlib.widgets.controls import button, checkbox, choice, flow, message_of, text_box
+from simlib.widgets.game_board import GameBoard, match_from
+from simlib.widgets.panel import Panel
+from simlib.widgets.surface import Surface, html_button
+
+Draft = dict[str, Json]  # A board's fields, which need not be valid.
 
 _TOOLS = {"hideout": "add or remove a hideout"}
 _TOOLS |= {face: f"add or remove a {face} symbol" for face in FACES[:3]}
@@ -47,105 +50,126 @@ _SHOWN = (
 _FIRST_LOOK = 500  # Games.
 
 
-class BoardEditor(w.VBox):
+class _Step(NamedTuple):
+    """What Undo goes back to."""
+
+    draft: Draft
+    drawn: Draft
+    is_another_board: bool
+
+
+class BoardEditor(Panel):
     """Starts from a `Board`, a built-in name or a TOML file."""
 
-    def __init__(self, board: Any = "reference", *, games: int = 20_000, seed: int = 1) -> None:
+    def __init__(self, board: Board | PathLike = "reference", *, games: int = 20_000, seed: int = 1) -> None:
+        first = (board if isinstance(board, Board) else load_board(board)).to_dict()
+        self._games, self._seed = whole("games", games, 1, 10**7), whole("seed", seed, 0, MAX_SEED)
         super().__init__()
-        self._sizes = {"games": whole("games", games, 1, 10**7), "seed": whole("seed", seed, 0, MAX_SEED)}
-        self._tool, self._history, self._filling = "hideout", list[dict[str, Any]](), False
-        self._alert: Any = None
-        self._advice: Any = None
-        self._replaceable: Path | None = None
+        self._tool, self._history, self._filling = "hideout", list[_Step](), False
+        self._alert: Content = None
+        self._advice: Content = None
         self.game: GameBoard | None = None
-        self._surface, self._banner, self._note, self._stage = (
-            Surface(self._clicked),
-            Banner(),
-            w.Label(),
-            w.VBox(),
-        )
-        self._background = Background(self._failed)
+        self._surface, self._stage = Surface(self._clicked), w.VBox()
         self._fields = {
             "name": text_box("Name", "", "220px"),
             "squares": text_box("Squares", "", "120px"),
             "pips": text_box("Pips", "", "190px"),
             "frog_die": text_box("Frog die", "", "340px"),
-            "pockets": w.Checkbox(description="Hideouts are pockets", indent=False, layout={"width": "auto"}),
+            "pockets": checkbox("Hideouts are pockets"),
         }
         self._players = choice("Players", (2, 3, 4), 4)
-        self._strategy = choice(
-            "Strategy", [name for name in GAMES["summ_herum"].STRATEGIES if name != "optimal"], "runner"
-        )
-        self._file = w.Text("my-board.toml", description="File", style={"description_width": "initial"})
-        actions = {"Save": self._save, "Load": self._load, "Play on it": self._play}
-        self._buttons = {label: button(label, action, self._banner) for label, action in actions.items()}
+        self._strategy = choice("Strategy", [name for name in STRATEGIES if name != "optimal"], "runner")
+        play = button("Play on it", self._play, self._banner)
+        self._files = BoardFiles(lambda: self.board, self._loaded, self._banner, play)
+        self._buttons = self._files.buttons | {"Play on it": play}
         for control in (*self._fields.values(), self._players, self._strategy):
             control.observe(self._typed, "value")
-        self.children = [
+        self._lay_out(
             flow(*self._fields.values()),
             flow(self._players, self._strategy),
             self._surface,
-            flow(self._file, *self._buttons.values(), self._note),
+            self._files,
             self._banner,
             self._stage,
-        ]
-        self._fill((board if isinstance(board, Board) else load_board(board)).to_dict())
+        )
+        self._fill(first, first)
 
     @property
     def board(self) -> Board:
         """The board as it stands. A ValueError says what is wrong with it."""
         return self._rules.board
 
-    def wait(self) -> None:
-        """Block until the board has been measured."""
-        self._background.wait()
-
     @property
     def _rules(self) -> Rules:
-        squares = typed_value("squares", self._fields["squares"].value)
-        board = board_from_dict(self._draft | {"squares": squares})
+        board = board_from_dict(self._draft | {"squares": typed_number(self._fields["squares"].value)})
         if board.name in BUILT_IN and not is_built_in(board):  # Or its report would claim to be the other's.
             board = replace(board, name=f"{board.name}, changed", warn=False)
-        return Rules(board=board, players=self._players.value)
+        try:
+            return Rules(board=board, players=self._players.value)
+        except NoPinkSymbol:
+            raise ValueError("The tongue starts on a pink symbol. Pick Pink, and click a square.") from None
 
-    def _fill(self, draft: dict[str, Any]) -> None:
-        self._draft, self._filling = draft, True
+    def _fill(self, draft: Draft, drawn: Draft) -> None:
+        """`drawn` is the layout as it was last clicked. Each new size starts from it, to keep its detail."""
+        self._draft, self._drawn, self._filling = copy.deepcopy(draft), copy.deepcopy(drawn), True
         for name, control in self._fields.items():
             value = " ".join(map(str, draft[name])) if isinstance(draft[name], list) else draft[name]
             control.value = value if name == "pockets" else str(value)
         self._filling = False
         self._measure()
 
-    def _remember(self) -> None:
-        self._history.append(copy.deepcopy(self._draft))
+    def _remember(self, is_another_board: bool = False) -> None:
+        self._history.append(copy.deepcopy(_Step(self._draft, self._drawn, is_another_board)))
 
-    def _typed(self, change: Any) -> None:
+    def _loaded(self, board: Board) -> None:
+        self._remember(is_another_board=True)
+        self._fill(board.to_dict(), board.to_dict())
+
+    def _restore(self, backup: str) -> None:
+        with suppress(ValueError, TypeError, KeyError):
+            draft = self._draft | json.loads(backup)
+            if _sketch(draft) and draft != self._draft:
+                self._history.insert(0, _Step(draft, draft, is_another_board=True))
+                self._alert = "Undo brings back the board that was last edited here."
+                self._draw()
+
+    def _typed(self, change: Value) -> None:
         if self._filling:
             return
         with self._banner.catching():
             if change.owner in self._fields.values():
                 self._remember()
             values = {name: control.value for name, control in self._fields.items()}
+            with suppress(ValueError):  # Measuring says what is wrong, and the ring stays as it was.
+                self._draft = resized(self._drawn, typed_number(values["squares"]))
             self._draft |= {
                 name: as_meant(values[name].replace(",", " ").split()) for name in ("pips", "frog_die")
             }
             self._draft |= {"name": values["name"].strip(), "pockets": values["pockets"]}
-            with suppress(ValueError):  # Measuring says what is wrong, and the ring stays as it was.
-                self._draft = resized(self._draft, typed_value("squares", values["squares"]))
             self._measure()
 
-    def _clicked(self, act: str, _: Any) -> None:
+    def _clicked(self, act: str, _: object) -> None:
         kind, _, what = act.partition(":")
         with self._banner.catching():
             if kind == "tool":
                 self._tool = what
                 self._draw()
             elif kind == "undo":
-                self._fill(self._history.pop() if self._history else self._draft)
+                self._undo()
             else:
                 self._remember()
-                self._mark(int(what))
-                self._measure()
+                if kind == "clear":
+                    self._draft |= {"hideouts": [], "symbols": {face: [] for face in FACES[:3]}}
+                else:
+                    self._mark(int(what))
+                self._fill(self._draft, self._draft)
+
+    def _undo(self) -> None:
+        if self._history:
+            step = self._history.pop()
+            if step.is_another_board:
+                self._files.forget_save()
+            self._fill(step.draft, step.drawn)
 
     def _mark(self, square: int) -> None:
         home, _, colour = self._tool.partition(" ")
@@ -157,6 +181,9 @@ class BoardEditor(w.VBox):
 
     def _measure(self) -> None:
         self._background.cancel()
+        self._files.withdraw()
+        if self._history or self._link.backup:
+            self._link.backup = json.dumps(self._draft)
         try:
             rules, strategy = self._rules, self._strategy.value
         except ValueError as error:
@@ -164,8 +191,8 @@ class BoardEditor(w.VBox):
         cautions = "".join(f"Allowed, but odd: {caution}. " for caution in rules.board.cautions)
 
         def job(run: Run) -> None:
-            for games in sorted({min(_FIRST_LOOK, self._sizes["games"]), self._sizes["games"]}):
-                found = summarize(simulate(rules, strategy, games=games, seed=self._sizes["seed"]))
+            for games in sorted({min(_FIRST_LOOK, self._games), self._games}):
+                found = summarize(simulate(rules, strategy, games=games, seed=self._seed))
                 lines = [
                     tag(
                         "p",
@@ -175,7 +202,7 @@ class BoardEditor(w.VBox):
                     for name in _SHOWN
                     if name in found.index
                 ]
-                source = f"{games:,} games, seed {self._sizes['seed']}, 95% intervals. {RECONSTRUCTION}."
+                source = f"{games:,} games, seed {self._seed}, 95% intervals. {RECONSTRUCTION}."
                 with run.showing():
                     self._advice = [lines, tag("p", source)]
                     self._draw()
@@ -191,57 +218,41 @@ class BoardEditor(w.VBox):
         )
         self._draw()
 
-    @property
-    def _sketch(self) -> Board:
-        """The draft with dice that suit any layout, so that even an invalid board can be drawn."""
-        return board_from_dict(self._draft | {"name": "in the editor", "pips": [1], "frog_die": ["black"]})
-
     def _draw(self) -> None:
         squares = {
             place_target(square, 0): _TOOLS[self._tool].capitalize()
             for square in range(self._draft["squares"])
         }
         tools = [
-            key(tool.capitalize(), f"tool:{tool}", aria_pressed=str(tool == self._tool).lower())
+            html_button(tool.capitalize(), f"tool:{tool}", aria_pressed=str(tool == self._tool).lower())
             for tool in _TOOLS
         ]
         regions = {
             "status": f"Click a square to {_TOOLS[self._tool]}.",
             "alert": self._alert,
-            "stage": board_picture(self._sketch, Targets(squares)),
+            "stage": board_picture(_sketch(self._draft), Targets(squares)),
             "buttons": [
                 *(tag("div", tools[i : i + 4]) for i in (0, 4, 8)),
-                key("Undo", "undo", bool(self._history), shortcut="u"),
+                html_button("Undo", "undo", bool(self._history), shortcut="u"),
+                html_button("Clear hideouts and symbols", "clear"),
             ],
             "advice": self._advice,
         }
         self._surface.show(regions, label="Board editor", editing=True, played=0, length=0)
 
-    def _save(self) -> None:
-        board, path = self.board, as_path(self._file.value.strip())
-        if path.suffix.lower() != ".toml":
-            raise ValueError(f"a board's file name must end in .toml, not {path.name!r}")
-        asked, self._replaceable = self._replaceable, path
-        if path.exists() and path != asked:
-            raise ValueError(f"{path} is already there. Press Save again to replace it.")
-        save_board(board, path)
-        self._note.value = (
-            f"Saved. For its study, run: simlib report --board {shlex.quote(str(path))} --out my-report"
-        )
-
-    def _load(self) -> None:
-        with warnings.catch_warnings(action="ignore", category=BoardWarning):  # The editor shows them itself.
-            draft = load_board(self._file.value.strip()).to_dict()
-        self._remember()
-        self._note.value = ""
-        self._fill(draft)
-
     def _play(self) -> None:
-        self.game = GameBoard(self._rules)
-        self._stage.children = [self.game]
+        if self.game:
+            self.game.open_game(match_from(self._rules))
+        else:
+            self.game = GameBoard(self._rules)
+            self.game._link.place = self._link.place and f"{self._link.place} game"
+            self._stage.children = [self.game]
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return super()._repr_mimebundle_(**options) | {
-            "image/svg+xml": self._sketch._repr_svg_(),
-            "text/plain": "<BoardEditor>",
-        }
+    def _stills(self) -> dict[str, str]:
+        words = "The board editor. Run this cell to use it. Undo then brings back a board that was left here."
+        return {"image/svg+xml": _sketch(self._draft)._repr_svg_(), "text/plain": words}
+
+
+def _sketch(draft: Draft) -> Board:
+    """The draft with dice that suit any layout, so that even an invalid board can be drawn."""
+    return board_from_dict(draft | {"name": "in the editor", "pips": [1], "frog_die": ["black"]})

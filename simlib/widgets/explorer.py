@@ -1,21 +1,26 @@
 """Choose one set-up or two, and watch a chart sharpen as the games come in."""
 
-import time
+import base64
 from collections.abc import Callable
-from typing import Any
 
 import ipywidgets as w
 import pandas as pd
 
 from simlib import charts, study
-from simlib.batch.chunks import Batch
-from simlib.batch.simulate import game_numbers, games_table
-from simlib.core.checks import one_of
-from simlib.core.rules import typed_value
-from simlib.games import GAMES, game_of
-from simlib.widgets.background import Background, Banner, Pictured, Run, button, flow
-from simlib.widgets.exports import Exports, label_of
-from simlib.widgets.forms import SetupForm, choice, text_box
+from simlib.batch.chunks import Batch, Strategies
+from simlib.batch.simulate import game_numbers
+from simlib.core.checks import one_of, positive
+from simlib.core.game import fill_seats, game_of
+from simlib.core.rules import BaseRules, typed_number
+from simlib.design.changes import told_apart
+from simlib.games import GAMES
+from simlib.widgets.background import Run
+from simlib.widgets.controls import button, checkbox, choice, flow, show, text_box
+from simlib.widgets.exports import Exports
+from simlib.widgets.forms import SetupForm
+from simlib.widgets.panel import Panel
+from simlib.widgets.sample import Sample
+from simlib.widgets.snippets import python_for
 
 CHARTS: dict[str, dict[str, tuple[Callable[..., pd.DataFrame], Callable[..., charts.Chart]]]] = {
     "crocodile_hop": {
@@ -35,7 +40,7 @@ CHARTS: dict[str, dict[str, tuple[Callable[..., pd.DataFrame], Callable[..., cha
 _FIRST_LOOK, _REDRAW = 0.05, 1.5  # Seconds of play before the first chart, and at most between charts.
 
 
-class Explorer(Pictured):
+class Explorer(Panel):
     """Controls for the game, rules, strategies, number of games and seed, over a chart that follows them.
 
     `versus` and `versus_strategy` give a second set-up to draw beside the first, on the same deals or dice.
@@ -43,79 +48,98 @@ class Explorer(Pictured):
 
     def __init__(
         self,
-        rules: Any = None,
-        strategy: Any = None,
+        rules: BaseRules | None = None,
+        strategy: Strategies | None = None,
         *,
         chart: str | None = None,
-        versus: Any = None,
-        versus_strategy: Any = None,
+        versus: BaseRules | None = None,
+        versus_strategy: Strategies | None = None,
         games: int = 20_000,
         seed: int = 1,
+        seconds_a_turn: float = 10,
     ) -> None:
-        super().__init__()
-        rules = GAMES["crocodile_hop"].Rules() if rules is None else rules
-        name = game_of(rules).NAME
-        if versus is not None and name != game_of(versus).NAME:
-            raise ValueError(f"versus must be rules of {GAMES[name].TITLE}, like the first set-up")
-        chart = chart or next(iter(CHARTS[name]))
-        one_of("chart", chart, CHARTS[name])
+        first_rules = GAMES["crocodile_hop"].rules_type() if rules is None else rules
+        game = game_of(first_rules)
+        charts_of_game = one_of("game for the explorer", game.name, CHARTS)
+        if versus is not None and game is not game_of(versus):
+            raise ValueError(f"versus must be rules of {game.title}, like the first set-up")
+        chart = chart or next(iter(charts_of_game))
+        one_of("chart", chart, charts_of_game)
+        strategy = game.baseline if strategy is None else strategy
+        setups = [(first_rules, strategy), (versus or first_rules, versus_strategy or strategy)]
+        self._own = [seat for setup in setups for seat in fill_seats(*setup)]
 
+        super().__init__()
         self.batches: dict[str, pd.DataFrame] = {}
         self.figure: charts.Chart | None = None
         self.image = w.Image(layout={"max_width": "min(100%, 900px)", "object_fit": "contain"})
-        self._banner, self._status = Banner(), w.Label()
-        self._bar = w.FloatProgress(max=1, layout={"width": "140px"})
-        self._cancel = button("Cancel", self.cancel, self._banner)
-        self._background = Background(self._failed, self._progressed)
+        self._sample, self._wanted = Sample({}), 0
+        self._paused = False
+        self._status, self._bar = w.Label(), w.FloatProgress(max=1, layout={"width": "140px"})
+        self._cancel = button("Cancel", self._cancel_or_go_on, self._banner)
         self._exports = Exports(self._banner)
-        self._game = choice("Game", {game.TITLE: game.NAME for game in GAMES.values()}, name)
+        self._game = choice("Game", {each.title: each.name for each in GAMES.values()}, game.name)
         self._games, self._seed = text_box("Games", f"{games:,}", "150px"), text_box("Seed", seed, "120px")
-        self._pace = text_box("Seconds a turn", 10, "160px")
+        self._pace = text_box("Seconds a turn", f"{positive('seconds_a_turn', seconds_a_turn):g}", "160px")
         two = versus is not None or versus_strategy is not None or chart == "changes"
-        self._two = w.Checkbox(
-            two, description="Compare with a second set-up", indent=False, layout={"width": "auto"}
-        )
-        for control in (self._games, self._seed, self._pace, self._two):
-            control.observe(self._changed, "value")
-        self._game.observe(self._game_changed, "value")
+        self._two = checkbox("Compare with a second set-up", two)
 
-        strategy = strategy or GAMES[name].BASELINE
-        self._lay_out(chart, (rules, strategy), (versus or rules, versus_strategy or strategy))
-        self._explore(now=True)
+        # Each game has its own controls, which stay as they are while the other game is on show.
+        self._charts, self._forms_of = {}, {}
+        for name, each in GAMES.items():
+            self._charts[name] = choice(
+                "Chart", list(CHARTS[name]), chart if each is game else next(iter(CHARTS[name]))
+            )
+            starts = setups if each is game else [(each.rules_type(), each.baseline)] * 2
+            self._forms_of[name] = [SetupForm(*start, self._own, self._changed) for start in starts]
+        controls = [self._game, *self._charts.values(), self._games, self._seed, self._pace, self._two]
+        for control in controls:
+            control.observe(self._changed, "value")
+        forms = [form for pair in self._forms_of.values() for form in pair]
+        self._lay_out(
+            flow(*controls),
+            w.Box(forms, layout={"flex_flow": "row wrap", "grid_gap": "4px 16px"}),
+            flow(self._bar, self._cancel, self._status),
+            self._banner,
+            self.image,
+            self._exports,
+        )
+        try:
+            self._explore(now=True)
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def table(self) -> pd.DataFrame | None:
         """The numbers behind the chart on show."""
         return self.figure and self.figure.table
 
-    def wait(self) -> None:
-        """Block until the run has ended."""
-        self._background.wait()
-
     def cancel(self) -> None:
-        """Stop the run, and keep the chart of the games so far."""
+        """Stop the run, and keep its games so far."""
         self._background.cancel()
-        self._rest("Cancelled. The chart's footnote says which games it shows.")
+        if not self._cancel.disabled:
+            self._paused, self._cancel.description = True, "Go on"
+            self._status.value = "Cancelled. The chart's footnote says which games it shows."
 
-    def _lay_out(self, chart: str, *setups: tuple[Any, Any]) -> None:
-        self._chart = choice("Chart", list(CHARTS[self._game.value]), chart)
-        self._chart.observe(self._changed, "value")
-        self._forms = [SetupForm(rules, strategy, self._changed) for rules, strategy in setups]
-        self.children = [
-            flow(self._game, self._chart, self._games, self._seed, self._pace, self._two),
-            w.Box(self._forms, layout={"flex_flow": "row wrap", "grid_gap": "4px 16px"}),
-            flow(self._bar, self._cancel, self._status),
-            self._banner,
-            self.image,
-            self._exports,
-        ]
+    stop = cancel
 
-    def _game_changed(self, _: Any) -> None:
-        name = self._game.value
-        self._lay_out(next(iter(CHARTS[name])), *[(GAMES[name].Rules(), GAMES[name].BASELINE)] * 2)
-        self._changed()
+    def _cancel_or_go_on(self) -> None:
+        if self._paused:
+            self._paused = False
+            self._changed()
+        else:
+            self.cancel()
 
-    def _changed(self, *_: Any) -> None:
+    @property
+    def _chart(self) -> w.Dropdown:
+        return self._charts[self._game.value]
+
+    @property
+    def _forms(self) -> list[SetupForm]:
+        return self._forms_of[self._game.value]
+
+    def _changed(self, *_: object) -> None:
         self._background.cancel()
         self._banner.value = ""
         try:
@@ -123,74 +147,82 @@ class Explorer(Pictured):
         except Exception as error:
             self._failed(error)
 
+    def _read_setups(self) -> None:
+        """Start a new sample, unless the games so far are still what is asked for."""
+        forms = self._forms[: 1 + self._two.value]
+        for name, pair in self._forms_of.items():
+            show(self._charts[name], name == self._game.value)
+            for form in pair:
+                show(form, form in forms)
+        show(self._pace, self._chart.value == "length")
+
+        batches = [Batch.of(form.rules, form.strategies, typed_number(self._seed.value)) for form in forms]
+        wanted = len(game_numbers(typed_number(self._games.value), batches[0].game.referee.ROW, len(batches)))
+        labels = [str(label) for label in told_apart(list(map(_label, batches)), batches)]
+        if labels[1:] == labels[:1]:
+            labels[1] += " (again)"
+        setups = dict(zip(labels, batches, strict=True))
+        # A user's strategy may have been changed since, so more of its games cannot be added to the old.
+        can_grow = wanted <= self._wanted or all(batch.is_built_in for batch in batches)
+        if setups != self._sample.setups or not can_grow:
+            self._sample, self._paused = Sample(setups), False
+        self._paused, self._wanted = (
+            self._paused and wanted == self._wanted and self._sample.played > 0,
+            wanted,
+        )
+
     def _explore(self, now: bool = False) -> None:
         """Read the controls here, on the kernel's thread, and leave the rest to the background."""
-        self._forms[1].layout.display = None if self._two.value else "none"
-        self._pace.layout.display = None if self._chart.value == "length" else "none"
-        forms = self._forms[: 1 + self._two.value]
-        batches = [
-            Batch.of(form.rules, form.strategies, typed_value("seed", self._seed.value)) for form in forms
-        ]
-        labels = [label_of(batch) for batch in batches]
-        setups = dict(
-            zip([labels[0], labels[-1] + " (again)" * (labels[0] == labels[-1])], batches, strict=False)
-        )
-        games = len(game_numbers(typed_value("games", self._games.value), batches[0].game.ROW, len(batches)))
+        self._read_setups()
+        sample, wanted, paused = self._sample, self._wanted, self._paused
         tally, draw = CHARTS[self._game.value][self._chart.value]
-        options = {"seconds_a_turn": typed_value("pace", self._pace.value)} if draw is charts.length else {}
-        parts: dict[str, list[pd.DataFrame]] = {label: [] for label in setups}
-        done, size = 0, 2
+        options = {"seconds_a_turn": typed_number(self._pace.value)} if draw is charts.length else {}
 
-        def advance(run: Run, seconds: float) -> None:
-            nonlocal done, size
-            deadline = time.perf_counter() + seconds
-            while done < games and (left := deadline - (start := time.perf_counter())) > 0.2 * seconds:
-                numbers = range(done, min(done + size, games))
-                for label, batch in setups.items():
-                    parts[label].append(games_table(batch, numbers))
-                done = numbers.stop
-                size = max(2, min(30 * size, int(size * left / (time.perf_counter() - start))))
-            tables = {label: _joined(part) for label, part in parts.items()}
+        def advance(run: Run, seconds: float) -> bool:
+            """Play and draw. Returns whether there is more to play."""
+            tables = sample.grow(min(sample.played, wanted) if paused else wanted, seconds)
+            done = len(next(iter(tables.values())))
             figure = draw(tally(tables), **options)
-            image = figure.render(dpi=100)
+            image, python = figure.render(dpi=100), python_for(sample.setups, done, tally, draw, options)
             with run.showing():
-                self.batches, self.figure, self.image.value, self._bar.value = (
-                    tables,
-                    figure,
-                    image,
-                    done / games,
-                )
-                self._status.value = f"{done:,} of {games:,} games"
-                self._cancel.disabled = done == games
-                self._exports.offer(setups, tables, figure, tally, draw, options)
+                self.batches, self.figure, self.image.value = tables, figure, image
+                self._bar.value, self._cancel.disabled = done / wanted, done == wanted
+                self._status.value = f"{'Cancelled at ' if paused else ''}{done:,} of {wanted:,} games"
+                self._exports.offer(sample.setups, tables, figure, draw.__name__, python)
+            return done < wanted and not paused
 
         def job(run: Run) -> None:
-            for batch in batches:
-                batch.play(0, 0)  # So that compiling does not use up the first look.
-            while done < games:
-                advance(run, _REDRAW if done else _FIRST_LOOK)
+            more = advance(run, _FIRST_LOOK)
+            while more:
+                more = advance(run, _REDRAW)
 
-        self._bar.value, self._status.value, self._cancel.disabled = 0, "Playing…", False
-        if now:  # The first chart is drawn at once, so that a saved notebook holds it.
-            for batch in batches:
-                batch.play(0, 0)
-            advance(Run(), _REDRAW)
-        self._background.start(job)
+        self._bar.value, self._status.value = (
+            min(sample.played / wanted, 1),
+            "Drawing…" if paused else "Playing…",
+        )
+        self._cancel.disabled, self._cancel.description = False, "Go on" if paused else "Cancel"
+        if not now or advance(
+            Run(), _REDRAW
+        ):  # The first chart is drawn at once, for a saved notebook to hold.
+            self._background.start(job)
 
     def _progressed(self, label: str, done: float) -> None:
-        if label not in (game.TITLE for game in GAMES.values()):  # Such as solving a game for `optimal`.
+        if label not in (game.title for game in GAMES.values()):  # Such as solving a game for `optimal`.
             self._bar.value, self._status.value = done, label
 
     def _failed(self, error: Exception) -> None:
         self._banner.show(error)
-        self._rest("Stopped. The chart is from the last set-up that ran.")
+        self._status.value, self._cancel.disabled = (
+            "Stopped. The chart is from the last set-up that ran.",
+            True,
+        )
 
-    def _rest(self, status: str) -> None:
-        self._status.value, self._cancel.disabled = status, True
+    def _stills(self) -> dict[str, str]:
+        return {"image/png": base64.b64encode(self.image.value).decode()} if self.image.value else {}
 
 
-def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
-    table = pd.concat(parts, ignore_index=True)
-    table.attrs = parts[-1].attrs
-    parts[:] = [table]
-    return table
+def _label(batch: Batch) -> str:
+    names = [strategy.label for strategy in batch.strategies]
+    return "; ".join(
+        [", ".join(names[:1] if len(set(names)) == 1 else names), *batch.rules.changes_in_words()]
+    )

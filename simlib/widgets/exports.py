@@ -1,77 +1,31 @@
-"""What a reader can take away from a chart: its table, the figure, and the Python that makes it."""
+"""What a reader can take away from a chart: its table, the figure, the Python that makes it, and replays."""
 
 import html
-from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import Any
 
 import ipywidgets as w
+import numpy as np
 import pandas as pd
 
 from simlib.batch.chunks import Batch
-from simlib.batch.table_files import save_table
+from simlib.batch.tables.files import save_table
 from simlib.charts import Chart
+from simlib.core.files import unused_path
 from simlib.play.match import replay
-from simlib.summ_herum import Board
-from simlib.summ_herum.board_file import is_built_in
-from simlib.widgets.background import Banner, button, flow
+from simlib.widgets.controls import Banner, Disclosure, Note, button, flow, show
 from simlib.widgets.game_board import GameBoard
 
-
-def label_of(batch: Batch) -> str:
-    names = [player.name + " (sees the piles)" * player.clairvoyant for player in batch.players]
-    return "; ".join(
-        [", ".join(names[:1] if len(set(names)) == 1 else names), *batch.rules.changes_in_words()]
-    )
-
-
-def python_for(
-    setups: dict[str, Batch],
-    games: int,
-    tally: Callable[..., Any],
-    draw: Callable[..., Any],
-    options: dict[str, Any],
-) -> str:
-    game = next(iter(setups.values())).game.NAME
-    lines = ["import simlib", f"from simlib import charts, {game}, study", "", "batches = {"]
-    for label, batch in setups.items():
-        rules = ", ".join(f"{name}={_literal(value)}" for name, value in batch.rules.changes().items())
-        seats = [
-            repr(s) if isinstance(s, str) else p.name for s, p in zip(batch.seats, batch.players, strict=True)
-        ]
-        strategy = seats[0] if len(set(seats)) == 1 else f"[{', '.join(seats)}]"
-        arguments = f"{game}.Rules({rules}), {strategy}, games={games:_}, seed={batch.seed}"
-        lines.append(f"    {label!r}: simlib.simulate({arguments}),")
-    more = "".join(f", {name}={value!r}" for name, value in options.items())
-    return "\n".join(
-        [*lines, "}", f"table = study.{tally.__name__}(batches)", f"charts.{draw.__name__}(table{more})"]
-    )
-
-
-def _literal(value: Any) -> str:
-    if not isinstance(value, Board):
-        return repr(value)
-    if is_built_in(value):
-        return repr(value.name)
-    return f"summ_herum.Board({', '.join(f'{name}={part!r}' for name, part in value.to_dict().items())})"
-
-
-def unused_path(stem: str, suffix: str) -> Path:
-    paths = (Path(f"{stem}{f'-{n}' * (n > 1)}{suffix}") for n in count(1))
-    return next(path for path in paths if not path.exists())
+_UNSHOWN = ["rules", "game_name", "strategies", "version", "against_rules", "against_strategies"]
 
 
 class Exports(w.VBox):
+    children: tuple[w.Widget, ...]
+
     def __init__(self, banner: Banner) -> None:
-        self._table, self._python, self._saved = (
-            w.HTML(layout={"max_height": "320px", "overflow": "auto"}),
-            w.HTML(),
-            w.Label(),
-        )
-        self._panes = w.Accordion([self._table, self._python], titles=["Table", "Python"])
-        self._panes.observe(lambda _: self._fill(), "selected_index")
+        self._table = w.HTML(layout={"max_height": "320px", "overflow": "auto"})
+        self._python, self._saved = w.HTML(), Note()
+        self._table_pane = Disclosure("Table", self._table, self._fill)
         self.buttons = {
             suffix: button(f"Save {suffix[1:].upper()}", partial(self._save, suffix), banner)
             for suffix in (".png", ".svg", ".csv")
@@ -79,48 +33,58 @@ class Exports(w.VBox):
         self.python = ""
         self.replays = [button("Replay", partial(self._replay, share), banner) for share in (0.5, 0.0, 1.0)]
         self.board: GameBoard | None = None
-        self._stage = w.VBox()
-        super().__init__([flow(*self.buttons.values(), *self.replays, self._saved), self._panes, self._stage])
+        self._stages: dict[str, w.VBox] = {}  # For each game, the caption and the board of its replays.
+        actions = flow(*self.buttons.values(), *self.replays)
+        super().__init__([actions, self._saved, self._table_pane, Disclosure("Python", self._python)])
 
     def offer(
-        self,
-        setups: dict[str, Batch],
-        tables: dict[str, pd.DataFrame],
-        figure: Chart,
-        tally: Callable[..., Any],
-        draw: Callable[..., Any],
-        options: dict[str, Any],
+        self, setups: dict[str, Batch], tables: dict[str, pd.DataFrame], figure: Chart, name: str, python: str
     ) -> None:
-        self._setups, self._tables, self._figure, self._name = setups, tables, figure, draw.__name__
-        self.python = python_for(setups, len(next(iter(tables.values()))), tally, draw, options)
-        extremes = ("worst", "best") if "score" in next(iter(tables.values())) else ("shortest", "longest")
-        for control, which in zip(
-            self.replays, ("a typical", *(f"the {word}" for word in extremes)), strict=True
-        ):
+        self._setups, self._tables, self._figure, self._name, self.python = (
+            setups,
+            tables,
+            figure,
+            name,
+            python,
+        )
+        game = next(iter(setups.values())).game
+        extremes = ("the worst", "the best") if game.has_points else ("the shortest", "the longest")
+        self._ranked_by = "score" if game.has_points else "turns"
+        for control, which in zip(self.replays, ("a typical", *extremes), strict=True):
             control.description = f"Replay {which} game"
+        for of_game, stage in self._stages.items():
+            show(stage, of_game == game.name)
+        self._saved.say()
         self._fill()
 
     def _replay(self, share: float) -> None:
-        """Open the game at this share of the way from lowest to highest, in the last set-up on the chart."""
-        label = list(self._setups)[-1]
-        batch, games = self._setups[label], self._tables[label]
-        ranked = games.sort_values("score" if "score" in games else "turns", kind="stable")
-        number = ranked.game.iloc[round(share * (len(games) - 1))]
-        self.board = GameBoard(replay(batch.rules, batch.seats, seed=batch.seed, game=number))
-        self._stage.children = [w.Label(f"Game {number} of {label}"), self.board]
+        """Open the game at this share of the way from lowest to highest, among all those on the chart."""
+        values = np.concatenate([games[self._ranked_by] for games in self._tables.values()])
+        row = np.argsort(values, kind="stable")[round(share * (len(values) - 1))]
+        setup, number = divmod(int(row), len(values) // len(self._tables))
+        label, batch = list(self._setups.items())[setup]
+        match = replay(batch.rules, batch.strategies, seed=batch.seed, game=number).go_to(0)
+        if stage := self._stages.get(batch.game.name):
+            stage.children[1].open_game(match)
+        else:
+            stage = self._stages[batch.game.name] = w.VBox([Note(), GameBoard(match)])
+            self.children += (stage,)
+        caption, self.board = stage.children
+        caption.say(f"Last opened: game {number} of {label}, seed {batch.seed}")
 
     def _fill(self) -> None:
-        if self._panes.selected_index == 0:
-            shown = self._figure.table.drop(columns=["rules", "game_name", "strategies", "version"])
+        if self._table_pane.is_open:
+            shown = self._figure.table.drop(columns=_UNSHOWN, errors="ignore")
             table = shown.to_html(index=False, na_rep="", float_format="{:.4g}".format, border=0)
             self._table.value = f'<div class="jp-RenderedHTMLCommon">{table}</div>'
         style = "user-select:all;line-height:1.4;white-space:pre-wrap;font-family:monospace"
         self._python.value = f'<pre style="{style}">{html.escape(self.python)}</pre>'
 
     def _save(self, suffix: str) -> None:
-        path = unused_path(self._name, suffix)
+        self._saved.say()
+        path = unused_path(Path(self._name + suffix))
         if suffix == ".csv":
             save_table(self._figure.table, path)
         else:
             self._figure.save(path)
-        self._saved.value = f"Saved {path} beside the notebook"
+        self._saved.say(f"Saved {path.absolute()}")

@@ -1,94 +1,127 @@
 """Controls for a game's rules and strategies, made from the fields of its `Rules`."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
 import ipywidgets as w
 
-from simlib.core.game import Game, fill_seats, find_strategy
-from simlib.core.rules import rule_fields, typed_value
-from simlib.games import game_of
-from simlib.play.match import Match, Seat
+from simlib.batch.chunks import Strategies
+from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of
+from simlib.core.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number
+from simlib.core.strategy import Strategy, StrategyLike
+from simlib.design.changes import told_apart
+from simlib.play.match import AnyMatch, Match, Seat
 from simlib.summ_herum.board_file import BUILT_IN, is_built_in
-from simlib.widgets.background import Banner, button, flow
+from simlib.widgets.controls import (
+    LABELLED,
+    Banner,
+    Disclosure,
+    button,
+    checkbox,
+    choice,
+    flow,
+    show,
+    text_box,
+)
 
-LABELLED = {"style": {"description_width": "initial"}}
 UP_FRONT = ("thrill_seeker", "experienced", "players")
 
 
-def text_box(label: str, value: Any, width: str = "170px", **more: Any) -> w.Text:
-    """Numbers too are typed as text: a browser would round a long seed, and hide a slip."""
-    return w.Text(
-        str(value), description=label, continuous_update=False, layout={"width": width}, **LABELLED, **more
-    )
+def as_option(game: AnyGame, given: StrategyLike | None) -> str | Strategy:
+    """A drop-down's value: a built-in strategy's name, a user's own `Strategy`, or nothing."""
+    if given is None:
+        return ""
+    strategy = find_strategy(game, given)
+    return strategy.name if game.strategies.get(strategy.name) is strategy else strategy
 
 
-def choice(label: str, options: Any, value: Any) -> w.Dropdown:
-    return w.Dropdown(options=options, value=value, description=label, layout={"width": "auto"}, **LABELLED)
+def strategy_options(game: AnyGame, given: Iterable[StrategyLike | None] = ()) -> dict[str, str | Strategy]:
+    options = (as_option(game, each) for each in given if not isinstance(each, str))
+    own = [each for each in dict.fromkeys(options) if isinstance(each, Strategy)]
+    names = told_apart([each.name for each in own], own)
+    return {
+        **{each.label: name for name, each in game.strategies.items()},
+        **{f"{name} (yours)": each for name, each in zip(names, own, strict=True)},
+    }
 
 
-def strategy_options(game: Game, given: Sequence[Any] = ()) -> dict[str, Any]:
-    built_in = {name + " (sees the piles)" * each.clairvoyant: name for name, each in game.STRATEGIES.items()}
-    own = [player for player in given if not isinstance(player, str | None)]
-    return built_in | {f"{find_strategy(game, player).name} (yours)": player for player in own}
-
-
-def most_seats(rules: Any) -> int:
-    return rule_fields(rules)["players"].metadata["span"][1] if hasattr(rules, "players") else 1
+def most_seats(rules: BaseRules) -> int:
+    players = rule_fields(type(rules)).get("players")
+    return players.span[1] if players and players.span else 1
 
 
 class RulesForm:
     """A control for each rule. `rules` raises a ValueError for whatever is wrong with them."""
 
-    def __init__(self, rules: Any, seats: Sequence[w.Widget]) -> None:
+    def __init__(self, rules: BaseRules, seats: Sequence[w.Widget]) -> None:
         """`seats` has a control for each seat there could be, and only those in play are shown."""
-        self.game, self._seats = game_of(rules), seats
-        self._given_board: Any = getattr(rules, "board", None)
-        self.fields = {name: self._control(name, field, rules) for name, field in rule_fields(rules).items()}
+        self.game, self._seats, self._rules = game_of(rules), seats, rule_fields(type(rules))
+        self.fields = {name: self._control(name, each) for name, each in self._rules.items()}
         self.front = [control for name, control in self.fields.items() if name in UP_FRONT]
         self.rest = [control for name, control in self.fields.items() if name not in UP_FRONT]
+        self.fill(rules)
         if "players" in self.fields:
             self.fields["players"].observe(self._show_seats, "value")
             self._show_seats()
 
-    def _control(self, name: str, field: Any, rules: Any) -> w.Widget:
-        value, span, about = getattr(rules, name), field.metadata["span"], field.metadata["about"]
+    def _control(self, name: str, rule: Rule) -> w.Widget:
         label = name.replace("_", " ").capitalize()
-        if isinstance(value, bool):
-            control = w.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
+        if isinstance(rule.default, bool):
+            control = checkbox(label)
         elif name == "board":
-            hint = "a name or a TOML file"
-            control = w.Combobox(value=self._board_name, options=list(BUILT_IN), placeholder=hint, **LABELLED)
+            control = w.Combobox(options=list(BUILT_IN), placeholder="a name or a TOML file", **LABELLED)
             control.description, control.continuous_update = label, False
-        elif span and span[1] < 10:
-            control = choice(label, range(span[0], span[1] + 1), value)
+        elif rule.span and rule.span[1] < 10 and rule.default is not None:
+            control = choice(label, range(rule.span[0], rule.span[1] + 1), rule.default)
         else:
-            control = text_box(label, "" if value is None else str(value).strip("()"), placeholder="usual")
-        control.tooltip = about
+            control = text_box(label, "", placeholder="usual")
+        control.tooltip = rule.about
         return control
 
-    @property
-    def _board_name(self) -> str:
-        return str(self._given_board.name) + " (yours)" * (not is_built_in(self._given_board))
+    def fill(self, rules: BaseRules) -> None:
+        self._given = rules
+        for name, control in self.fields.items():
+            control.value = self._as_shown(name)
 
-    def _show_seats(self, _: Any = None) -> None:
+    def _as_shown(self, name: str) -> Value:
+        value = getattr(self._given, name)
+        if name == "board":
+            return value.name if is_built_in(value) else f"{value.name} (yours)"
+        if isinstance(self.fields[name], w.Text):
+            return "" if value is None else str(value).strip("()")
+        return value
+
+    def _show_seats(self, _: object = None) -> None:
         for seat, control in enumerate(self._seats):
-            control.layout.display = None if seat < self.fields["players"].value else "none"
+            show(control, seat < self.fields["players"].value)
 
     @property
-    def rules(self) -> Any:
-        values = {name: typed_value(name, control.value) for name, control in self.fields.items()}
-        if "board" in values and values["board"] == self._board_name:
-            values["board"] = self._given_board
-        return self.game.Rules(**{name: value for name, value in values.items() if value is not None})
+    def rules(self) -> AnyRules:
+        values = {}
+        for name, control in self.fields.items():
+            if control.value == self._as_shown(name):
+                values[name] = getattr(self._given, name)
+            else:
+                values[name] = (
+                    self._rules[name].parse(control.value) if isinstance(control, w.Text) else control.value
+                )
+        return self.game.rules_type(**{name: value for name, value in values.items() if value is not None})
 
 
 class SetupForm(w.VBox):
-    """One set-up of a batch: rules and strategies."""
+    """One set-up of a batch: rules and strategies. `own` are all the user's strategies to offer."""
 
-    def __init__(self, rules: Any, strategy: Any, on_change: Callable[[], None]) -> None:
-        players = fill_seats(rules, strategy)
-        options = strategy_options(game_of(rules), players)
+    def __init__(
+        self,
+        rules: BaseRules,
+        strategy: Strategies,
+        own: Sequence[StrategyLike],
+        on_change: Callable[[], None],
+    ) -> None:
+        game = game_of(rules)
+        players, options = (
+            [as_option(game, each) for each in fill_seats(rules, strategy)],
+            strategy_options(game, own),
+        )
         self.seats = [choice("Strategy", options, players[0])]
         for seat in range(1, most_seats(rules)):
             differs = seat < len(players) and players[seat] != players[0]
@@ -99,41 +132,58 @@ class SetupForm(w.VBox):
         self.fields = form.fields
         for control in (*self.fields.values(), *self.seats):
             control.observe(lambda _: on_change(), "value")
-        title = "More rules" + " and seats" * len(self.seats[1:2])
-        more = w.Accordion([flow(*self.seats[1:], *form.rest)], titles=[title])
+        more = Disclosure(
+            "More rules and seats" if self.seats[1:] else "More rules", flow(*self.seats[1:], *form.rest)
+        )
         super().__init__([flow(self.seats[0], *form.front), more], layout={"flex": "1 1 330px"})
 
     @property
-    def rules(self) -> Any:
+    def rules(self) -> AnyRules:
         return self._form.rules
 
     @property
-    def strategies(self) -> list[Any]:
+    def strategies(self) -> list[StrategyLike]:
         return [control.value or self.seats[0].value for control in self.seats[: self.rules.seats]]
 
 
-class MatchForm(w.Accordion):
+class MatchForm(Disclosure):
     """The rules, players and seed of a new game."""
 
-    def __init__(self, match: Match, start: Callable[[Match], None], banner: Banner) -> None:
-        options = {"a person": ""} | strategy_options(game_of(match.rules), [s.strategy for s in match.seats])
-        self.names, self.players = [], []
-        for number in range(most_seats(match.rules)):
-            seat = match.seats[number] if number < len(match.seats) else Seat("careful", "careful")
-            given = "" if seat.name in (f"Player {number + 1}", seat.strategy) else seat.name
-            self.names.append(text_box("Name", given, "220px", placeholder="optional"))
-            self.players.append(choice(f"Player {number + 1}", options, seat.strategy or ""))
+    def __init__(self, match: AnyMatch, start: Callable[[AnyMatch], None], banner: Banner) -> None:
+        numbers = range(1, most_seats(match.rules) + 1)
+        self.names = [text_box("Name", "", "220px", placeholder="optional") for _ in numbers]
+        self.players = [choice(f"Player {number}", {"a person": ""}, "") for number in numbers]
         rows = [flow(*row) for row in zip(self.players, self.names, strict=True)]
         self.form = RulesForm(match.rules, rows)
-        self.seed, self.game = text_box("Seed", match.seed), text_box("Game number", match.game)
-        self.start = button("Start this game", lambda: start(self._match()), banner)
+        self.seed, self.game = text_box("Seed", ""), text_box("Game number", "")
+        self.start = button("Start this game", lambda: start(self.match()), banner)
         parts = [flow(*self.form.front), *rows, flow(*self.form.rest), flow(self.seed, self.game, self.start)]
-        super().__init__([w.VBox(parts)], titles=["Other rules, players or seed"])
+        super().__init__("Other rules, players or seed", w.VBox(parts))
+        self._own: list[StrategyLike | None] = []
+        self.fill(match)
 
-    def _match(self) -> Match:
+    def fill(self, match: AnyMatch) -> None:
+        game = self.form.game
+        self.form.fill(match.rules)
+        self._own = [*strategy_options(game, [*self._own, *(seat.strategy for seat in match.seats)]).values()]
+        for number, (name, player) in enumerate(zip(self.names, self.players, strict=True)):
+            seat = match.seats[number] if number < len(match.seats) else Seat("careful", "careful")
+            usual = (
+                f"Player {number + 1}" if seat.strategy is None else find_strategy(game, seat.strategy).name
+            )
+            name.value = "" if seat.name == usual else seat.name
+            player.options = {"a person": ""} | strategy_options(game, self._own)
+            player.value = as_option(game, seat.strategy)
+        self._deal = (match.seed, match.game)
+        self.seed.value, self.game.value = map(str, self._deal)
+
+    def match(self, *, next_deal: bool = False) -> AnyMatch:
+        """With `next_deal`, the game after the one on show, unless another seed or number has been typed."""
         rules, seats = self.form.rules, []
         for name, player in list(zip(self.names, self.players, strict=True))[: rules.seats]:
             strategy = player.value or None
             seats.append(Seat(name.value.strip(), strategy) if name.value.strip() else strategy)
-        numbers = {name: typed_value(name, getattr(self, name).value) for name in ("seed", "game")}
-        return Match(rules, seats, **numbers)
+        seed, game = typed_number(self.seed.value), typed_number(self.game.value)
+        return Match(
+            rules, seats, seed=seed, game=game + 1 if next_deal and (seed, game) == self._deal else game
+        )

@@ -14,6 +14,7 @@ const FRAME = `
       <div data-region="log"></div>
     </div>
   </div>
+  <div data-region="chart"></div>
   <div data-region="rules"></div>
   <input type="file" hidden>`;
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -30,6 +31,9 @@ function render({ model, el }) {
   const stage = root.querySelector("[data-region=stage]");
   const shown = {};
   let timer;
+  let wanted = null; // Where the slider was put, until Python has got there.
+  let awaitingHint = false;
+  let version;
 
   const lit = () => [...stage.querySelectorAll(".lit")].sort((a, b) => a.dataset.order - b.dataset.order);
   const send = (act, more, buffers) => model.send({ act, ...more }, undefined, buffers);
@@ -37,6 +41,7 @@ function render({ model, el }) {
 
   function draw() {
     const page = model.get("page");
+    if (!page?.regions) return; // The first page can arrive after the view is made.
     const focused = root.contains(document.activeElement) && document.activeElement;
     const onStage = focused && (focused === root || stage.contains(focused));
     for (const [name, markup] of Object.entries(page.regions)) {
@@ -45,29 +50,33 @@ function render({ model, el }) {
       region.innerHTML = shown[name] = markup;
       if (!matchMedia("(prefers-reduced-motion: reduce)").matches) animate(region);
     }
-    // Or JupyterLab takes the keys, and "x" cuts the cell. It asks only the element that has the focus.
-    for (const each of [root, ...root.querySelectorAll("[tabindex], button, summary, input")]) {
-      each.dataset.lmSuppressShortcuts = "true";
-    }
     root.ariaLabel = page.label;
     root.classList.toggle("editing", Boolean(page.editing));
     slider.parentNode.hidden = !page.length;
     slider.max = page.length;
-    if (!slider.matches(":active")) slider.value = page.played;
+    if (wanted === page.played || document.activeElement !== slider) wanted = null;
+    if (wanted === null && !slider.matches(":active")) slider.value = page.played;
     slider.nextElementSibling.textContent = `${page.played} of ${page.length}`;
-    if (focused && (focused === root || !focused.isConnected)) refocus(focused, onStage, page.editing);
+    if (page.focus !== "lit" || page.version !== version || root.querySelector(".why")) awaitingHint = page.focus === "none";
+    version = page.version;
+    const star = page.focus === "star" && root.querySelector(".best");
+    if (focused && star) star.focus({ preventScroll: true });
+    else if (focused && (focused === root || !focused.isConnected)) refocus(focused, onStage, page.editing);
     clearTimeout(timer);
     if (page.pause != null) timer = setTimeout(() => sendOnce("tick"), page.pause);
   }
 
   function refocus(was, onStage, editing) {
     const same = (editing || !onStage) && root.querySelector(`[data-act="${was.dataset.act}"]`);
-    (same || lit()[0] || root.querySelector(".next") || root).focus({ preventScroll: true });
+    // Never New game, or one Enter too many would start it.
+    const next = root.querySelector(".best") || lit()[0] || root.querySelector("[data-region=choices] .next");
+    (same || next || root).focus({ preventScroll: true });
   }
 
   function activate(target, repeated) {
     if (!target || target.ariaDisabled) return;
     const act = target.dataset.act;
+    awaitingHint ||= act === "hint";
     if (act === "load") picker.click();
     else if (target.closest("[data-region=buttons]")) send(act);
     else if (!repeated) sendOnce(act); // What could play a move counts once, and only on this position.
@@ -83,7 +92,8 @@ function render({ model, el }) {
       const all = lit();
       all.at((all.indexOf(event.target) + STEPS[event.key]) % all.length)?.focus();
     } else if ((event.key === "Enter" || event.key === " ") && event.target.dataset.act) {
-      activate(event.target, event.repeat);
+      // Enter just after H is meant for the star, so it must not play what has the focus until then.
+      if (!(awaitingHint && stage.contains(event.target))) activate(event.target, event.repeat);
     } else if (shortcut) {
       activate(shortcut, event.repeat);
     } else {
@@ -92,7 +102,7 @@ function render({ model, el }) {
     event.preventDefault();
     event.stopPropagation();
   });
-  slider.addEventListener("input", () => send("go", { value: Number(slider.value) }));
+  slider.addEventListener("input", () => send("go", { value: (wanted = Number(slider.value)) }));
   picker.addEventListener("change", async () => {
     const [file] = picker.files;
     if (file) send("load", { value: file.name }, [await file.slice(0, UPLOAD_LIMIT).arrayBuffer()]);

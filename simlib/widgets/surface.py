@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import anywidget
 import traitlets
 
-from simlib.core.svg import Markup, joined, tag
+from simlib.core.rules import Json, Value
+from simlib.core.svg import Content, Markup, joined, tag
 
-Handler = Callable[[str, Any], None]
+Handler = Callable[[str, Value], None]
 
 
 class Surface(anywidget.AnyWidget):
@@ -23,7 +23,7 @@ class Surface(anywidget.AnyWidget):
         self.version = 0
         self.on_msg(self._received)
 
-    def show(self, regions: dict[str, Any], *, moved_on: bool = False, **settings: Any) -> None:
+    def show(self, regions: dict[str, Content], *, moved_on: bool = False, **settings: Json) -> None:
         """Once the game has `moved_on`, clicks on the picture from before are stale."""
         self.version += moved_on
         self.page = {
@@ -34,14 +34,16 @@ class Surface(anywidget.AnyWidget):
     def download(self, name: str, text: str) -> None:
         self.send({"name": name, "text": text})
 
-    def _received(self, _: Any, message: dict[str, Any], buffers: list[Any]) -> None:
+    def _received(self, _: object, message: dict[str, Json], buffers: list[memoryview]) -> None:
         if message.get("version", self.version) == self.version:
             value = message.get("value")
             self._handler(message["act"], (value, bytes(buffers[0])) if buffers else value)
 
 
-def key(label: str, act: str, enabled: bool = True, *, shortcut: str | None = None, **more: Any) -> Markup:
-    """A button. One that is not enabled can still hold the focus, so a keyboard never loses its place."""
+def html_button(
+    label: str, act: str, enabled: bool = True, *, shortcut: str | None = None, **more: object
+) -> Markup:
+    """One that is not enabled can still hold the focus, so a keyboard never loses its place."""
     about = shortcut and f"Shortcut: {shortcut.upper()}"
     disabled = None if enabled else "true"
     return tag(

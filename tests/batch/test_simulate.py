@@ -1,6 +1,3 @@
-import _thread
-import threading
-
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -17,8 +14,8 @@ from tests.support import BASELINES
 def test_rows_depend_on_neither_workers_nor_batch_size(run, rules, player):
     large = run(rules, player, games=4_000, seed=3, workers=1)
     for workers in (2, 7):
-        assert_frame_equal(run(rules, player, games=4_000, seed=3, workers=workers), large)
-    assert_frame_equal(run(rules, player, games=1_000, seed=3), large[large.game < 1_000])
+        assert run(rules, player, games=4_000, seed=3, workers=workers).equals(large)
+    assert run(rules, player, games=1_000, seed=3).equals(large[large.game < 1_000])
     assert not run(rules, player, games=4_000, seed=4).equals(large)
 
 
@@ -98,20 +95,6 @@ def test_a_failing_strategy_is_named_with_its_game_and_turn():
 def test_bad_input_names_the_field_and_the_value(arguments, message):
     with pytest.raises(ValueError, match=message):
         simlib.simulate(**{"rules": croc.Rules(), "strategy": "greedy"} | arguments)
-
-
-@pytest.mark.parametrize("workers", [1, 2])
-def test_an_interrupt_stops_a_batch_early(workers):
-    seen = []
-
-    def interrupt_once(label, done):
-        seen.append(done)
-        if len(seen) == 10:
-            threading.Thread(target=_thread.interrupt_main).start()
-
-    with watched(interrupt_once), pytest.raises(KeyboardInterrupt):
-        simlib.simulate(summ.Rules(), "random", games=1_000_000, workers=workers)
-    assert seen[-1] < 0.1
 
 
 def test_a_watcher_sees_progress_and_can_cancel():

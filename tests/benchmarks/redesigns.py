@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from simlib import summ_herum as summ
-from simlib.design.worked import LEVELS, find_brisk, find_level
+from simlib.experiments.searches import LEVELS, find_brisk, find_level
 
 if __name__ == "__main__":
     for name, find in {

@@ -12,8 +12,8 @@ from itertools import pairwise
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.study.intervals import Z
-from simlib.study.summary import worded
+from simlib.core.intervals import Z
+from simlib.study.wording import worded
 from tests.support import HOP_CHANGES, RACE_CHANGES
 
 SEED = 20_261_225

@@ -68,7 +68,7 @@ def test_crocodile_hop_by_keyboard_and_clicks_with_undo_hint_save_and_load(lab, 
 
         assert "of 10 points" in play_by_clicks(board)
         expect(board.get_by_text("Costliest moves")).to_be_visible()
-        expect(page.locator("img.widget-image")).to_be_visible()
+        expect(board.get_by_text("Chance of a perfect score", exact=True)).to_be_visible()
 
         (broken := tmp_path / "broken.json").write_text(saved.read_text()[:99])
         for file, turns in ((broken, 18), (saved, 2)):

@@ -16,6 +16,6 @@ def test_a_board_is_edited_measured_and_saved(lab):
 
         type_in(page, "File", "edited.toml")
         page.get_by_role("button", name="Save", exact=True).click()
-        expect(page.get_by_text("simlib report --board edited.toml")).to_be_visible()
+        expect(page.get_by_text(f"simlib report --board {lab.folder / 'edited.toml'}")).to_be_visible()
         assert 1 in summ.load_board(lab.folder / "edited.toml").hideouts
         assert page.errors == []

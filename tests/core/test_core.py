@@ -2,16 +2,19 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
 from scipy import stats
 
+import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.files import write_file, written_whole
 from simlib.core.folders import PACKAGE
-from simlib.core.rng import draw
+from simlib.core.generators import Generators
+from simlib.core.rng import CHOICES, draw, stream
 from simlib.core.strategy import best
 from simlib.crocodile_hop.engine import MOVE
 
@@ -74,3 +77,48 @@ def test_compiled_code_notices_an_edit_to_another_file(tmp_path):
     rules = tmp_path / "simlib" / "crocodile_hop" / "rules.py"
     rules.write_text(rules.read_text().replace("(3, 2, 4, 1)", "(3, 2, 4, 11)"))
     assert score() == 20
+
+
+def test_a_read_only_file_is_not_replaced_and_another_keeps_its_mode(tmp_path):
+    write_file(path := tmp_path / "kept", "old")
+    path.chmod(0o600)
+    write_file(path, "new")
+    assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
+    path.chmod(0o444)
+    with pytest.raises(ValueError, match="read-only"):
+        write_file(path, "newer")
+    assert path.read_text() == "new"
+
+
+def test_the_draft_of_a_killed_process_is_cleared_away(tmp_path):
+    code = "import os, simlib.core.files as f\nwith f.written_whole('x'): os._exit(1)"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path)
+    assert len(list(tmp_path.glob(".*.part"))) == 1
+    (ours := tmp_path / f".{os.getpid()}-{'0' * 32}.part").touch()
+    write_file(tmp_path / "y", "")
+    assert sorted(tmp_path.iterdir()) == [ours, tmp_path / "y"]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2**63 - 1])
+def test_a_python_strategys_generator_is_numpys_own_for_that_turn(seed):
+    generators = Generators(seed, 7)
+    for turn in (1, 31, 32, 33, 5_000, 2):
+        ours, numpys = (
+            generators.for_turn(turn),
+            np.random.default_rng(draw(stream(seed, 7, CHOICES), turn) % 2**64),
+        )
+        assert ours.bit_generator.state == numpys.bit_generator.state
+        assert ours.spawn(2)[1].random() == numpys.spawn(2)[1].random()
+
+
+def test_a_field_that_a_subclass_adds_is_warned_of_and_not_recorded():
+    @dataclass(frozen=True, kw_only=True)
+    class Mine(croc.Rules):
+        frogs_swim: bool = False
+        pile_size: int = 7
+
+    with pytest.warns(UserWarning, match="adds frogs_swim, which the engine does not know"):
+        rules = Mine(frogs_swim=True)
+    games = simlib.simulate(rules, "greedy", games=20)
+    assert games.attrs["rules"] == croc.Rules(pile_size=7).to_dict()
+    assert rules.changes() == {"pile_size": 7}

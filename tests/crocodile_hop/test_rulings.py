@@ -3,7 +3,7 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib.crocodile_hop import Move, engine
-from simlib.crocodile_hop.positions import Turn
+from simlib.crocodile_hop.referee import Referee
 
 
 def pond(frogs, face_up, free=(), resting=None, **rules):
@@ -19,10 +19,9 @@ def pond(frogs, face_up, free=(), resting=None, **rules):
 
 
 def played(position, move):
-    state = engine.play(
-        engine.laws_of(position.rules), position._state, position._moves[position.moves.index(move)]
-    )
-    return Turn(position, move, croc.Position(position.rules, state, 0))
+    referee = Referee(position.rules, 0)
+    referee.start(0)
+    return referee.turn(position, position.moves.index(move))
 
 
 def test_the_rulebooks_example():

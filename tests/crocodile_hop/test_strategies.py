@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 import simlib
 from simlib import crocodile_hop as croc
 from simlib.cli import main
-from simlib.crocodile_hop import network
+from simlib.crocodile_hop import engine
+from simlib.crocodile_hop.players import network
+from simlib.crocodile_hop.solvers import exact
 from tests.slow import crocodile_hop as slow
 from tests.support import HOP_CHANGES, croc_rules, sample_lines, seeds
 
@@ -39,12 +41,17 @@ def test_exact_chances_and_advice_match_the_slow_reading_under_any_rules(rules, 
 
 
 def test_remembering_values_changes_none_of_them():
-    from simlib.crocodile_hop import engine, exact
-
     for seed in range(8):
         position = with_turns_left(croc.Rules(), seed, 5).position
         for goal in (10, 9, 7, exact.POINTS_GOAL):
-            asked = (engine.laws_of(position.rules), position._state, -1, goal, -1.0, exact.new_stack())
+            asked = (
+                engine.compiled_rules(position.rules)[0],
+                position._state,
+                -1,
+                goal,
+                -1.0,
+                exact.new_stack(),
+            )
             assert exact.value(*asked, exact.new_memo(5)) == pytest.approx(
                 exact.value(*asked, exact.new_memo(0))
             )
@@ -87,12 +94,13 @@ def test_the_clairvoyant_finds_the_best_of_all_lines(rules, seed):
 
 @pytest.mark.parametrize("changes", HOP_CHANGES, ids=str)
 def test_the_ladder_holds_under_each_change_of_rules(changes):
+    games = 40_000 if changes.get("pile_size") == 4 else 1_500  # With so few turns, few frogs are ever lost.
     greedy, careful, expert = (
-        simlib.simulate(croc.Rules(**changes), name, games=500).score
+        simlib.simulate(croc.Rules(**changes), name, games=games).score
         for name in ("greedy", "careful", "expert")
     )
     for gain in (careful - greedy, expert - careful):
-        assert gain.mean() >= -3 * gain.sem()
+        assert gain.mean() > 2 * gain.sem()
 
 
 def test_careful_and_expert_are_as_strong_as_stated():
@@ -110,13 +118,13 @@ def test_learning_repeats_and_learns(tmp_path):
     truths = [sum(croc.exact_chance(position, goal) for goal in range(1, 11)) for position in positions]
 
     def error(path):
-        weights, laws = np.load(path).astype("f4"), croc.engine.laws_of(croc.Rules())
+        weights, rules = np.load(path).astype("f4"), engine.compiled_rules(croc.Rules())[0]
         guesses = [
             max(
                 network.judge(
-                    laws, weights, croc.engine.play(laws, position._state, move), network.new_scratch()
+                    rules, weights, croc.engine.play(rules, position._state, move), network.new_scratch()
                 )[1]
-                for move in position._moves
+                for move in position._for_engine()[2]
             )
             for position in positions
         ]

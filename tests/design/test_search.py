@@ -6,7 +6,7 @@ from simlib import Target, charts
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.design.search import measured_targets
-from simlib.design.worked import BRISK_TARGETS
+from simlib.experiments.searches import BRISK_TARGETS
 
 VARY = {"pile_size": range(1, 10), "thrill_seeker": [False, True], "wrap": [True, False]}
 SIZES = {"games": 300, "confirm": 3_000, "seed": 4}
@@ -64,3 +64,42 @@ def test_brisk_meets_its_brief():
 def test_bad_targets_are_refused(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_a_search_may_leave_any_parameter_alone():
+    vary, target = {"pile_size": [5, 7], "wrap": [False]}, [Target("win", 0.7, 0.8, strategy="careful")]
+    found = simlib.search(croc.Rules(), vary, target, max_changes=1, **SIZES)
+    assert (found.tried, found.designs[0].changes, found.designs[0].meets) == (4, {}, True)
+    forced = simlib.search(croc.Rules(), vary, target, always=["pile_size"], **SIZES)
+    assert (forced.tried, {design.rules.pile_size for design in forced.designs} - {5, 7}) == (4, set())
+
+    vary = {"squares": [12, 24], "route": [12], "drops": range(1, 60)}
+    found = simlib.search(
+        summ.Rules(players=2), vary, [Target("turns", high=30)], max_changes=1, trials=16, **SIZES
+    )
+    assert found.method == "Optuna"
+    assert found.tried > 4
+    assert {len(design.changes) for design in found.designs} == {1}
+
+
+def test_a_search_counts_invalid_designs_and_says_by_how_much_it_missed():
+    found = simlib.search(croc.Rules(), {"pile_size": [0, 7, 10]}, [Target("win", low=0.9)], best=1, **SIZES)
+    assert (found.tried, found.invalid) == (2, 2)
+    assert "2 invalid designs. In one, pile_size must be" in repr(found)
+    assert f"which is {100 * (0.9 - found.table.value[0]):.3g} points under 90%" in repr(found)
+
+
+def test_a_design_whose_games_do_not_end_meets_no_target():
+    vary, targets = (
+        {"pips": [[1], [1, 2, 3]], "black_faces": [0, 3]},
+        [Target(f"wins_{n}", high=0.5) for n in (0, 1)],
+    )
+    found = simlib.search(
+        summ.Rules(players=2, turn_limit=500), vary, targets, best=9, games=100, confirm=300
+    )
+    unfinished = found.table.groupby("design").unfinished.max().tolist()
+    assert (unfinished[0] < 0.5, unfinished[-1]) == (True, 1)
+    assert not any(
+        design.meets for design, share in zip(found.designs, unfinished, strict=True) if share > 0.5
+    )
+    assert "100% of its games did not end" in repr(found)

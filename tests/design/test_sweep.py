@@ -7,6 +7,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.progress import Cancelled, watched
 from simlib.design.trials import Trial
+from tests.support import board
 
 
 def test_layout_patterns_rebuild_the_shipped_boards():
@@ -86,3 +87,13 @@ def test_a_function_of_the_users_is_never_served_from_the_cache():
 def test_a_bad_grid_is_refused(vary, message):
     with pytest.raises(ValueError, match=message):
         simlib.sweep(summ.Rules(), "runner", vary)
+
+
+def test_different_values_never_share_a_label():
+    def nth(index):
+        return lambda view, moves, rng: moves[index]
+
+    table = simlib.sweep(croc.Rules(), "greedy", {"strategy": [nth(0), nth(-1)]}, games=9)
+    assert table.strategy.unique().tolist() == ["<lambda>", "<lambda> (2)"]
+    table = simlib.sweep(summ.Rules(), "runner", {"board": [board(), board(pips=[2, 3])]}, games=9)
+    assert table.board.unique().tolist() == ["test", "test (2)"]

@@ -41,7 +41,7 @@ def test_format_1_opens_whole():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "format 2.*upgrade"),
+        ({"format": 3}, "format 3.*upgrade"),
         ({"game": "chess"}, "unknown game 'chess'"),
         ({"rules": {"pile_size": 0}}, "pile_size"),
         ({"seed": "one"}, "seed must be"),
@@ -64,3 +64,12 @@ def test_a_bad_file_is_refused_with_its_cause(change, message, tmp_path):
     (tmp_path / "bad.json").write_text(changed, encoding="utf-8")
     with pytest.raises(ValueError, match=rf"bad\.json.*{message}"):
         simlib.load_game(tmp_path / "bad.json")
+
+
+def test_who_played_each_turn_is_kept_reviewed_and_saved(tmp_path):
+    match = simlib.replay(croc.Rules(pile_size=3), "greedy", seed=1).go_to(4).reseated(simlib.Seat("Zoë"))
+    match.play(match.moves[0])
+    simlib.save_game(match.finish("careful"), tmp_path / "game.json")
+    for each in (match, *map(simlib.load_game, (tmp_path / "game.json", SAMPLES / "hop-game-format-2.json"))):
+        assert simlib.review(each).player.tolist() == [*["greedy"] * 4, "Zoë", "careful"]
+        assert (each.seats, each.turns) == (match.seats, match.turns)

@@ -1,6 +1,12 @@
+import filecmp
+import os
+import re
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import matplotlib
+import numpy as np
 import pytest
 from matplotlib.text import Text
 from pandas.testing import assert_frame_equal
@@ -8,13 +14,15 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import experiments
 from simlib import summ_herum as summ
+from simlib.charts.settings import styled
 from simlib.cli import main
+from simlib.core.files import write_file
 from simlib.experiments.family import family
-from simlib.report import Study
+from simlib.report import Study, redraw_report
 from simlib.report.sections import SECTIONS
-from simlib.report.tables import Skipped, Tables
+from simlib.report.tables import NoAnswer, Tables
 from simlib.report.writer import report_text, stored, write_study
-from tests.support import ROOT, SMALL_BOARD, TINY, board
+from tests.support import ROOT, SAMPLES, SMALL_BOARD, TINY, board
 
 DRAWN = [name for name, section in SECTIONS.items() if section.draw]
 
@@ -57,7 +65,11 @@ def test_the_committed_tables_are_what_the_engines_give_today():
         rules = summ.Rules(players=2) if row.measure == "turns" else simlib.crocodile_hop.Rules()
         games = simlib.simulate(rules, row.strategies, games=row.games, seed=row.seed)
         assert games[row.measure].mean() == pytest.approx(row.value, abs=1e-6)
-    assert tables.at("race_exact", "exact", variant="standard").value == pytest.approx(0.5352, abs=5e-5)
+
+
+def test_the_committed_exact_value_is_what_the_solver_gives_today():
+    committed = stored(ROOT)[0].at("race_exact", "exact", variant="standard").value
+    assert summ.solve(summ.Rules(players=2)).first_player_wins == pytest.approx(committed, abs=2e-6)
 
 
 @pytest.mark.parametrize(
@@ -75,18 +87,18 @@ def test_a_report_on_an_odd_board_names_what_it_skips_and_keeps_names_as_text(tm
     text = write_study(tmp_path, Study(odd, scale=TINY)).read_text(encoding="utf-8")
     assert "`race_exact`: no exact values are stored for this board" in text
     assert "`runner` lost no bee" in text
-    assert not any(part in text for part in ("<b>", "*y*", "nan"))
+    assert not any(part in text for part in ("<b>", "*y*", "nan", "undefined"))
     assert set(simlib.load_table(tmp_path / "data" / "race_family.csv").query("studied").board) == {odd.name}
 
     text = write_study(tmp_path, Study(board(frog_die=["black"], symbols={}), scale=TINY)).read_text("utf-8")
-    assert "`race_measures` was skipped: symbols.pink is empty" in text
+    assert "`race_measures` was skipped: the board has no pink symbol" in text
     assert "Crocodile Hop rewards skill" in text
     assert not (tmp_path / "data" / "race_captures.csv").exists()
 
 
 def test_exact_values_are_solved_or_read_only_where_the_rules_match():
     assert Study(board(), scale=TINY).table("race_exact").equals(stored(ROOT)[0]("race_exact"))
-    with pytest.raises(Skipped, match="no exact values"):
+    with pytest.raises(NoAnswer, match="no exact values"):
         Study(SMALL_BOARD, scale=TINY).table("race_exact")
     solved = Study(SMALL_BOARD, scale=TINY, solve=True).table("race_exact").query("series == 'exact'")
     assert solved.value.iloc[0] == pytest.approx(
@@ -99,7 +111,9 @@ def test_two_runs_at_once_agree_and_leave_a_whole_cache(tmp_path, monkeypatch):
     with ThreadPoolExecutor(2) as pool:
         one, other = pool.map(lambda _: Study(scale=TINY).table("race_child"), range(2))
     assert_frame_equal(one, other)
-    monkeypatch.setitem(experiments.EXPERIMENTS, "race_child", None)
+    monkeypatch.setitem(
+        experiments.EXPERIMENTS, "race_child", experiments.EXPERIMENTS["race_child"]._replace(run=None)
+    )
     assert_frame_equal(Study(scale=TINY).table("race_child"), one)
 
 
@@ -117,3 +131,63 @@ def test_the_family_is_large_and_holds_both_shipped_boards():
     layouts = {repr(each.to_dict() | {"name": ""}) for each in family()}
     assert len(layouts) == len(family()) >= 24
     assert {summ.load_board("reference"), summ.load_board("hungry")} <= set(family())
+
+
+def test_a_report_on_a_board_whose_games_do_not_end_gives_no_advice_on_who_wins(tmp_path):
+    study = Study(board(pips=[1], frog_die=["yellow", "pink", "blue"]), scale=TINY)
+    text = write_study(tmp_path, study).read_text(encoding="utf-8")
+    assert "does not always end on this board" in text
+    assert "the median is over 833 minutes" in text
+    assert not any(
+        part in text for part in ("undefined", "nan", "let colour", "Let the youngest", "Starting helps")
+    )
+    assert all((tmp_path / "docs" / link).exists() for link in re.findall(r"\]\((figures/.*?)\)", text))
+
+
+def test_a_fault_in_an_experiment_stops_the_report_and_deletes_nothing(tmp_path, monkeypatch, capsys):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    faulty = experiments.EXPERIMENTS["hop_scores"]._replace(run=lambda plan: np.ones(2) + np.ones(3))
+    monkeypatch.setitem(experiments.EXPERIMENTS, "hop_scores", faulty)
+    monkeypatch.setattr("simlib.experiments.cached_table", lambda asked, compute: compute())
+    assert main(["report", "--quick", "--out", str(tmp_path)]) == 2
+    assert "could not be broadcast" in capsys.readouterr().err
+    assert filecmp.dircmp(ROOT / "data", tmp_path / "data").same_files == sorted(os.listdir(ROOT / "data"))
+
+
+def test_a_report_does_not_replace_a_page_that_is_not_a_studys(tmp_path):
+    write_file(tmp_path / "docs" / "report.md", "mine")
+    with pytest.raises(ValueError, match="is not a study's"):
+        write_study(tmp_path, Study(scale=TINY))
+
+
+def test_the_words_on_brisk_are_of_the_board_that_was_measured():
+    table = stored(ROOT)[0]("race_brisk")
+    table = table.assign(rules=table.rules.str.replace('"squares":20', '"squares":21'))
+    assert "has 21 squares" in SECTIONS["race_brisk"].answer(Tables(lambda name: table, 10))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, monkeypatch):
+    monkeypatch.setattr("simlib.charts.Chart.save", lambda figure, path: None)
+    shutil.unpack_archive(SAMPLES / "study-format-1.zip", tmp_path)
+    text = redraw_report(tmp_path).read_text(encoding="utf-8")
+    assert "`careful` 75.6% (75.2 to 76.0)" in text
+    assert text.count("](figures/") >= 23
+
+
+def test_drawing_on_a_thread_leaves_the_users_settings_alone():
+    entered, changed = threading.Event(), threading.Event()
+
+    def draw():
+        with styled():
+            entered.set()
+            changed.wait()
+            return matplotlib.rcParams["font.size"]
+
+    with matplotlib.rc_context(), ThreadPoolExecutor(1) as pool:
+        size = pool.submit(draw)
+        entered.wait()
+        seen = matplotlib.rcParams["axes.spines.top"]
+        matplotlib.rcParams["font.size"] = 33
+        changed.set()
+        assert (size.result(), matplotlib.rcParams["font.size"], seen) == (10, 33, True)

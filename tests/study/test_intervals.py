@@ -5,8 +5,8 @@ from scipy import stats
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.study.intervals import Estimate, newcombe, quantile, wilson
-from simlib.study.summary import worded
+from simlib.core.intervals import Estimate, newcombe, quantile, wilson
+from simlib.study.wording import worded
 
 
 def test_newcombes_published_intervals():

@@ -2,7 +2,7 @@
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.summ_herum import game
+from simlib.summ_herum.referee import Referee
 from tests.support import board, race
 
 PASS = (False, None, None)
@@ -16,7 +16,9 @@ def ends(position, start):
 def turn(bees, tongue, pips, move, face, shown=False, on=None, **more):
     die = board(**{"frog_die": [face]} | (on or {}))
     position = race(bees, tongue, pips, face if shown else None, board=die, **more)
-    return game.advance(position, position.moves[position.moves.index(move)], 0, 0)
+    referee = Referee(position.rules, 0)
+    referee.start(0)
+    return referee.turn(position, position.moves.index(move))
 
 
 def test_s1_the_first_step_is_onto_the_gate_and_the_direction_still_counts():

@@ -6,15 +6,18 @@ import pytest
 from hypothesis import given, settings
 
 import simlib
+from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.core.intervals import wilson
+from simlib.core.players import Player
 from simlib.core.progress import watched
-from simlib.core.strategy import tables_for
-from simlib.summ_herum import solver
-from simlib.summ_herum.engine import laws_of
-from simlib.summ_herum.hands import all_hands, hand_count, hand_number
-from simlib.summ_herum.strategies import _weigh
+from simlib.core.rules import rule_fields
+from simlib.summ_herum.engine import View, compiled_rules
+from simlib.summ_herum.players.strategies import _rate_moves
+from simlib.summ_herum.solvers import two_players
+from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
 from tests.slow import summ_herum as slow
-from tests.support import RACE_CHANGES, SMALL_BOARD, board, race, seeds, summ_rules
+from tests.support import HOP_CHANGES, RACE_CHANGES, SMALL_BOARD, board, race, seeds, summ_rules
 
 SMALL = summ.Rules(players=2, board=SMALL_BOARD)
 
@@ -22,7 +25,7 @@ SMALL = summ.Rules(players=2, board=SMALL_BOARD)
 @settings(max_examples=30)
 @given(summ_rules().filter(lambda rules: rules.board.squares < 30))
 def test_every_hand_has_its_own_number(rules):
-    numbers = [hand_number(laws_of(rules), *hand) for hand in all_hands(rules).tolist()]
+    numbers = [hand_number(compiled_rules(rules)[0], *hand) for hand in all_hands(rules).tolist()]
     assert numbers == list(range(hand_count(rules)))
 
 
@@ -99,12 +102,13 @@ def test_the_reference_board_with_one_drop():
 
 def test_a_solution_is_kept_and_a_damaged_one_is_solved_again(tmp_path, monkeypatch):
     def solved():
-        solver._table.cache_clear()
+        two_players._in_memory.clear()
         steps = []
         with watched(lambda label, done: steps.append(done)):
             return summ.solve(SMALL).first_player_wins, bool(steps)
 
     monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
+    two_players._in_memory.clear()
     assert not simlib.advise(simlib.Match(SMALL).position).exact.any()
     value, worked = solved()
     assert worked
@@ -130,8 +134,7 @@ def test_games_that_cannot_be_solved_are_refused(changes, message):
 
 def test_expert_uses_the_choice_of_order():
     def choice(position):
-        expert, (view, moves) = summ.STRATEGIES["expert"], summ.game.view_of(position, 0, 0, False)
-        return position.moves[expert.choose(view, moves, tables_for(expert, position.rules), 0)]
+        return simlib.advise(position).move[0]
 
     assert choice(race([[7]], 5, 1, "yellow")) == (False, 7, 8)  # Hide before the sweep.
     assert choice(race([[10]], 11, 3, "yellow", drops=2)) == (True, 10, "blossom")  # He clears the way.
@@ -139,13 +142,15 @@ def test_expert_uses_the_choice_of_order():
 
 def test_experts_second_look_gives_less_away_to_best_play():
     rules, lost = summ.Rules(players=2, drops=1), np.zeros(2)
-    expert, optimal = summ.STRATEGIES["expert"], summ.STRATEGIES["optimal"]
+    expert, optimal = (Player(summ.STRATEGIES[name], rules) for name in ("expert", "optimal"))
     for game in range(500):
         for turn in simlib.replay(rules, "expert", game=game).turns:
-            view, moves = summ.game.view_of(turn.before, 0, 0, False)
-            _weigh(view, moves, tables_for(expert, rules), False)
-            choices = [moves["worth"].argmax(), turn.before.moves.index(turn.move)]
-            optimal.choose(view, moves, tables_for(optimal, rules), 0)
+            now = turn.before
+            record, _, moves = now._for_engine()
+            view = View(record[0], now._state, now.turn, now.pips, now._face)
+            _rate_moves(view, moves, expert.tables, False)
+            choices = [moves["worth"].argmax(), now.moves.index(turn.move)]
+            _rate_moves(view, moves, optimal.tables, True)
             lost += moves["worth"].max() - moves["worth"][choices]
     at_a_glance, with_a_second_look = lost
     assert with_a_second_look < 0.9 * at_a_glance
@@ -162,13 +167,19 @@ def test_the_child_slips_one_turn_in_five():
 
 
 @pytest.mark.parametrize("name", ["reference", "hungry"])
-@pytest.mark.parametrize("changes", RACE_CHANGES[:8], ids=str)
+@pytest.mark.parametrize("changes", RACE_CHANGES, ids=str)
 def test_the_ladder_holds_under_each_change_of_rules(name, changes):
-    rules = summ.Rules(board=name, **changes)
+    rules = summ.Rules(**{"board": name} | changes)
     rules = replace(rules, colours=rules.seat_colours)
     for better, worse in (("careful", "runner"), ("expert", "careful")):
-        found = simlib.tournament(rules, [better, *[worse] * (rules.players - 1)], games=1_000).loc[better]
-        assert found.value > found.fair - 3 * (found.fair * (1 - found.fair) / found.games) ** 0.5
+        found = simlib.tournament(rules, [better, *[worse] * (rules.players - 1)], games=4_000).loc[better]
+        finished = found.games - found.unfinished
+        assert wilson(round(found.value * found.games), finished).low > found.fair
+
+
+def test_the_ladders_try_every_rule():
+    for rules, tried in ((croc.Rules, HOP_CHANGES), (summ.Rules, RACE_CHANGES)):
+        assert {name for changes in tried for name in changes} == set(rule_fields(rules))
 
 
 def test_a_tournament_rotates_seats_and_colours():

@@ -2,7 +2,7 @@ import pytest
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.study.summary import worded
+from simlib.study.wording import worded
 from simlib.widgets import BoardEditor
 
 
@@ -58,7 +58,7 @@ def test_save_asks_before_replacing_and_load_and_play_use_the_file(tmp_path, mon
     editor._fields["squares"].value, editor._fields["frog_die"].value = "32", "Black, red"
     editor._buttons["Save"].click()
     assert file.read_text() == "my notes"
-    editor._buttons["Save"].click()
+    editor._buttons["Replace it"].click()
 
     other = BoardEditor("hungry", games=10)
     for name in ("Load", "Play on it"):
@@ -66,3 +66,70 @@ def test_save_asks_before_replacing_and_load_and_play_use_the_file(tmp_path, mon
     board = other.game.match.rules.board
     assert board == editor.board
     assert (board.hives, board.frog_die) == ((0, 8, 16, 24), ("black", "pink"))
+
+
+@pytest.fixture
+def editor(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return BoardEditor(games=10)
+
+
+def press(editor, *names):
+    for name in names:
+        editor._buttons[name].click()
+    return editor._files.note.value
+
+
+def test_only_replace_it_replaces_a_file_that_is_not_the_editors_own_last_save(editor, tmp_path):
+    (file := tmp_path / "my-board.toml").write_text("mine")
+    assert "already there" in press(editor, "Save", "Save")
+    press(editor, "Cancel", "Replace it", "Save")
+    click(editor, "place:3")
+    press(editor, "Replace it", "Save")
+    file.write_text("mine, and newer")
+    press(editor, "Replace it")
+    assert file.read_text() == "mine, and newer"
+
+    press(editor, "Replace it")
+    click(editor, "place:5")
+    assert str(file) in press(editor, "Save")
+    assert summ.load_board(file) == (first := editor.board)
+
+    editor._files.name.value = "hungry"
+    press(editor, "Load")
+    editor._files.name.value = file.name
+    press(editor, "Save", "Keep both")
+    assert (summ.load_board(file), summ.load_board("my-board-2.toml").name) == (first, "hungry")
+    (tmp_path / "my-board-2.toml").write_text("edited outside")
+    assert "has changed since you saved it" in press(editor, "Save")
+
+
+def test_saved_shows_only_while_it_is_true(editor):
+    assert "Saved" in press(editor, "Save")
+    click(editor, "place:3")
+    assert press(editor) == ""
+    assert "Saved" in press(editor, "Save")
+    editor._files.name.value = "board.txt"
+    assert press(editor, "Save") == ""
+
+
+def test_a_slip_in_the_number_of_squares_loses_no_layout(editor):
+    for typed in ("3", "32"):
+        editor._fields["squares"].value = typed
+    assert editor.board == simlib.redesigned(summ.Rules(), squares=32).board
+
+
+def test_the_board_can_be_cleared_and_says_which_tool_it_needs(editor):
+    editor._fields["frog_die"].value = "black"
+    assert "Pick Pink, and click a square" in click(editor, "clear")["alert"]
+    click(editor, "tool:pink", "place:4")
+    assert (editor.board.hideouts, editor.board.symbols) == ((), ((), (4,), ()))
+
+
+def test_play_on_it_keeps_the_game_that_was_being_played(editor):
+    press(editor, "Play on it")
+    editor.game._handle("play:0")
+    turns = editor.game.match.turns
+    press(editor, "Play on it")
+    editor.game._handle("undo")
+    assert editor.game.match.turns == turns

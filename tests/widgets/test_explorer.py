@@ -1,7 +1,9 @@
+import sys
 import threading
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from ipywidgets.widgets.widget import _instances as live_widgets
 from pandas.testing import assert_frame_equal
 
 import simlib
@@ -18,15 +20,21 @@ RULES = {
 }
 
 
+def run_snippet(explorer, names):
+    first, _, rest = explorer._exports.python.partition("\n")
+    exec(first, names)
+    return eval(rest, names)
+
+
 @pytest.mark.parametrize(("game", "chart"), [(game, chart) for game in CHARTS for chart in CHARTS[game]])
 def test_the_python_on_offer_makes_the_same_chart(game, chart):
     explorer = Explorer(RULES[game], chart=chart, versus_strategy="random", games=300)
     explorer.wait()
-    *steps, last = explorer._exports.python.splitlines()
     names = {}
-    exec("\n".join(steps), names)
-    assert eval(last, names).render(dpi=100) == explorer.image.value
-    assert_frame_equal(names["table"], explorer.table)
+    figure = run_snippet(explorer, names)
+    assert figure.render(dpi=100) == explorer.image.value
+    assert_frame_equal(figure.table, explorer.table)
+    assert set(names) == {"simlib", "__builtins__"}
 
 
 def test_controls_reach_the_games():
@@ -90,3 +98,84 @@ def test_a_stale_run_never_overwrites_a_newer_one():
     stale.join()
     background.wait()
     assert shown == ["new"]
+
+
+def test_the_python_on_offer_names_a_users_strategies(monkeypatch):
+    def nth(index):
+        return lambda view, moves, rng: moves[index]
+
+    first, unnamed = nth(0), nth(-1)
+    monkeypatch.setattr(sys.modules["__main__"], "mine", first, raising=False)
+    explorer = Explorer(croc.Rules(), first, versus_strategy=unnamed, games=20)
+    assert list(explorer.batches) == ["<lambda>", "<lambda> (2)"]
+    assert "# First give your strategy '<lambda>' the name your_strategy_1" in explorer._exports.python
+    assert_frame_equal(
+        run_snippet(explorer, {"mine": first, "your_strategy_1": unnamed}).table, explorer.table
+    )
+    explorer = Explorer(croc.Rules(), lambda view, moves, rng: moves[-1], games=20)
+    assert_frame_equal(run_snippet(explorer, {}).table, explorer.table)
+
+
+def test_a_cancelled_runs_games_outlast_a_change_of_chart(monkeypatch):
+    explorer = Explorer(games=20_000_000)
+    explorer.cancel()
+    explorer.wait()
+    played = explorer._sample.played
+    monkeypatch.setattr("simlib.widgets.sample.games_table", None)
+    explorer._chart.value = "fates"
+    explorer.wait()
+    assert (set(explorer.table.games), "cause" in explorer.table, explorer._banner.value) == (
+        {played},
+        True,
+        "",
+    )
+    assert explorer._cancel.description == "Go on"
+
+
+def test_the_longest_game_is_the_longest_of_both_set_ups():
+    explorer = Explorer(summ.Rules(), versus=summ.Rules(drops=1), games=50)
+    explorer._exports.replays[2].click()
+    assert explorer._exports.board.match.length == max(
+        games.turns.max() for games in explorer.batches.values()
+    )
+
+
+def test_switching_the_game_hides_its_replay_and_keeps_its_controls():
+    explorer = Explorer(croc.Rules(wrap=False), lambda view, moves, rng: moves[0], games=5)
+    explorer._exports.replays[0].click()
+    table, (stage,) = explorer.table, explorer._exports._stages.values()
+    explorer._game.value = "summ_herum"
+    explorer.wait()
+    assert stage.layout.display == "none"
+    assert "<lambda> (yours)" in explorer._forms[0].seats[0].options
+    explorer._game.value = "crocodile_hop"
+    explorer.wait()
+    assert_frame_equal(explorer.table, table)
+
+
+def test_closing_stops_the_run_and_lets_go_of_every_widget():
+    before = set(live_widgets)
+    explorer = Explorer(games=20_000_000)
+    explorer._exports.replays[0].click()
+    explorer.close()
+    explorer.wait()
+    assert explorer._sample.played < 20_000_000
+    assert set(live_widgets) == before
+
+
+@pytest.mark.parametrize(
+    ("cell", "closed"),
+    [("Explorer(games=20_000_000)", True), ("kept.append(Explorer(games=20_000_000))", False)],
+)
+def test_running_the_cell_again_stops_the_old_run(cell, closed):
+    shell, made = InteractiveShell.instance(), []
+    shell.user_ns.update(Explorer=lambda **size: made.append(Explorer(**size)) or made[-1], kept=[])
+    try:
+        for _ in range(2):
+            shell.run_cell(cell, store_history=True)
+        made[0].wait()
+        assert made[0]._sample.played < 20_000_000
+        assert (made[0].comm is None, made[1]._background._thread.is_alive()) == (closed, True)
+    finally:
+        made[-1].close()
+        InteractiveShell.clear_instance()

@@ -6,15 +6,16 @@ from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
+from ipywidgets.widgets.widget import _instances as live_widgets
 
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.play.saved import game_text
-from simlib.summ_herum.drawing.foresight import capture_chances
 from simlib.summ_herum.drawing.geometry import HOME, Geometry
+from simlib.summ_herum.previews import capture_chances
 from simlib.widgets import Explorer, GameBoard
-from simlib.widgets.hosts import PondHost, RingHost
+from simlib.widgets.controllers import PondController, RingController
 from tests.support import SMALL_BOARD, croc_rules, race, seeds, summ_rules
 
 RACE = summ.Rules(players=2, board=SMALL_BOARD, drops=1)
@@ -34,35 +35,35 @@ def send(board, act, *buffers, **more):
     board.wait()
 
 
-def reachable(host):
+def reachable(controller):
     """Every move that clicks on lit places and buttons can make. Unlit places must refuse, and say why."""
-    moves, seen, waiting = set(), [], [dict(vars(host))]
+    moves, seen, waiting = set(), [], [dict(vars(controller))]
     while waiting:
         if (state := waiting.pop()) in seen:
             continue
         seen.append(state)
-        vars(host).update(state)
-        svg = host.picture(None, True)
-        buttons = re.findall(r'data-act="(pass|\w+ first)"', str(host.choices(True)))
+        vars(controller).update(state)
+        svg = controller.picture(None, True)
+        buttons = re.findall(r'data-act="(pass|\w+ first)"', str(controller.choices(True)))
         for target in targets(svg, lit=True) + buttons:
-            vars(host).update(state)
+            vars(controller).update(state)
             try:
-                move = host.click(target)
+                move = controller.click(target)
             except ValueError as error:
                 move = str(error)
             if move is None:
-                waiting.append(dict(vars(host)))
+                waiting.append(dict(vars(controller)))
             elif move != "More than one bee can get there. Pick the bee first.":
                 moves.add(move)
-        assert host.prompt()
+        assert controller.prompt()
     return moves
 
 
 def check_clicks(kind, rules, seed):
     match = simlib.replay(rules, "random", seed=seed)
     for played in random.Random(seed).sample(range(match.length), min(3, match.length)):
-        host = kind(match.go_to(played))
-        assert reachable(host) == set(match.moves)
+        controller = kind(match.go_to(played))
+        assert reachable(controller) == set(match.moves)
         turn = match.redo().turns[-1]
         assert "data-motion" in kind(match).picture(turn, False) or turn.move[-1] is None
 
@@ -70,13 +71,13 @@ def check_clicks(kind, rules, seed):
 @settings(max_examples=20)
 @given(croc_rules, seeds)
 def test_the_pond_offers_exactly_the_legal_moves(rules, seed):
-    check_clicks(PondHost, rules, seed)
+    check_clicks(PondController, rules, seed)
 
 
 @settings(max_examples=40)
 @given(summ_rules(), seeds)
 def test_any_ring_offers_exactly_the_legal_moves_and_no_homes_overlap(rules, seed):
-    check_clicks(RingHost, rules, seed)
+    check_clicks(RingController, rules, seed)
     layout = Geometry(rules.board)
     homes = [complex(*layout.point(place, colour)) for place in ("hive", "blossom") for colour in range(4)]
     assert min(abs(a - b) for i, a in enumerate(homes) for b in homes[:i]) > 2 * HOME
@@ -112,16 +113,17 @@ def test_undo_skips_the_strategies_and_keeps_the_dice():
     assert board.match.turns == turns
 
 
-def test_the_widgets_state_is_the_same_whatever_the_hidden_tiles(monkeypatch):
-    def state():
+def test_the_widgets_state_is_the_same_whatever_the_hidden_tiles():
+    def state(piles=None):
         board = GameBoard(croc.Rules(), seed=1)
+        if piles is not None:
+            board.match._referee.frame["piles"] = piles
         send(board, "hint")
         return json.dumps(board._surface.page)
 
-    honest, deal = state(), croc.engine.deal
-    monkeypatch.setattr(croc.game, "deal", lambda laws, chance: (*deal(laws, chance)[:2], (0, 0)))
+    honest = state()
     assert "estimated chance" in honest
-    assert state() == honest
+    assert state(piles=0) == honest
 
 
 def test_a_bad_file_or_form_leaves_the_game_alone():
@@ -190,7 +192,7 @@ def test_the_review_finds_the_blunder_and_shows_experts_game():
     board = GameBoard(match.reseated(None))
     board.wait()
     assert "Turn 5 cost 100.0%" in region(board, "advice")
-    assert board._chart.value[1:4] == b"PNG"
+    assert "Chance of a perfect score" in region(board, "chart")
     send(board, "swap")
     assert board.match.go_to(6).turns == simlib.replay(match.rules, "expert", seed=1).turns
 
@@ -199,3 +201,89 @@ def test_the_shading_knows_hideouts_and_bees_in_the_way():
     chances = capture_chances(race([[], []], tongue=3, pips=1))
     assert chances[3:11] == pytest.approx([0, 0, 3 / 6, 2 / 6, 2 / 6, 0, 1 / 6, 0])
     assert capture_chances(race([[], [6]], tongue=3, pips=1))[5:10] == pytest.approx([3 / 6, 2 / 6, 0, 0, 0])
+
+
+@pytest.mark.parametrize("rules", [croc.Rules(), RACE])
+def test_undo_brings_back_a_game_that_anything_replaced(rules):
+    board = GameBoard(rules, seed=1)
+    send(board, "play:0")
+    turns, other = board.match.turns, game_text(simlib.replay(summ.Rules(), "runner").go_to(3)).encode()
+    for replace_it in (
+        lambda: [send(board, "new") for _ in range(2)],
+        lambda: send(board, "load", other, value="other.json"),
+        lambda: board._form.start.click(),
+    ):
+        replace_it()
+        assert board.match.turns != turns
+        assert "Undo brings back" in region(board, "alert")
+        send(board, "undo")
+        assert (board.match.turns, board._form.match().rules) == (turns, rules)
+    send(board, "new")
+    send(board, "play:0")
+    send(board, "previous")
+    assert board.match.turns == turns
+
+
+def test_a_move_in_the_middle_of_a_finished_game_keeps_the_finished_one():
+    board = GameBoard(match := simlib.replay(RACE, "runner").reseated(None))
+    for act in ("go:0", "play:0", "previous"):
+        send(board, act)
+    assert board.match.turns == match.turns
+
+
+def test_new_games_make_no_new_widgets_and_follow_the_form():
+    board = GameBoard(croc.Rules(), seed=1)
+    before = set(live_widgets)
+    board._form.form.fields["thrill_seeker"].value = True
+    for _ in range(20):
+        send(board, "new")
+    assert set(live_widgets) == before
+    assert (board.match.rules, board.match.game) == (croc.Rules(thrill_seeker=True), 20)
+    assert board._form.form.fields["thrill_seeker"].value
+
+
+@pytest.mark.parametrize("act", ["hint", "place:3"])
+def test_a_click_or_a_hint_in_a_strategys_turn_does_not_pause_play(act):
+    board = GameBoard(RACE, ["runner", None], seed=1)
+    send(board, act)
+    assert "It is the turn of runner" in region(board, "alert")
+    assert board._surface.page["pause"]
+
+
+def test_the_log_tells_rivals_apart_and_still_holds_your_own_turn():
+    board = GameBoard(summ.Rules(), seed=1)
+    for act in ("play:0", "tick", "tick", "tick"):
+        send(board, act)
+    assert re.findall(r"\d\. (.*?) rolled", region(board, "log")) == [
+        "careful 4",
+        "careful 3",
+        "careful 2",
+        "Player 1",
+    ]
+
+
+def test_after_a_take_over_only_the_persons_own_turns_are_theirs():
+    board = GameBoard(simlib.replay(croc.Rules(pile_size=4), "random", seed=2))
+    for act in ("go:6", "take", "play:0", "play:0"):
+        send(board, act)
+    assert re.findall(r"\d\. (.*?): The", region(board, "log")) == ["Player 1", "Player 1", "random"]
+    assert simlib.review(board.match).query("turn < 7").cost.max() > 0.005
+    assert set(re.findall(r"Turn (\d)", region(board, "advice"))) <= {"7", "8"}
+
+
+def test_a_review_announces_itself_and_stays_when_a_costly_move_is_opened(monkeypatch):
+    match = simlib.replay(croc.Rules(pile_size=3), "random", seed=1).reseated(None)
+    with monkeypatch.context() as patch:
+        patch.setattr("simlib.widgets.background.Background.start", lambda *_: None)
+        assert "Reviewing the game" in region(GameBoard(match), "alert")
+    board = GameBoard(match)
+    board.wait()
+    advice = region(board, "advice")
+    send(board, re.search(r"go:\d+", advice)[0])
+    assert (region(board, "advice"), board.match.over) == (advice, False)
+    assert "best" in region(board, "stage")
+
+
+def test_how_to_play_explains_nulls_suits_and_the_lap():
+    words = region(GameBoard(croc.Rules()), "rules")
+    assert all(part in words for part in ("a null is any distance", "black moons", "lap"))

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
 
 from simlib.core.svg import (
     GOLD,
     INK,
+    Content,
+    Look,
     Markup,
     Targets,
     at,
     box,
     canvas,
     circle,
+    drawing_of,
     moving,
     path,
     shifted,
@@ -33,6 +35,7 @@ def cell_target(cell: Cell) -> str:
     return f"cell:{cell[0]}:{cell[1]}"
 
 
+@drawing_of.register(Position)
 def picture(
     position: Position,
     targets: Targets | None = None,
@@ -105,7 +108,7 @@ def _wraps(route: Route) -> Markup:
     return at((x, y + 33), label)
 
 
-def _frogs(position: Position, last: Turn | None) -> Iterator[Any]:
+def _frogs(position: Position, last: Turn | None) -> Iterator[Content]:
     for suit, cell in zip(Suit, position.frogs, strict=True):
         piece = pieces.frog(suit, suit == position.resting)
         if last and last.move.frog == suit:
@@ -116,13 +119,13 @@ def _frogs(position: Position, last: Turn | None) -> Iterator[Any]:
             yield at(centre(before), moving(piece, _sink(), ghost=True))
 
 
-def _sink() -> list[tuple[float, dict[str, Any]]]:
+def _sink() -> list[tuple[float, Look]]:
     return [(HOP + 150, shifted(0, 0)), (BITE - 150, shifted(0, 0, 0))]
 
 
 def _hopping(turn: Turn, suit: Suit, piece: Markup) -> list[Markup]:
     ways = routes(turn.before, turn.move.pile, suit)
-    route = ways[turn.move.landing or water_landings(turn.before, turn.move.pile, suit)[0]]
+    route = ways[turn.move.landing or turn.before._splashes(turn.move.pile, suit)[0]]
     (x, y), across, down = centre(route.start), route.right * STEP, route.down * STEP
     leap = [
         (0.0, shifted(-across, -down)),
@@ -130,36 +133,29 @@ def _hopping(turn: Turn, suit: Suit, piece: Markup) -> list[Markup]:
         (HOP, shifted(0, 0)),
     ]
     lost = suit in turn.lost
-    frog = moving(piece, leap + _sink() * lost, ghost=lost)
+    frog = moving(piece, leap + _sink() if lost else leap, ghost=lost)
     return [at((x + across + dx, y + down + dy), frog) for dx, dy in route.ponds]
 
 
-def water_landings(position: Position, pile: int, frog: int) -> list[Cell]:
-    """Where to show a hop into the water: all in reach that is neither a landing nor another frog's."""
-    taken = [cell for other, cell in enumerate(position.frogs) if other != frog]
-    taken += [move.landing for move in position.moves if move[:2] == (pile, frog)]
-    return [cell for cell in routes(position, pile, frog) if cell not in taken]
+def _eaten(turn: Turn) -> list[Cell]:
+    return [cell for cell in turn.before.pads if cell not in turn.after.pads]
 
 
-def _eaten(turn: Turn) -> Any:
-    return turn.before.face_up[turn.move.pile]
+def _sinking(turn: Turn) -> list[Markup]:
+    return [at(centre(cell), moving(_pad(turn.before, cell), _sink(), ghost=True)) for cell in _eaten(turn)]
 
 
-def _sinking(turn: Turn) -> Markup:
-    return at(centre(_eaten(turn)), moving(_pad(turn.before, _eaten(turn)), _sink(), ghost=True))
-
-
-def _bite(turn: Turn) -> Markup:
+def _bite(turn: Turn) -> list[Markup]:
     lunge = [
         (HOP, shifted(0, 0, 0)),
         (HOP + 170, shifted(0, 0, 1.15)),
         (BITE - 150, shifted(0, 0)),
         (BITE, shifted(0, 0, 0)),
     ]
-    return at(centre(_eaten(turn)), moving(pieces.crocodile(), list(lunge), ghost=True))
+    return [at(centre(cell), moving(pieces.crocodile(), list(lunge), ghost=True)) for cell in _eaten(turn)]
 
 
-def _bank(position: Position) -> Iterator[Any]:
+def _bank(position: Position) -> Iterator[Content]:
     x = PILES[0][0]
     yield at((x, 50), pieces.crocodile())
     yield text(
@@ -178,7 +174,7 @@ def _bank(position: Position) -> Iterator[Any]:
     yield text(
         x,
         466,
-        f"Score {position.score}" + f": {verdict(position.score)}" * position.over,
+        f"Score {position.score}: {verdict(position.score)}" if position.over else f"Score {position.score}",
         13 if position.over else 19,
     )
     for suit, cell in zip(Suit, position.frogs, strict=True):
@@ -199,8 +195,8 @@ def _targets(position: Position, targets: Targets) -> Iterator[Markup]:
         if cell in position.face_up:
             about += f", which tile {pieces.LETTERS[position.face_up.index(cell)]} eats"
         if cell in frogs:
-            about += f", with the {Suit(frogs.index(cell))} frog" + " resting" * (
-                frogs.index(cell) == position.resting
-            )
+            about += f", with the {Suit(frogs.index(cell))} frog"
+            if frogs.index(cell) == position.resting:
+                about += " resting"
         x, y = centre(cell)
         yield targets.draw(cell_target(cell), about, circle(x, y, 41, "transparent"), (x + 30, y - 30))

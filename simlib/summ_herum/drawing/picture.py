@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import degrees
-from typing import Any
 
 from simlib.core.svg import (
     GOLD,
     INK,
+    Content,
+    Look,
     Markup,
     Point,
     Targets,
@@ -15,6 +16,7 @@ from simlib.core.svg import (
     box,
     canvas,
     circle,
+    drawing_of,
     joined,
     moving,
     path,
@@ -25,9 +27,9 @@ from simlib.core.svg import (
 )
 from simlib.summ_herum.board import Board
 from simlib.summ_herum.drawing import pieces
-from simlib.summ_herum.drawing.foresight import route
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
 from simlib.summ_herum.positions import Place, Position, Turn, place_name
+from simlib.summ_herum.previews import route
 
 BEAT = 380  # Milliseconds for a flight, a sweep, or a captured bee's way home.
 _VIEW = (-EDGE, -EDGE, 2 * EDGE, 2 * EDGE)
@@ -35,9 +37,10 @@ _CORNER = EDGE - 58
 
 
 def place_target(place: Place | None, seat: int) -> str:
-    return f"place:{place}" + f":{seat}" * (place in ("hive", "blossom"))
+    return f"place:{place}:{seat}" if place in ("hive", "blossom") else f"place:{place}"
 
 
+@drawing_of.register(Board)
 def board_picture(board: Board, targets: Targets | None = None) -> Markup:
     """The empty board, with each colour's number on its hive and blossom."""
     layout = Geometry(board)
@@ -54,6 +57,7 @@ def board_picture(board: Board, targets: Targets | None = None) -> Markup:
     )
 
 
+@drawing_of.register(Position)
 def picture(
     position: Position,
     targets: Targets | None = None,
@@ -92,7 +96,7 @@ def picture(
 @lru_cache(maxsize=16)
 def _ground(layout: Geometry, labels: tuple[tuple[int, str], ...]) -> Markup:
     board, size = layout.board, layout.size
-    parts: list[Any] = [
+    parts: list[Content] = [
         box(0, 0, 2 * EDGE, 2 * EDGE, 22, "#cfe8a9"),
         circle(0, 0, RING, "#bfe3ef", stroke="#a8cf7c", stroke_width=2 * size + 10),
         circle(0, 8, 88, "#8fcb78", stroke="#6fae5b", stroke_width=2),
@@ -154,13 +158,13 @@ def _danger(layout: Geometry, square: int, chance: float) -> Markup:
     return joined([shade, at(beside, label, scale=min(1, layout.size / 18))])
 
 
-def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) -> Iterator[Any]:
+def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) -> Iterator[Content]:
     colours, scale = position.rules.seat_colours, max(layout.size / 24, 0.6)
 
     def piece(seat: int, size: float = scale) -> Markup:
         return at((0, 0), pieces.bee(colours[seat], str(seat + 1)), scale=size)
 
-    def travel(seat: int, places: Sequence[Place], start: float) -> list[tuple[float, dict[str, Any]]]:
+    def travel(seat: int, places: Sequence[Place], start: float) -> list[tuple[float, Look]]:
         times = [start + BEAT * i / (len(places) - 1) for i in range(len(places))]
         return [
             (time, shifted(*layout.point(place, colours[seat])))
@@ -173,10 +177,12 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
         flight = (
             []
             if end is None
-            else travel(mover, route(last.before, last.move), 2 * BEAT * (frog_first and not swept))
+            else travel(mover, route(last.before, last.move), 2 * BEAT if frog_first and not swept else 0)
         )
         if last.victim is not None and not swept:
-            home = travel(last.victim, [position.tongue, "hive"], BEAT if frog_first else 2 * BEAT)
+            home = travel(
+                last.victim, [position.tongue, last.captured_to or "hive"], BEAT if frog_first else 2 * BEAT
+            )
             if not frog_first and end == position.tongue:
                 flight += home
             else:
@@ -200,7 +206,7 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
         yield at((x, y + 29), drops)
 
 
-def _targets(layout: Geometry, position: Position, targets: Targets) -> Iterator[Any]:
+def _targets(layout: Geometry, position: Position, targets: Targets) -> Iterator[Content]:
     notes = {
         place: f", with a bee of player {seat + 1}"
         for seat, places in enumerate(position.bees)
@@ -227,7 +233,8 @@ def _square_targets(layout: Geometry, targets: Targets, notes: Mapping[Place, st
     board = layout.board
     for square in range(board.squares):
         features = [f", {face}" for face, squares in board.symbols._asdict().items() if square in squares]
-        features += [", beside a pocket" if board.pockets else ", a hideout"] * (square in board.hideouts)
+        if square in board.hideouts:
+            features.append(", beside a pocket" if board.pockets else ", a hideout")
         about = place_name(square) + "".join(features) + notes.get(square, "")
         yield _target(targets, square, 0, about, layout.square(square), layout.size + 1)
 

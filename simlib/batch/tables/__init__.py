@@ -1,0 +1,1 @@
+"""Tables as CSV or Parquet files that keep their index, column types and set-up."""

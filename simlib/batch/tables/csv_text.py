@@ -1,0 +1,166 @@
+"""Writing a table as CSV, and reading it again as people and spreadsheets save it.
+
+The header is JSON in a last column, so that any reader can open the file. It stands in the first row and in
+the last, so that deleting one does not lose it.
+"""
+
+import io
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from simlib.batch.tables import spellings
+from simlib.batch.tables.layout import FORMAT, SETUP, TEXT, Header, category_names
+from simlib.core.checks import brief, errors_about, warn
+from simlib.core.files import check_format
+from simlib.core.rules import Json
+
+# A spreadsheet would run such text as a formula. An apostrophe before it keeps it text. Since format 2, empty
+# text gets one too, which tells it from a missing value.
+_ESCAPED = {1: r"(?='*[=+\-@\t\r])", 2: r"(?='*(?:[=+\-@\t\r]|\Z))"}
+_SETUP_CELL = re.compile(
+    rf'^(?:.*?(?P<before>[,;\t|])(?P<padding> *)|)"? *{SETUP} *"? *(?:(?P<after>[,;\t|])|$)', re.I | re.M
+)
+
+
+def write_csv(plain: pd.DataFrame, header: Header, path: Path) -> None:
+    def escaped(text: str) -> str:
+        return re.sub(f"^{_ESCAPED[FORMAT]}", "'", text)
+
+    cells = plain.astype(object).reindex([0]) if not len(plain) else plain.copy(deep=False)
+    for name, column in plain.items() if len(plain) else ():
+        if column.dtype.kind == "f":
+            cells[name] = spellings.unmistakable(column)
+        elif column.dtype.kind == "O":
+            cells[name] = _each_distinct(column, escaped)
+    cells = cells.rename(columns=escaped)
+    cells[SETUP] = pd.Series(json.dumps(header), sorted({0, len(cells) - 1}), "category")
+    cells.to_csv(path, index=False, lineterminator="\n")
+
+
+def _each_distinct(column: pd.Series, change: Callable[[str], object], dtype: Json = object) -> pd.Series:
+    """Much quicker than a cell at a time, since a column of a million games has few different values."""
+    codes, distinct = pd.factorize(column)
+    changed = pd.array([change(value) for value in distinct], dtype)
+    return pd.Series(changed.take(codes, allow_fill=bool((codes < 0).any())), column.index, dtype)
+
+
+def read_csv(text: str, file_name: str) -> tuple[pd.DataFrame, Header | None]:
+    """The plain columns, and the header, unless the rows that held it were deleted."""
+    if not (found := _SETUP_CELL.search(text[:1_000_000])):
+        raise ValueError(f"it has no {SETUP} column: read other tables with pandas")
+    text, separator = text[found.start() :], found["before"] or found["after"] or ","  # Titles are left out.
+    options = {"sep": separator, "skipinitialspace": bool(found["padding"]), "index_col": False}
+    try:
+        cells = pd.read_csv(io.StringIO(text), dtype=object, keep_default_na=False, na_values=[""], **options)
+    except pd.errors.ParserError as error:
+        raise ValueError(f"it is cut short or damaged ({str(error).strip()})") from None
+    cells = _respelt(cells, [SETUP])
+    header = _header_in(cells.pop(SETUP))
+    _check_end(text, separator, len(cells), header)
+    if header is None:
+        warn(
+            f"{file_name} has lost its set-up, with the row that held it. The column types are guessed, and "
+            f"it cannot be summarized or replayed. To mend it, copy the {SETUP} cell back into any row."
+        )
+        guessed = _respelt(pd.read_csv(io.StringIO(text), **options), [SETUP]).drop(columns=SETUP)
+        return guessed.dropna(how="all").reset_index(drop=True), None
+
+    def unescaped(text: str) -> str:
+        return re.sub(f"^'{_ESCAPED[header['format']]}", "", text)
+
+    cells = _respelt(cells.rename(columns=unescaped), list(header["types"]))
+    blank = [name for name in cells if name not in header["types"] and name.startswith("Unnamed: ")]
+    cells = cells.drop(columns=[name for name in blank if cells[name].isna().all()])
+    if missing := [name for name in header["types"] if name not in cells]:
+        raise ValueError(f"column {missing[0]!r} is missing")
+    if len(cells) != header.get("rows"):
+        cells = cells.dropna(how="all")
+    floats = [name for name, kind in header["types"].items() if str(kind).lower().startswith("float")]
+    marks = set().union(*(spellings.decimal_marks(cells[name]) for name in floats))
+    if not marks and floats and separator == ";" and cells[floats].stack().str.contains(",").any():
+        marks = {","}
+    for name in cells:
+        with errors_about(f"column {name!r}"):
+            cells[name] = _typed(cells[name], header["types"].get(name, "str"), marks, unescaped)
+    return cells.reset_index(drop=True), header
+
+
+def _respelt(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Undo capitals and stray spaces in the names of these columns."""
+    lost = {name.strip().lower(): name for name in names if name not in cells}
+    return cells.rename(columns=lambda name: name if name in names else lost.get(name.strip().lower(), name))
+
+
+def _header_in(column: pd.Series) -> Header | None:
+    filled = [cell for cell in column.dropna().unique() if cell.strip()]
+    with errors_about(f"its {SETUP} cell is damaged"):
+        headers = [json.loads(cell) for cell in filled]
+    for header in headers:
+        check_format(header["format"], FORMAT)
+    if len({json.dumps(header) for header in headers}) > 1:
+        raise ValueError(f"its {SETUP} cells differ: it is damaged, or joins tables with different set-ups")
+    return headers[0] if headers else None
+
+
+def _check_end(text: str, separator: str, rows: int, header: Header | None) -> None:
+    """Refuse a file that stops in the middle of a row. One that has lost whole rows gets a warning."""
+    first, last = text[: text.find("\n")], text[text.rfind("\n") + 1 :]
+    whole = header is not None and rows > header.get("rows", rows)
+    if last.strip() and last.count(separator) < first.count(separator) and not whole:
+        raise ValueError(f"it is cut short, in row {rows:,}: copy it again, or delete that last line")
+
+
+def _typed(cells: pd.Series, kind: Json, marks: set[str], unescaped: Callable[[str], str]) -> pd.Series:
+    def reading(read: Callable[[str], object], dtype: Json) -> pd.Series:
+        def checked(cell: str) -> object:
+            try:
+                return read(cell)
+            except ValueError as error:
+                row = cells.index[cells == cell][0] + 1
+                raise ValueError(
+                    f"{brief(cell)} in row {row:,} {error}. Correct it, or delete the row."
+                ) from None
+
+        cannot_be_missing = str(dtype).startswith(("bool", "int", "uint")) and dtype != "boolean"
+        if cannot_be_missing and len(empty := cells.index[cells.isna()]):
+            raise ValueError(f"row {empty[0] + 1:,} is empty. Fill it in, or delete the row.")
+        return _each_distinct(cells, checked, dtype)
+
+    def one_of(known: dict[str, object]) -> Callable[[str], object]:
+        def read(cell: str) -> object:
+            for spelling in (unescaped(cell), unescaped(cell.strip()).lower()):
+                if spelling in known:
+                    return known[spelling]
+            raise ValueError(f"is not one of {', '.join(dict.fromkeys(map(str, known.values())))}")
+
+        return read
+
+    if isinstance(kind, list | dict):
+        names = category_names(kind)
+        truths = {word: str(value) for word, value in spellings.TRUTH.items() if str(value) in names}
+        return reading(
+            one_of(truths | {name.lower(): name for name in names} | {name: name for name in names}), object
+        )
+    if kind in (*TEXT, "json"):
+        return reading(unescaped, object if kind == "json" else kind)
+    dtype = pd.api.types.pandas_dtype(kind)
+    if dtype.kind == "b":
+        return reading(one_of(dict(spellings.TRUTH)), kind)
+    if dtype.kind in "iuf":
+        return reading(
+            lambda cell: _in_range(spellings.number(cell.strip(), marks, dtype.kind != "f"), dtype), kind
+        )
+    if dtype.kind == "m":
+        return pd.to_timedelta(cells)
+    return pd.to_datetime(cells, format="ISO8601", utc=isinstance(dtype, pd.DatetimeTZDtype))
+
+
+def _in_range(number: int | float, dtype: Json) -> int | float:
+    if dtype.kind != "f" and not np.iinfo(dtype.type).min <= number <= np.iinfo(dtype.type).max:
+        raise ValueError(f"is out of the range of {dtype}")
+    return number

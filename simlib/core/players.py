@@ -1,0 +1,120 @@
+"""A strategy made ready to play under some rules: its tables prepared, and its code compiled."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numba
+import numpy as np
+from numba.core.errors import NumbaError
+
+from simlib.core import interrupts
+from simlib.core.checks import brief, warn
+from simlib.core.crossing import Tables, address_of, compiling, types
+from simlib.core.jit import NumbaObject, Record, compiled
+from simlib.core.rules import BaseRules
+from simlib.core.strategy import Moves, Strategy, StrategyError
+
+Types = tuple[NumbaObject, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """It lasts for one batch or one match, and travels to a worker with a user's tables already prepared."""
+
+    strategy: Strategy
+    rules: BaseRules
+
+    def __post_init__(self) -> None:
+        if self.strategy.shortcut:
+            self.strategy.shortcut.check(self.rules)
+
+    @property
+    def caveat(self) -> str:
+        """Which of the rules the strategy does not plan for, if any."""
+        shortcut = self.strategy.shortcut
+        return replace(shortcut, name=self.strategy.name).caveat(self.rules) if shortcut else ""
+
+    @cached_property
+    def is_compiled(self) -> bool:
+        return self.strategy.is_compiled
+
+    @property
+    def tables(self) -> Tables:
+        if self.strategy.is_users:
+            return read_only(self._users_tables)
+        return _our_tables(self.strategy, self.rules)
+
+    @cached_property
+    def _users_tables(self) -> Tables:
+        with interrupts.allowed():
+            found = self.strategy.prepare(self.rules) if self.strategy.prepare else np.zeros(0)
+        try:
+            if found is not None:
+                return np.array(found, np.float32).ravel()
+        except (TypeError, ValueError):
+            pass
+        raise StrategyError(
+            f"strategy {self.strategy.name!r}: prepare must return numbers, not {brief(found)}"
+        )
+
+    def address(self, arguments: Types) -> int:
+        """Of its compiled code, for a game whose strategies take these types."""
+        return _compiled_for(self.strategy.choose, self.strategy.name, arguments)[0]
+
+
+def read_only(tables: Tables) -> Tables:
+    view = np.ascontiguousarray(tables, np.float32).ravel().view()
+    view.flags.writeable = False
+    return view
+
+
+@lru_cache(maxsize=6)
+def _our_tables(strategy: Strategy, rules: BaseRules) -> Tables:
+    return read_only(np.asarray(strategy.prepare(rules) if strategy.prepare else []))
+
+
+@lru_cache(maxsize=256)
+def _compiled_for(choose: NumbaObject, name: str, arguments: Types) -> tuple[int, NumbaObject]:
+    """The address, and the function that keeps the code at that address alive."""
+    with compiling():
+        try:
+            choose.compile(arguments)
+        except NumbaError as error:
+            choose = _with_scratch_tables(choose, name, arguments, error)
+        result = choose.overloads[arguments].signature.return_type
+        if not isinstance(types.unliteral(result), types.Integer | types.Boolean):
+            found = "nothing" if result == types.none else f"a value of type {result}"
+            if isinstance(result, types.Optional):
+                found = "nothing on some path"
+            raise StrategyError(
+                f"strategy {name!r} returns {found}: it must return the index of its move, "
+                "as `return best(moves, rng)` does"
+            )
+        if types.unliteral(result) != types.int64:
+            choose = _widened(choose)
+            choose.compile(arguments)
+        return address_of(choose, arguments), choose
+
+
+def _with_scratch_tables(choose: NumbaObject, name: str, arguments: Types, error: Exception) -> NumbaObject:
+    """A strategy that writes to its tables gets a fresh copy in each turn, so no game depends on another."""
+
+    def on_a_copy(view: Record, moves: Moves, tables: Tables, rng: int) -> int:
+        return choose(view, moves, tables.copy(), rng)
+
+    wrapper: NumbaObject = compiled(on_a_copy)
+    try:
+        wrapper.compile(arguments)
+    except NumbaError:
+        raise StrategyError(f"strategy {name!r} does not compile for this game: {error}") from None
+    warn(
+        f"strategy {name!r} writes to its tables. It gets a fresh copy in each turn, so it remembers nothing."
+    )
+    return wrapper
+
+
+def _widened(choose: NumbaObject) -> NumbaObject:
+    def as_int64(view: Record, moves: Moves, tables: Tables, rng: int) -> int:
+        return numba.int64(choose(view, moves, tables, rng))
+
+    return compiled(as_int64)

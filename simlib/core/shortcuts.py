@@ -1,0 +1,34 @@
+"""Code that does not play every turn through the engine, and the rules that it is known to be right for."""
+
+from dataclasses import dataclass
+
+from simlib.core.rules import BaseRules
+
+
+class Unsolvable(ValueError):
+    """A solver cannot answer under these rules."""
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A solver or an estimate that assumes something about the rules, for speed.
+
+    It lists the fields of `Rules` that it understands. So a rule that is added later is one that it does not.
+    """
+
+    name: str
+    understands: tuple[str, ...]
+    exact: bool = False  # A solver refuses other rules. An estimate is only labelled.
+
+    def ignored(self, rules: BaseRules) -> list[str]:
+        """The fields that differ from the standard game, and that it takes no account of."""
+        return [name for name in rules.changes() if name not in self.understands]
+
+    def check(self, rules: BaseRules) -> None:
+        if self.exact and (ignored := self.ignored(rules)):
+            raise Unsolvable(f"{self.name} takes no account of {', '.join(ignored)}, so it cannot answer")
+
+    def caveat(self, rules: BaseRules) -> str:
+        """Empty if there is nothing to say."""
+        ignored = self.ignored(rules)
+        return f"{self.name} does not plan for {', '.join(ignored)}" if ignored else ""

@@ -1,0 +1,74 @@
+"""Crocodile Hop's built-in strategies, weakest first. To add one, write it here."""
+
+from simlib.core.rng import below
+from simlib.core.shortcuts import Shortcut
+from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy, top_move
+from simlib.crocodile_hop.engine import View, play, score, turns_left
+from simlib.crocodile_hop.heuristics import heuristic_rank
+from simlib.crocodile_hop.players.network import NETWORK, learnt_weights
+from simlib.crocodile_hop.players.search import (
+    MASTER_BEAM,
+    MASTER_MARGIN,
+    choose_exactly,
+    master_depth,
+    search,
+)
+from simlib.crocodile_hop.solvers.clairvoyance import CLAIRVOYANCE, best_with_hindsight
+from simlib.crocodile_hop.solvers.exact import is_solvable
+
+
+@strategy()
+def random(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Any legal move."""
+    return below(rng, len(moves))
+
+
+@strategy()
+def greedy(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Any move that leaves the most points alive at the end of this turn."""
+    for move in moves:
+        move.worth = score(play(view.rules, view.state, move))
+    return best(moves, rng)
+
+
+@strategy(shortcut=Shortcut("careful", NETWORK.understands))
+def careful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Five rules of thumb. Each only breaks the ties of those before it.
+
+    1. Lose no frog, or else the cheapest.
+    2. Leave the other face-up tile playable: next turn some frog can hop with it, and none is eaten.
+    3. Play from the taller pile.
+    4. Leave no frog on the pad of the other face-up tile.
+    5. Keep frogs on pads that they could hop off with that pad's own tile.
+    """
+    for move in moves:
+        move.worth = heuristic_rank(view.rules, play(view.rules, view.state, move))
+    return best(moves, rng)
+
+
+@strategy(lambda rules: learnt_weights(), shortcut=NETWORK)
+def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Plays for a perfect score, then for points, by a learnt network. Solves the last four turns."""
+    left = turns_left(view.state)
+    if left <= 4:
+        return choose_exactly(view, moves, tables)
+    search(view, moves, tables, int(left <= 6), 2, 0.02)
+    return top_move(moves)
+
+
+@strategy(lambda rules: learnt_weights(), shortcut=NETWORK)
+def master(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """`expert` with up to three tiles of look-ahead. Solves the last six turns. Meant for hints."""
+    if is_solvable(view.state):
+        return choose_exactly(view, moves, tables)
+    search(view, moves, tables, master_depth(view.state), MASTER_BEAM, MASTER_MARGIN)
+    return top_move(moves)
+
+
+@strategy(clairvoyant=True, shortcut=CLAIRVOYANCE)
+def clairvoyant(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Sees the piles, and gets the best score that they allow. It measures what the hidden tiles cost."""
+    return best_with_hindsight(view, moves)
+
+
+STRATEGIES = strategies_in(globals())

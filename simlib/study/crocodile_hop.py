@@ -1,0 +1,55 @@
+"""Tallies of Crocodile Hop's games."""
+
+import numpy as np
+import pandas as pd
+
+from simlib.core.intervals import mean, wilson
+from simlib.crocodile_hop.game import GAME
+from simlib.crocodile_hop.rules import PERFECT, VERDICTS, verdict
+from simlib.crocodile_hop.tables import CAUSES, SUITS
+from simlib.study.summary import row
+from simlib.study.tallies import Batches, Rows, tally
+
+
+def score_shares(batches: Batches) -> pd.DataFrame:
+    """Crocodile Hop: the share of games that end on each score."""
+
+    def rows(games: pd.DataFrame) -> Rows:
+        for score, count in enumerate(np.bincount(games.score, minlength=PERFECT + 1)):
+            yield row(wilson(count, len(games)), score=score)
+
+    return tally(batches, rows, GAME)
+
+
+def verdict_shares(batches: Batches) -> pd.DataFrame:
+    """Crocodile Hop: the share of games that earn each of the rulebook's verdicts."""
+
+    def rows(games: pd.DataFrame) -> Rows:
+        counts = games.score.value_counts().groupby(verdict).sum()
+        for name in VERDICTS:
+            yield row(wilson(counts.get(name, 0), len(games)), verdict=name)
+
+    return tally(batches, rows, GAME)
+
+
+def frog_fates(batches: Batches) -> pd.DataFrame:
+    """Crocodile Hop: the share of games in which each frog is lost, by cause."""
+
+    def rows(games: pd.DataFrame) -> Rows:
+        for suit in SUITS:
+            for cause in CAUSES:
+                yield row(wilson((games[f"{suit}_cause"] == cause).sum(), len(games)), frog=suit, cause=cause)
+
+    return tally(batches, rows, GAME)
+
+
+def losses_by_turn(batches: Batches) -> pd.DataFrame:
+    """Crocodile Hop: frogs lost a game in each turn."""
+
+    def rows(games: pd.DataFrame) -> Rows:
+        lost = np.array([games[f"{suit}_lost_turn"].to_numpy("i1", na_value=0) for suit in SUITS])
+        for turn in range(1, 2 * games.attrs["rules"]["pile_size"] + 1):
+            estimate = mean((lost == turn).sum(axis=0))
+            yield row(estimate._replace(low=max(estimate.low, 0)), turn=turn)
+
+    return tally(batches, rows, GAME)

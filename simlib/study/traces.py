@@ -1,0 +1,52 @@
+"""What only a `trace` of Summ herum can tell: where bees are captured, and how the lead moves."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from simlib.core.intervals import UNKNOWN, Estimate, mean, part, ratio, wilson
+from simlib.study.summary import Row, row
+from simlib.summ_herum import Board
+
+
+def _captures(turns: pd.DataFrame) -> NDArray[np.int64]:
+    """By game and square."""
+    captures = turns[turns.victim.notna()]
+    counts = np.zeros((turns.attrs["games"], turns.attrs["rules"]["board"]["squares"]), int)
+    np.add.at(counts, (captures.game.to_numpy(), captures.tongue.to_numpy()), 1)
+    return counts
+
+
+def capture_squares(turns: pd.DataFrame) -> Iterator[Row]:
+    """Each square's share of all captures."""
+    counts = _captures(turns)
+    totals = counts.sum(axis=1)
+    for square, here in enumerate(counts.T):
+        yield row(part(here, totals), square=square)
+
+
+def gate_excess(turns: pd.DataFrame, board: Board) -> Estimate:
+    """How many more captures a hive's gate sees than another exposed square, as a share of the latter's."""
+    counts, others = _captures(turns), set(range(board.squares)) - {*board.hives}
+    if not (others := others - set(() if board.pockets else board.hideouts)):
+        return UNKNOWN
+    on_gates, elsewhere = (counts[:, sorted(squares)].mean(axis=1) for squares in ({*board.hives}, others))
+    return ratio(on_gates - elsewhere, elsewhere)
+
+
+def lead_changes(turns: pd.DataFrame) -> Iterator[Row]:
+    """A tie leaves the lead where it was. Comebacks are counted among finished games."""
+    game, games = turns.game.to_numpy(), turns.attrs["games"]
+    leader = turns.leader.groupby(game).ffill().to_numpy(int, na_value=-1)
+    changed = (game[1:] == game[:-1]) & (leader[1:] != leader[:-1]) & (leader[:-1] >= 0)
+    yield row(mean(np.bincount(game[1:][changed], minlength=games)), measure="lead_changes")
+
+    ends = np.cumsum(np.bincount(game)) - 1
+    ends = ends[turns.drops.to_numpy()[ends] == turns.attrs["rules"]["drops"]]
+    winner, halfway = turns.seat.to_numpy()[ends], leader[ends - turns.turn.to_numpy()[ends] // 2]
+    first_drop = turns.seat[turns.end == "blossom"].groupby(turns.game).first()[game[ends]]
+    comebacks = {"comebacks": (halfway != winner) & (halfway >= 0), "first_drop_loses": first_drop != winner}
+    for name, happened in comebacks.items():
+        yield row(wilson(happened.sum(), len(ends)) if len(ends) else UNKNOWN, measure=name)

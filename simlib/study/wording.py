@@ -1,0 +1,34 @@
+"""An estimate in words."""
+
+from typing import Protocol
+
+import numpy as np
+
+
+class HasInterval(Protocol):
+    """An `Estimate`, or a row of a table of them."""
+
+    @property
+    def value(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+def worded(estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4) -> str:
+    """Such as "44.0% (43.8 to 44.2)", with the digits that the interval's width deserves."""
+    scale = 100 if percent else 1
+    value, low, high = (scale * part for part in (estimate.value, estimate.low, estimate.high))
+    if np.isnan(value):  # With a low end, it lies among games that were stopped at the turn limit.
+        return "undefined" if np.isnan(low) else f"over {low:,.0f}"
+    width = high - low
+    digits = int(np.clip(np.ceil(-np.log10(width / 4)), 0, most)) if width > 0 else min(2, most)
+    if not percent and all(part % 1 == 0 for part in (value, low, high)):
+        digits = 0
+    if percent:
+        digits = min(max(digits, 1), 2)
+    style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
+    middle, *bounds = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
+    unit = (" points" if signed else "%") if percent else ""
+    return f"{middle}{unit} ({'too few games for an interval' if np.isnan(width) else ' to '.join(bounds)})"

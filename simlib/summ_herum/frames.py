@@ -1,0 +1,67 @@
+"""A position as a record of integers, which is how it crosses between Python and compiled code."""
+
+import numpy as np
+
+from simlib.core.crossing import entry_with, move_code
+from simlib.core.jit import Record, Records, inlined
+from simlib.core.strategy import Moves
+from simlib.summ_herum import engine
+from simlib.summ_herum.engine import MAX_MOVES, MOVE, UNROLLED, RulesRecord, State
+
+FRAME = np.dtype(
+    [
+        ("ring", "i8", 4),
+        ("pocketed", "i8", 4),
+        *((name, "i8") for name in ("drops", "tongue", "seat", "turn", "pips", "face", "winner")),
+        ("codes", "i8", MAX_MOVES),  # Of the legal moves. There is none once the game is over.
+        *((name, "i8") for name in ("rolled", "victim", "just_out")),  # Of the turn that led here.
+    ]
+)
+HEAD = 15  # The integers before `codes`.
+
+
+def new_frames() -> Records:
+    return np.zeros(1, FRAME)
+
+
+def new_moves() -> Moves:
+    # Room for the copy that a user's strategy gets, and more, so that two threads never share a cache line.
+    return np.zeros(8 * MAX_MOVES, MOVE)
+
+
+def write_state(frames: Records, state: State, turn: int, pips: int, face: int) -> None:
+    frames.view(np.int64)[: HEAD - 1] = (*state.ring, *state.pocketed, *state[2:], turn, pips, face)
+
+
+@inlined
+def state_in(frame: Record) -> State:
+    ring, pocketed = frame.ring, frame.pocketed
+    return State(
+        (ring[0], ring[1], ring[2], ring[3]),
+        (pocketed[0], pocketed[1], pocketed[2], pocketed[3]),
+        frame.drops,
+        frame.tongue,
+        frame.seat,
+    )
+
+
+@inlined
+def put_position(rules: RulesRecord, frame: Record, state: State, moves: Moves) -> int:
+    """Write a state, and what follows from it and the frame's turn and dice. Returns the number of moves."""
+    for seat in range(4):
+        frame.ring[seat], frame.pocketed[seat] = state.ring[seat], state.pocketed[seat]
+    frame.drops, frame.tongue, frame.seat = state.drops, state.tongue, state.seat
+    frame.winner, frame.face = engine.winner(rules, state), engine.face_shown(rules, frame.face)
+    if engine.is_over(rules, state, frame.turn):
+        frame.pips, frame.face = 0, UNROLLED
+        return 0
+    n = engine.legal_moves(rules, state, frame.pips, frame.face, moves)
+    for i in range(n):
+        frame.codes[i] = move_code(moves, i)
+    return n
+
+
+@entry_with(_nrt=False)
+def complete(record: Records, frames: Records, moves: Moves) -> int:
+    """`put_position`, for a state that Python wrote."""
+    return put_position(record[0], frames[0], state_in(frames[0]), moves)

@@ -1,0 +1,61 @@
+"""Changing a board by name: by its own fields, or by patterns that stand for whole lists of squares."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+
+from simlib.core.checks import listed, whole
+from simlib.core.rules import Json, Value
+from simlib.summ_herum.board import FACES, MAX_SQUARES, Board
+from simlib.summ_herum.board_file import board_from_dict
+
+LAYOUT = ("route", "hideout_every", "symbol_every", "first_symbol", "black_faces")
+PARAMETERS = (*(field.name for field in fields(Board)), *LAYOUT)
+
+
+def resized(board: Mapping[str, Json], squares: int) -> dict[str, Json]:
+    """A board's fields on a ring of another size, with everything about as far round as it was."""
+    whole("squares", squares, 2, MAX_SQUARES)
+
+    def moved(old: list[int]) -> list[int]:
+        return [int(square * squares / board["squares"] + 0.5) % squares for square in old]
+
+    return dict(board) | {
+        "squares": squares,
+        "hives": moved(board["hives"]),
+        "blossoms": moved(board["blossoms"]),
+        "hideouts": sorted(set(moved(board["hideouts"]))),
+        "symbols": {colour: sorted(set(moved(on))) for colour, on in board["symbols"].items()},
+    }
+
+
+def rebuilt(board: Board, changes: Mapping[str, Value]) -> Board:
+    values = resized(board.to_dict(), changes.get("squares", board.squares))
+    values |= {name: value for name, value in changes.items() if name not in (*LAYOUT, "squares")}
+    n = values["squares"]
+
+    gates = board_from_dict(values | {"frog_die": ["black"]})  # Checked, whatever the symbols.
+    if "route" in changes:
+        values["blossoms"] = [
+            (hive + whole("route", changes["route"], 0, n // 2)) % n for hive in gates.hives
+        ]
+    if "hideout_every" in changes:  # Counted from each hive, so that every colour meets the same.
+        every = whole("hideout_every", changes["hideout_every"], 1, n)
+        spaced = {
+            square for square in range(n) if min((square - hive) % n for hive in gates.hives) % every == 0
+        }
+        values["hideouts"] = spaced - {*gates.hives, *values["blossoms"]}
+    if "symbol_every" in changes:
+        first = whole("first_symbol", changes.get("first_symbol", 1), 0, n - 1)
+        symbols = range(first, n, whole("symbol_every", changes["symbol_every"], 1, n))
+        values["symbols"] = {colour: symbols[i::3] for i, colour in enumerate(FACES[:3])}
+    elif "first_symbol" in changes:
+        raise ValueError("first_symbol needs symbol_every too")
+    if "black_faces" in changes:
+        coloured = [face for face in listed("frog_die", values["frog_die"]) if face != "black"]
+        values["frog_die"] = ["black"] * whole("black_faces", changes["black_faces"], 0, 100) + coloured
+    made = board_from_dict(values)
+    return (
+        made
+        if made == board or "name" in changes
+        else replace(made, name=f"{board.name[:70]}, changed", warn=False)
+    )

@@ -1,0 +1,1 @@
+"""The built-in strategies, and what they judge positions by."""

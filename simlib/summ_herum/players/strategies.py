@@ -1,0 +1,130 @@
+"""Summ herum's built-in strategies, weakest first. To add one, write it here."""
+
+from simlib.core.jit import inlined
+from simlib.core.rng import below, draw
+from simlib.core.shortcuts import Shortcut
+from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy
+from simlib.summ_herum.engine import (
+    BLACK,
+    BLOSSOM,
+    HIVE,
+    UNROLLED,
+    RulesRecord,
+    View,
+    face_chance,
+    has_won,
+    next_bee,
+    of_seat,
+    square_bit,
+    take_turn,
+)
+from simlib.summ_herum.players.estimates import ESTIMATES, estimated_chance, rounds_alone
+from simlib.summ_herum.players.lookahead import settle_close_calls
+from simlib.summ_herum.solvers.two_players import SOLVER, solve, solved_chance
+
+
+@strategy()
+def random(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Any legal move."""
+    return below(rng, len(moves))
+
+
+@inlined
+def _head_for_blossom(view: View, moves: Moves, rng: int) -> int:
+    for move in moves:
+        move.worth = -float(view.rules.steps[view.state.seat & 3, move.end & 127])
+    return best(moves, rng)
+
+
+@strategy()
+def child(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Heads for the blossom and ignores the frog, but one turn in five slips and makes any legal move.
+
+    This is a model, not a measurement of children.
+    """
+    return below(draw(rng, -2), len(moves)) if below(rng, 5) == 0 else _head_for_blossom(view, moves, rng)
+
+
+@strategy()
+def runner(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Any move that leaves the bee just flown nearest its blossom. Passes only when it must."""
+    return _head_for_blossom(view, moves, rng)
+
+
+@strategy(shortcut=Shortcut("careful", ESTIMATES.understands))
+def careful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Counts the steps that its bees have gained, and discounts those that the frog may take.
+
+    1. A drop in the pot beats any progress.
+    2. A bee in a hideout keeps all its steps.
+    3. An exposed bee keeps a third within the tongue's reach, two thirds elsewhere in the half of the ring
+       ahead of the tongue, and nine tenths behind it.
+    4. The best bee counts three times as much as the others.
+    """
+    rules, seat = view.rules, view.state.seat
+    route = float(rules.steps[seat, HIVE])
+    for move in moves:
+        after = take_turn(rules, view.state, move, BLACK if view.face == UNROLLED else view.face)[0]
+        ring, pocketed, total, lead = of_seat(after.ring, seat), of_seat(after.pocketed, seat), 0.0, 0.0
+        for _ in range(rules.bees):
+            place, ring, pocketed = next_bee(ring, pocketed)
+            gained = (route - rules.steps[seat, place]) * _safety(rules, after.tongue, place)
+            total, lead = total + gained, max(lead, gained)
+        move.worth = 1_000 * (move.end == BLOSSOM) + total + 2 * lead
+    return best(moves, rng)
+
+
+@inlined
+def _safety(rules: RulesRecord, tongue: int, place: int) -> float:
+    exposed, reach = square_bit(place) & ~rules.hideouts, 0
+    for face in range(BLACK):
+        reach |= rules.path[face, tongue] * (rules.face_odds[face] > 0)
+    if not exposed:
+        return 1.0
+    return (
+        1 / 3
+        if exposed & reach
+        else 2 / 3
+        if 2 * ((place - tongue) % rules.squares) <= rules.squares
+        else 0.9
+    )
+
+
+@inlined
+def _rate_moves(view: View, moves: Moves, tables: Tables, solved: bool) -> None:
+    """Give each move its chance of winning, over every face that the frog die could show."""
+    rules, seat = view.rules, view.state.seat
+    for move in moves:
+        chance = 0.0
+        for face in range(4):
+            odds = face_chance(view, face)
+            if odds:
+                after = take_turn(rules, view.state, move, face)[0]
+                if has_won(rules, after, seat):
+                    chance += odds
+                elif solved:
+                    chance += odds * solved_chance(rules, tables, after)
+                else:
+                    chance += odds * estimated_chance(rules, tables, after, seat)
+        move.worth = chance
+
+
+@strategy(rounds_alone, shortcut=ESTIMATES)
+def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Estimates its chance after each face of the frog die, from the rounds each player would need alone.
+
+    Where moves are close, it also looks at the next player's turn.
+    """
+    _rate_moves(view, moves, tables, False)
+    settle_close_calls(view, moves, tables)
+    return best(moves, rng)
+
+
+@strategy(lambda rules: solve(rules)._chances, shortcut=SOLVER)
+def optimal(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Best play against best play, for two players. The first use solves the game."""
+    _rate_moves(view, moves, tables, True)
+    return best(moves, rng)
+
+
+STRATEGIES = strategies_in(globals())

@@ -1,0 +1,75 @@
+"""What a board can show before a move, all of it asked of the engine."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simlib.core.crossing import entry
+from simlib.core.jit import Integers, Records, int64
+from simlib.core.strategy import Moves
+from simlib.summ_herum import engine
+from simlib.summ_herum.board import MAX_PIPS, MAX_SQUARES
+from simlib.summ_herum.engine import BLOSSOM, HIVE, NOBODY, UNROLLED, View
+from simlib.summ_herum.frames import HEAD, new_moves, put_position, state_in
+from simlib.summ_herum.positions import CODES, PLACES, Move, Place, Position
+
+
+def after_frog(position: Position) -> Position:
+    """The position that the bee meets if the frog goes first."""
+    record, frame, _ = position._for_engine()
+    n = _move_frog(record, frame, new_moves())
+    return Position._read(position.rules, frame.view(np.int64)[: HEAD + n].tolist())
+
+
+@entry
+def _move_frog(record: Records, frames: Records, moves: Moves) -> int:
+    frame = frames[0]
+    state = engine.sweep(record[0], state_in(frame), frame.face)[0]
+    frame.face = UNROLLED
+    return put_position(record[0], frame, state, moves)
+
+
+def route(position: Position, move: Move) -> list[Place]:
+    """Every place of a legal flight, from its start to its end, by the shorter way that it can take."""
+    record, frame, _ = (after_frog(position) if move.frog_first else position)._for_engine()
+    start, end, found = CODES[move.start], CODES[move.end], []
+    for way in range(2):
+        places = np.zeros(MAX_PIPS + 2 * MAX_SQUARES, np.int64)
+        if length := _trace_flight(record, frame, start, end, way, places):
+            found.append(places[:length].tolist())
+    return [PLACES[place] for place in min(found, key=len, default=[start, end])]
+
+
+@entry
+def _trace_flight(record: Records, frames: Records, start: int, end: int, way: int, places: Integers) -> int:
+    """Write the places of the flight this way round, and return their number: 0 if it does not end there."""
+    rules, state, pips = record[0], state_in(frames[0]), frames[0].pips
+    to_pocket = engine.flight_to_pocket(rules, state, start, way, pips) == end
+    if not to_pocket and engine.flight(rules, state, start, way, pips) != end:
+        return 0
+    places[0] = start
+    for step in range(1, len(places)):
+        places[step] = end if to_pocket and step == pips else rules.end[state.seat, 1, places[step - 1], way]
+        if places[step] == end and (step >= pips or end == BLOSSOM):
+            return step + 1
+    return 0
+
+
+def capture_chances(position: Position, without: Place | None = None) -> list[float]:
+    """For each square, the chance that the frog's next move takes a bee there, once `without` has flown."""
+    record, frame, _ = position._for_engine()
+    chances = np.zeros(position.rules.board.squares)
+    _try_each_square(record, frame, CODES[without], chances)
+    return chances.tolist()
+
+
+@entry
+def _try_each_square(record: Records, frames: Records, without: int, chances: NDArray[np.float64]) -> None:
+    rules, frame = record[0], frames[0]
+    state = engine.fly(state_in(frame), without, int64(HIVE))
+    view = View(rules, state, frame.turn, frame.pips, frame.face)
+    for square in range(len(chances)):
+        tried = state if engine.everyone(state.ring) >> square & 1 else engine.fly(state, int64(HIVE), square)
+        for face in range(4):
+            after, victim = engine.sweep(rules, tried, face)
+            if victim != NOBODY and after.tongue == square:
+                chances[square] += engine.face_chance(view, face)

@@ -1,0 +1,104 @@
+"""The editor's Save and Load. Saving asks before it replaces anything but its own last save."""
+
+import os
+import shlex
+import subprocess
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import ipywidgets as w
+
+from simlib.core.files import as_path, check_writable, unused_path
+from simlib.summ_herum import Board, BoardWarning, load_board, save_board
+from simlib.widgets.controls import LABELLED, Banner, Note, button, flow, show
+
+
+class BoardFiles(w.VBox):
+    def __init__(
+        self, board: Callable[[], Board], loaded: Callable[[Board], None], banner: Banner, *more: w.Button
+    ) -> None:
+        self._board, self._loaded = board, loaded
+        self._last_saved: tuple[Path, bytes | None] | None = None
+        self._asked_about: tuple[Path, bytes | None] | None = None
+        self.name = w.Text("my-board.toml", description="File", **LABELLED)
+        self.name.observe(lambda _: self.withdraw(), "value")
+        actions = {
+            "Save": self._save,
+            "Load": self._load,
+            "Keep both": lambda: self._write(unused_path(self._path)),
+            "Replace it": self._replace,
+            "Cancel": self.withdraw,
+        }
+        self.buttons = {label: button(label, action, banner) for label, action in actions.items()}
+        save, load, *answers = self.buttons.values()
+        self.note, self._answers = Note(), flow(*answers)
+        super().__init__([flow(self.name, save, load, *more), self.note, self._answers])
+        self.withdraw()
+
+    def withdraw(self) -> None:
+        """Take back a question, or word of a save, which no longer holds."""
+        self._asked_about = None
+        self.note.say()
+        show(self._answers, False)
+
+    def forget_save(self) -> None:
+        """The editor holds another board now, which must not replace the last one unasked."""
+        self._last_saved = None
+
+    @property
+    def _path(self) -> Path:
+        path = as_path(self.name.value.strip()).absolute()
+        if path.suffix.lower() != ".toml":
+            raise ValueError(f"a board's file name must end in .toml, not {path.name!r}")
+        return path
+
+    def _on_disk(self) -> tuple[Path, bytes | None]:
+        return self._path, self._path.read_bytes() if self._path.is_file() else None
+
+    def _save(self) -> None:
+        self.withdraw()
+        self._board()  # An invalid board is refused before any question.
+        check_writable(self._path)
+        found = self._on_disk()
+        if found[1] is None or found == self._last_saved:
+            return self._write(self._path)
+        ours = self._last_saved and self._last_saved[0] == self._path
+        self._asked_about = found
+        news = "has changed since you saved it" if ours else "is already there"
+        self.note.say(f"{self._path} {news}. Nothing is saved yet.")
+        show(self._answers, True)
+        return self.buttons["Keep both"].focus()  # Which brings the question into view. Enter there is safe.
+
+    def _replace(self) -> None:
+        if self._asked_about == self._on_disk():
+            self._write(self._path)
+        elif self._asked_about:  # It has changed while the question stood.
+            self._save()
+
+    def _write(self, path: Path) -> None:
+        self.withdraw()
+        save_board(self._board(), path)
+        if path != self._path:
+            self.name.value = str(Path(self.name.value.strip()).with_name(path.name))
+        self._last_saved = self._on_disk()
+        report = [
+            sys.executable,
+            "-m",
+            "simlib",
+            "report",
+            "--board",
+            str(path),
+            "--out",
+            f"{path.with_suffix('')}-report",
+        ]
+        command = subprocess.list2cmdline(report) if os.name == "nt" else shlex.join(report)
+        self.note.say(f"Saved {path}. For its study, run: {command}")
+
+    def _load(self) -> None:
+        self.withdraw()
+        with warnings.catch_warnings(action="ignore", category=BoardWarning):  # The editor shows them itself.
+            board = load_board(self.name.value.strip())
+        self.forget_save()
+        self._loaded(board)

@@ -1,0 +1,114 @@
+"""What a board asks of a game's controller, and the words that both games share."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic
+
+from simlib.core.game import find_strategy, game_of
+from simlib.core.referee import P, T
+from simlib.core.rules import M, R
+from simlib.core.svg import Content, Markup, tag
+from simlib.play.match import Match
+
+_LOGGED = 12  # Turns: three rounds of four players.
+_KEYS = (
+    "Keyboard: arrows or Tab move between lit places, and Enter picks one. U undoes, R redoes and H hints."
+)
+
+
+class Controller(ABC, Generic[R, P, M, T]):
+    """It holds a move half chosen. `click` raises a ValueError that says why a click is no use."""
+
+    RULES: tuple[str, ...]
+
+    def __init__(self, match: Match[R, P, M, T]) -> None:
+        self.match, self._game = match, game_of(match.rules)
+        self.clear()
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Forget what was chosen, for a new position."""
+
+    @abstractmethod
+    def click(self, target: str) -> M | None:
+        """The move that this click completes, if any."""
+
+    @abstractmethod
+    def point_at(self, move: M) -> None:
+        """Choose all of a move but its last click, and mark that with a star."""
+
+    @abstractmethod
+    def prompt(self) -> str:
+        """What to do next."""
+
+    @abstractmethod
+    def picture(self, last: T | None, listening: bool) -> Markup:
+        """With `last` animated, and the legal moves lit if a person is to move."""
+
+    @abstractmethod
+    def outcome(self) -> str:
+        """How the finished game ended."""
+
+    @abstractmethod
+    def story(self, turn: T, player: str) -> str:
+        """A turn in words. `player` is the name of whoever played it."""
+
+    def pause(self, last: T | None) -> int:
+        """Milliseconds to leave a position on show before a strategy moves."""
+        return 1_200
+
+    def players(self) -> Content:
+        return None
+
+    def choices(self, listening: bool) -> Content:
+        """Buttons of this game's own."""
+        return None
+
+    def change_view(self, target: str) -> bool:
+        """Take a click that only changes the view, and say whether it was one."""
+        return False
+
+    def name(self, seat: int, player: str | None = None) -> str:
+        """Of whoever has a seat, or of a `player` who had it. Those who share a name are told apart."""
+        seats = self.match.seats
+        name, strategy = player or seats[seat].name, seats[seat].strategy
+        if any(other.name == name for number, other in enumerate(seats) if number != seat):
+            return f"{name} {seat + 1}"
+        sees = (
+            name == seats[seat].name
+            and strategy is not None
+            and find_strategy(self._game, strategy).clairvoyant
+        )
+        return f"{name} (sees the piles)" if sees else name
+
+    def _stories(self, count: int) -> list[tuple[str, bool]]:
+        """The latest turns, each with whether a person played it."""
+        latest = zip(self.match.turns[-count:], self.match.played_by[-count:], strict=True)
+        return [
+            (
+                f"{turn.before.turn}. {self.story(turn, self.name(turn.before.seat, by.name))}",
+                by.strategy is None,
+            )
+            for turn, by in latest
+        ]
+
+    def last_story(self) -> str:
+        return "".join(story for story, _ in self._stories(1))
+
+    def log(self) -> Content:
+        """The set-up, and then the latest turn first. Among rivals, people's own turns stand out."""
+        match = self.match
+        setup = "; ".join([f"Seed {match.seed}, game {match.game}", *match.rules.changes_in_words()])
+        stories = reversed(self._stories(max(3, _LOGGED * match.rules.seats // 4)))
+        lines = [tag("b", story) if own and match.rules.seats > 1 else story for story, own in stories]
+        return [tag("p", line) for line in (setup, *lines)]
+
+    def how_to_play(self) -> Markup:
+        changes = self.match.rules.changes_in_words()
+        differs = (
+            [f"These are the standard rules. This game differs: {', '.join(changes)}."] if changes else []
+        )
+        paragraphs = [tag("p", paragraph) for paragraph in (*self.RULES, *differs, _KEYS)]
+        return tag("details", tag("summary", f"How to play {self._game.title}"), paragraphs)
+
+
+AnyController = Controller[Any, Any, Any, Any]

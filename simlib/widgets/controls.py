@@ -1,0 +1,94 @@
+"""The small widgets that the panels are made from."""
+
+import html
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import ipywidgets as w
+
+from simlib.core.rules import Value
+
+LABELLED = {"style": {"description_width": "initial"}}
+
+
+def message_of(error: Exception) -> str:
+    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+
+
+class Banner(w.HTML):
+    """An error's message, which JupyterLab would otherwise bury in its log."""
+
+    def show(self, error: Exception) -> None:
+        self.value = f'<div role="alert" class="simlib-error">{html.escape(message_of(error))}</div>'
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        self.value = ""
+        try:
+            yield
+        except Exception as error:
+            self.show(error)
+
+
+class Note(w.HTML):
+    """Text that wraps, where a Label would be cut off."""
+
+    def say(self, text: str = "") -> None:
+        self.value = text and f'<div role="status" class="simlib-note">{html.escape(text)}</div>'
+
+
+class Disclosure(w.VBox):
+    """A part that opens and closes. The keyboard can reach its button, unlike an Accordion's title."""
+
+    def __init__(self, title: str, content: w.Widget, on_open: Callable[[], None] = lambda: None) -> None:
+        self._title, self._on_open, self._body = title, on_open, w.Box([content])
+        self.button = w.Button(layout={"width": "auto"}).add_class("simlib-disclosure")
+        self.button.on_click(lambda _: self.set_open(not self.is_open))
+        super().__init__([self.button, self._body])
+        self.set_open(False)
+
+    def set_open(self, is_open: bool) -> None:
+        self.is_open, self.button.description = is_open, f"{'▾' if is_open else '▸'} {self._title}"
+        show(self._body, is_open)
+        if is_open:
+            self._on_open()
+
+
+def show(widget: w.Widget, visible: bool) -> None:
+    widget.layout.display = None if visible else "none"
+
+
+def flow(*children: w.Widget) -> w.Box:
+    """A row that wraps on a narrow page."""
+    return w.Box(children, layout={"flex_flow": "row wrap", "align_items": "center", "grid_gap": "2px 8px"})
+
+
+def button(label: str, action: Callable[[], object], banner: Banner) -> w.Button:
+    made = w.Button(description=label, layout={"width": "auto"})
+    made.on_click(lambda _: banner.catching()(action)())
+    return made
+
+
+def text_box(label: str, value: object, width: str = "170px", **more: object) -> w.Text:
+    """Numbers too are typed as text: a browser would round a long seed, and hide a slip."""
+    return w.Text(
+        str(value), description=label, continuous_update=False, layout={"width": width}, **LABELLED, **more
+    )
+
+
+def choice(label: str, options: Value, value: object) -> w.Dropdown:
+    return w.Dropdown(options=options, value=value, description=label, layout={"width": "auto"}, **LABELLED)
+
+
+def checkbox(label: str, value: bool = False) -> w.Checkbox:
+    return w.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
+
+
+def close_all(widget: w.Widget) -> None:
+    """ipywidgets holds on to every widget until it is closed, and closing one leaves its parts open."""
+    for part in getattr(widget, "children", ()):
+        close_all(part)
+    parts = [getattr(widget, name, None) for name in ("layout", "style")]
+    for part in (widget, *parts):
+        if isinstance(part, w.Widget) and part.comm is not None:
+            part.close()

@@ -1,0 +1,89 @@
+"""What the explorer, the boards and the editor share: one owner of their work, their parts and their page."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import anywidget
+import ipywidgets as w
+import psutil
+import traitlets
+
+from simlib.core.machine import process_stamp
+from simlib.core.rules import Json
+from simlib.widgets import cells
+from simlib.widgets.background import Background
+from simlib.widgets.controls import Banner, close_all
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+class Link(anywidget.AnyWidget):
+    """A panel's script: it holds the keys, notices when Python has gone, and keeps a `backup` of the work."""
+
+    _esm = Path(__file__).with_name("link.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("link.css").read_text(encoding="utf-8")
+    place = traitlets.Unicode().tag(sync=True)  # What the browser stores the backup under.
+    backup = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, place: str, restore: Callable[[str], None]) -> None:
+        super().__init__(place=place)
+        self._restore, self._was_shown = restore, False
+        self.on_msg(self._received)
+
+    def _received(self, _: object, message: dict[str, Json], buffers: object) -> None:
+        self.send({})
+        if "backup" in message:
+            if message["backup"] and not self._was_shown:  # Later views find only this panel's own.
+                self._restore(message["backup"])
+            self._was_shown = True
+
+
+class Panel(w.VBox):
+    def __init__(self) -> None:
+        self.made_in: str | None = None
+        self.shown_in: set[str | None] = set()
+        self._background = Background(self._failed, self._progressed)
+        super().__init__()
+        self.add_class("simlib-panel")
+        place = cells.adopt(self)
+        self._link = Link(place and f"{type(self).__name__} {place}", self._restore)
+        self._banner = Banner()
+
+    def _lay_out(self, *parts: w.Widget) -> None:
+        self.children = [self._link, *parts]
+
+    def wait(self) -> None:
+        """Block until the work in the background has ended."""
+        self._background.wait()
+
+    def stop(self) -> None:
+        """Stop the work in the background."""
+        self._background.cancel()
+
+    def close(self) -> None:
+        """Stop the work in the background, and let go of every part."""
+        if self.comm is not None:
+            self._background.cancel()
+            super().close()
+            close_all(self)
+
+    def _failed(self, error: Exception) -> None:
+        self._banner.show(error)
+
+    def _progressed(self, label: str, done: float) -> None:
+        """Work in the background has made a step."""
+
+    def _restore(self, backup: str) -> None:
+        """The browser holds the backup of an earlier panel in this place."""
+
+    def _stills(self) -> dict[str, str]:
+        """What a reader with no kernel sees, by its media type."""
+        return {}
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, Json]:
+        self.shown_in.add(cells.running_cell())
+        bundle = {"text/plain": f"<{type(self).__name__}: run this cell to use it>"} | self._stills()
+        if self.comm is None:
+            return bundle
+        view = super()._repr_mimebundle_(**options)[WIDGET]
+        return bundle | {WIDGET: view | {"kernel": process_stamp(psutil.Process())}}

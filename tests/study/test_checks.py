@@ -1,0 +1,101 @@
+"""Every function that takes a table of games is tried on every table that is not quite one."""
+
+from functools import partial
+
+import pandas as pd
+import pytest
+
+import simlib
+from simlib import charts, study
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.study.wording import worded
+
+HOP, RACE = (croc.Rules(), "greedy"), (summ.Rules(players=2), "runner")
+
+
+def tally(function, games):
+    return function({"a": games})
+
+
+TAKERS = {
+    "summarize": (HOP, simlib.summarize),
+    "compare": (HOP, lambda games: simlib.compare(games, games)),
+    "effects": (RACE, lambda games: study.effects({"a": games, "b": games})),
+    "measured": (RACE, partial(tally, study.measured)),
+    **{
+        name: (HOP, partial(tally, getattr(study, name)))
+        for name in ("score_shares", "verdict_shares", "frog_fates", "losses_by_turn")
+    },
+    **{name: (RACE, partial(tally, getattr(study, name))) for name in ("capture_counts", "lengths")},
+}
+
+
+def test_every_public_function_is_tried():
+    assert set(TAKERS) == set(study.__all__)
+
+
+@pytest.mark.parametrize("name", TAKERS)
+def test_a_table_that_is_not_of_games_is_refused_and_repeats_are_warned_of(name):
+    setup, take = TAKERS[name]
+    games = simlib.simulate(*setup, games=40)
+    for table, message in [
+        (simlib.trace(*setup, games=4), "not a trace"),
+        (simlib.summarize(games), "not a summary"),
+        (pd.concat([games, simlib.simulate(*setup, games=40, seed=1)]), "different set-ups"),
+        (games[:0], "no games"),
+        (games[["game"]], "lacks columns"),
+        (games.reindex(range(41)), "empty cells"),
+        (games.game, "expected a table"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            take(table)
+    with pytest.warns(UserWarning, match="repeats 40 games of its 80"):
+        take(pd.concat([games, games]))
+
+
+@pytest.mark.filterwarnings("error")
+def test_tables_that_pandas_has_reshaped_still_give_their_right_answers():
+    games, turns = simlib.simulate(*HOP, games=40), simlib.trace(*HOP, games=40)
+    expected = tally(study.score_shares, games)
+    for table in (games[["score"]], games.set_index("game"), games[::-1], turns[turns.turn == 18]):
+        pd.testing.assert_frame_equal(tally(study.score_shares, table), expected)
+    assert not simlib.compare(games[games.suns_lived], games[~games.suns_lived]).paired.any()
+
+
+def test_a_tally_or_chart_of_the_wrong_thing_says_what_it_wants():
+    games = simlib.simulate(*HOP, games=40)
+    for call, message in [
+        (lambda: tally(study.lengths, games), "Summ herum's games, not of Crocodile Hop's"),
+        (lambda: study.score_shares(games), "dict of labels"),
+        (lambda: charts.scores(games), "from study.score_shares"),
+        (lambda: charts.seats(tally(study.measured, games)), "for Summ herum only"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+def test_a_comparison_says_what_it_leaves_out_and_what_it_is_against():
+    games = simlib.simulate(*HOP, games=2_000, seed=1)
+    with pytest.warns(UserWarning, match="1,406 games that both tables hold .* 594 that are in one alone"):
+        table = study.effects({"all": games, "suns lived": games[games.suns_lived]})
+    assert (set(table.games), set(table.against)) == ({1_406}, {"all"})
+    assert "from: all" in charts.changes(table).texts[1].get_text()
+
+
+def test_a_median_that_lies_beyond_the_turn_limit_is_not_given_as_the_limit():
+    table = simlib.sweep(RACE[0], "runner", {"turn_limit": [20, 70], "bees": [1, 2]}, games=500)
+    medians = table.query("measure == 'median_turns' and bees == 2").set_index("turn_limit")
+    uncut = simlib.simulate(*RACE, games=500).turns
+    assert (worded(medians.loc[20]), medians.value[70]) == ("over 20", uncut.median())
+    assert medians.unfinished[70] == (uncut > 70).mean()
+    figure = charts.heat_map(table, "median_turns")
+    assert "over 20" in [text.get_text() for text in figure.axes[0].texts]
+    assert "did not end" in figure.texts[1].get_text()
+
+
+def test_a_chart_names_its_board():
+    games = simlib.simulate(summ.Rules(board="hungry"), "runner", games=20)
+    assert "reconstruction: here hungry" in charts.length(tally(study.lengths, games)).texts[
+        1
+    ].get_text().replace("\n", " ")

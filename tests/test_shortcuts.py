@@ -1,0 +1,92 @@
+"""Solvers and estimates that do not play each turn through the engine."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.core.rules import BaseRules
+from simlib.core.shortcuts import Unsolvable
+from simlib.crocodile_hop.referee import Referee as HopReferee
+from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
+from simlib.summ_herum.board import FACES
+from simlib.summ_herum.engine import UNROLLED, Dice, compiled_rules
+from simlib.summ_herum.referee import Referee as RaceReferee
+from simlib.summ_herum.solvers.numbering import hand_count
+from simlib.summ_herum.solvers.two_players import SOLVER, position_number
+from tests.support import SMALL_BOARD, croc_rules, seeds, summ_rules
+
+
+@settings(max_examples=40)
+@given(summ_rules(), seeds)
+def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed):
+    rules = replace(rules, players=2, colours=rules.colours and rules.colours[:2], turn_limit=999)
+    assume(rules.board.squares <= 8 and not SOLVER.ignored(rules))
+    try:
+        table = summ.solve(rules)._chances
+    except Unsolvable:
+        assume(False)
+    referee = RaceReferee(rules, 0)
+    referee.start(0)
+
+    def solved(position, seat):
+        if position.over:
+            return position.winner == seat
+        chance = table[position_number(compiled_rules(rules)[0], hand_count(rules), position._state)]
+        return chance if position.seat == seat else 1 - chance
+
+    def after(position, index, face):
+        referee._dice = Dice(np.array([1]), np.array([FACES.index(face)]))
+        return solved(referee.advance(position, index), position.seat)
+
+    for turn in simlib.replay(replace(rules, turn_limit=40), "random", seed=seed).turns[::8]:
+        best = []
+        for pips, shown in product(rules.board.pips, rules.board.frog_die if rules.experienced else [None]):
+            now = replace(
+                turn.before, rules=rules, pips=pips, _face=FACES.index(shown) if shown else UNROLLED
+            )
+            faces = [shown] if shown else rules.board.frog_die
+            best.append(max(np.mean([after(now, i, face) for face in faces]) for i in range(len(now.moves))))
+        assert solved(now, now.seat) == pytest.approx(np.mean(best), abs=1e-5)
+
+
+@settings(max_examples=40)
+@given(croc_rules.filter(lambda rules: rules.pile_size > 7 and not EXACT_SEARCH.ignored(rules)), seeds)
+def test_the_exact_chances_are_those_of_one_real_turn_of_crocodile_hop(rules, seed):
+    match = simlib.replay(rules, "careful", seed=seed)
+    position, referee = match.go_to(match.length - 4).position, HopReferee(rules, 0)
+    referee.start(0)
+
+    def after(index, tile):
+        referee.frame["piles"] = sum((4 * tile[0] + tile[1]) << 5 * depth for depth in range(9))
+        return croc.exact_chance(referee.advance(position, index), position.score)
+
+    unseen = [pad for pad in position.pads if pad not in position.face_up]
+    best = max(np.mean([after(index, tile) for tile in unseen]) for index in range(len(position.moves)))
+    assert croc.exact_chance(position, position.score) == pytest.approx(best)
+
+
+def test_under_a_rule_that_is_new_to_them_solvers_refuse_and_estimates_are_labelled(monkeypatch):
+    race, hop = summ.Rules(players=2, board=SMALL_BOARD), croc.Rules(pile_size=2)
+    summ.solve(race)
+    changes = BaseRules.changes
+    monkeypatch.setattr(BaseRules, "changes", lambda rules: changes(rules) | {"extra_turn": True})
+    for refused in (
+        lambda: summ.solve(race),
+        lambda: simlib.simulate(race, "optimal", games=1),
+        lambda: simlib.simulate(hop, "clairvoyant", games=1),
+        lambda: croc.exact_chance(simlib.Match(hop).position),
+    ):
+        with pytest.raises(ValueError, match="takes no account of extra_turn"):
+            refused()
+    for rules in (race, hop):
+        advice = simlib.advise(simlib.Match(rules).position)
+        assert not advice.exact.any()
+        assert "does not plan for extra_turn" in advice.note.iloc[0]
+        summary = simlib.summarize(simlib.simulate(rules, "expert", games=2))
+        assert "expert does not plan for extra_turn" in summary.note.iloc[0]

@@ -1,0 +1,61 @@
+"""The shape that docs/code.md describes. The rules on imports are in pyproject.toml."""
+
+import ast
+import importlib
+import re
+
+import pytest
+from numba.extending import is_jitted
+
+from simlib.core.crossing import entry
+from simlib.core.folders import PACKAGE
+from simlib.crocodile_hop.engine import State
+
+SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.stem != "__main__")
+
+
+@pytest.mark.parametrize("folder", ["core", "batch", "play", "design"])
+def test_the_general_folders_know_no_game(folder):
+    words = re.compile(
+        r"(?<![a-z])(croc|summ[ _]|board|colours|score|frog|bee(?!n)|drops\b(?! ))", re.IGNORECASE
+    )
+    found = {
+        path.name: words.findall(path.read_text(encoding="utf-8"))
+        for path in (PACKAGE / folder).rglob("*.py")
+    }
+    assert {name: hits for name, hits in found.items() if hits} == {}
+
+
+def calls_from_python(node, module):
+    """What is called outside compiled functions, where the module's own names can tell."""
+    for child in ast.iter_child_nodes(node):
+        marks = [ast.unparse(each) for each in getattr(child, "decorator_list", [])]
+        if any(re.match("compiled|inlined|entry|strategy", mark) for mark in marks):
+            continue
+        if isinstance(child, ast.Call) and re.fullmatch(r"\w+(\.\w+)?", name := ast.unparse(child.func)):
+            first, _, second = name.partition(".")
+            found = getattr(module, first, None)
+            yield name, getattr(found, second, None) if second else found
+        yield from calls_from_python(child, module)
+
+
+def test_python_calls_compiled_code_only_through_an_entry():
+    direct, calls = [], 0
+    for path in SOURCES:
+        name = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+        for called, found in calls_from_python(ast.parse(path.read_bytes()), importlib.import_module(name)):
+            calls += found is not None
+            direct += [f"{name}: {called}"] if is_jitted(found) else []
+    assert calls > 1_000
+    assert direct == []
+
+
+def test_an_entry_passes_only_arrays_and_numbers():
+    with pytest.raises(TypeError, match="cannot pass State"):
+        entry(lambda pads: State(pads, 0, (0, 0), (0, 0), 0))(1)
+    with pytest.raises(TypeError, match="cannot pass UniTuple"):
+        entry(lambda pair: pair[0])((1, 2))
+
+
+def test_any_is_rare():
+    assert sum(len(re.findall(r"\bAny\b", path.read_text(encoding="utf-8"))) for path in SOURCES) <= 150
