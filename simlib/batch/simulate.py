@@ -68,6 +68,8 @@ def trace(
 ) -> pd.DataFrame:
     """The games that `simulate` plays, with a row for each turn."""
     batch = Batch.of(rules, strategy, seed)
+    if not batch.game.referee.TURN.names:
+        raise ValueError(f"{batch.game.title} does not record its turns")
     numbers = game_numbers(games, batch.game.referee.TURN)
     parts, size = [], 0
     with closing(_chunks(batch, partial(_turns, batch), numbers, workers, executor)) as chunks:

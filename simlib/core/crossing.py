@@ -99,7 +99,11 @@ def address_of(chooser: NumbaObject, arguments: tuple[NumbaObject, ...]) -> int:
 @overload_attribute(types.BaseNamedTuple, "laws")
 def _laws(view: NumbaObject) -> Callable[[Record], Record] | None:
     """`view.laws` is another name for `view.rules`, which strategies that users have written may use."""
-    return (lambda view: view.rules) if view.instance_class in _VIEWS else None
+
+    def rules_of(view: Record) -> Record:
+        return view.rules
+
+    return rules_of if view.instance_class in _VIEWS else None
 
 
 @intrinsic

@@ -28,7 +28,7 @@ def wilson(hits: int, games: int) -> Estimate:
 
 
 def newcombe(first: Estimate, second: Estimate) -> Estimate:
-    """`first` minus `second`, from independent samples: of Wilson's intervals, Newcombe's hybrid score."""
+    """`first` minus `second`, from independent samples. On Wilson's intervals this is Newcombe's method."""
     difference = first.value - second.value
     down = np.hypot(first.value - first.low, second.high - second.value)
     up = np.hypot(first.high - first.value, second.value - second.low)

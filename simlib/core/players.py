@@ -1,5 +1,6 @@
 """A strategy made ready to play under some rules: its tables prepared, and its code compiled."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -106,7 +107,8 @@ def _with_scratch_tables(choose: NumbaObject, name: str, arguments: Types, error
     try:
         wrapper.compile(arguments)
     except NumbaError:
-        raise StrategyError(f"strategy {name!r} does not compile for this game: {error}") from None
+        cause = re.sub(r"Record\(.*?;(True|False)\)", "Record", str(error))  # numba lists every field.
+        raise StrategyError(f"strategy {name!r} does not compile for this game: {cause}") from None
     warn(
         f"strategy {name!r} writes to its tables. It gets a fresh copy in each turn, so it remembers nothing."
     )

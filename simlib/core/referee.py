@@ -62,7 +62,7 @@ class Referee(ABC, Generic[R, P, M, T]):
     """
 
     ROW: ClassVar[np.dtype[np.void]]  # What is recorded of a game,
-    TURN: ClassVar[np.dtype[np.void]]  # and of a turn. This one has the fields `game` and `turn`.
+    TURN: ClassVar[np.dtype[np.void]] = np.dtype([])  # and of a turn, with its `game`, if it can be traced.
 
     def __init__(self, rules: R, seed: int) -> None:
         self.rules, self.seed = rules, seed

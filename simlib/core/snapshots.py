@@ -62,6 +62,8 @@ def _fingerprint(value: NumbaObject, names: tuple[str, ...], path: tuple[int, ..
 
 
 def _copy(value: NumbaObject, made: dict[int, NumbaObject]) -> NumbaObject:
+    if isinstance(value, np.ndarray):
+        return value.copy()
     if not _is_users(value):
         return value
     if id(value) not in made:

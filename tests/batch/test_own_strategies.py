@@ -109,7 +109,8 @@ def test_no_number_that_a_compiled_strategy_reads_wraps_when_negated():
     @strategy()
     def racer(view, moves, tables, rng):
         for move in moves:
-            assert -move.end <= 0 and -move.start <= 0  # noqa: PT018
+            if -move.end > 0 or -move.start > 0:
+                return -1
             move.worth = -steps_left(view, move)
         return best(moves, rng)
 

@@ -1,5 +1,6 @@
 import csv
 import warnings
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -186,4 +187,11 @@ def test_a_number_that_a_spreadsheet_changed_is_remarked_on(tmp_path):
 def test_a_set_up_that_is_nested_deeply_is_refused(tmp_path):
     (tmp_path / "t.csv").write_text("game,simlib_setup\n0," + "[" * 100_000 + "\n")
     with pytest.raises(ValueError, match="nested too deeply"):
+        simlib.load_table(tmp_path / "t.csv")
+
+
+def test_a_summary_of_format_1_that_a_spreadsheet_misread_is_remarked_on(tmp_path):
+    text = zipfile.Path(SAMPLES / "study-format-1.zip", "data/race_brisk.csv").read_text()
+    (tmp_path / "t.csv").write_text(text.replace(",0.25742,", ",257,"))
+    with pytest.warns(UserWarning, match="far outside its own interval"):
         simlib.load_table(tmp_path / "t.csv")

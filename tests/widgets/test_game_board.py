@@ -254,7 +254,7 @@ def test_the_log_tells_rivals_apart_and_still_holds_your_own_turn():
     board = GameBoard(summ.Rules(), seed=1)
     for act in ("play:0", "tick", "tick", "tick"):
         send(board, act)
-    assert re.findall(r"\d\. (.*?) rolled", region(board, "log")) == [
+    assert re.findall(r">\d\. (.*?) rolled", region(board, "log")) == [
         "careful 4",
         "careful 3",
         "careful 2",

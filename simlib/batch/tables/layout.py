@@ -79,7 +79,7 @@ def _plain(column: pd.Series, kind: Json) -> pd.Series:
     if isinstance(kind, dict):
         return column.cat.rename_categories(category_names(kind))
     if kind == "json":
-        return pd.Series([json.dumps(encoded(cell), ensure_ascii=False) for cell in column], dtype=object)
+        return pd.Series([_to_json(cell) for cell in column], dtype=object)
     return column
 
 
@@ -125,10 +125,16 @@ def restored(plain: pd.DataFrame, header: Header, file_name: str) -> pd.DataFram
     return table
 
 
+def _to_json(cell: object) -> str:
+    """Text stays bare, unless it would be read back as something else."""
+    is_bare = isinstance(cell, str) and _from_json(cell) is cell
+    return str(cell) if is_bare else json.dumps(encoded(cell), ensure_ascii=False)
+
+
 def _from_json(cell: Json) -> object:
     try:
         return decoded(json.loads(cell))
-    except (json.JSONDecodeError, TypeError):  # Typed into a spreadsheet since.
+    except (ValueError, TypeError, KeyError):
         return cell
 
 
@@ -138,6 +144,10 @@ def _warn_of_changes(plain: pd.DataFrame, header: Header, file_name: str) -> Non
     if header["format"] == 1:  # It does not count its rows, but a batch's set-up counts its games.
         if "game" in plain and (games := plain["game"].nunique()) < header["attrs"].get("games", 0):
             warn(f"{file_name} holds {games:,} of its batch's {header['attrs']['games']:,} games. {cause}")
+        if {"value", "low", "high"} <= set(plain) and (
+            plain["value"].abs() > 100 * plain[["low", "high"]].abs().max(axis=1)
+        ).any():
+            warn(f"{file_name} has a value far outside its own interval. {cause}")
     elif missing := [name for name in header["types"] if name not in plain]:
         warn(f"{file_name} has lost the column {missing[0]!r} since it was saved. {cause}")
     elif len(plain) != header["rows"]:

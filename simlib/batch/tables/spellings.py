@@ -71,4 +71,4 @@ def _is_decimal(text: str, mark: str, marks: set[str], whole: bool) -> bool:
 def unmistakable(numbers: pd.Series) -> pd.Series:
     """As text. 6.948 becomes 6.9480, or a spreadsheet with decimal commas would read it as 6948."""
     text = pd.Series(numbers.to_numpy(numbers.dtype.type, na_value=np.nan).astype(str), numbers.index, object)
-    return text.mask(text.str.fullmatch(_EITHER.pattern), text + "0").mask(numbers.isna())
+    return text.mask(text.str.fullmatch(r"-?\d{1,3}\.\d{3}"), text + "0").mask(numbers.isna())

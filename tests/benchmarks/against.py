@@ -1,0 +1,93 @@
+"""Games a second on one core, beside those of another commit: `python -m tests.benchmarks.against COMMIT`.
+
+Each version runs in its own process, and they take turns, so that a busy spell hits both.
+"""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).parents[2]
+ROUNDS = 9
+WORKER = """
+import sys, time, simlib
+from simlib import crocodile_hop as croc, summ_herum as summ
+from simlib.compiled import best, points_after, steps_left, strategy
+
+def first(view, moves, rng):
+    return moves[0]
+
+def any_move(view, moves, rng):
+    return moves[rng.integers(len(moves))]
+
+def racer(view, moves, rng):
+    return min(moves, key=lambda move: view.steps_left(move.end))
+
+@strategy()
+def own_greedy(view, moves, tables, rng):
+    for move in moves:
+        move.worth = points_after(view, move)
+    return best(moves, rng)
+
+@strategy()
+def own_runner(view, moves, tables, rng):
+    for move in moves:
+        move.worth = -float(steps_left(view, move))
+    return best(moves, rng)
+
+for job in sys.stdin:
+    rules, player, games = eval(job)
+    start = time.perf_counter()
+    simlib.simulate(rules, player, games=games, seed=1, workers=1)
+    print(games / (time.perf_counter() - start), flush=True)
+"""
+JOBS = [
+    "croc.Rules(), first, 600",
+    "croc.Rules(), any_move, 600",
+    "summ.Rules(turn_limit=200), first, 60",
+    "summ.Rules(turn_limit=200), any_move, 60",
+    "summ.Rules(), racer, 60",
+    "croc.Rules(), 'random', 150_000",
+    "croc.Rules(), 'greedy', 60_000",
+    "croc.Rules(), 'careful', 25_000",
+    "croc.Rules(), 'expert', 500",
+    "croc.Rules(), own_greedy, 60_000",
+    "summ.Rules(), 'random', 4_000",
+    "summ.Rules(), 'runner', 30_000",
+    "summ.Rules(), 'careful', 15_000",
+    "summ.Rules(), 'expert', 2_000",
+    "summ.Rules(), own_runner, 30_000",
+]
+
+
+def rate(worker, job):
+    print(job, file=worker.stdin, flush=True)
+    return float(worker.stdout.readline())
+
+
+def main(commit, *words):
+    with tempfile.TemporaryDirectory() as other:
+        archive = subprocess.check_output(["git", "archive", commit, "simlib"], cwd=ROOT)
+        tarfile.open(fileobj=io.BytesIO(archive)).extractall(other, filter="data")  # noqa: SIM115
+        options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        workers = [
+            subprocess.Popen([sys.executable, "-c", WORKER], cwd=cwd, env=os.environ | {"TQDM_DISABLE": "1"}, **options)
+            for cwd in (other, ROOT)
+        ]
+        print(f"{'':44}{commit:>10}{'now':>10}{'ratio':>8}")
+        for job in [job for job in JOBS if all(word in job for word in words)]:
+            rates = np.array([[rate(worker, job) for worker in workers] for _ in range(ROUNDS + 1)])[1:]
+            then, now = np.median(rates, axis=0)
+            print(f"{job:44}{then:10,.0f}{now:10,.0f}{np.median(rates[:, 1] / rates[:, 0]):8.2f}", flush=True)
+        for worker in workers:
+            worker.communicate()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
