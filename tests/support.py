@@ -58,16 +58,17 @@ def summ_rules(draw):
         frog_die=draw(st.lists(st.sampled_from([*FACES, "black"]), min_size=1, max_size=6)),
         symbols={colour: draw(some) for colour in FACES[:3]},
     )
-    players = draw(st.integers(2, 4))
+    players, fields = draw(st.integers(2, 4)), rule_fields(summ.Rules)
+    flags = {name: draw(st.booleans()) for name, each in fields.items() if isinstance(each.default, bool)}
     return summ.Rules(
         board=made,
         players=players,
-        experienced=draw(st.booleans()),
         bees=draw(st.integers(1, 3)),
         drops=draw(st.integers(1, 4)),
         colours=draw(st.none() | st.permutations(range(4)).map(lambda colours: colours[:players])),
         tongue_start=draw(st.none() | square),
         turn_limit=80,
+        **flags,
     )
 
 

@@ -12,7 +12,8 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
+def test_a_pages_examples_run_in_order_and_do_what_they_claim(page, tmp_path, monkeypatch):
+    assert "assert " in "".join(examples(page))
     if "dask" in "".join(examples(page)):
         pytest.importorskip("distributed")
     monkeypatch.chdir(tmp_path)

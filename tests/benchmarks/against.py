@@ -77,7 +77,9 @@ def main(commit, *words):
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(other, filter="data")  # noqa: SIM115
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         workers = [
-            subprocess.Popen([sys.executable, "-c", WORKER], cwd=cwd, env=os.environ | {"TQDM_DISABLE": "1"}, **options)
+            subprocess.Popen(
+                [sys.executable, "-c", WORKER], cwd=cwd, env=os.environ | {"TQDM_DISABLE": "1"}, **options
+            )
             for cwd in (other, ROOT)
         ]
         print(f"{'':44}{commit:>10}{'now':>10}{'ratio':>8}")

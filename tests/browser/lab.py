@@ -21,13 +21,14 @@ OFFLINE = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
+SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 
 expect.set_options(timeout=60_000)  # Long enough for a first compile.
 
 
 @contextmanager
 def served(folder, *arguments):
-    """Run a simlib command that serves pages, and yield its port."""
+    """Run a simlib command that serves pages, and yield its process, with the `port`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -44,7 +45,8 @@ def served(folder, *arguments):
                     break
             assert server.poll() is None, (folder / ".server.log").read_text()
             time.sleep(0.1)
-        yield port
+        server.port = port
+        yield server
     finally:
         server.terminate()
         server.wait(30)
@@ -72,8 +74,8 @@ class Lab:
     def started(cls, browser, folder):
         token = secrets.token_hex()
         options = [f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True", *OFFLINE]
-        with served(folder, "lab", "--dir", str(folder), *options) as port:
-            yield cls(browser, folder, port, token)
+        with served(folder, "lab", "--dir", str(folder), *options) as server:
+            yield cls(browser, folder, server.port, token)
 
     @contextmanager
     def running(self, *cells, notebook=None, width=1200, height=1500, **options):
@@ -87,8 +89,7 @@ class Lab:
         page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
         page.set_default_timeout(60_000)
         page.goto(f"http://127.0.0.1:{self.port}/lab/workspaces/{number}/tree/{notebook}?token={self.token}")
-        session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-        page.wait_for_function(f"{session}?.session?.kernel?.status === 'idle'")
+        page.wait_for_function(f"{SESSION}?.session?.kernel?.status === 'idle'")
         page.evaluate("jupyterapp.shell.collapseLeft()")
         page.errors = []
         page.on("pageerror", lambda error: page.errors.append(str(error)))
@@ -97,7 +98,7 @@ class Lab:
             command(page, "notebook:run-all-cells")
             yield page
         finally:
-            page.evaluate(f"{session}.shutdown()")
+            page.evaluate(f"{SESSION}.shutdown()")
             page.close()
 
 
@@ -110,6 +111,23 @@ def scratch_lab():
         Lab.started(browser, Path(folder)) as lab,
     ):
         yield lab
+
+
+def act(board, action):
+    """Do something, and wait until the board has answered."""
+    before = board.inner_html()
+    action()
+    board.page.wait_for_function(
+        "([board, html]) => board.innerHTML !== html", arg=[board.element_handle(), before]
+    )
+
+
+def press(board, name):
+    act(board, board.get_by_role("button", name=name, exact=True).click)
+
+
+def played(board):
+    return int(board.locator("[type=range]").input_value())
 
 
 def type_in(page, label, text):

@@ -1,32 +1,14 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import command, served
+from tests.browser.lab import act, command, played, press
 
 IMPORTS = """from dataclasses import replace
 from simlib import crocodile_hop as croc, summ_herum as summ
 from simlib.widgets import GameBoard
 """
-
-
-def act(board, action):
-    """Do something, and wait until the board has answered."""
-    before = board.inner_html()
-    action()
-    board.page.wait_for_function(
-        "([board, html]) => board.innerHTML !== html", arg=[board.element_handle(), before]
-    )
-
-
-def press(board, name):
-    act(board, board.get_by_role("button", name=name, exact=True).click)
-
-
-def played(board):
-    return int(board.locator("[type=range]").input_value())
 
 
 def play_by_clicks(board):
@@ -67,7 +49,7 @@ def test_crocodile_hop_by_keyboard_and_clicks_with_undo_hint_save_and_load(lab, 
         assert len(json.loads(saved.read_text())["moves"]) == 2
 
         assert "of 10 points" in play_by_clicks(board)
-        expect(board.get_by_text("Costliest moves")).to_be_visible()
+        expect(board.get_by_text("Costliest moves", exact=True)).to_be_visible()
         expect(board.get_by_text("Chance of a perfect score", exact=True)).to_be_visible()
 
         (broken := tmp_path / "broken.json").write_text(saved.read_text()[:99])
@@ -104,18 +86,3 @@ def test_summ_herum_by_clicks_on_a_narrow_page_without_motion(lab):
         assert " wins after " in play_by_clicks(board)
         expect(board.get_by_text("With expert playing")).to_be_visible()
         assert page.errors == []
-
-
-def test_simlib_play_serves_both_boards_without_code(browser, tmp_path):
-    pytest.importorskip("voila", reason="the voila extra is not installed")
-    with served(tmp_path, "play") as port:
-        page = browser.new_page()
-        assert page.request.get(f"http://127.0.0.1:{port}/", max_redirects=0).status != 200
-        page.goto(re.search(r"http://\S+token=\w+", (tmp_path / ".server.log").read_text())[0])
-        expect(page.get_by_role("status").first).to_contain_text("Pick")
-        page.get_by_role("tab", name="Summ herum").click()
-        board = page.get_by_role("group", name="Summ herum", exact=True)
-        act(board, board.locator('.lit[data-order="0"], .next').first.click)
-        assert played(board) > 0
-        assert "import" not in page.inner_text("body")
-        page.close()

@@ -61,17 +61,17 @@ def play(rules, bees, tongue, drops, seat, move, face):
     return bees, tongue, drops
 
 
+def next_seat(rules, seat, move):
+    return (seat + 1) % rules.players
+
+
 def random_game(rules, rng):
     """The drops and the number of decisions."""
     bees, drops = [["hive"] * rules.bees] * rules.players, [0] * rules.players
-    tongue, turn = rng.choice(rules.board.symbols.pink), 0
+    tongue, seat, turn = rng.choice(rules.board.symbols.pink), 0, 0
     while max(drops) < rules.drops and turn < rules.turn_limit:
-        seat, pips, face = (
-            turn % rules.players,
-            rng.choice(rules.board.pips),
-            rng.choice(rules.board.frog_die),
-        )
+        pips, face = rng.choice(rules.board.pips), rng.choice(rules.board.frog_die)
         move = rng.choice(list(moves(rules, bees, tongue, seat, pips, face)))
         bees, tongue, drops = play(rules, bees, tongue, drops, seat, move, face)
-        turn += 1
+        seat, turn = next_seat(rules, seat, move), turn + 1
     return drops, turn

@@ -22,7 +22,11 @@ def test_every_turn_agrees_with_the_slow_reading_and_keeps_the_invariants(rules,
             rules, now.bees, now.tongue, now.drops, now.seat, turn.move, turn.face
         )
         assert [Counter(hand) for hand in after.bees] == [Counter(hand) for hand in bees]
-        assert (after.tongue, list(after.drops), after.seat) == (tongue, drops, now.turn % rules.players)
+        assert (after.tongue, list(after.drops), after.seat) == (
+            tongue,
+            drops,
+            slow.next_seat(rules, now.seat, turn.move),
+        )
         out = [place for hand in after.bees for place in hand if place != "hive"]
         assert len(set(out)) == len(out)
         assert tongue not in out or (tongue in rules.board.hideouts and not rules.board.pockets)

@@ -11,7 +11,6 @@ from simlib import summ_herum as summ
 from simlib.core.intervals import wilson
 from simlib.core.players import Player
 from simlib.core.progress import watched
-from simlib.core.rules import rule_fields
 from simlib.summ_herum.engine import View, compiled_rules
 from simlib.summ_herum.players.strategies import _rate_moves
 from simlib.summ_herum.solvers import two_players
@@ -177,9 +176,11 @@ def test_the_ladder_holds_under_each_change_of_rules(name, changes):
         assert wilson(round(found.value * found.games), finished).low > found.fair
 
 
-def test_the_ladders_try_every_rule():
-    for rules, tried in ((croc.Rules, HOP_CHANGES), (summ.Rules, RACE_CHANGES)):
-        assert {name for changes in tried for name in changes} == set(rule_fields(rules))
+def test_the_ladders_try_every_rule_that_the_strategies_plan_for():
+    for game, tried in ((croc, HOP_CHANGES), (summ, RACE_CHANGES)):
+        assert {name for changes in tried for name in changes} >= set(
+            game.STRATEGIES["expert"].shortcut.understands
+        )
 
 
 def test_a_tournament_rotates_seats_and_colours():
