@@ -57,7 +57,9 @@ def test_stray_keys_lose_neither_the_cell_nor_the_game(lab):
 
 def test_work_outlasts_its_kernel_and_the_page_says_what_happened(lab):
     with lab.running(IMPORTS + "BoardEditor(games=100)", "GameBoard(croc.Rules(), seed=1)") as page:
-        editor, board = (page.get_by_role("group", name=name) for name in ("Board editor", "Crocodile Hop"))
+        editor, board = (
+            page.get_by_role("group", name=name, exact=True) for name in ("Board editor", "Crocodile Hop")
+        )
         hideout = editor.get_by_role("button", name="Square 1, yellow, a hideout.")
         editor.get_by_role("button", name="Square 1, yellow.").click()
         expect(hideout).to_be_visible()
@@ -98,8 +100,10 @@ def test_the_stop_button_only_stops(lab):
 print("play" + "ing", flush=True)
 while True:
     simlib.Match(summ.Rules(), "runner").finish()"""
-    with lab.running(IMPORTS + "answer = 42", loop, "answer + 1") as page:
-        expect(page.get_by_text("playing")).to_be_visible()
+    with lab.running(IMPORTS + "answer = 42", "", "answer + 1") as page:
+        page.locator(".cm-content").nth(1).fill(loop)
+        page.keyboard.press("Control+Enter")
+        expect(page.get_by_text("playing", exact=True)).to_be_visible()
         command(page, "notebook:interrupt-kernel")
         expect(page.get_by_text("KeyboardInterrupt").first).to_be_visible()
         page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 2")
