@@ -6,6 +6,9 @@
 from simlib import crocodile_hop, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.tables.files import load_table, save_table
+from simlib.core.house_rule import HouseRule
+from simlib.core.measure import Measure
+from simlib.core.rules_file import load_rules, save_rules
 from simlib.core.strategy import StrategyError
 from simlib.design.changes import redesigned
 from simlib.design.results import Design, Search
@@ -21,7 +24,9 @@ from simlib.version import VERSION as __version__
 
 __all__ = [
     "Design",
+    "HouseRule",
     "Match",
+    "Measure",
     "Search",
     "Seat",
     "StrategyError",
@@ -31,11 +36,13 @@ __all__ = [
     "compare",
     "crocodile_hop",
     "load_game",
+    "load_rules",
     "load_table",
     "redesigned",
     "replay",
     "review",
     "save_game",
+    "save_rules",
     "save_table",
     "search",
     "simulate",

@@ -5,14 +5,16 @@ import io
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from simlib.batch.simulate import simulate
 from simlib.batch.tables.files import save_table, table_path
 from simlib.core.files import check_writable
 from simlib.core.folders import PACKAGE, in_checkout
-from simlib.core.game import AnyGame
+from simlib.core.game import AnyGame, game_of
 from simlib.core.rules import Value, rule_fields, typed_number
+from simlib.core.rules_file import load_rules
 from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
 from simlib.games import GAMES
 from simlib.lab import open_boards, open_lab
@@ -56,7 +58,8 @@ def _parser() -> argparse.ArgumentParser:
     lab.set_defaults(run=lambda options, others: open_lab(options.dir, others), passes_on=True)
 
     play = commands.add_parser("play", help="serve both boards as a page", epilog="Options go to Voila.")
-    play.set_defaults(run=lambda _, others: open_boards(others), passes_on=True)
+    play.add_argument("--rules", metavar="FILE", help="a rules file, for its game's board")
+    play.set_defaults(run=lambda options, others: open_boards(others, options.rules), passes_on=True)
 
     batch = commands.add_parser("simulate", help="play a batch of games and summarize it")
     games = batch.add_subparsers(required=True, metavar="game")
@@ -101,8 +104,9 @@ def _add_game(parser: argparse.ArgumentParser, game: AnyGame) -> None:
     parser.add_argument("--workers", metavar="N", help="threads (default: one a core)")
     parser.add_argument("--out", metavar="FILE", help="write a row for each game to a .csv or .parquet file")
     rules = parser.add_argument_group("rules")
+    rules.add_argument("--rules", metavar="FILE", help="a rules file, which the flags below override")
     for name, field in rule_fields(game.rules_type).items():
-        how: dict[str, Value] = {"metavar": "N" if field.span else name.upper()}
+        how: dict[str, Value] = {"metavar": "N" if field.span else "|".join(field.choices) or name.upper()}
         if isinstance(field.default, bool):
             how = {"action": argparse.BooleanOptionalAction}
         default = "" if field.default is None else f" (default: {field.default})"
@@ -115,7 +119,10 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
     for name, field in rule_fields(game.rules_type).items():
         typed = getattr(options, name)
         given[name] = field.parse(typed) if isinstance(typed, str) else typed
-    rules = game.rules_type(**{name: value for name, value in given.items() if value is not None})
+    rules = game.rules_type() if options.rules is None else load_rules(options.rules)
+    if game_of(rules) is not game:
+        raise ValueError(f"{options.rules} holds rules of {game_of(rules).title}, not of {game.title}")
+    rules = replace(rules, **{name: value for name, value in given.items() if value is not None})
     names = " ".join(options.strategy).replace(",", " ").split()
     sizes = {name: typed_number(getattr(options, name)) for name in ("games", "seed", "workers")}
     if options.out is not None:
@@ -129,7 +136,7 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
     print(f"{game.title}: {'; '.join([seats, *rules.changes_in_words()])}")
     print(f"{len(table):,} games, seed {sizes['seed']}, 95% intervals in brackets")
     for name, estimate in summary.iterrows():
-        print(f"  {measures[name].label:<35}{worded(estimate, measures[name].percent)}")
+        print(f"  {measures[name].label:<35}{worded(estimate, bool(measures[name].percent))}")
     if (unfinished := unfinished_share(table)) is not None:
         print(f"{round(unfinished * len(table)):,} games unfinished.")
     if "note" in summary:

@@ -1,6 +1,7 @@
 """Opening the notebooks in JupyterLab, and the boards as a page."""
 
 import importlib.util
+import json
 import os
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from simlib.core.files import write_file
 from simlib.core.folders import cache_folder, in_checkout, shipped
+from simlib.core.game import game_of
+from simlib.core.rules_file import load_rules
 
 
 def notebook_folder(folder: Path | None = None) -> Path:
@@ -36,10 +39,14 @@ def open_lab(folder: Path | None, options: list[str]) -> int:
     return serve("jupyterlab", *with_defaults(options, defaults))
 
 
-def open_boards(options: list[str]) -> int:
+def open_boards(options: list[str], rules_file: str | None = None) -> int:
     if not importlib.util.find_spec("voila"):
         raise ValueError("play needs the voila extra: add it with `pip install voila`")
     from nbformat import v4, writes
+
+    if rules_file is not None:  # They reach the page's kernel as data.
+        rules = load_rules(rules_file)
+        os.environ["SIMLIB_PLAY_RULES"] = json.dumps({"game": game_of(rules).name, "rules": rules.to_dict()})
 
     notebook = v4.new_notebook(
         cells=[v4.new_code_cell("from simlib.widgets.arcade import arcade\narcade()", id="boards")]

@@ -11,7 +11,7 @@ from simlib import summ_herum as summ
 from simlib.core.rules import rule_fields
 from simlib.summ_herum import engine
 from simlib.summ_herum.board import FACES
-from simlib.summ_herum.positions import CODES
+from simlib.summ_herum.places import CODES
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
@@ -36,11 +36,23 @@ SMALL_BOARD = board(
 )
 
 seeds = st.integers(0, 2**63 - 1)
-croc_rules = st.builds(
-    croc.Rules,
-    **{name: st.booleans() for name in rule_fields(croc.Rules)}
-    | {"pile_size": st.sampled_from([9, 9, 8, 5, 1])},
-)
+
+
+def flags_of(rules):
+    return {name: each.default for name, each in rule_fields(rules).items() if isinstance(each.default, bool)}
+
+
+@st.composite
+def _croc_rules(draw):
+    flags, piles = (
+        {name: draw(st.booleans()) for name in flags_of(croc.Rules)},
+        draw(st.sampled_from([9, 9, 8, 5, 1])),
+    )
+    removed = None if flags["thrill_seeker"] else draw(st.none() | st.integers(0, min(6, 20 - 2 * piles)))
+    return croc.Rules(pile_size=piles, pads_removed=removed, **flags)
+
+
+croc_rules = _croc_rules()
 
 
 @st.composite
@@ -58,17 +70,19 @@ def summ_rules(draw):
         frog_die=draw(st.lists(st.sampled_from([*FACES, "black"]), min_size=1, max_size=6)),
         symbols={colour: draw(some) for colour in FACES[:3]},
     )
-    players, fields = draw(st.integers(2, 4)), rule_fields(summ.Rules)
-    flags = {name: draw(st.booleans()) for name, each in fields.items() if isinstance(each.default, bool)}
+    players, drops = draw(st.integers(2, 4)), draw(st.integers(1, 4))
     return summ.Rules(
         board=made,
         players=players,
         bees=draw(st.integers(1, 3)),
-        drops=draw(st.integers(1, 4)),
+        drops=drops,
         colours=draw(st.none() | st.permutations(range(4)).map(lambda colours: colours[:players])),
         tongue_start=draw(st.none() | square),
         turn_limit=80,
-        **flags,
+        head_start=draw(st.none() | st.tuples(*[st.integers(0, drops - 1)] * players)),
+        captured_to=draw(st.sampled_from(["hive", "hideout"])),
+        catch_up=draw(st.sampled_from([0, 0, 1, 3])),
+        **{name: draw(st.booleans()) for name in flags_of(summ.Rules)},
     )
 
 
@@ -82,8 +96,12 @@ def race(bees, tongue, pips, face=None, drops=0, **rules):
 
 
 # The standard game, and each variant, option and house rule changed alone.
-HOP_CHANGES = [{}, {"pile_size": 7}, {"pile_size": 4}] + [
-    {name: not field.default} for name, field in rule_fields(croc.Rules).items() if name != "pile_size"
+HOP_CHANGES = [
+    {},
+    *({"pile_size": n} for n in (7, 4)),
+    {"pads_removed": 0},
+    {"pads_removed": 6, "pile_size": 7},
+    *({name: not on} for name, on in flags_of(croc.Rules).items()),
 ]
 RACE_CHANGES = [
     {},
@@ -95,4 +113,8 @@ RACE_CHANGES = [
     {"tongue_start": 0},
     {"turn_limit": 300},
     {"board": "brisk"},
+    {"head_start": (1, 1, 1, 1)},
+    {"captured_to": "hideout"},
+    {"one_way": True},
+    *({"catch_up": n} for n in (1, 3)),
 ]

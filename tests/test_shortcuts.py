@@ -15,7 +15,7 @@ from simlib.core.shortcuts import Unsolvable
 from simlib.crocodile_hop.referee import Referee as HopReferee
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
 from simlib.summ_herum.board import FACES
-from simlib.summ_herum.engine import UNROLLED, Dice, compiled_rules
+from simlib.summ_herum.engine import UNROLLED, compiled_rules
 from simlib.summ_herum.referee import Referee as RaceReferee
 from simlib.summ_herum.solvers.numbering import hand_count
 from simlib.summ_herum.solvers.two_players import SOLVER, position_number
@@ -25,7 +25,9 @@ from tests.support import SMALL_BOARD, croc_rules, seeds, summ_rules
 @settings(max_examples=40)
 @given(summ_rules(), seeds)
 def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed):
-    rules = replace(rules, players=2, colours=rules.colours and rules.colours[:2], turn_limit=999)
+    rules = replace(
+        rules, players=2, colours=rules.colours and rules.colours[:2], head_start=None, turn_limit=999
+    )
     assume(rules.board.squares <= 8 and not SOLVER.ignored(rules))
     try:
         table = summ.solve(rules)._chances
@@ -41,14 +43,23 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
         return chance if position.seat == seat else 1 - chance
 
     def after(position, index, face):
-        referee._dice = Dice(np.array([1]), np.array([FACES.index(face)]))
+        referee._engine = (
+            referee.record,
+            np.array([1]),
+            np.array([FACES.index(face)]),
+            referee.frame,
+            referee.moves,
+        )
         return solved(referee.advance(position, index), position.seat)
 
     for turn in simlib.replay(replace(rules, turn_limit=40), "random", seed=seed).turns[::8]:
         best = []
         for pips, shown in product(rules.board.pips, rules.board.frog_die if rules.experienced else [None]):
             now = replace(
-                turn.before, rules=rules, pips=pips, _face=FACES.index(shown) if shown else UNROLLED
+                turn.before,
+                rules=rules,
+                pips=pips + turn.before.extra_steps,
+                _face=FACES.index(shown) if shown else UNROLLED,
             )
             faces = [shown] if shown else rules.board.frog_die
             best.append(max(np.mean([after(now, i, face) for face in faces]) for i in range(len(now.moves))))

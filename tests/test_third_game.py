@@ -10,7 +10,8 @@ import simlib
 from simlib import charts
 from simlib.core.game import Game, register
 from simlib.core.measure import Measure
-from simlib.core.referee import Referee, Turn
+from simlib.core.positions import Turn
+from simlib.core.referee import Referee
 from simlib.core.rules import RulesOf, rule
 from simlib.core.strategy import Strategy
 
@@ -50,7 +51,7 @@ class NimReferee(Referee):
 
 class Nim(Game):
     name, title, baseline, rules_type, referee = "nim", "Nim", "perfect", Rules, NimReferee
-    strategies = {  # noqa: RUF012
+    strategies = {
         "perfect": Strategy("perfect", lambda view, moves, rng: view.sticks % (view.rules.most + 1) or 1),
         "random": Strategy("random", lambda view, moves, rng: moves[rng.integers(len(moves))]),
     }
@@ -62,7 +63,7 @@ class Nim(Game):
         return pd.DataFrame(rows)
 
     def measures(self, seats=None):
-        return {"first": Measure("Wins of the starter", "", lambda games: games.winner == 0, percent=True)}
+        return {"first": Measure("Wins of the starter", lambda games: games.winner == 0, percent=True)}
 
 
 register(Nim())

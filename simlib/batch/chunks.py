@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from simlib.core.checks import MAX_SEED, whole
-from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of
+from simlib.batch import notes
+from simlib.core.checks import MAX_SEED, warn, whole
+from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of, rules_and_start
+from simlib.core.house_rule import name_of
 from simlib.core.jit import Records
 from simlib.core.players import Player
+from simlib.core.positions import Position
 from simlib.core.rules import BaseRules, Json
 from simlib.core.strategy import Strategy, StrategyLike
 from simlib.version import VERSION
 
 Strategies = StrategyLike | Sequence[StrategyLike]  # One for every seat, or a list with one a seat.
+Source = BaseRules | Position[Any]  # Rules, or the position that every game starts from.
 
 
 @dataclass(frozen=True)
@@ -25,12 +29,15 @@ class Batch:
     rules: BaseRules
     strategies: tuple[Strategy, ...]
     seed: int
+    start: Position[Any] | None = None
 
     @classmethod
-    def of(cls, rules: BaseRules, strategies: Strategies, seed: int) -> Self:
+    def of(cls, source: Source, strategies: Strategies, seed: int) -> Self:
+        rules, start = rules_and_start(source)
         game = game_of(rules)
+        notes.check_names(game, rules)
         found = [find_strategy(game, seat).as_it_stands() for seat in fill_seats(rules, strategies)]
-        return cls(rules, tuple(found), whole("seed", seed, 0, MAX_SEED))
+        return cls(rules, tuple(found), whole("seed", seed, 0, MAX_SEED), start)
 
     @property
     def game(self) -> AnyGame:
@@ -48,23 +55,41 @@ class Batch:
 
     @property
     def is_compiled(self) -> bool:
-        return all(strategy.is_compiled for strategy in self.strategies)
+        """Whether its games are played with no Python at all."""
+        return (
+            not self.rules.house
+            and self.start is None
+            and all(strategy.is_compiled for strategy in self.strategies)
+        )
 
     @property
     def is_built_in(self) -> bool:
         return all(strategy.is_built_in for strategy in self.strategies)
 
+    @property
+    def is_all_ours(self) -> bool:
+        """Whether its set-up says all about it. A user's code may have changed under the same name."""
+        return self.is_built_in and not self.rules.house
+
     def setup(self, games: int) -> dict[str, Json]:
         caveats = list(dict.fromkeys(player.caveat for player in self.players if player.caveat))
-        return {
-            "game": self.game.name,
-            "rules": self.rules.to_dict(),
-            "strategies": self.names,
-            "built_in": self.is_built_in,
-            "seed": self.seed,
-            "games": games,
-            "version": VERSION,
-        } | ({"caveats": caveats} if caveats else {})
+        start = {}
+        if self.start is not None:
+            start["start"] = self.game.position_to_dict(self.start)
+            caveats.append("Every game starts from one given position")
+        return (
+            {
+                "game": self.game.name,
+                "rules": self.rules.to_dict(),
+                "strategies": self.names,
+                "built_in": self.is_built_in,
+                "seed": self.seed,
+                "games": games,
+                "version": VERSION,
+            }
+            | start
+            | ({"caveats": caveats} if caveats else {})
+        )
 
     def prepare_users_tables(self) -> None:
         """Before the batch travels, so that `prepare` runs once, and where the user's variables are."""
@@ -75,5 +100,19 @@ class Batch:
     def play(self, first: int, count: int, room: int = 0) -> tuple[Records, Records, int]:
         """The games' records, those of as many turns as there is room for, and the number of turns."""
         referee = self.game.referee(self.rules, self.seed)
-        rows, turns = np.zeros(count, referee.ROW), np.zeros(room, referee.TURN)
-        return rows, turns, referee.play(self.players, first, rows, turns)
+        referee.given, house = self.start, self.rules.house
+        rows, turns, state = np.zeros(count, referee.ROW), np.zeros(room, referee.TURN), house.state()
+        played = referee.play(self.players, first, rows, turns)
+        if not house:
+            return rows, turns, played
+        for rule, before, after in zip(house, state, house.state(), strict=True):
+            if before != after:
+                warn(
+                    f"house rule {name_of(rule)!r} changes its own attributes, so each game depends on those "
+                    "before it. Keep what it remembers in notes."
+                )
+        return (
+            notes.added(rows, referee.endings, house),
+            notes.added(turns[:played], referee.traced, house),
+            played,
+        )

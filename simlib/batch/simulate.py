@@ -9,14 +9,14 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from simlib.batch.chunks import Batch, Strategies
+from simlib.batch import notes
+from simlib.batch.chunks import Batch, Source, Strategies
 from simlib.batch.executors import check_executor
 from simlib.batch.workers import REMOTE_WORKERS, in_chunks
 from simlib.core import interrupts
 from simlib.core.checks import MAX_GAMES, whole
 from simlib.core.jit import Records
 from simlib.core.machine import cores, fits_in_memory
-from simlib.core.rules import BaseRules
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ _COPIES = 5  # A table and the steps towards it take about this many times the r
 
 @interrupts.deferred()
 def simulate(
-    rules: BaseRules,
+    rules: Source,
     strategy: Strategies,
     *,
     games: int = 10_000,
@@ -35,6 +35,7 @@ def simulate(
 ) -> pd.DataFrame:
     """Play games 0 to `games` - 1 of a seed, and return a row for each, with the set-up in `attrs`.
 
+    In place of `rules`, a position makes every game start there, and the seed decides the rest.
     `strategy` is a name or a function of (view, moves, rng) for every seat, or a list with one a seat.
     The rows do not depend on `workers`, which defaults to the machine's cores, or on `executor`.
     """
@@ -45,20 +46,30 @@ def simulate(
 def games_table(
     batch: Batch, games: range, workers: int | None = None, executor: Executor | None = None
 ) -> pd.DataFrame:
-    rows = np.empty(len(games), batch.game.referee.ROW)
+    return table_of(batch, played_rows(batch, games, workers, executor), games.start)
+
+
+def played_rows(
+    batch: Batch, games: range, workers: int | None = None, executor: Executor | None = None
+) -> Records:
+    rows = np.empty(len(games), notes.widened(batch.game.referee.ROW, batch.rules.house))
     with closing(_chunks(batch, batch.play, games, workers, executor)) as chunks:
         for first, (chunk, *_) in chunks:
             # As bytes, since numpy copies records a field at a time.
             rows[first - games.start :][: len(chunk)].view("u1")[:] = chunk.view("u1")
-    table = batch.game.games_table(batch.rules, rows)
-    table.insert(0, "game", np.arange(games.start, games.stop, dtype="i4"))
-    table.attrs = batch.setup(games.stop)
+    return rows
+
+
+def table_of(batch: Batch, rows: Records, first: int = 0) -> pd.DataFrame:
+    table = notes.with_columns(batch.game.games_table(batch.rules, rows), rows, batch.rules.house)
+    table.insert(0, "game", np.arange(first, first + len(rows), dtype="i4"))
+    table.attrs = batch.setup(first + len(rows))
     return table
 
 
 @interrupts.deferred()
 def trace(
-    rules: BaseRules,
+    rules: Source,
     strategy: Strategies,
     *,
     games: int = 1_000,
@@ -76,10 +87,12 @@ def trace(
         for _, turns in chunks:
             parts.append(turns)
             size += turns.nbytes
-            if len(parts) == min(20, games) or len(parts) % 100 == 0:  # Only play shows how long games are.
+            # Only play shows how long games are.
+            if len(turns) and (len(parts) == min(20, games) or len(parts) % 100 == 0):
                 expected = _COPIES * size * games // (int(turns["game"][-1]) + 1)
                 fits_in_memory(f"games={games:,}", expected - size, "trace fewer games")
-    table = batch.game.turns_table(rules, np.concatenate(parts))
+    turns = np.concatenate(parts)
+    table = notes.with_columns(batch.game.turns_table(batch.rules, turns), turns, batch.rules.house)
     table.attrs = batch.setup(len(numbers))
     return table
 

@@ -1,6 +1,16 @@
 """Table in, matplotlib Figure out. Notebooks, widgets and the report all draw with these."""
 
-from simlib.charts.batches import captures, changes, fates, length, losses, scores, seats, verdicts
+from simlib.charts.batches import (
+    captures,
+    changes,
+    fates,
+    length,
+    losses,
+    scores,
+    seats,
+    side_by_side,
+    verdicts,
+)
 from simlib.charts.designs import heat_map, sweep_lines, trade_offs
 from simlib.charts.matches import chances
 from simlib.charts.style import Chart
@@ -16,6 +26,7 @@ __all__ = [
     "losses",
     "scores",
     "seats",
+    "side_by_side",
     "sweep_lines",
     "trade_offs",
     "verdicts",

@@ -1,5 +1,6 @@
 """Charts of one batch or a few. Each takes the table of the `simlib.study` function that it names."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,10 @@ import pandas as pd
 
 from simlib.charts.marks import Scale, bars, dot_panels, dots_height, lines, scale_of
 from simlib.charts.style import Chart, chart, legend, page
-from simlib.core.checks import positive
+from simlib.core.checks import one_of, positive
 from simlib.crocodile_hop.rules import POINTS, Suit
 from simlib.games import GAMES
-from simlib.study.wording import worded
+from simlib.study.wording import shown_as, worded
 
 SHARE = Scale("Share of games (%)", percent=True)
 HEADLINE = {"crocodile_hop": ("score", "win", "perfect"), "summ_herum": ("turns", "capture_rate", "wins_0")}
@@ -109,17 +110,39 @@ def seats(table: pd.DataFrame) -> Chart:
 
 @chart("study.effects", "paired", "series", "value")
 def changes(table: pd.DataFrame, title: str = "what the second set-up changes") -> Chart:
-    """`effects`."""
-    game, how = (
-        table.game_name.iloc[0],
-        "Paired: the same deals or dice." if table.paired.all() else "Unpaired.",
-    )
+    """`effects`: your own measures if it has any, or else three of the game's."""
+    game = table.game_name.iloc[0]
+    names = _own(table) or HEADLINE[game]
+    how = "Paired: the same deals or dice." if table.paired.any() else "Unpaired."
+    if table.paired.any() and not table.paired[table.measure.isin(names)].all():
+        how += " A quantile is not paired."
     if "against" in table:
         how = f"Each change is from: {' and '.join(map(str, table.against.unique()))}. {how}"
     figure = page(table, f"{GAMES[game].title}: {title}", dots_height(table, "series") + 0.3, how)
-    dot_panels(figure, table, "series", {name: scale_of(name, change=True) for name in HEADLINE[game]})
-    for axes, name in zip(figure.axes, HEADLINE[game], strict=True):
+    scales = _scales(table, names, change=True)
+    dot_panels(figure, table, "series", scales)
+    for axes, name in zip(figure.axes, names, strict=True):
         if len(found := table[table.measure == name]) == 1:
-            form = ".1%" if scale_of(name).percent else ",.2f"
+            form = ".1%" if scales[name].percent else ",.2f"
             axes.set_title(f"{found['first'].item():{form}} → {found.second.item():{form}}")
     return figure
+
+
+@chart("study.measured", "measure", "series", "value")
+def side_by_side(table: pd.DataFrame, *measures: str, title: str = "the set-ups side by side") -> Chart:
+    """`measured`: a row for each set-up, and a panel for each measure named, or as in `changes`."""
+    if "paired" in table:
+        raise ValueError("charts.side_by_side draws a table from study.measured, not one from study.effects")
+    game = table.game_name.iloc[0]
+    figure = page(table, f"{GAMES[game].title}: {title}", dots_height(table, "series") + 0.3)
+    return dot_panels(figure, table, "series", _scales(table, measures or _own(table) or HEADLINE[game]))
+
+
+def _own(table: pd.DataFrame) -> list[str]:
+    """The measures in a table that are the user's own."""
+    return [name for name in table.measure.unique() if name not in GAMES[table.game_name.iloc[0]].measures()]
+
+
+def _scales(table: pd.DataFrame, names: Sequence[str], change: bool = False) -> dict[str, Scale]:
+    rows = {row.measure: row for row in table.itertuples()}
+    return {name: scale_of(shown_as(one_of("measure", name, rows)), change) for name in names}

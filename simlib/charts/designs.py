@@ -10,9 +10,9 @@ from simlib.charts.settings import INK
 from simlib.charts.style import Chart, chart, legend, page
 from simlib.core.checks import one_of
 from simlib.core.game import game_named
-from simlib.core.measure import UNFINISHED, Measure
+from simlib.core.measure import UNFINISHED
 from simlib.design.changes import described
-from simlib.study.wording import worded
+from simlib.study.wording import Shown, shown_as, worded
 
 
 def _swept(table: pd.DataFrame, measure: str) -> tuple[pd.DataFrame, list[str], str]:
@@ -29,12 +29,16 @@ def _swept(table: pd.DataFrame, measure: str) -> tuple[pd.DataFrame, list[str], 
     return rows, varied, title if "strategy" in varied else f"{title}, with {rows.strategies.iloc[0]}"
 
 
-def _measure(rows: pd.DataFrame) -> Measure:
-    return game_named(rows.game_name.iloc[0]).measures()[rows.measure.iloc[0]]
+def _measure(rows: pd.DataFrame) -> Shown:
+    return shown_as(next(rows.itertuples()))
 
 
 def _words(name: str) -> str:
-    return name.replace("_", " ")
+    return name.replace("_", " ").replace(".", ": ")
+
+
+def _heading(name: str) -> str:
+    return _words(name[:1].upper() + name[1:])
 
 
 @chart("simlib.sweep", "measure", "value")
@@ -48,7 +52,7 @@ def sweep_lines(table: pd.DataFrame, measure: str) -> Chart:
     rows = rows.assign(series=series)
     rows = rows.sort_values(x, kind="stable") if rows[x].dtype.kind in "iuf" else rows.astype({x: str})
     figure = page(rows, title, 3.7 + 0.07 * rows.series.nunique())
-    legend(figure, lines(figure.subplots(), rows, x, _words(x).capitalize(), scale_of(_measure(rows))))
+    legend(figure, lines(figure.subplots(), rows, x, _heading(x), scale_of(_measure(rows))))
     return figure
 
 
@@ -79,7 +83,7 @@ def heat_map(table: pd.DataFrame, measure: str) -> Chart:
             axes.text(x, y, words, ha="center", va=align, color=colour, size=size * min(1, 9 / len(columns)))
     for axis, names, name in ((axes.xaxis, columns, varied[0]), (axes.yaxis, levels, varied[1])):
         axis.set_ticks(np.arange(len(names)) + 0.5, [textwrap.fill(str(each), 18) for each in names])
-        axis.set_label_text(_words(name).capitalize())
+        axis.set_label_text(_heading(name))
     bar = figure.colorbar(cells)
     set_scale(bar.ax.yaxis, scale, 34)
     bar.ax.grid(False)
@@ -109,7 +113,7 @@ def trade_offs(table: pd.DataFrame, title: str = "the best designs, measured on 
             axes.set_axis_off()
             continue
         first, places = rows.iloc[0], list(rows.series)
-        percent = first.measure == "wins" or _measure(rows).percent
+        percent = _measure(rows).percent
         dots(axes, rows, "series", labelled(first.target, percent), places, 78 // across, INK)
         bounds = [
             bound for bound in (first.target_low, first.target_high, *axes.get_xlim()) if not np.isnan(bound)

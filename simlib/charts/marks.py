@@ -12,8 +12,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from simlib.charts.settings import GRID, INK, MUTED
 from simlib.charts.style import Chart, Handle, legend, series_name, series_styles
-from simlib.core.measure import Measure
 from simlib.games import MEASURES
+from simlib.study.wording import Shown
 
 _HATCHES, DASHES, _MARKERS = ("", "////", "....", "xxxx"), ("-", "--", ":", "-."), "osD^v"
 
@@ -26,9 +26,13 @@ class Scale(NamedTuple):
     reference: float | None = None
 
 
-def scale_of(measure: str | Measure, change: bool = False) -> Scale:
+def scale_of(measure: str | Shown, change: bool = False) -> Scale:
     """A name is one of the study's own measures."""
-    found = MEASURES[measure] if isinstance(measure, str) else measure
+    found = (
+        Shown(MEASURES[measure].label, bool(MEASURES[measure].percent))
+        if isinstance(measure, str)
+        else measure
+    )
     if change:
         return Scale(
             f"{found.label}: change{' in percentage points' if found.percent else ''}", found.percent, 0

@@ -23,6 +23,10 @@ brief = _brief.repr
 
 
 def whole(field: str, value: object, low: int, high: int) -> int:
+    if (
+        type(value) is int and low <= value <= high
+    ):  # Quickly, since a house rule may come here in every turn.
+        return value
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise ValueError(f"{field} must be a whole number from {low:,} to {high:,}, not {brief(value)}")
     return int(value)
@@ -47,13 +51,13 @@ def one_line(field: str, text: object) -> str:
 
 
 def listed(field: str, value: object, length: int | None = None, *, ordered: bool = True) -> tuple[Any, ...]:
-    if (
+    if type(value) not in (list, tuple) and (
         isinstance(value, str | bytes | Mapping)
         or not isinstance(value, Iterable)
         or (ordered and isinstance(value, Set))
     ):
         raise ValueError(f"{field} must be a list, not {brief(value)}")
-    items = tuple(value)
+    items: tuple[Any, ...] = tuple(value)  # type: ignore[arg-type]
     if length is not None and len(items) != length:
         raise ValueError(f"{field} must have {length} entries, not {len(items)}: {brief(list(items))}")
     return items
@@ -63,6 +67,14 @@ def one_of(field: str, name: object, choices: Mapping[str, T]) -> T:
     if not isinstance(name, str) or name not in choices:
         raise ValueError(f"unknown {field} {brief(name)}: choose from {', '.join(choices)}")
     return choices[name]
+
+
+def same(one: object, other: object) -> bool:
+    """Equality for a user's values, some of which cannot say."""
+    try:
+        return one is other or bool(one == other)
+    except ValueError:  # Arrays, or things that hold them.
+        return False
 
 
 def warn(message: str) -> None:

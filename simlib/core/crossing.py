@@ -26,8 +26,11 @@ Result = TypeVar("Result")
 Tables = NDArray[np.float32]  # What a strategy prepares. Compiled code can only read them.
 TABLES = types.Array(types.float32, 1, "C", readonly=True)
 
-# A compiled strategy at its seat: the addresses of its code and of its tables, and whether it is our own.
-SEAT = np.dtype([("code", "i8"), ("tables", "i8"), ("size", "i8"), ("trusted", "?")], align=True)
+# A compiled strategy at its seat: the addresses of its code and of its tables, whether it is our own,
+# and whether it may see what is hidden.
+SEAT = np.dtype(
+    [("code", "i8"), ("tables", "i8"), ("size", "i8"), ("trusted", "?"), ("clairvoyant", "?")], align=True
+)
 
 _VIEWS: dict[type, NumbaObject] = {}
 

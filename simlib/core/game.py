@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, Generic, NamedTuple
 
 import pandas as pd
 
-from simlib.core.checks import brief, one_of
+from simlib.core.checks import brief, errors_about, one_of
 from simlib.core.jit import Records
 from simlib.core.measure import Measure
-from simlib.core.referee import P, Referee, T
-from simlib.core.rules import AnyRules, BaseRules, Json, M, R, Value, rule_fields
+from simlib.core.positions import P, RuledPosition, T
+from simlib.core.referee import Referee
+from simlib.core.rules import AnyRules, BaseRules, Json, M, R, Value
 from simlib.core.strategy import Strategy, StrategyLike
 
 SetUp = Mapping[str, Json]  # The game, rules, strategies, seed and size of a batch, as in a table's attrs.
@@ -56,9 +57,16 @@ class Game(ABC, Generic[R, P, M, T]):
         """Each legal move with its value, best first."""
         raise ValueError(f"{self.title} has no adviser")
 
+    def position_to_dict(self, position: P) -> dict[str, Json]:
+        """A position that games start from, for a file."""
+        raise ValueError(f"{self.title} cannot start from a position")
+
+    def position_from_dict(self, rules: R, parts: Mapping[str, Json]) -> P:
+        raise ValueError(f"{self.title} cannot start from a position")
+
     def parameters(self) -> list[str]:
-        """What `redesigned` can change."""
-        return list(rule_fields(self.rules_type))
+        """What `redesigned` can change, besides the parameters of typed house rules."""
+        return [each.name for each in fields(self.rules_type)]
 
     def redesigned(self, rules: R, changes: Mapping[str, Value]) -> R:
         return replace(rules, **changes)
@@ -66,6 +74,10 @@ class Game(ABC, Generic[R, P, M, T]):
     def rotations(self, rules: R) -> list[R]:
         """The rules of each table of a tournament. Between them no seat has a better place than another."""
         return [rules]
+
+    def reseated(self, rules: R, order: Sequence[int]) -> R:
+        """The rules when each seat is taken by the player from seat `order[seat]`, with any handicap."""
+        return rules
 
     def caveat_for(self, rules: Sequence[R]) -> str:
         """`caveat`, for results under these rules."""
@@ -106,6 +118,28 @@ def rules_from(setup: SetUp) -> AnyRules:
     if not isinstance(setup.get("rules"), dict):
         raise ValueError(f"rules must be a table of rules, not {brief(setup.get('rules'))}")
     return game.rules_type.from_dict(setup["rules"])
+
+
+def start_from(setup: SetUp, rules: AnyRules) -> Value:
+    """The position that a table's games or a saved game started from, or else the rules themselves."""
+    if "start" not in setup:
+        return rules
+    with errors_about("start"):
+        try:
+            return game_of(rules).position_from_dict(rules, setup["start"])
+        except TypeError:
+            raise ValueError(f"expected the parts of a position, not {brief(setup['start'])}") from None
+
+
+def rules_and_start(source: Value) -> tuple[AnyRules, Value]:
+    """Where rules go, a position will do. Every game then starts from it."""
+    is_position = isinstance(source, RuledPosition)
+    rules, start = (source.rules, source) if is_position else (source, None)
+    game_of(rules)
+    rules.house.check_present()
+    if is_position and source.over:
+        raise ValueError("cannot start from a position in which the game is over")
+    return rules, start
 
 
 def find_strategy(game: AnyGame, given: StrategyLike) -> Strategy:

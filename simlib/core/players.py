@@ -12,7 +12,8 @@ from simlib.core import interrupts
 from simlib.core.checks import brief, warn
 from simlib.core.crossing import Tables, address_of, compiling, types
 from simlib.core.jit import NumbaObject, Record, compiled
-from simlib.core.rules import BaseRules
+from simlib.core.rules import BaseRules, rule_fields
+from simlib.core.shortcuts import Shortcut
 from simlib.core.strategy import Moves, Strategy, StrategyError
 
 Types = tuple[NumbaObject, ...]
@@ -33,7 +34,14 @@ class Player:
     def caveat(self) -> str:
         """Which of the rules the strategy does not plan for, if any."""
         shortcut = self.strategy.shortcut
+        if shortcut is None and self.is_trusted:  # It looks only at the engine's moves and turns.
+            shortcut = Shortcut("", tuple(rule_fields(type(self.rules))))
         return replace(shortcut, name=self.strategy.name).caveat(self.rules) if shortcut else ""
+
+    @cached_property
+    def is_trusted(self) -> bool:
+        """Whether it is compiled code of our own."""
+        return self.is_compiled and not self.strategy.is_users
 
     @cached_property
     def is_compiled(self) -> bool:
@@ -43,7 +51,7 @@ class Player:
     def tables(self) -> Tables:
         if self.strategy.is_users:
             return read_only(self._users_tables)
-        return _our_tables(self.strategy, self.rules)
+        return _our_tables(self.strategy, self.rules.built_in())
 
     @cached_property
     def _users_tables(self) -> Tables:

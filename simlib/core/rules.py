@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
-from functools import cache
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, lru_cache, wraps
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from simlib.core.checks import flag, one_of, warn, whole
+from simlib.core.house import NO_HOUSE, House, Offered
+from simlib.core.toml_text import as_meant
 
 Value = Any  # What a user may give a rule or a parameter. `Rules` checks it.
 Json = Any  # What `json.loads` gives, until it has been checked.
@@ -33,6 +36,7 @@ class Rule(NamedTuple):
     about: str
     span: tuple[int, int] | None  # The lowest and the highest value of a whole number.
     parse: Callable[[str], Value]  # From text that a person typed. None stands for the default.
+    choices: tuple[str, ...]  # Of a rule that is a word.
 
 
 def rule(
@@ -40,14 +44,20 @@ def rule(
     about: str,
     span: tuple[int, int] | None = None,
     parse: Callable[[str], Value] = typed_number,
+    choices: tuple[str, ...] = (),
 ) -> Value:
     """A field of `Rules`."""
-    return field(default=default, metadata={"rule": Rule(default, about, span, parse)})
+    return field(default=default, metadata={"rule": Rule(default, about, span, parse, choices)})
+
+
+def house_rules() -> Value:
+    """The field `house`, for a game whose positions are `RuledPosition`s."""
+    return field(default=NO_HOUSE)
 
 
 def rule_fields(kind: "type[BaseRules]") -> dict[str, Rule]:
     """The rules that the game's engine plays by. A user's subclass cannot add to them."""
-    return {each.name: each.metadata["rule"] for each in fields(_games_own(kind))}
+    return {each.name: each.metadata["rule"] for each in fields(_games_own(kind)) if each.metadata}
 
 
 def _games_own(kind: type) -> type:
@@ -59,12 +69,18 @@ def in_words(name: str, value: object) -> str:
     words = name.replace("_", " ")
     if isinstance(value, bool):
         return words if value else f"no {words}"
+    if isinstance(value, House):
+        return " and ".join(value.in_words()) or "no house rule"
     return f"{words} {getattr(value, 'name', value)}"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class BaseRules:
+    house = NO_HOUSE  # The typed house rules, in a game that has this field.
+
     def __post_init__(self) -> None:
+        if not isinstance(self.house, House):
+            self._set("house", House(self.house))
         known = rule_fields(type(self))
         for name, each in known.items():
             value = getattr(self, name)
@@ -72,7 +88,9 @@ class BaseRules:
                 self._set(name, flag(name, value))
             elif each.span and not (value is None and each.default is None):
                 self._set(name, whole(name, value, *each.span))
-        if added := [each.name for each in fields(self) if each.name not in known]:
+            elif each.choices:
+                self._set(name, one_of(name, value, {choice: choice for choice in each.choices}))
+        if added := [each.name for each in fields(self) if each.name not in (*known, "house")]:
             warn(
                 f"{type(self).__name__} adds {', '.join(added)}, which the engine does not know. "
                 "That changes no rule of the game, and is not recorded with its results."
@@ -86,25 +104,51 @@ class BaseRules:
         """How many play."""
         return 1
 
+    def built_in(self) -> Self:
+        """These rules without the typed ones."""
+        return self._under(NO_HOUSE) if self.house else self
+
+    def supplied(self, house: Offered) -> Self:
+        """Rules from a file, with the user's code for the house rules that it names."""
+        found = self.house.supplied(house)
+        return self._under(found) if found else self
+
+    def _under(self, house: Value) -> Self:
+        return replace(self, house=house)  # type: ignore[call-arg]
+
     def changes(self) -> dict[str, Value]:
         """The fields that differ from the standard game."""
         standard = _standard(_games_own(type(self)))
-        values = {name: getattr(self, name) for name in rule_fields(type(self))}
+        values = {name: getattr(self, name) for name in (*rule_fields(type(self)), "house")}
         return {name: value for name, value in values.items() if value != getattr(standard, name)}
 
     def changes_in_words(self) -> list[str]:
         return [in_words(name, value) for name, value in self.changes().items()]
 
     def to_dict(self) -> dict[str, Json]:
-        """Every field, as JSON can hold it."""
-        return {name: getattr(self, name) for name in rule_fields(type(self))}
+        """Every field, as JSON can hold it. Typed house rules are only named."""
+        values = {name: getattr(self, name) for name in rule_fields(type(self))}
+        values = {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+        return values | ({"house": self.house.to_list()} if self.house else {})
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Json]) -> Self:
         """The reverse of `to_dict`. A field that is left out keeps its default."""
         for name in values:
-            one_of("rule", name, rule_fields(cls))
-        return cls(**values)
+            one_of("rule", name, {each.name: each for each in fields(_games_own(cls))})
+        named = {"house": House.named_in(values["house"])} if "house" in values else {}
+        return cls(**{**values, **named})
+
+    def to_typed(self) -> dict[str, Json]:
+        """For a rules file: the fields that differ from the standard game."""
+        return {name: value for name, value in self.to_dict().items() if name in self.changes()}
+
+    @classmethod
+    def read_typed(cls, name: str, value: Json, folder: Path) -> Json:
+        """What `from_dict` takes, for a value that a person typed in a rules file in this folder."""
+        known = rule_fields(cls)
+        value = as_meant(value)
+        return known[name].parse(value) if name in known and isinstance(value, str) else value
 
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.changes().items())})"
@@ -113,6 +157,21 @@ class BaseRules:
 @cache
 def _standard(make: Callable[[], BaseRules]) -> BaseRules:
     return make()
+
+
+def per_rules(work: Callable[[Value], T]) -> Callable[[Value], T]:
+    """Cache what is worked out from rules. Hashing them is slow, so the latest are tried by identity."""
+    cached = lru_cache(maxsize=256)(work)
+    latest: tuple[object, Value] = None, None
+
+    @wraps(work)
+    def found(rules: BaseRules) -> T:
+        nonlocal latest
+        if (known := latest)[0] is not rules:
+            known = latest = rules, cached(rules)
+        return known[1]
+
+    return found
 
 
 R = TypeVar("R", bound=BaseRules)

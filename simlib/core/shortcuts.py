@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from simlib.core.house_rule import name_of
 from simlib.core.rules import BaseRules
 
 
@@ -21,8 +22,9 @@ class Shortcut:
     exact: bool = False  # A solver refuses other rules. An estimate is only labelled.
 
     def ignored(self, rules: BaseRules) -> list[str]:
-        """The fields that differ from the standard game, and that it takes no account of."""
-        return [name for name in rules.changes() if name not in self.understands]
+        """The fields that differ from the standard game and that it takes no account of, and typed rules."""
+        fields = [name for name in rules.changes() if name not in (*self.understands, "house")]
+        return [*fields, *(f"the house rule {name_of(rule)}" for rule in rules.house)]
 
     def check(self, rules: BaseRules) -> None:
         if self.exact and (ignored := self.ignored(rules)):

@@ -1,54 +1,61 @@
 """Building a position from its parts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from simlib.core.checks import brief, listed, whole
+from simlib.core.rules import Json
+from simlib.crocodile_hop.cells import CellLike, cell_numbers, packed_suits, suit_number
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE, State
 from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import CELLS, COLUMNS, ROWS, Rules, Suit
+from simlib.crocodile_hop.rules import CELLS, ROWS, Rules
 
 
 def position(
     *,
-    pads: Iterable[Sequence[int]],
-    frogs: Sequence[Sequence[int] | None],
-    face_up: Sequence[Sequence[int] | None],
+    pads: Iterable[CellLike],
+    frogs: Sequence[CellLike | None],
+    face_up: Sequence[CellLike | None],
     face_down: Sequence[int],
-    resting: int | None = None,
+    resting: int | str | None = None,
     rules: Rules | None = None,
     suits: Sequence[Sequence[int | str]] | None = None,
+    notes: Mapping[str, float] | None = None,
 ) -> Position:
     """A position from its parts, refused if it cannot occur under `rules`.
 
-    `resting` is the frog that hopped last. `suits` gives each row's suits, and changes only their names.
+    A pad is (row, column), or a name such as "3 of moons". `suits` gives each row's suits, and so where those
+    names lie: by default every row is in suit order. `resting` is the frog that hopped last.
     """
     rules = Rules() if rules is None else rules
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be Crocodile Hop's Rules, not {brief(rules)}")
-    pad_cells = _cells("pads", listed("pads", pads, ordered=False))
+    layout = packed_suits([range(4)] * ROWS if suits is None else suits)
+    pad_cells = cell_numbers("pads", listed("pads", pads, ordered=False), layout)
     if NOWHERE in pad_cells:
         raise ValueError("pads must hold cells, not None")
-    frog_cells = _cells("frogs", listed("frogs", frogs, 4), pad_cells)
-    tiles = _cells("face_up", listed("face_up", face_up, 2), pad_cells)
+    frog_cells = cell_numbers("frogs", listed("frogs", frogs, 4), layout, pad_cells)
+    tiles = cell_numbers("face_up", listed("face_up", face_up, 2), layout, pad_cells)
     down = [whole("face_down", n, 0, rules.pile_size - 1) for n in listed("face_down", face_down, 2)]
     if any(tile == NOWHERE and count for tile, count in zip(tiles, down, strict=True)):
         raise ValueError(f"face_down is {down}, but a pile with no face-up tile has none face down")
-    hopper = NOBODY if resting is None else _suit("resting", resting)
+    hopper = NOBODY if resting is None else suit_number("resting", resting)
 
     mask, packed = sum(1 << cell for cell in pad_cells), int.from_bytes(bytes(frog_cells), "little")
     state = State(mask, packed, (tiles[0], tiles[1]), (down[0], down[1]), hopper)
-    built = Position(rules, state, _packed_suits([range(4)] * ROWS if suits is None else suits))
+    built = Position(rules, state, layout, rules.house.notes.changed({} if notes is None else notes))
     _check_history(built, hopper)
     return built
 
 
 def _check_history(built: Position, hopper: int) -> None:
     played, pads = built.turn - 1, len(built.pads)
-    expected = CELLS - 1 - built.rules.thrill_seeker - played
+    expected = CELLS - built.rules.pads_out - played
     if pads != expected:
         raise ValueError(
             f"pads has {pads} cells, but with {built.turns_left} turns left these rules leave {expected}"
         )
+    if built.rules.house:  # A typed rule may move the frogs in any way.
+        return
     lost = built.frogs.count(None)
     if lost > 2 * played:
         raise ValueError(f"frogs has {lost} lost after {played} turns, but a turn costs two at the most")
@@ -56,32 +63,12 @@ def _check_history(built: Position, hopper: int) -> None:
         raise ValueError(f"resting is {hopper}, but no frog has hopped before the first turn")
 
 
-def _cells(field: str, given: tuple[object, ...], pads: list[int] | None = None) -> list[int]:
-    cells: list[int] = []
-    for each in given:
-        cell = NOWHERE
-        if each is not None:
-            row, column = listed(f"a cell of {field}", each, 2)
-            cell = whole(f"a row of {field}", row, 0, ROWS - 1) * COLUMNS
-            cell += whole(f"a column of {field}", column, 0, COLUMNS - 1)
-            if cell in cells:
-                raise ValueError(f"{field} has {divmod(cell, COLUMNS)} twice")
-            if pads is not None and cell not in pads:
-                raise ValueError(f"{field} has {divmod(cell, COLUMNS)}, where there is no pad")
-        cells.append(cell)
-    return cells
-
-
-def _suit(field: str, suit: object) -> int:
-    if isinstance(suit, str) and suit.upper() in Suit.__members__:
-        return int(Suit[suit.upper()])
-    return whole(field, suit, 0, 3)
-
-
-def _packed_suits(rows: object) -> int:
-    flat: list[int] = []
-    for row in listed("suits", rows, ROWS):
-        flat += [_suit("a suit of suits", suit) for suit in listed("a row of suits", row, COLUMNS)]
-        if len(set(flat[-COLUMNS:])) != COLUMNS:
-            raise ValueError(f"a row of suits must hold each suit once, not {brief(row)}")
-    return sum(suit << 2 * cell for cell, suit in enumerate(flat))
+def parts_of(built: Position) -> dict[str, Json]:
+    """What `position` takes, as JSON holds it."""
+    cells = {"pads": built.pads, "frogs": built.frogs, "face_up": built.face_up}
+    return {name: [cell and list(cell) for cell in each] for name, each in cells.items()} | {
+        "face_down": list(built.face_down),
+        "resting": None if built.resting is None else str(built.resting),
+        "suits": [[str(suit) for suit in row] for row in built.suits],
+        "notes": dict(built.notes),
+    }

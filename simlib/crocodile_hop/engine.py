@@ -1,4 +1,4 @@
-"""The rules of Crocodile Hop as pure compiled functions. C1 to C6 are the rulings in docs/rules.md.
+"""The rules of Crocodile Hop as pure compiled functions. C1 to C7 are the rulings in docs/rules.md.
 
 A cell is a number, and a set of cells is a mask with those bits set:
 
@@ -15,7 +15,6 @@ A cell is a number, and a set of cells is a mask with those bits set:
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ import numpy as np
 
 from simlib.core.jit import Record, Records, bit_count, compiled, inlined, trailing_zeros
 from simlib.core.rng import below, draw
-from simlib.core.rules import rule_fields
+from simlib.core.rules import per_rules, rule_fields
 from simlib.core.strategy import Moves
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, ROWS, Rules
 
@@ -82,14 +81,14 @@ def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
             yield down * distance, right * distance, landing
 
 
-@lru_cache(maxsize=256)
+@per_rules
 def compiled_rules(rules: Rules) -> Records:
     """An array of one `RulesRecord`. It is shared, so nothing may write to it."""
     record = np.zeros(1, _RULES)
     for cell, rank in product(range(CELLS), range(ROWS)):
         record["reach"][0, cell, rank] = sum({1 << landing for *_, landing in hops(rules, cell, rank)})
     for name in _FIELDS:
-        record[name] = getattr(rules, name)
+        record[name] = rules.pads_out if name == "pads_removed" else getattr(rules, name)
     return record
 
 
@@ -104,13 +103,19 @@ def deal(rules: RulesRecord, chance: int) -> tuple[State, int, tuple[int, int]]:
     left = right = 0
     for i in range(rules.pile_size):
         left, right = left << 5 | tiles[i], right << 5 | tiles[9 + i]
-    pads = POND & ~(1 << tiles[18]) & ~(rules.thrill_seeker << tiles[19])
 
     suits = 0
     for row in range(ROWS):
         order = below(draw(chance, CELLS + row), len(_SUIT_ORDERS))
         for column in range(COLUMNS):
             suits |= _SUIT_ORDERS[order, column] << 2 * (COLUMNS * row + column)
+
+    pads, of_one_suit = POND, 0
+    for tile in tiles[18 : 18 + rules.pads_removed]:
+        of_one_suit += suits >> 2 * tile & 3 == suits >> 2 * tiles[18] & 3
+        pads ^= 1 << (
+            tile if of_one_suit < ROWS else tiles[8]
+        )  # C7. With six pads out, tile 8 is in no pile.
 
     frogs = 0
     for frog in range(4):
@@ -123,6 +128,20 @@ def deal(rules: RulesRecord, chance: int) -> tuple[State, int, tuple[int, int]]:
 
     down = rules.pile_size - 1
     return State(pads, frogs, (tiles[0], tiles[9]), (down, down), NOBODY), suits, (left, right)
+
+
+@compiled
+def deal_hidden(state: State, chance: int) -> tuple[int, int]:
+    """The piles for a game that starts from this state: its unseen tiles, shuffled."""
+    tiles, left_over, piles = np.zeros(CELLS, np.int64), unseen(state), [0, 0]
+    for i in range(bit_count(left_over)):
+        j = below(draw(chance, i), i + 1)
+        tiles[i] = tiles[j]
+        tiles[j], left_over = trailing_zeros(left_over), left_over & left_over - 1
+    for i in range(state.face_down[0] + state.face_down[1]):
+        pile = int(i >= state.face_down[0])
+        piles[pile] = piles[pile] << 5 | tiles[i]
+    return piles[0], piles[1]
 
 
 @compiled

@@ -16,14 +16,17 @@ FRAME = np.dtype(
         ("face_down", "i8", 2),
         ("resting", "i8"),
         ("suits", "i8"),
+        ("ended", "i8"),  # By a house rule.
         ("turn", "i8"),
         ("score", "i8"),
         ("turns_left", "i8"),
         ("codes", "i8", MAX_MOVES),  # Of the legal moves.
         ("piles", "i8", 2),  # The secret, which no position holds.
+        ("picked", "i8"),  # The index of the move that led here.
+        ("played", "i8"),  # Turns since the game's first position.
     ]
 )
-HEAD = 11  # The integers before `codes`.
+HEAD = 12  # The integers before `codes`.
 
 
 def new_frames() -> Records:
@@ -34,8 +37,9 @@ def new_moves() -> Moves:
     return np.zeros(2 * MAX_MOVES, MOVE)  # With room for the copy that a user's strategy gets.
 
 
-def write_state(frames: Records, state: State) -> None:
-    frames.view(np.int64)[:7] = (state.pads, state.frogs, *state.face_up, *state.face_down, state.resting)
+def write_state(frames: Records, state: State, suits: int, ended: bool) -> None:
+    words = (state.pads, state.frogs, *state.face_up, *state.face_down, state.resting, suits, ended)
+    frames.view(np.int64)[: len(words)] = words
 
 
 @inlined
@@ -52,7 +56,7 @@ def put_position(rules: RulesRecord, frame: Record, state: State, moves: Moves) 
     frame.face_down[0], frame.face_down[1] = state.face_down
     frame.score, frame.turns_left = engine.score(state), engine.turns_left(state)
     frame.turn = 2 * rules.pile_size - frame.turns_left + 1
-    n = engine.legal_moves(rules, state, moves)
+    n = 0 if frame.ended else engine.legal_moves(rules, state, moves)
     for i in range(n):
         frame.codes[i] = move_code(moves, i)
     return n

@@ -7,7 +7,8 @@ import pandas as pd
 from simlib.core.game import Advice, Game, register
 from simlib.core.jit import Records
 from simlib.core.measure import Measure
-from simlib.crocodile_hop import tables
+from simlib.core.rules import Json
+from simlib.crocodile_hop import building, tables
 from simlib.crocodile_hop.drawing import picture  # noqa: F401  It lets positions draw themselves.
 from simlib.crocodile_hop.measures import MEASURES
 from simlib.crocodile_hop.players.advice import advise
@@ -41,6 +42,12 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
 
     def advise(self, position: Position) -> list[Advice]:
         return advise(position)
+
+    def position_to_dict(self, position: Position) -> dict[str, Json]:
+        return building.parts_of(position)
+
+    def position_from_dict(self, rules: Rules, parts: Mapping[str, Json]) -> Position:
+        return building.position(rules=rules, **parts)
 
 
 GAME = register(CrocodileHop())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simlib.core.crossing import ask, entry, entry_with
-from simlib.core.jit import Record, Records, compiled, inlined
+from simlib.core.jit import Record, Records, compiled, compiled_with, inlined
 from simlib.core.rng import CHANCE, CHOICES, draw, stream
 from simlib.core.strategy import Moves
 from simlib.crocodile_hop.engine import (
@@ -14,6 +14,7 @@ from simlib.crocodile_hop.engine import (
     View,
     cell_of,
     deal,
+    deal_hidden,
     legal_moves,
     of_pile,
     score,
@@ -22,6 +23,8 @@ from simlib.crocodile_hop.engine import (
 )
 from simlib.crocodile_hop.frames import put_position, state_in
 
+# `lost_turn` is 0 for a frog that lives, and -1 for one that was missing from the start. `cause` is 0 for
+# eaten, 1 for water, and -1 for a frog that a house rule took.
 ROW = np.dtype([("score", "i1"), ("lost_turn", "i1", 4), ("cause", "i1", 4)])
 _SMALL = ("turn", "choices", "pile", "tile", "suit", "frog", "start", "landing", "left", "right", "score")
 TURN = np.dtype([("game", "i4"), *((name, "i2") for name in _SMALL)])
@@ -32,7 +35,6 @@ def play_games(
     record: Records,
     shown: Records,
     seats: Records,
-    clairvoyant: bool,
     moves: Moves,
     seed: int,
     first: int,
@@ -43,7 +45,7 @@ def play_games(
     for i in range(len(rows)):
         game, row = first + i, rows[i]
         state, suits, piles = deal(rules, stream(seed, game, CHANCE))
-        choices, seen = stream(seed, game, CHOICES), piles if clairvoyant else (0, 0)
+        choices, seen = stream(seed, game, CHOICES), piles if seats[0].clairvoyant else (0, 0)
         turn = 0
         while turns_left(state):
             turn, n = turn + 1, legal_moves(rules, state, moves)
@@ -60,7 +62,31 @@ def set_up(record: Records, frames: Records, moves: Moves, seed: int, game: int)
     """Deal into the frame. Returns the number of legal moves."""
     frame = frames[0]
     state, frame.suits, (frame.piles[0], frame.piles[1]) = deal(record[0], stream(seed, game, CHANCE))
+    frame.ended, frame.played = False, 0
     return put_position(record[0], frame, state, moves)
+
+
+@entry
+def deal_to_position(frames: Records, seed: int, game: int) -> None:
+    frame = frames[0]
+    frame.piles[0], frame.piles[1] = deal_hidden(state_in(frame), stream(seed, game, CHANCE))
+    frame.played = 0
+
+
+@entry_with(_nrt=False)
+def take_up(record: Records, frames: Records, moves: Moves, rows: Records, turns: Records) -> int:
+    """Record the frame's position as the outcome of the latest turn. Returns the number of legal moves."""
+    frame, row, state = frames[0], rows[0], state_in(frames[0])
+    n = put_position(record[0], frame, state, moves)
+    for frog in range(4):
+        if cell_of(state, frog) != NOWHERE:
+            row.lost_turn[frog], row.cause[frog] = 0, 0
+        elif not row.lost_turn[frog]:
+            row.lost_turn[frog], row.cause[frog] = frame.turn - 1 if frame.played else -1, -1
+    row.score = frame.score
+    if 0 < frame.played <= len(turns):
+        turns[frame.played - 1].score = frame.score
+    return n
 
 
 @entry_with(_nrt=False)
@@ -75,28 +101,54 @@ def advance(
     turns: Records,
 ) -> int:
     """Play one of the frame's `n` moves. Returns the number of legal moves after it."""
-    rules, frame = record[0], frames[0]
-    state, piles, turn = state_in(frame), (frame.piles[0], frame.piles[1]), frame.turn
-    state = _play_turn(rules, state, frame.suits, piles, moves[pick], n, game, turn, rows[0], turns, turn - 1)
+    return _advance(record[0], frames[0], moves, n, pick, game, rows[0], turns)
+
+
+@entry_with(_nrt=False)
+def play_on(
+    record: Records,
+    frames: Records,
+    moves: Moves,
+    n: int,
+    seats: Records,
+    most: int,
+    seed: int,
+    game: int,
+    rows: Records,
+    turns: Records,
+) -> int:
+    """`advance`, for up to so many turns, with the moves of a strategy of our own."""
+    rules, frame, choices = record[0], frames[0], stream(seed, game, CHOICES)
+    while n and most:
+        view = View(rules, state_in(frame), frame.suits, _piles_shown(frame, seats[0]))
+        pick = ask(seats[0], view, moves, n, draw(choices, frame.turn))
+        n = _advance(rules, frame, moves, n, pick, game, rows[0], turns)
+        most -= 1
+    return n
+
+
+@compiled_with(_nrt=False)
+def _advance(
+    rules: RulesRecord, frame: Record, moves: Moves, n: int, pick: int, game: int, row: Record, turns: Records
+) -> int:
+    state, piles, move = state_in(frame), (frame.piles[0], frame.piles[1]), moves[pick]
+    state = _play_turn(rules, state, frame.suits, piles, move, n, game, frame.turn, row, turns, frame.played)
+    frame.played, frame.picked = frame.played + 1, pick
     return put_position(rules, frame, state, moves)
 
 
 @entry_with(_nrt=False)
 def choose(
-    shown: Records,
-    frames: Records,
-    moves: Moves,
-    n: int,
-    seats: Records,
-    clairvoyant: bool,
-    seed: int,
-    game: int,
+    shown: Records, frames: Records, moves: Moves, n: int, seats: Records, seed: int, game: int
 ) -> int:
     frame = frames[0]
-    view = View(
-        shown[0], state_in(frame), frame.suits, (frame.piles[0], frame.piles[1]) if clairvoyant else (0, 0)
-    )
+    view = View(shown[0], state_in(frame), frame.suits, _piles_shown(frame, seats[0]))
     return ask(seats[0], view, moves, n, draw(stream(seed, game, CHOICES), frame.turn))
+
+
+@inlined
+def _piles_shown(frame: Record, seat: Record) -> tuple[int, int]:
+    return (frame.piles[0], frame.piles[1]) if seat.clairvoyant else (0, 0)
 
 
 @inlined

@@ -10,9 +10,17 @@ def _lost(cause: str) -> Column:
 
 
 MEASURES = {
-    "score": Measure("Mean score", "Points of the frogs left at the end, out of 10.", lambda g: g.score),
-    "win": Measure("Wins", "Games that score 9 or 10.", lambda g: g.score >= WIN, percent=True),
-    "perfect": Measure("Perfect games", "Games that score 10.", lambda g: g.score == PERFECT, percent=True),
-    "eaten": Measure("Frogs eaten a game", "Frogs on a pad that the crocodile ate.", _lost("eaten")),
-    "water": Measure("Frogs in the water a game", "Frogs that had to hop into the water.", _lost("water")),
+    "score": Measure(
+        "Mean score", lambda g: g.score, definition="Points of the frogs left at the end, out of 10."
+    ),
+    "win": Measure("Wins", lambda g: g.score >= WIN, percent=True, definition="Games that score 9 or 10."),
+    "perfect": Measure(
+        "Perfect games", lambda g: g.score == PERFECT, percent=True, definition="Games that score 10."
+    ),
+    "eaten": Measure(
+        "Frogs eaten a game", _lost("eaten"), definition="Frogs on a pad that the crocodile ate."
+    ),
+    "water": Measure(
+        "Frogs in the water a game", _lost("water"), definition="Frogs that had to hop into the water."
+    ),
 }

@@ -1,20 +1,23 @@
 """Positions, moves and turns as people read them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from types import EllipsisType
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from simlib.core import referee
+from simlib.core import positions
+from simlib.core.checks import listed
+from simlib.core.house import NO_HOUSE, Notes
 from simlib.core.jit import Records
 from simlib.core.strategy import Moves
 from simlib.core.svg import drawing_of
 from simlib.crocodile_hop import frames
-from simlib.crocodile_hop.engine import State, compiled_rules
+from simlib.crocodile_hop.cells import Cell, CellLike, cell_numbers, suit_number
+from simlib.crocodile_hop.engine import NOBODY, State, compiled_rules
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, RANKS, ROWS, Rules, Suit, verdict
-
-Cell = tuple[int, int]
 
 # By the engine's numbers, in which the last of each stands for none.
 _CELLS: tuple[Cell | None, ...] = (*(divmod(cell, COLUMNS) for cell in range(CELLS)), None)
@@ -41,44 +44,83 @@ _CODES = {move: code for code, move in _MOVES.items()}
 
 
 @dataclass(frozen=True, repr=False)
-class Position:
+class Position(positions.RuledPosition[Move]):
     """All that the player knows. A cell is (row, column), and a tile goes by the cell of its pad."""
 
     rules: Rules
     _state: State
     _suits: int
+    notes: Notes = NO_HOUSE.notes
+    _ended: bool = False
     turn: int = field(init=False, compare=False)  # The turn to be played, from 1.
     score: int = field(init=False, compare=False)
     turns_left: int = field(init=False, compare=False)
-    moves: tuple[Move, ...] = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
         """Ask the engine for all that follows from the state."""
         frame = frames.new_frames()
-        frames.write_state(frame, self._state)
-        frame["suits"] = self._suits
+        self._write_state(frame)
         n = frames.complete(compiled_rules(self.rules), frame, frames.new_moves())
-        vars(self).update(vars(self._read(self.rules, frame.view(np.int64)[: frames.HEAD + n].tolist())))
+        words = frame.view(np.int64)[: frames.HEAD + n].tolist()
+        vars(self).update(vars(self._read(self.rules, words, self.notes or self.rules.house.notes)))
 
     @classmethod
-    def _read(cls, rules: Rules, words: list[int]) -> Self:
+    def _read(cls, rules: Rules, words: list[int], notes: Notes) -> Self:
         """From the integers of a frame, as far as its last legal move."""
-        pads, frogs, up_0, up_1, down_0, down_1, resting, suits, turn, score, turns_left, *codes = words
-        position = object.__new__(cls)
+        pads, frogs, up_0, up_1, down_0, down_1, resting, suits, ended, turn, score, left, *codes = words
+        position, legal = object.__new__(cls), tuple(map(_MOVES.__getitem__, codes))
         vars(position).update(
             rules=rules,
             _state=State(pads, frogs, (up_0, up_1), (down_0, down_1), resting),
             _suits=suits,
+            notes=notes,
+            _ended=ended > 0,
             turn=turn,
             score=score,
-            turns_left=turns_left,
-            moves=tuple(map(_MOVES.__getitem__, codes)),
+            turns_left=left,
+            _legal=legal,
         )
+        if not rules.house.banning:
+            vars(position)["moves"] = legal
         return position
 
+    def replace(
+        self,
+        *,
+        frogs: Sequence[CellLike | None] | None = None,
+        resting: int | str | EllipsisType | None = ...,
+        notes: Mapping[str, float] | None = None,
+        over: bool | None = None,
+    ) -> "Position":
+        """A checked copy. `notes` holds only those that change. `over=True` ends the game at its score.
+
+        `frogs` has None for a frog that is lost, and `resting=None` lets every frog hop.
+        """
+        new_notes, ended, state = self._changed_notes(notes), self._changed_end(over), self._state
+        if frogs is None and resting is ... and ended == self._ended:
+            return self._with(notes=new_notes)
+        if frogs is not None:
+            pads = [cell for cell in range(CELLS) if state.pads >> cell & 1]
+            cells = cell_numbers("frogs", listed("frogs", frogs, 4), self._suits, pads)
+            state = state._replace(frogs=int.from_bytes(bytes(cells), "little"))
+        if resting is not ...:
+            state = state._replace(resting=NOBODY if resting is None else suit_number("resting", resting))
+        return Position(self.rules, state, self._suits, new_notes, ended)
+
+    @property
+    def _tiles(self) -> tuple[object, ...]:
+        """All that a house rule cannot change once the game has begun."""
+        return self._state.pads, self._state.face_up, self._state.face_down, self._suits
+
+    def _write_state(self, frame: Records) -> None:
+        frames.write_state(frame, self._state, self._suits, self._ended)
+
     def _write(self, frame: Records, moves: Moves) -> None:
-        frames.write_state(frame, self._state)
-        frame["suits"], frame["turn"] = self._suits, self.turn
+        self._write_state(frame)
+        frame["turn"] = self.turn
+        self._write_moves(moves)
+
+    def _write_moves(self, moves: Moves) -> None:
         moves.view(np.int64)[: len(self.moves)] = [_CODES[move] << 32 for move in self.moves]
 
     def _for_engine(self) -> tuple[Records, Records, Moves]:
@@ -120,7 +162,7 @@ class Position:
 
     @property
     def over(self) -> bool:
-        return self.turns_left == 0
+        return self.turns_left == 0 or self._ended
 
     def _splashes(self, pile: int, frog: int) -> tuple[Cell, ...]:
         """Where this frog's hop with this pile's tile would end in the water."""
@@ -149,29 +191,34 @@ class Position:
             for row in range(ROWS)
         ]
         if self.over:
-            return "\n".join([f"Game over, score {self.score}: {verdict(self.score)}", *pond])
+            return "\n".join(
+                [f"Game over, score {self.score}: {verdict(self.score)}", *pond, *self._notes_in_words()]
+            )
         piles = [
             f"pile {pile}: {self.name_of(tile)}, {down} face down"
             for pile, (tile, down) in enumerate(zip(self.face_up, self.face_down, strict=True))
         ]
         resting = "" if self.resting is None else f", {self.resting} frog resting"
-        return "\n".join([f"Turn {self.turn}, score {self.score}{resting}", *pond, *piles])
+        return "\n".join(
+            [f"Turn {self.turn}, score {self.score}{resting}", *pond, *piles, *self._notes_in_words()]
+        )
 
 
 @dataclass(frozen=True)
-class Turn(referee.Turn[Position, Move]):
+class Turn(positions.Turn[Position, Move]):
     """A move and what came of it."""
 
     @property
     def lost(self) -> dict[Suit, str]:
-        """Each frog lost in this turn, and how: "eaten" or "water"."""
-        return {
-            frog: "water" if frog == self.move.frog and not self.move.landing else "eaten"
-            for frog in Suit
-            if self.before.frogs[frog] and not self.after.frogs[frog]
-        }
+        """Each frog lost in this turn, and how: "eaten", "water", or by a house "rule"."""
+        lost, eaten = {}, self.before.face_up[self.move.pile]
+        for frog, before, after in zip(Suit, self.before.frogs, self.after.frogs, strict=True):
+            if before and not after:
+                cell = self.move.landing if frog == self.move.frog else before
+                lost[frog] = "water" if cell is None else "eaten" if cell == eaten else "rule"
+        return lost
 
     def __str__(self) -> str:
-        fates = {"eaten": "is eaten", "water": "is lost"}
+        fates = {"eaten": "is eaten", "water": "is lost", "rule": "leaves the pond"}
         losses = "".join(f" The {frog} frog {fates[how]}." for frog, how in self.lost.items())
         return f"The {self.before.describe(self.move)}.{losses}"

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from simlib.core.rules import RulesOf, rule
+from simlib.core.house import House
+from simlib.core.rules import RulesOf, house_rules, rule
 
 if TYPE_CHECKING:
     from simlib.crocodile_hop.positions import Move, Position, Turn  # noqa: F401
@@ -49,3 +50,20 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     frogs_rest: bool = rule(True, "The frog that hopped last must rest")
     diagonals: bool = rule(True, "Frogs may hop diagonally")
     wrap: bool = rule(True, "The pond wraps round at its edges")
+    pads_removed: int | None = rule(None, "Pads taken out at the start, in place of one", (0, 6))
+    house: House = house_rules()  # noqa: RUF009
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.thrill_seeker and self.pads_out != 2:
+            raise ValueError(f"thrill_seeker takes out 2 pads, so pads_removed cannot be {self.pads_removed}")
+        if (lasting := CELLS - self.pads_out - 2 * self.pile_size) < len(Suit):
+            raise ValueError(
+                f"pads_removed is {self.pads_removed}, so with piles of {self.pile_size} only "
+                f"{lasting} pads would last, and the frogs need 4: remove fewer, or lower pile_size"
+            )
+
+    @property
+    def pads_out(self) -> int:
+        """The pads taken out at the start, whether given or the usual number."""
+        return 1 + self.thrill_seeker if self.pads_removed is None else self.pads_removed

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from simlib.core.checks import brief, listed, one_of
+from simlib.core.checks import brief, listed, one_of, same
 from simlib.core.game import game_of
+from simlib.core.house import House
+from simlib.core.house_rule import HouseRule
 from simlib.core.rules import BaseRules, R, Value, in_words
 
 Grid = dict[str, tuple[Value, ...]]
@@ -13,16 +15,18 @@ Label = int | float | str
 
 
 def redesigned(rules: R, **changes: Value) -> R:
-    """These rules with any of the game's parameters changed. The manual's design lab lists them."""
+    """These rules with parameters changed: the game's, which the manual lists, or a typed house rule's."""
     game = game_of(rules)
+    house = House(changes["house"]) if "house" in changes else rules.house
     for name in changes:
-        one_of("parameter", name, dict.fromkeys(game.parameters()))
-    return game.redesigned(rules, changes)
+        one_of("parameter", name, dict.fromkeys([*game.parameters(), *house.parameters()]))
+    of_house = {name: changes.pop(name) for name in list(changes) if name not in game.parameters()}
+    return game.redesigned(rules, changes | {"house": house.changed(of_house)} if of_house else changes)
 
 
 def grid_of(rules: BaseRules, vary: Mapping[str, Iterable[Value]], *also: str) -> Grid:
     """The checked form of a table of parameters, each with its values."""
-    known = dict.fromkeys([*game_of(rules).parameters(), *also])
+    known = dict.fromkeys([*game_of(rules).parameters(), *rules.house.parameters(), *also])
     if not isinstance(vary, Mapping) or not vary:
         raise ValueError(f"vary must be a dict of parameters and their values, not {brief(vary)}")
     for name, values in vary.items():
@@ -37,8 +41,10 @@ def grid_of(rules: BaseRules, vary: Mapping[str, Iterable[Value]], *also: str) -
 
 def label(value: Value) -> Label:
     """A parameter's value as one cell of a table."""
+    if isinstance(value, HouseRule):
+        return House([value]).in_words()[0]
     if isinstance(value, list | tuple | range | np.ndarray):
-        return " ".join(str(label(part)) for part in value)
+        return " ".join(str(label(part)) for part in value) or "none"
     if isinstance(value, np.generic):
         return value.item()
     plain = getattr(value, "name", getattr(value, "__name__", value))
@@ -51,18 +57,11 @@ def told_apart(labels: Sequence[Label], things: Sequence[object]) -> list[Label]
     distinct: list[Label] = []
     for text, thing in zip(labels, things, strict=True):
         sharing = owners.setdefault(text, [])
-        if not any(_same(thing, other) for other in sharing):
+        if not any(same(thing, other) for other in sharing):
             sharing.append(thing)
-        number = next(n for n, other in enumerate(sharing, 1) if _same(thing, other))
+        number = next(n for n, other in enumerate(sharing, 1) if same(thing, other))
         distinct.append(text if number == 1 else f"{text} ({number})")
     return distinct
-
-
-def _same(one: object, other: object) -> bool:
-    try:
-        return one is other or bool(one == other)
-    except ValueError:  # Arrays, or things that hold them.
-        return False
 
 
 def described(changes: Mapping[str, Value]) -> str:

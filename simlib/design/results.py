@@ -10,7 +10,7 @@ from simlib.core.checks import plural
 from simlib.core.game import game_named
 from simlib.core.measure import UNFINISHED
 from simlib.core.rules import R, Value
-from simlib.study.wording import worded
+from simlib.study.wording import shown_as, worded
 
 
 class Design(NamedTuple, Generic[R]):
@@ -52,8 +52,7 @@ class Search(Generic[R]):
 
 
 def _miss_in_words(row: Value) -> str:
-    measure = game_named(row.game_name).measures().get(row.measure)
-    percent = measure is None or measure.percent
+    percent = shown_as(row).percent
     found = f"{row.target}: {worded(row, percent)}"
     if isnan(row.value):
         return found

@@ -6,6 +6,7 @@ the winners for the report.
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from math import log1p
 from typing import NamedTuple
 
@@ -15,14 +16,14 @@ from simlib.batch.simulate import game_numbers
 from simlib.core import interrupts
 from simlib.core.checks import MAX_SEED, brief, listed, one_of, whole
 from simlib.core.game import game_of
-from simlib.core.measure import UNFINISHED
+from simlib.core.measure import UNFINISHED, Measure
 from simlib.core.rules import BaseRules, R, Value
 from simlib.design.changes import described, grid_of, told_apart
 from simlib.design.results import Design, Search
 from simlib.design.space import Space, optimise
 from simlib.design.sweep import MAX_POINTS
 from simlib.design.targets import Measured, Target
-from simlib.design.trials import run_trials
+from simlib.design.trials import Trial, run_trials
 
 _SHORTLIST = 4  # For each design wanted.
 
@@ -143,6 +144,20 @@ def _stalls(targets: Sequence[Target], rows: Sequence[Measured]) -> bool:
     return _unfinished(targets, rows) > 0.5
 
 
+def _trials(design: BaseRules, targets: Sequence[Target], games: int, seed: int) -> list[Trial]:
+    """One for each target. Each takes every measure of the user's own that is wanted of its games."""
+    trials = [target.trial(design, games, seed) for target in targets]
+    own: dict[Trial, tuple[tuple[str, Measure], ...]] = {}
+    taken = list(game_of(design).measures())
+    names = told_apart(
+        [*taken, *(target.name for target in targets)], [*taken, *(each.measure for each in targets)]
+    )
+    for trial, target, name in zip(trials, targets, names[len(taken) :], strict=True):
+        if isinstance(target.measure, Measure):
+            own[trial] = (*own.get(trial, ()), (str(name), target.measure))
+    return [replace(trial, measures=own.get(trial, ())) for trial in trials]
+
+
 def measured_targets(
     designs: Sequence[BaseRules],
     targets: Sequence[Target],
@@ -152,7 +167,7 @@ def measured_targets(
     executor: Executor | None = None,
 ) -> list[list[Measured]]:
     """For each design, a row for each target. Targets that need the same games share them."""
-    wanted = [[target.trial(design, games, seed) for target in targets] for design in designs]
+    wanted = [_trials(design, targets, games, seed) for design in designs]
     needed = list(dict.fromkeys(trial for trials in wanted for trial in trials))
     found = dict(zip(needed, run_trials(needed, "Measuring designs", workers, executor), strict=True))
     measured = []

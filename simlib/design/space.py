@@ -51,7 +51,11 @@ class Space(Generic[R]):
     def new_values(self, name: str) -> list[int]:
         """The indices of a parameter's values, without one that the rules already have."""
         indices = list(range(len(self.grid[name])))
-        if name not in self.always and name in rule_fields(type(self.rules)):
+        if name not in self.always and name in (
+            *rule_fields(type(self.rules)),
+            "house",
+            *self.rules.house.parameters(),
+        ):
             for index in list(indices):
                 with suppress(ValueError):
                     if redesigned(self.rules, **{name: self.grid[name][index]}) == self.rules:

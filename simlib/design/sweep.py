@@ -12,6 +12,7 @@ from simlib.batch.simulate import game_numbers
 from simlib.core import interrupts
 from simlib.core.checks import errors_about
 from simlib.core.game import game_of
+from simlib.core.measure import Measures, own_measures
 from simlib.core.rules import BaseRules, Value
 from simlib.design.changes import described, grid_of, label, redesigned, told_apart
 from simlib.design.trials import Trial, run_trials
@@ -27,27 +28,34 @@ def sweep(
     *,
     games: int = 10_000,
     seed: int = 0,
+    measures: Measures | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
     """A row for each combination of `vary` and each measure, with its 95% interval.
 
     `vary` maps "strategy", or anything that `redesigned` takes, to its values. All points share the seed.
-    Finished points are cached, so a sweep that is stopped or widened goes on from where it was.
+    `measures` adds some of your own. Finished points are cached, unless they run any code of yours, so a
+    sweep that is stopped or widened goes on from where it was.
     """
     grid, games = grid_of(rules, vary, "strategy"), len(game_numbers(games, game_of(rules).referee.ROW))
     if (size := prod(map(len, grid.values()))) > MAX_POINTS:
         raise ValueError(f"vary has {size:,} combinations, and the limit is {MAX_POINTS:,}: try search")
     points, trials = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())], []
+    own = tuple(own_measures(measures).items())
     for point in points:  # All are checked before any is played.
         with errors_about(f"at {described(point)}"):
             design = redesigned(rules, **{name: value for name, value in point.items() if name != "strategy"})
-            trials.append(Trial(Batch.of(design, point.get("strategy", strategy), seed), games))
+            trials.append(Trial(Batch.of(design, point.get("strategy", strategy), seed), games, measures=own))
     labels = product(*(told_apart([label(value) for value in values], values) for values in grid.values()))
+    found = run_trials(trials, "Sweeping", workers, executor)
+    # A rule's own parameter may have the name of a column, such as "games". It then goes by its full name.
+    in_full = {where: name for name, where in rules.house.parameters().items() if "." in name}
+    names = [in_full[rules.house.parameters()[name]] if name in found[0] else name for name in grid]
     tables = [
-        table.assign(**dict(zip(grid, point, strict=True)))[[*grid, *table]]
-        for point, table in zip(labels, run_trials(trials, "Sweeping", workers, executor), strict=True)
+        table.assign(**dict(zip(names, point, strict=True)))[[*names, *table]]
+        for point, table in zip(labels, found, strict=True)
     ]
     table = pd.concat(tables, ignore_index=True)
-    table.attrs = {"varied": list(grid)}
+    table.attrs = {"varied": names}
     return table

@@ -9,6 +9,7 @@ import pandas as pd
 from simlib.batch.chunks import Batch, Strategies
 from simlib.core.checks import brief, one_of
 from simlib.core.game import game_of, known_games
+from simlib.core.measure import Measure
 from simlib.core.rules import BaseRules, Value
 from simlib.core.strategy import StrategyLike
 from simlib.design.trials import Trial
@@ -20,10 +21,11 @@ Measured = dict[str, Value]  # A row of a search's table.
 class Target:
     """A band for one measure when `strategy` plays, by default the game's baseline. Shares run from 0 to 1.
 
+    `measure` is a `Measure`, or the name of a row of `summarize`.
     The measure "wins", with `against`, is the share that `strategy` wins at a table of those, seats rotated.
     """
 
-    measure: str
+    measure: str | Measure
     low: float | None = None
     high: float | None = None
     _: KW_ONLY
@@ -31,23 +33,35 @@ class Target:
     against: StrategyLike | None = None
 
     def __post_init__(self) -> None:
-        names = [name for game in known_games() for name in game.measures()]
-        one_of("measure", self.measure, dict.fromkeys([*names, "wins"]))
+        if not isinstance(self.measure, Measure):
+            names = [name for game in known_games() for name in game.measures()]
+            one_of("measure", self.measure, dict.fromkeys([*names, "wins"]))
         if (self.measure == "wins") != (self.against is not None):
             raise ValueError(
-                f"the measure 'wins' and against go together, not {self.measure!r} and {brief(self.against)}"
+                f"the measure 'wins' and against go together, not {self.name!r} and {brief(self.against)}"
             )
         if not (bounds := [bound for bound in (self.low, self.high) if bound is not None]):
-            raise ValueError(f"the target for {self.measure} needs a low or a high")
-        for bound in bounds:
-            if not isinstance(bound, Real) or not isfinite(bound) or (self.percent and not 0 <= bound <= 1):
-                kind = "a share from 0 to 1" if self.percent else "a number"
-                raise ValueError(f"a bound of {self.measure} must be {kind}, not {brief(bound)}")
+            raise ValueError(f"the target for {self.name} needs a low or a high")
+        self._check_bounds(self.percent)
         if bounds != sorted(bounds):
-            raise ValueError(f"the target for {self.measure} has low {self.low} above high {self.high}")
+            raise ValueError(f"the target for {self.name} has low {self.low} above high {self.high}")
+
+    def _check_bounds(self, percent: bool) -> None:
+        lowest = -1 if isinstance(self.measure, Measure) and self.measure.less else 0
+        for bound in (bound for bound in (self.low, self.high) if bound is not None):
+            if not isinstance(bound, Real) or not isfinite(bound) or (percent and not lowest <= bound <= 1):
+                kind = f"a share from {lowest} to 1" if percent else "a number"
+                raise ValueError(f"a bound of {self.name} must be {kind}, not {brief(bound)}")
+
+    @property
+    def name(self) -> str:
+        return self.measure.label if isinstance(self.measure, Measure) else self.measure
 
     @property
     def percent(self) -> bool:
+        """Whether it is known to be a share before any game is played."""
+        if isinstance(self.measure, Measure):
+            return bool(self.measure.percent) and not self.measure.per
         found = (game.measures().get(self.measure) for game in known_games())
         return all(measure.percent for measure in found if measure)
 
@@ -55,7 +69,8 @@ class Target:
         game = game_of(rules)
         seats: Value = game.baseline if self.strategy is None else self.strategy
         if self.against is None:
-            one_of(f"measure of {game.title}", self.measure, game.measures(rules.seats))
+            if isinstance(self.measure, str):
+                one_of(f"measure of {game.title}", self.measure, game.measures(rules.seats))
         elif rules.seats == 1 or seats == self.against:
             raise ValueError(f"against needs a game with rivals, and another strategy than {brief(seats)}")
         else:
@@ -67,9 +82,13 @@ class Target:
 
     def row(self, trial: Trial, measures: pd.DataFrame) -> Measured:
         """This target, with what its trial measured."""
-        found = next(row for row in measures.to_dict("records") if row["measure"] == self.measure)
+        name = next((name for name, own in trial.measures if own is self.measure), self.measure)
+        found = next(row for row in measures.to_dict("records") if row["measure"] == name)
         names = list(dict.fromkeys(trial.batch.names))
-        if self.against is None:
+        if isinstance(self.measure, Measure):
+            self._check_bounds(found["percent"] and not self.measure.per)
+            label = f"{self.name}, with {', '.join(names)}"
+        elif self.against is None:
             label = f"{trial.batch.game.measures()[self.measure].label}, with {', '.join(names)}"
         else:
             label = f"Wins of {' against '.join(names)}"

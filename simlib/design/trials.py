@@ -11,6 +11,7 @@ from simlib.batch.chunks import Batch
 from simlib.batch.executors import check_executor, result_of, submit
 from simlib.batch.simulate import games_table
 from simlib.core import interrupts
+from simlib.core.measure import Measure
 from simlib.core.progress import progress
 from simlib.study.cached import cached_table, table_entry
 from simlib.study.summary import tidy
@@ -27,16 +28,19 @@ class Trial:
     batch: Batch
     games: int
     rotated: bool = False
+    measures: tuple[tuple[str, Measure], ...] = ()  # The user's own, by name.
 
     @property
     def key(self) -> list[object] | None:
-        """None for a strategy of the user's, since nothing says whether its code has changed."""
-        return [self.batch.setup(self.games), self.rotated] if self.batch.is_built_in else None
+        """None if it runs any code of the user's, since nothing says whether that has changed."""
+        is_ours = self.batch.is_all_ours and not self.measures
+        return [self.batch.setup(self.games), self.rotated] if is_ours else None
 
     def run(self, workers: int | None) -> pd.DataFrame:
         batch = self.batch
         if not self.rotated:
-            return measured({"": games_table(batch, range(self.games), workers)}).drop(columns="series")
+            games = games_table(batch, range(self.games), workers)
+            return measured({"": games}, measures=dict(self.measures)).drop(columns="series")
         rules = batch.game.rotations(batch.rules)[0]  # Only the seats rotate.
         found = tournament(rules, batch.strategies, games=self.games, seed=batch.seed, workers=workers)
         first = found.iloc[0]
@@ -54,7 +58,7 @@ def run_trials(
     def result(trial: Trial) -> pd.DataFrame:
         return result_of(futures[trial], step) if trial in futures else trial.run(workers)
 
-    remark = RESUMES if any(trial.batch.is_built_in for trial in trials) else ""
+    remark = RESUMES if any(trial.key for trial in trials) else ""
     with interrupts.deferred(remark), progress(label, len(trials), "set-ups") as step:
         try:
             for trial in dict.fromkeys(trials):

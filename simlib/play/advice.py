@@ -5,8 +5,8 @@ import pandas as pd
 from simlib.core import interrupts
 from simlib.core.checks import brief
 from simlib.core.game import Advice, game_of
+from simlib.core.positions import Position
 from simlib.core.progress import progress
-from simlib.core.referee import Position
 from simlib.core.rules import M
 from simlib.play.match import AnyMatch, Match
 
@@ -23,6 +23,8 @@ def advise(position: Position[M]) -> pd.DataFrame:
     if not hasattr(position, "moves") or not hasattr(position, "turn"):
         raise ValueError(f"position must be a game's Position, such as a Match's, not {brief(position)}")
     game = game_of(position.rules)
+    if not position.over and not position.moves:
+        raise ValueError("this position has no moves yet, since its dice are still to be rolled")
     table = pd.DataFrame([] if position.over else game.advise(position), columns=Advice._fields)
     table.insert(1, "in_words", [position.describe(move) for move in table.move])
     return _with_note(table if game.has_points else table.drop(columns="points"))

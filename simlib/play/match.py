@@ -9,11 +9,13 @@ from typing import Any, Generic, Self, cast, overload
 import pandas as pd
 
 from simlib.core import interrupts
-from simlib.core.checks import MAX_GAMES, MAX_SEED, brief, one_line, warn, whole
-from simlib.core.game import Game, fill_seats, find_strategy, game_of, rules_from
+from simlib.core.checks import MAX_GAMES, MAX_SEED, brief, errors_about, one_line, warn, whole
+from simlib.core.game import Game, fill_seats, find_strategy, game_of, rules_and_start, rules_from, start_from
+from simlib.core.house import Offered
 from simlib.core.players import Player
-from simlib.core.referee import P, Referee, T
-from simlib.core.rules import AnyRules, M, R, RulesOf
+from simlib.core.positions import P, RuledPosition, T
+from simlib.core.referee import Referee
+from simlib.core.rules import M, R, RulesOf, Value
 from simlib.core.strategy import StrategyLike
 
 
@@ -36,17 +38,25 @@ class Match(Generic[R, P, M, T]):
     """A game with its history. Undoing a move changes none of the tiles or dice to come.
 
     `seats` gives a strategy, None for a person, or a `Seat`, for every seat or as a list with one a seat.
+    In place of `rules`, a position starts the game there, and the seed decides the tiles or dice to come.
     """
 
     def __init__(
-        self, rules: RulesOf[R, P, M, T], seats: Seats = None, *, seed: int = 0, game: int = 0
+        self,
+        rules: RulesOf[R, P, M, T] | RuledPosition[M],
+        seats: Seats = None,
+        *,
+        seed: int = 0,
+        game: int = 0,
     ) -> None:
-        self._game: Game[R, P, M, T] = game_of(rules)
-        self.rules = cast(R, rules)
+        in_force, start = rules_and_start(rules)
+        self._game: Game[R, P, M, T] = game_of(in_force)
+        self.rules = cast(R, in_force)
+        self.start: P | None = start  # The position that it was given, if any.
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.game = whole("game", game, 0, MAX_GAMES)
         self._take_seats(seats)
-        self._first = self._referee.set_up()
+        self._first = self._referee.start(self.game)
         # Each turn with who played it. Those past `_played` have been undone, and can be redone.
         self._record: list[tuple[T, Seat]] = []
         self._played = 0
@@ -63,6 +73,7 @@ class Match(Generic[R, P, M, T]):
     @cached_property
     def _referee(self) -> Referee[R, P, M, T]:
         referee = self._game.referee(self.rules, self.seed)
+        referee.given = self.start
         referee.start(self.game)
         return referee
 
@@ -109,7 +120,7 @@ class Match(Generic[R, P, M, T]):
         if move not in position.moves:
             why = "the game is over" if self.over else f"it is not legal in turn {position.turn}"
             raise ValueError(f"cannot play {brief(move)}: {why}")
-        turn = self._referee.turn(position, position.moves.index(move))
+        turn = self._referee.under_house_rules(self._referee.turn(position, position.moves.index(move)))
         self._record[self._played :] = [(turn, by or self.seats[position.seat])]
         self._played += 1
         return turn
@@ -179,17 +190,25 @@ def replay(
     rules: RulesOf[R, P, M, T], strategy: Seats = None, *, seed: int | None = None, game: int = 0
 ) -> Match[R, P, M, T]: ...
 @overload
-def replay(rules: object, strategy: Seats = None, *, seed: int | None = None, game: int = 0) -> AnyMatch: ...
-def replay(rules: object, strategy: Seats = None, *, seed: int | None = None, game: int = 0) -> AnyMatch:
-    """Rebuild one game of a batch. In place of its rules, strategy and seed, the batch's table will do."""
+def replay(
+    rules: object, strategy: Seats = None, *, seed: int | None = None, game: int = 0, house: Offered = ()
+) -> AnyMatch: ...
+def replay(
+    rules: Value, strategy: Seats = None, *, seed: int | None = None, game: int = 0, house: Offered = ()
+) -> AnyMatch:
+    """Rebuild one game of a batch. In place of its rules, strategy and seed, the batch's table will do.
+
+    A table holds only the names of typed house rules, so `house` must then give their code.
+    """
     if isinstance(rules, pd.DataFrame):
         if "seed" not in (setup := rules.attrs):
             raise ValueError("this table has no set-up in its attrs: give the rules, strategy and seed")
         if "fair" in rules and strategy is None:
             warn("a tournament's seats rotate, so this game need not be the one that it played")
-        rules = rules_from(setup)
+        with errors_about("cannot replay this table"):
+            rules = start_from(setup, rules_from(setup).supplied(house))
         if strategy is None and not setup["built_in"]:
             raise ValueError(f"a table holds only the names {setup['strategies']}: give the strategy too")
         strategy = setup["strategies"] if strategy is None else strategy
         seed = setup["seed"] if seed is None else seed
-    return Match(cast(AnyRules, rules), strategy, seed=0 if seed is None else seed, game=game).finish()
+    return Match(rules, strategy, seed=0 if seed is None else seed, game=game).finish()

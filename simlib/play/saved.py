@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from simlib.core.checks import brief, errors_about, listed, one_of, whole
 from simlib.core.files import PathLike, check_format, read_text, write_file
-from simlib.core.game import AnyGame, find_strategy, game_of, rules_from
+from simlib.core.game import AnyGame, find_strategy, game_of, rules_from, start_from
+from simlib.core.house import Offered
 from simlib.core.rules import Json
 from simlib.play.match import AnyMatch, Match, Seat
 
-FORMAT = 2  # It adds "by" to a move. A game that needs none is still written as format 1.
+FORMAT = 2  # It adds "start", "house" to the rules and "by" to a move. Without those it is still format 1.
 MAX_BYTES = 8_000_000
 _KEYS = dict.fromkeys(("format", "game", "rules", "seats", "seed", "number", "played", "moves"))
 
@@ -23,9 +24,12 @@ def save_game(match: AnyMatch, path: PathLike) -> None:
     write_file(path, game_text(match))
 
 
-def load_game(path: PathLike) -> AnyMatch:
-    """Resume a saved game. A seat that a strategy of your own played comes back as a person's."""
-    return parse_game(read_text(path, MAX_BYTES), str(path))
+def load_game(path: PathLike, *, house: Offered = ()) -> AnyMatch:
+    """Resume a saved game. A seat that a strategy of your own played comes back as a person's.
+
+    `house` gives the code of any typed house rules that the file names.
+    """
+    return parse_game(read_text(path, MAX_BYTES), str(path), house)
 
 
 def game_text(match: AnyMatch) -> str:
@@ -34,23 +38,25 @@ def game_text(match: AnyMatch) -> str:
     for turn, player in zip(whole_game.turns, whole_game.played_by, strict=True):
         by = _seat_entry(game, player)
         moves.append(_plain(turn.move) | ({} if by == seats[turn.before.seat] else {"by": by}))
-    values = (
-        2 if any("by" in move for move in moves) else 1,
-        game.name,
-        match.rules.to_dict(),
-        seats,
-        match.seed,
-        match.game,
-        len(match.turns),
-        moves,
-    )
+    start = {} if match.start is None else {"start": game.position_to_dict(match.start)}
+    values = {
+        "format": 2 if start or match.rules.house or any("by" in move for move in moves) else 1,
+        "game": game.name,
+        "rules": match.rules.to_dict(),
+        **start,
+        "seats": seats,
+        "seed": match.seed,
+        "number": match.game,
+        "played": len(match.turns),
+        "moves": moves,
+    }
 
     def written(value: Json) -> str:
         if isinstance(value, list) and value:
             return "[\n" + ",\n".join(f"    {written(item)}" for item in value) + "\n  ]"
         return json.dumps(value, ensure_ascii=False)
 
-    lines = [f'  "{key}": {written(value)}' for key, value in zip(_KEYS, values, strict=True)]
+    lines = [f'  "{key}": {written(value)}' for key, value in values.items()]
     if len((text := "{\n" + ",\n".join(lines) + "\n}\n").encode()) > MAX_BYTES:
         raise ValueError(f"a game of {match.length:,} turns is over the limit of {MAX_BYTES / 1e6:g} MB")
     return text
@@ -73,7 +79,7 @@ def _plain(move: NamedTuple) -> dict[str, Json]:
     return {k: str(v) if isinstance(v, Enum) else list(v) if isinstance(v, tuple) else v for k, v in fields}
 
 
-def parse_game(text: str, file_name: str) -> AnyMatch:
+def parse_game(text: str, file_name: str, house: Offered = ()) -> AnyMatch:
     with errors_about(f"cannot load {file_name}"):
         try:
             saved = json.loads(text, object_pairs_hook=_without_repeats)
@@ -82,12 +88,12 @@ def parse_game(text: str, file_name: str) -> AnyMatch:
         if not isinstance(saved, dict) or "format" not in saved:
             raise ValueError("it is not a saved game, since it has no format")
         check_format(saved["format"], FORMAT)
-        _check_keys(saved, _KEYS)
-        rules = rules_from(saved)
+        _check_keys(saved, _KEYS | {"start": None} if "start" in saved else _KEYS)
+        rules = rules_from(saved).supplied(house)
         game, given_seats = game_of(rules), listed("seats", saved["seats"], rules.seats)
         with errors_about("seats"):
             seats = [_read_seat(game, seat) for seat in given_seats]
-        match = Match(rules, seats, seed=saved["seed"], game=saved["number"])
+        match: AnyMatch = Match(start_from(saved, rules), seats, seed=saved["seed"], game=saved["number"])
         for turn, given in enumerate(listed("moves", saved["moves"]), 1):
             with errors_about(f"move {turn}"):
                 by = _read_seat(game, given.pop("by")) if isinstance(given, dict) and "by" in given else None

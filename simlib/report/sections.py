@@ -47,7 +47,7 @@ def scorecard(table: pd.DataFrame) -> str:
     names = [series_name(name) for name in dict.fromkeys(table.series)]
     rows = [
         [f"**{MEASURES[name].label}.** {MEASURES[name].definition}"]
-        + [_cell(found, MEASURES[name].percent) for found in measured.itertuples()]
+        + [_cell(found, bool(MEASURES[name].percent)) for found in measured.itertuples()]
         for name, measured in table.groupby("measure", sort=False)
     ]
     return (

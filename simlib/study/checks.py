@@ -26,8 +26,9 @@ def reading(games: pd.DataFrame, only: AnyGame | None = None) -> Iterator[AnyGam
             raise ValueError(f"the table's column {name!r} has empty cells: drop those rows first")
     try:
         yield game
-    except (AttributeError, KeyError):
-        if missing := [name for name in expected if name not in games]:
+    except (AttributeError, KeyError, ValueError) as error:
+        missing = [name for name in expected if name not in games]
+        if missing and isinstance(error.__cause__ or error, AttributeError | KeyError):
             raise ValueError(f"the table lacks columns that simulate gives: {', '.join(missing)}") from None
         raise
 

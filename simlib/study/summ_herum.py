@@ -8,7 +8,7 @@ from simlib.study.checks import reading
 from simlib.study.summary import row
 from simlib.study.tallies import Batches, Rows, check_labelled, tally
 from simlib.summ_herum.game import GAME
-from simlib.summ_herum.measures import MEASURES
+from simlib.summ_herum.measures import MEASURES, unfinished
 
 
 def capture_counts(batches: Batches) -> pd.DataFrame:
@@ -31,7 +31,7 @@ def lengths(batches: Batches) -> pd.DataFrame:
     width, bands = _bands(batches, "turns", 80)
 
     def rows(games: pd.DataFrame) -> Rows:
-        ends = np.sort(games.turns[games.winner.notna()])
+        ends = np.sort(games.turns[~unfinished(games)])
         for turns in range(0, min(width * bands, games.attrs["rules"]["turn_limit"]) + 1, width):
             yield row(wilson(len(games) - int(ends.searchsorted(turns, "right")), len(games)), turns=turns)
 

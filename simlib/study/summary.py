@@ -10,51 +10,67 @@ from numpy.typing import NDArray
 from simlib.core.checks import plural, warn
 from simlib.core.game import AnyGame, SetUp, game_named, rules_from
 from simlib.core.intervals import Estimate, mean, newcombe, wilson
-from simlib.core.measure import UNFINISHED, Measure
+from simlib.core.measure import UNFINISHED, Measures, Taken, own_measures
 from simlib.core.rules import Value
 from simlib.study.checks import game_numbers_in, reading
 
 Row = dict[str, Value]
 
 
-def measures_of(game: AnyGame, games: pd.DataFrame) -> Mapping[str, Measure]:
-    return game.measures(len(games.attrs["strategies"]))
+def measures_of(game: AnyGame, games: pd.DataFrame, own: Measures | None = None) -> Measures:
+    """The game's measures, and then the user's."""
+    return {**game.measures(len(games.attrs["strategies"])), **own_measures(own)}
+
+
+def described(taken: Taken) -> Row:
+    """What a chart must be told of a user's measure."""
+    return {"label": taken.measure.label, "percent": taken.percent}
 
 
 def unfinished_share(games: pd.DataFrame) -> float | None:
     """None for a game that always ends, or if the table does not say."""
     measure = game_named(games.attrs["game"]).measures().get(UNFINISHED)
-    return float(np.mean(measure.of(games))) if measure and "winner" in games else None
+    return float(np.asarray(measure.of(games)).mean()) if measure and "winner" in games else None
 
 
-def summarize(games: pd.DataFrame) -> pd.DataFrame:
-    """Each measure of a batch, by name, with its 95% interval from `low` to `high`."""
+def summarize(games: pd.DataFrame, *, measures: Measures | None = None) -> pd.DataFrame:
+    """Each measure of a batch, by name, with its 95% interval from `low` to `high`.
+
+    `measures` adds some of your own. `games` counts those in which a measure has a value.
+    """
     with reading(games) as game:
-        rows = {name: measure.estimate(games) for name, measure in measures_of(game, games).items()}
-    table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"))
-    return annotated(table.assign(games=len(games), seed=games.attrs["seed"]), games.attrs)
+        rows = {}
+        for name, measure in measures_of(game, games, measures).items():
+            taken = measure.taken(games)
+            rows[name] = (*taken.estimate(), int(taken.counted.sum()))
+    table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"), [*Estimate._fields, "games"])
+    return annotated(table.assign(seed=games.attrs["seed"]), games.attrs)
 
 
-def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | None = None) -> pd.DataFrame:
     """What changes from one batch to another: `value` is `second` minus `first`, with its 95% interval.
 
-    Batches of one seed are paired, on the games that both hold. Quantiles are left out.
+    Batches of one seed are paired, on the games that both hold. `measures` adds some of your own.
+    A quantile is compared only if it is one of those, and is never paired.
     """
     with reading(first) as game, reading(second) as other:
         if game is not other:
             raise ValueError(f"cannot compare {game.title} with {other.title}")
-        pair = _in_common(first, second)
+        pair, own = _in_common(first, second), own_measures(measures)
         first, second = pair or (first, second)
         rows = {}
-        for name, measure in measures_of(game, first).items():
-            if name in measures_of(game, second) and not measure.quantile:
-                before, after = measure.estimate(first), measure.estimate(second)
-                change = _paired(measure, first, second) if pair else newcombe(after, before)
-                rows[name] = (before.value, after.value, *change)
-    table = pd.DataFrame(
-        rows.values(), pd.Index(rows, name="measure"), ["first", "second", *Estimate._fields]
-    )
-    table = table.assign(paired=bool(pair), games=min(len(first), len(second)), seed=second.attrs["seed"])
+        for name, measure in measures_of(game, first, own).items():
+            if name in own or (name in measures_of(game, second) and not measure.quantile):
+                sides, paired = (
+                    (measure.taken(first), measure.taken(second)),
+                    bool(pair) and not measure.quantile,
+                )
+                before, after = (side.estimate() for side in sides)
+                change = _paired(*sides) if paired else newcombe(after, before)
+                rows[name] = (before.value, after.value, *change, paired)
+    columns = ["first", "second", *Estimate._fields, "paired"]
+    table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"), columns)
+    table = table.assign(games=min(len(first), len(second)), seed=second.attrs["seed"])
     caveats = list(dict.fromkeys([*first.attrs.get("caveats", []), *second.attrs.get("caveats", [])]))
     return annotated(
         table, second.attrs | {"against": first.attrs} | ({"caveats": caveats} if caveats else {})
@@ -79,9 +95,9 @@ def _in_common(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame,
     return first.iloc[here], second.iloc[there]
 
 
-def _paired(measure: Measure, first: pd.DataFrame, second: pd.DataFrame) -> Estimate:
-    differences = measure.by_game(second) - measure.by_game(first)
-    return paired_share(differences) if measure.is_share else mean(differences)
+def _paired(first: Taken, second: Taken) -> Estimate:
+    differences = second.by_game() - first.by_game()
+    return paired_share(differences) if first.is_share else mean(differences)
 
 
 def paired_share(differences: NDArray[np.number]) -> Estimate:

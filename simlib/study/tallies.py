@@ -6,8 +6,9 @@ import pandas as pd
 
 from simlib.core.checks import brief
 from simlib.core.game import AnyGame, game_named
+from simlib.core.measure import Measures, own_measures
 from simlib.study.checks import reading
-from simlib.study.summary import Row, compare, measures_of, provenance, row, tidy, unfinished_share
+from simlib.study.summary import Row, compare, described, measures_of, provenance, row, tidy, unfinished_share
 
 Batches = Mapping[str, pd.DataFrame]
 Rows = Iterator[Row]
@@ -32,17 +33,18 @@ def tally(
     return pd.concat(tables, ignore_index=True)
 
 
-def measured(batches: Batches) -> pd.DataFrame:
-    """Every measure of each batch."""
+def measured(batches: Batches, *, measures: Measures | None = None) -> pd.DataFrame:
+    """Every measure of each batch. With `measures` of your own, each row also has a `label` and `percent`."""
 
     def rows(games: pd.DataFrame) -> Rows:
-        for name, measure in measures_of(game_named(games.attrs["game"]), games).items():
-            yield row(measure.estimate(games), measure=name)
+        for name, measure in measures_of(game_named(games.attrs["game"]), games, measures).items():
+            taken = measure.taken(games)
+            yield row(taken.estimate(), measure=name) | (described(taken) if measures else {})
 
     return tally(batches, rows)
 
 
-def effects(batches: Batches) -> pd.DataFrame:
+def effects(batches: Batches, *, measures: Measures | None = None) -> pd.DataFrame:
     """Each later batch minus the first, which `against` names, in every measure that has a difference."""
     check_labelled(batches)
     (label, first), *others = batches.items()
@@ -50,8 +52,11 @@ def effects(batches: Batches) -> pd.DataFrame:
         raise ValueError("an effect needs two set-ups to compare")
     tables = []
     for series, second in others:
-        changes = compare(first, second).reset_index()
+        changes = compare(first, second, measures=measures).reset_index()
         rows = changes[["measure", "first", "second", "value", "low", "high", "paired"]].to_dict("records")
+        for each in rows:
+            if measure := own_measures(measures).get(each["measure"]):
+                each |= described(measure.taken(second))
         shares = [share for share in map(unfinished_share, (first, second)) if share is not None]
         setup, source = changes.attrs | {"games": int(changes.games.iloc[0])}, provenance(first.attrs)
         table = tidy([{"series": series} | each for each in rows], setup, max(shares, default=None))

@@ -16,7 +16,7 @@ from simlib.core.intervals import wilson
 from simlib.core.progress import progress
 from simlib.core.rules import BaseRules
 from simlib.core.strategy import StrategyLike
-from simlib.study.summary import annotated
+from simlib.study.summary import annotated, unfinished_share
 
 
 @interrupts.deferred()
@@ -32,6 +32,7 @@ def tournament(
     """The share of games that each strategy wins, with all its seats together, beside its `fair` share.
 
     The table plays in every order, and from every starting place that the rules leave open.
+    A head start goes with its player.
     `games` is rounded up, so that each arrangement gets as many as any other.
     """
     if not isinstance(rules, BaseRules) or rules.seats < 2:
@@ -40,28 +41,27 @@ def tournament(
     names = table.names
     if len(set(names)) < len(set(table.strategies)):
         raise ValueError(f"different strategies need different names, not {names}")
-    by_name = dict(zip(names, table.strategies, strict=True))
-    arrangements = [
-        Batch(rotated, tuple(by_name[name] for name in order), table.seed)
+    orders = sorted(permutations(range(len(names))), key=lambda order: [names[seat] for seat in order])
+    arrangements = dict.fromkeys(
+        Batch(
+            table.game.reseated(rotated, order), tuple(table.strategies[seat] for seat in order), table.seed
+        )
         for rotated in table.game.rotations(rules)
-        for order in sorted(set(permutations(names)))
-    ]
-    winners = np.concatenate(
-        [
-            winners_of(batch, played)
-            for batch, played in play_arrangements(arrangements, games, workers, executor)
-        ]
+        for order in orders
     )
+    played = list(play_arrangements(list(arrangements), games, workers, executor))
+    winners = np.concatenate([winners_of(*each) for each in played])
+    unfinished = sum(round((unfinished_share(each) or 0) * len(each)) for _, each in played)
     rows = [
         {
             "strategy": name,
             "fair": names.count(name) / len(names),
             **wilson((winners == name).sum(), len(winners))._asdict(),
         }
-        for name in by_name
+        for name in dict.fromkeys(names)
     ]
     found = pd.DataFrame(rows).set_index("strategy")
-    found = found.assign(unfinished=int(pd.isna(winners).sum()), games=len(winners), seed=table.seed)
+    found = found.assign(unfinished=unfinished, games=len(winners), seed=table.seed)
     return annotated(found, table.setup(len(winners)))
 
 

@@ -1,8 +1,11 @@
-"""An estimate in words."""
+"""A measure and its estimate in words."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
+
+from simlib.core.game import game_named
+from simlib.core.rules import Value
 
 
 class HasInterval(Protocol):
@@ -14,6 +17,19 @@ class HasInterval(Protocol):
     def low(self) -> float: ...
     @property
     def high(self) -> float: ...
+
+
+class Shown(NamedTuple):
+    label: str
+    percent: bool
+
+
+def shown_as(row: Value) -> Shown:
+    """How to show the measure in a row of a tidy table. A row with a user's own measure says so itself."""
+    if isinstance(label := getattr(row, "label", None), str):
+        return Shown(label, bool(row.percent))
+    measure = game_named(row.game_name).measures().get(row.measure)
+    return Shown(measure.label, bool(measure.percent)) if measure else Shown("Wins", True)
 
 
 def worded(estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4) -> str:

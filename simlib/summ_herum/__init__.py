@@ -3,6 +3,8 @@
 from simlib.summ_herum import game  # noqa: F401  It registers the game.
 from simlib.summ_herum.board import Board, BoardWarning
 from simlib.summ_herum.board_file import load_board, save_board
+from simlib.summ_herum.building import position
+from simlib.summ_herum.measures import colour_edge, minutes, over_within, seat_edge
 from simlib.summ_herum.players.strategies import STRATEGIES
 from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.rules import Rules
@@ -17,7 +19,12 @@ __all__ = [
     "Rules",
     "Solution",
     "Turn",
+    "colour_edge",
     "load_board",
+    "minutes",
+    "over_within",
+    "position",
     "save_board",
+    "seat_edge",
     "solve",
 ]

@@ -1,9 +1,6 @@
 """Boards as TOML files, read as people type them."""
 
-import json
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import MISSING, fields
 from functools import cache
@@ -12,18 +9,11 @@ from pathlib import Path
 from simlib.core.checks import brief, errors_about, one_of
 from simlib.core.files import PathLike, as_path, check_format, read_text, write_file
 from simlib.core.rules import Json
+from simlib.core.toml_text import as_meant, parse_toml, plain_word, toml_text
 from simlib.summ_herum.board import Board
 
 FORMAT = 1
 BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "boards").glob("*.toml"))}
-
-# Comments and proper strings are matched first, so that only what lies between them is mended.
-_TOKENS = re.compile(
-    r"""(?P<kept>\#.*|"{3}[\s\S]*?"{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')"""
-    r"""|[“„‘](?P<curly>[^"\n]*?)[”“’](?=\s*(?:[,\]}#]|$))|(?P<truth>\b(?i:true|false)\b(?!\s*=))"""
-    r"""|(?P<space>[^\S\n]|[\ufeff\u200b])""",
-    re.MULTILINE,
-)
 
 
 def load_board(board: PathLike = "reference") -> Board:
@@ -50,14 +40,7 @@ def is_built_in(board: Board) -> bool:
 
 def parse_board(text: str, file_name: str) -> Board:
     with errors_about(file_name):
-        try:
-            values = as_meant(tomllib.loads(_TOKENS.sub(_mend, text)))
-        except tomllib.TOMLDecodeError as error:
-            line = re.search(r"line (\d+)", str(error))
-            culprit = text.split("\n")[int(line[1]) - 1].strip() if line else ""
-            raise ValueError(f"not valid TOML: {error}{culprit and ': ' + brief(culprit)}") from None
-        except RecursionError:
-            raise ValueError("its lists are nested too deeply to be a board") from None
+        values = board_words(parse_toml(text))
         check_format(values.pop("format", FORMAT), FORMAT)
         return board_from_dict({"name": Path(file_name).stem[:80]} | values, warn=True)
 
@@ -74,13 +57,7 @@ def board_from_dict(values: Mapping[str, Json], warn: bool = False) -> Board:
 
 
 def board_text(board: Board) -> str:
-    values = {"format": FORMAT} | board.to_dict()
-    symbols = values.pop("symbols")
-
-    def lines(table: Json) -> str:  # For numbers, flags, lists and printable text, JSON is TOML.
-        return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
-
-    return f"{lines(values)}\n[symbols]\n{lines(symbols)}"
+    return toml_text({"format": FORMAT} | board.to_dict())
 
 
 def save_board(board: Board, path: PathLike) -> None:
@@ -88,37 +65,6 @@ def save_board(board: Board, path: PathLike) -> None:
     write_file(path, board_text(board))
 
 
-def _mend(token: re.Match[str]) -> str:
-    if token["curly"] is not None:
-        return json.dumps(token["curly"], ensure_ascii=False)
-    return token["kept"] or (token["truth"] or " ").lower()
-
-
-def as_meant(value: Json) -> Json:
-    """Undo capitals, stray spaces, quoted numbers and the rulebook's red."""
-    if isinstance(value, dict):
-        spelt: dict[str, str] = {}
-        for key in value:
-            tidied = re.sub("[ -]+", "_", _word(key))
-            if spelt.setdefault(tidied, key) != key:
-                raise ValueError(f"{spelt[tidied]!r} and {key!r} both mean {tidied}: keep one of them")
-        return {
-            key: _name(value[as_]) if key == "name" else as_meant(value[as_]) for key, as_ in spelt.items()
-        }
-    if isinstance(value, list):
-        return [as_meant(item) for item in value]
-    if isinstance(value, str):
-        word = _word(value)
-        if re.fullmatch(r"[+-]?\d{1,9}(\.0)?", word):
-            return int(float(word))
-        return {"true": True, "false": False}.get(word, word)
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _word(text: str) -> str:
-    word = text.strip().lower()
-    return "pink" if word == "red" else word
-
-
-def _name(name: Json) -> Json:
-    return " ".join(str(name).split()) if isinstance(name, str | int) else name
+def board_words(value: Json) -> Json:
+    """`as_meant`, for a board, on which the rulebook's red means pink."""
+    return as_meant(value, lambda text: {"red": "pink"}.get(plain_word(text), plain_word(text)))

@@ -14,24 +14,34 @@ those in neither are in the hive:
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.jit import Integers, Record, Records, bit_count, compiled, inlined, trailing_zeros
+from simlib.core.jit import (
+    Integers,
+    Record,
+    Records,
+    bit_count,
+    compiled,
+    compiled_with,
+    inlined,
+    int64,
+    trailing_zeros,
+)
 from simlib.core.rng import below, draw
-from simlib.core.rules import rule_fields
+from simlib.core.rules import per_rules, rule_fields
 from simlib.core.strategy import Moves
-from simlib.summ_herum.board import FACES, MAX_PIPS, MAX_SQUARES, Board
-from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.board import FACES, MAX_PIPS, MAX_SQUARES
+from simlib.summ_herum.rules import MAX_CATCH_UP, Rules
 
 POCKET, HIVE, BLOSSOM = 64, 125, 126
 NOWHERE = 127  # Both ends of a pass, and the end of an illegal flight.
 BLACK, UNROLLED = 3, 4
 NOBODY = -1
 MAX_MOVES = 32  # Two orders, three bees, two directions, a square or a pocket.
+MAX_STEPS = MAX_PIPS + MAX_CATCH_UP
 
 # Signed, like all that users' strategies can read, since a negated unsigned number wraps round.
 MOVE = np.dtype([("worth", "f4"), ("frog_first", "?"), ("start", "i1"), ("end", "i1"), ("spare", "i1")])
@@ -39,20 +49,22 @@ MOVE = np.dtype([("worth", "f4"), ("frog_first", "?"), ("start", "i1"), ("end", 
 # The rules in force, as one record, which compiled code passes around as a single pointer.
 RulesRecord = Record
 _NUMBERS = [name for name, each in rule_fields(Rules).items() if isinstance(each.default, int)]  # Flags too.
-_FLIGHTS = (4, MAX_PIPS + 1, NOWHERE + 1, 2)  # [seat, pips, start, way], clockwise first
+_FLIGHTS = (4, MAX_STEPS + 1, NOWHERE + 1, 2)  # [seat, pips, start, way], clockwise first
 _RULES = np.dtype(
     [
         *((name, "i8") for name in (*_NUMBERS, "squares")),
         ("hideouts", "i8"),  # The squares on which a bee is safe,
         ("pockets", "i8"),  # and those with a pocket beside them.
         ("tongue_starts", "i8"),
+        ("head_start", "i8"),  # As `State.drops`.
+        ("to_hideout", "i8"),  # Whether a captured bee goes to one.
         ("hive", "i8", 4),  # Gates, by seat.
         ("blossom", "i8", 4),
         ("end", "u1", _FLIGHTS),  # Where a flight ends if nothing is in its way,
         ("crossed", "i8", _FLIGHTS),  # and the squares that it steps on.
         ("path", "i8", (4, MAX_SQUARES)),  # [face, tongue]: the squares up to the next symbol,
         ("stop", "u1", (4, MAX_SQUARES)),  # and that symbol's square.
-        ("steps", "i2", (4, NOWHERE + 1)),  # [seat, place]: steps to the blossom, the shorter way round.
+        ("steps", "i2", (4, NOWHERE + 1)),  # [seat, place]: steps to the blossom, by the shortest way.
         ("pip_odds", "f8", MAX_PIPS + 1),
         ("face_odds", "f8", 4),
     ],
@@ -92,14 +104,14 @@ def _mask(squares: Iterable[int]) -> int:
     return sum(1 << square for square in set(squares))
 
 
-@lru_cache(maxsize=256)
+@per_rules
 def dice_of(rules: Rules) -> Dice:
     return Dice(
         np.array(rules.board.pips, np.int64), np.array([*map(FACES.index, rules.board.frog_die)], np.int64)
     )
 
 
-@lru_cache(maxsize=256)
+@per_rules
 def compiled_rules(rules: Rules) -> Records:
     """An array of one `RulesRecord`. It is shared, so nothing may write to it."""
     board, dice, records = rules.board, dice_of(rules), np.zeros(1, _RULES)
@@ -109,14 +121,17 @@ def compiled_rules(rules: Rules) -> Records:
     record.squares = n = board.squares
     record["pockets" if board.pockets else "hideouts"] = _mask(board.hideouts)  # S7
     record.tongue_starts = _mask(tongue_starts(rules))
+    record.head_start = int.from_bytes(bytes(rules.head_start or ()), "little")
+    record.to_hideout = rules.captured_to == "hideout"
     record.pip_odds = np.bincount(dice.pips, minlength=MAX_PIPS + 1) / len(dice.pips)
     record.face_odds = np.bincount(dice.faces, minlength=4) / len(dice.faces)
 
     for seat, colour in enumerate(rules.seat_colours):
         record.hive[seat], record.blossom[seat] = board.hives[colour], board.blossoms[colour]
-        _plot_flights(board, colour, record.end[seat], record.crossed[seat])
+        _plot_flights(rules, colour, record.end[seat], record.crossed[seat])
         steps = record.steps[seat]
-        steps[:n] = [1 + board.gap(square, board.blossoms[colour]) for square in range(n)]
+        clockwise = (board.blossoms[colour] - np.arange(n)) % n
+        steps[:n] = 1 + (clockwise if rules.one_way else np.minimum(clockwise, n - clockwise))
         steps[POCKET : POCKET + n] = steps[:n] + 1
         steps[HIVE], steps[NOWHERE] = steps[board.hives[colour]] + 1, 255
 
@@ -129,19 +144,27 @@ def compiled_rules(rules: Rules) -> Records:
     return records
 
 
+@per_rules
+def steps_by_seat(rules: Rules) -> list[list[int]]:
+    """The record's `steps`, which Python reads faster as lists."""
+    return compiled_rules(rules)["steps"][0].tolist()
+
+
 def tongue_starts(rules: Rules) -> tuple[int, ...]:
     return rules.board.symbols.pink if rules.tongue_start is None else (rules.tongue_start,)
 
 
-def _plot_flights(board: Board, colour: int, end: NDArray[np.uint8], crossed: NDArray[np.int64]) -> None:
+def _plot_flights(rules: Rules, colour: int, end: NDArray[np.uint8], crossed: NDArray[np.int64]) -> None:
+    """Under `one_way` both ways are clockwise, and so by S10 they are one move."""
+    board = rules.board
     squares, ways = np.arange(board.squares)[:, None], np.arange(2)
     end[0] = np.arange(NOWHERE + 1)[:, None]
     step = end[0].copy()
-    step[: board.squares] = (squares + np.array([1, -1])) % board.squares  # S2
+    step[: board.squares] = (squares + np.array([1, 1 if rules.one_way else -1])) % board.squares  # S2
     step[POCKET : POCKET + board.squares] = squares  # S7
     step[HIVE] = board.hives[colour]  # S1
     step[board.blossoms[colour]] = BLOSSOM  # S3
-    for pips in range(1, MAX_PIPS + 1):
+    for pips in range(1, MAX_STEPS + 1):
         end[pips] = step[end[pips - 1], ways]
         crossed[pips] = crossed[pips - 1] | (end[pips] < POCKET).astype("i8") << end[pips] % POCKET
 
@@ -151,7 +174,7 @@ def set_up(rules: RulesRecord, chance: int) -> State:
     starts = rules.tongue_starts
     for _ in range(below(draw(chance, 0), bit_count(starts))):
         starts &= starts - 1
-    return State((0, 0, 0, 0), (0, 0, 0, 0), 0, trailing_zeros(starts), 0)
+    return State((0, 0, 0, 0), (0, 0, 0, 0), rules.head_start, trailing_zeros(starts), 0)
 
 
 @inlined
@@ -190,6 +213,19 @@ def pocket_bit(place: int) -> int:
 @compiled
 def drops_of(state: State, seat: int) -> int:
     return state.drops >> 8 * seat & 0xFF
+
+
+@inlined
+def extra_steps(rules: RulesRecord, drops: int, seat: int) -> int:
+    """What `catch_up` adds to a seat's roll. `drops` is as `State.drops`."""
+    if not rules.catch_up:
+        return 0
+    return rules.catch_up if drops >> 8 * seat & 0xFF < most_drops(drops) else 0
+
+
+@compiled
+def most_drops(drops: int) -> int:
+    return max(drops & 0xFF, drops >> 8 & 0xFF, drops >> 16 & 0xFF, drops >> 24)
 
 
 @compiled
@@ -304,11 +340,29 @@ def sweep(rules: RulesRecord, state: State, face: int) -> tuple[State, int]:
     ahead = in_reach & -2 << state.tongue  # Higher squares come first, then those past square 0.
     prey = ahead if ahead else in_reach
     prey &= -prey  # Its lowest bit.
-    tongue = trailing_zeros(prey) if prey else np.int64(rules.stop[face & 3, state.tongue & 63])
+    tongue = trailing_zeros(prey) if prey else int64(rules.stop[face & 3, state.tongue & 63])
     a, b, c, d = state.ring
     victim = NOBODY + (a & prey != 0) + 2 * (b & prey != 0) + 3 * (c & prey != 0) + 4 * (d & prey != 0)
-    ring = (a & ~prey, b & ~prey, c & ~prey, d & ~prey)
-    return State(ring, state.pocketed, state.drops, tongue, state.seat), victim  # type: ignore[arg-type]
+    ring, pocketed = (a & ~prey, b & ~prey, c & ~prey, d & ~prey), state.pocketed
+    if rules.to_hideout and prey:
+        place = refuge(rules, everyone(ring), everyone(pocketed), victim, tongue)
+        ring, pocketed = (
+            _toggled(ring, victim, square_bit(place)),
+            _toggled(pocketed, victim, pocket_bit(place)),
+        )
+    return State(ring, pocketed, state.drops, tongue, state.seat), victim
+
+
+@compiled_with(_nrt=False)
+def refuge(rules: RulesRecord, on_ring: int, in_pockets: int, seat: int, square: int) -> int:
+    """Under `captured_to="hideout"`, where a seat's bee goes from this square, given everyone's masks."""
+    empty, steps = rules.hideouts & ~on_ring | rules.pockets & ~in_pockets, rules.steps[seat]
+    for away in range(rules.squares // 2 + 1):
+        for at in ((square - away) % rules.squares, (square + away) % rules.squares):  # Anticlockwise first.
+            place = POCKET + at if rules.pockets else at
+            if empty >> at & 1 and steps[square] < steps[place] <= steps[HIVE]:
+                return place
+    return HIVE
 
 
 @inlined

@@ -6,18 +6,20 @@ from simlib.core.crossing import entry_with, move_code
 from simlib.core.jit import Record, Records, inlined
 from simlib.core.strategy import Moves
 from simlib.summ_herum import engine
-from simlib.summ_herum.engine import MAX_MOVES, MOVE, UNROLLED, RulesRecord, State
+from simlib.summ_herum.engine import MAX_MOVES, MOVE, NOBODY, UNROLLED, RulesRecord, State
 
 FRAME = np.dtype(
     [
         ("ring", "i8", 4),
         ("pocketed", "i8", 4),
-        *((name, "i8") for name in ("drops", "tongue", "seat", "turn", "pips", "face", "winner")),
-        ("codes", "i8", MAX_MOVES),  # Of the legal moves. There is none once the game is over.
-        *((name, "i8") for name in ("rolled", "victim", "just_out")),  # Of the turn that led here.
+        *((name, "i8") for name in ("drops", "tongue", "seat", "turn", "pips", "face", "ended")),
+        *((name, "i8") for name in ("winner", "over")),  # These and the rest follow from those above.
+        ("codes", "i8", MAX_MOVES),  # Of the legal moves. There is none until the dice are rolled.
+        *((name, "i8") for name in ("just_out", "picked", "rolled", "victim")),  # Of the turn that led here.
+        ("played", "i8"),  # Turns since the game's first position.
     ]
 )
-HEAD = 15  # The integers before `codes`.
+HEAD = 17  # The integers before `codes`.
 
 
 def new_frames() -> Records:
@@ -29,8 +31,8 @@ def new_moves() -> Moves:
     return np.zeros(8 * MAX_MOVES, MOVE)
 
 
-def write_state(frames: Records, state: State, turn: int, pips: int, face: int) -> None:
-    frames.view(np.int64)[: HEAD - 1] = (*state.ring, *state.pocketed, *state[2:], turn, pips, face)
+def write_state(frames: Records, state: State, turn: int, pips: int, face: int, ended: bool) -> None:
+    frames.view(np.int64)[: HEAD - 2] = (*state.ring, *state.pocketed, *state[2:], turn, pips, face, ended)
 
 
 @inlined
@@ -51,9 +53,12 @@ def put_position(rules: RulesRecord, frame: Record, state: State, moves: Moves) 
     for seat in range(4):
         frame.ring[seat], frame.pocketed[seat] = state.ring[seat], state.pocketed[seat]
     frame.drops, frame.tongue, frame.seat = state.drops, state.tongue, state.seat
-    frame.winner, frame.face = engine.winner(rules, state), engine.face_shown(rules, frame.face)
-    if engine.is_over(rules, state, frame.turn):
+    frame.winner = NOBODY if frame.ended else engine.winner(rules, state)
+    frame.over = frame.ended or engine.is_over(rules, state, frame.turn)
+    frame.face = engine.face_shown(rules, frame.face)
+    if frame.over:
         frame.pips, frame.face = 0, UNROLLED
+    if not frame.pips or (rules.experienced and frame.face == UNROLLED):
         return 0
     n = engine.legal_moves(rules, state, frame.pips, frame.face, moves)
     for i in range(n):
@@ -65,3 +70,8 @@ def put_position(rules: RulesRecord, frame: Record, state: State, moves: Moves) 
 def complete(record: Records, frames: Records, moves: Moves) -> int:
     """`put_position`, for a state that Python wrote."""
     return put_position(record[0], frames[0], state_in(frames[0]), moves)
+
+
+@entry_with(_nrt=False)
+def extra_steps(record: Records, drops: int, seat: int) -> int:
+    return engine.extra_steps(record[0], drops, seat)

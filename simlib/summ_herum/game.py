@@ -8,8 +8,8 @@ import pandas as pd
 from simlib.core.game import Advice, Game, register
 from simlib.core.jit import Records
 from simlib.core.measure import Measure
-from simlib.core.rules import Value
-from simlib.summ_herum import layouts, tables
+from simlib.core.rules import Json, Value
+from simlib.summ_herum import building, layouts, tables
 from simlib.summ_herum.board import RECONSTRUCTION, Board
 from simlib.summ_herum.board_file import load_board
 from simlib.summ_herum.drawing import picture  # noqa: F401  It lets positions draw themselves.
@@ -45,6 +45,12 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     def advise(self, position: Position) -> list[Advice]:
         return advise(position)
 
+    def position_to_dict(self, position: Position) -> dict[str, Json]:
+        return building.parts_of(position)
+
+    def position_from_dict(self, rules: Rules, parts: Mapping[str, Json]) -> Position:
+        return building.position(rules=rules, **parts)
+
     def parameters(self) -> list[str]:
         return [*super().parameters(), *layouts.PARAMETERS]
 
@@ -63,6 +69,11 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
             replace(rules, colours=tuple((colour + quarter) % 4 for colour in rules.seat_colours))
             for quarter in range(1 if rules.colours else 4)
         ]
+
+    def reseated(self, rules: Rules, order: Sequence[int]) -> Rules:
+        if not rules.head_start:
+            return rules
+        return replace(rules, head_start=tuple(rules.head_start[seat] for seat in order))
 
     def caveat_for(self, rules: Sequence[Rules]) -> str:
         names = list(dict.fromkeys(each.board.name for each in rules))

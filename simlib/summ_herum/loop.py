@@ -3,7 +3,7 @@
 import numpy as np
 
 from simlib.core.crossing import ask, entry_with
-from simlib.core.jit import Integers, Record, Records, compiled, inlined
+from simlib.core.jit import Integers, Record, Records, compiled, compiled_with, inlined
 from simlib.core.rng import CHANCE, CHOICES, draw, stream
 from simlib.core.strategy import Moves
 from simlib.summ_herum import engine
@@ -61,7 +61,7 @@ def play_games(
         chance, choices = stream(seed, game, CHANCE), stream(seed, game, CHOICES)
         state, turn, just_out = engine.set_up(rules, chance), 1, -1
         while not is_over(rules, state, turn):
-            pips, face = roll(dice, chance, turn)
+            pips, face = _roll(rules, state, dice, chance, turn)
             view = View(shown[0], state, turn, pips, face_shown(rules, face))
             n = legal_moves(rules, state, pips, view.face, moves)
             pick = ask(seats[state.seat & 3], view, moves, n, draw(choices, turn))
@@ -71,7 +71,7 @@ def play_games(
                 rules, view, face, moves[pick], n, just_out, game, row, turns, played
             )
             turn, played = turn + 1, played + 1
-        _record_end(rules, row, turn - 1, state)
+        _record_end(row, turn - 1, state, winner(rules, state))
     return played
 
 
@@ -87,9 +87,33 @@ def set_up(
 ) -> int:
     """Put the first position in the frame. Returns the number of legal moves."""
     rules, frame, chance = record[0], frames[0], stream(seed, game, CHANCE)
-    frame.turn, frame.just_out = 1, -1
-    frame.pips, frame.face = roll(Dice(pip_die, frog_die), chance, frame.turn)
-    return put_position(rules, frame, engine.set_up(rules, chance), moves)
+    frame.turn, frame.just_out, frame.played, frame.ended = 1, -1, 0, False
+    state = engine.set_up(rules, chance)
+    frame.pips, frame.face = _roll(rules, state, Dice(pip_die, frog_die), chance, frame.turn)
+    return put_position(rules, frame, state, moves)
+
+
+@entry_with(_nrt=False)
+def take_up(
+    record: Records,
+    pip_die: Integers,
+    frog_die: Integers,
+    frames: Records,
+    moves: Moves,
+    seed: int,
+    game: int,
+    rows: Records,
+    turns: Records,
+) -> int:
+    """Roll any die that the frame's position lacks, and record it as the outcome of the latest turn."""
+    rules, frame, state = record[0], frames[0], state_in(frames[0])
+    pips, face = _roll(rules, state, Dice(pip_die, frog_die), stream(seed, game, CHANCE), frame.turn)
+    frame.pips, frame.face = frame.pips or pips, face if frame.face == engine.UNROLLED else frame.face
+    n = put_position(rules, frame, state, moves)
+    _record_end(rows[0], frame.turn - 1, state, frame.winner)
+    if 0 < frame.played <= len(turns):
+        _record_outcome(rules, turns[frame.played - 1], state)
+    return n
 
 
 @entry_with(_nrt=False)
@@ -107,17 +131,60 @@ def advance(
     turns: Records,
 ) -> int:
     """Play one of the frame's `n` moves, and roll for the next turn. Returns that turn's number of moves."""
-    rules, frame, dice, chance = record[0], frames[0], Dice(pip_die, frog_die), stream(seed, game, CHANCE)
+    dice, chance = Dice(pip_die, frog_die), stream(seed, game, CHANCE)
+    return _advance(record[0], frames[0], dice, chance, moves, n, pick, game, rows[0], turns)
+
+
+@entry_with(_nrt=False)
+def play_on(
+    record: Records,
+    pip_die: Integers,
+    frog_die: Integers,
+    frames: Records,
+    moves: Moves,
+    n: int,
+    seats: Records,
+    most: int,
+    seed: int,
+    game: int,
+    rows: Records,
+    turns: Records,
+) -> int:
+    """`advance`, for up to so many turns, with the moves of strategies of our own."""
+    rules, frame, dice = record[0], frames[0], Dice(pip_die, frog_die)
+    chance, choices = stream(seed, game, CHANCE), stream(seed, game, CHOICES)
+    while n and most:
+        view = View(rules, state_in(frame), frame.turn, frame.pips, frame.face)
+        pick = ask(seats[frame.seat], view, moves, n, draw(choices, frame.turn))
+        n = _advance(rules, frame, dice, chance, moves, n, pick, game, rows[0], turns)
+        most -= 1
+    return n
+
+
+@compiled_with(_nrt=False)
+def _advance(
+    rules: RulesRecord,
+    frame: Record,
+    dice: Dice,
+    chance: int,
+    moves: Moves,
+    n: int,
+    pick: int,
+    game: int,
+    row: Record,
+    turns: Records,
+) -> int:
     view, move = View(rules, state_in(frame), frame.turn, frame.pips, frame.face), moves[pick]
     face = roll(dice, chance, frame.turn)[1] if frame.face == engine.UNROLLED else frame.face
     state, frame.victim, frame.just_out = _play_turn(
-        rules, view, face, move, n, frame.just_out, game, rows[0], turns, frame.turn - 1
+        rules, view, face, move, n, frame.just_out, game, row, turns, frame.played
     )
     frog_had_his_go = move.frog_first or not has_won(rules, state, view.state.seat)
     frame.rolled = face if frog_had_his_go else engine.UNROLLED
-    _record_end(rules, rows[0], frame.turn, state)
-    frame.turn += 1
-    frame.pips, frame.face = roll(dice, chance, frame.turn)
+    _record_end(row, frame.turn, state, winner(rules, state))
+    frame.turn, frame.played = frame.turn + 1, frame.played + 1
+    frame.picked = pick
+    frame.pips, frame.face = _roll(rules, state, dice, chance, frame.turn)
     return put_position(rules, frame, state, moves)
 
 
@@ -128,6 +195,13 @@ def choose(
     frame = frames[0]
     view = View(shown[0], state_in(frame), frame.turn, frame.pips, frame.face)
     return ask(seats[0], view, moves, n, draw(stream(seed, game, CHOICES), frame.turn))
+
+
+@inlined
+def _roll(rules: RulesRecord, state: State, dice: Dice, chance: int, turn: int) -> tuple[int, int]:
+    """The steps that the mover is to fly, and the frog die."""
+    pips, face = roll(dice, chance, turn)
+    return pips + engine.extra_steps(rules, state.drops, state.seat), face
 
 
 @inlined
@@ -171,8 +245,8 @@ def _count(
 
 
 @compiled
-def _record_end(rules: RulesRecord, row: Record, turns: int, state: State) -> None:
-    row.turns, row.winner = turns, winner(rules, state)
+def _record_end(row: Record, turns: int, state: State, won: int) -> None:
+    row.turns, row.winner = turns, won
     for seat in range(4):
         row.drops[seat] = drops_of(state, seat)
 
@@ -193,5 +267,10 @@ def _record_turn(
     row.game, row.turn, row.seat, row.choices, row.pips = game, view.turn, view.state.seat, choices, view.pips
     row.face = -1 if has_won(view.rules, after, row.seat) and not view.rules.experienced else face
     row.frog_first, row.start, row.end = move.frog_first, move.start, move.end
-    row.woke, row.victim, row.fresh, row.tongue = woke, victim, fresh, after.tongue
-    row.drops, row.leader = drops_of(after, row.seat), leader(view.rules, after)
+    row.woke, row.victim, row.fresh = woke, victim, fresh
+    _record_outcome(view.rules, row, after)
+
+
+@compiled
+def _record_outcome(rules: RulesRecord, row: Record, after: State) -> None:
+    row.tongue, row.drops, row.leader = after.tongue, drops_of(after, row.seat), leader(rules, after)

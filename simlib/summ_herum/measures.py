@@ -1,73 +1,135 @@
-"""What the study measures in a table of Summ herum's games."""
+"""What the study measures in a table of Summ herum's games, and more measures for a designer to ask for."""
+
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.measure import UNFINISHED, Measure
+from simlib.core.checks import positive, whole
+from simlib.core.measure import ENDED, UNFINISHED, Measure
+from simlib.summ_herum.rules import Rules
 
 
 def won(games: pd.DataFrame, seat: int) -> NDArray[np.bool_]:
     return games.winner.to_numpy(int, na_value=-1) == seat
 
 
-def _unfinished(games: pd.DataFrame) -> pd.Series:
-    return games.winner.isna()
+def unfinished(games: pd.DataFrame) -> pd.Series:
+    """Games that reached the turn limit. One that a house rule ended has no winner either."""
+    return games.winner.isna() & ~games[ENDED].eq(True) if ENDED in games else games.winner.isna()
 
 
 def _wins(seat: int) -> Measure:
     about = f"Games won by seat {seat}, of all games played. Seat 0 starts."
-    return Measure(f"Wins of seat {seat}", about, lambda games: won(games, seat), percent=True)
+    return Measure(f"Wins of seat {seat}", lambda games: won(games, seat), percent=True, definition=about)
 
 
 MEASURES = {
     "turns": Measure(
         "Mean turns",
-        "Turns of all players together. An unfinished game counts as the limit.",
         lambda g: g.turns,
+        definition="Turns of all players together. An unfinished game counts as the limit.",
     ),
     "median_turns": Measure(
         "Median turns",
-        "Half of all games are no longer.",
         lambda g: g.turns,
         quantile=0.5,
-        cut_short=_unfinished,
+        cut_short=unfinished,
+        definition="Half of all games are no longer.",
     ),
     "long_turns": Measure(
         "Turns of a long game",
-        "One game in twenty is longer.",
         lambda g: g.turns,
         quantile=0.95,
-        cut_short=_unfinished,
+        cut_short=unfinished,
+        definition="One game in twenty is longer.",
     ),
-    "captures": Measure("Captures a game", "Bees that the frog sent back to the hive.", lambda g: g.captures),
+    "captures": Measure(
+        "Captures a game", lambda g: g.captures, definition="Bees that the frog sent back to the hive."
+    ),
     "captures_per_turn": Measure(
         "Turns with a capture",
-        "Captures divided by turns.",
         lambda g: g.captures,
-        lambda g: g.turns,
+        per=lambda g: g.turns,
         percent=True,
+        definition="Captures divided by turns.",
     ),
     "capture_rate": Measure(
         "Waking rolls that capture",
-        "Captures divided by the coloured rolls on which the frog moved.",
         lambda g: g.captures,
-        lambda g: g.waking_rolls,
+        per=lambda g: g.waking_rolls,
         percent=True,
+        definition="Captures divided by the coloured rolls on which the frog moved.",
     ),
     "fresh_captures": Measure(
         "Captures straight out of the hive",
-        "Captures of a bee that left the hive in its owner's latest move, of all captures.",
         lambda g: g.fresh_captures,
-        lambda g: g.captures,
+        per=lambda g: g.captures,
         percent=True,
+        definition="Captures of a bee that left the hive in its owner's latest move, of all captures.",
     ),
-    "passes": Measure("Passes a game", "Turns in which no bee flew.", lambda g: g.passes),
+    "passes": Measure("Passes a game", lambda g: g.passes, definition="Turns in which no bee flew."),
     **{f"wins_{seat}": _wins(seat) for seat in range(4)},
-    UNFINISHED: Measure("Unfinished games", "Games stopped at the turn limit.", _unfinished, percent=True),
+    UNFINISHED: Measure(
+        "Unfinished games", unfinished, percent=True, definition="Games stopped at the turn limit."
+    ),
 }
 
 
 def measures_for(seats: int) -> dict[str, Measure]:
     absent = [f"wins_{seat}" for seat in range(seats, 4)]
     return {name: measure for name, measure in MEASURES.items() if name not in absent}
+
+
+def minutes(*, seconds_a_turn: float = 10, quantile: float | None = None) -> Measure:
+    """A game's length at this pace: the mean, or a quantile such as 0.5 for the median."""
+    pace = positive("seconds_a_turn", seconds_a_turn)
+    if quantile is None:
+        label = "Mean minutes"
+    else:
+        label = f"Minutes within which {100 * positive('quantile', quantile):g}% of games end"
+    return Measure(
+        f"{label}, at {pace:g} seconds a turn",
+        lambda games: games.turns * pace / 60,
+        quantile=quantile,
+        cut_short=unfinished,
+    )
+
+
+def over_within(minutes: float, *, seconds_a_turn: float = 10) -> Measure:
+    """The share of games that end within so many minutes at this pace. An unfinished game does not."""
+    limit, pace = positive("minutes", minutes), positive("seconds_a_turn", seconds_a_turn)
+    return Measure(
+        f"Games over within {limit:g} minutes, at {pace:g} seconds a turn",
+        lambda games: (games.turns <= round(60 * limit / pace, 9)) & ~unfinished(games),
+        percent=True,
+    )
+
+
+def seat_edge(seat: int) -> Measure:
+    """A seat's share of the games that were won, less a fair share. It is undefined if nobody sits there."""
+    seat = whole("seat", seat, 0, 3)
+    return _edge(f"seat {seat}", lambda rules: seat if seat < rules.players else None)
+
+
+def colour_edge(colour: int) -> Measure:
+    """`seat_edge` for whichever seat has this colour. To tell colour from seat, sweep over `colours`."""
+    colour = whole("colour", colour, 0, 3)
+    return _edge(
+        f"colour {colour}",
+        lambda rules: rules.seat_colours.index(colour) if colour in rules.seat_colours else None,
+    )
+
+
+def _edge(whose: str, seat_under: Callable[[Rules], int | None]) -> Measure:
+    def seat(games: pd.DataFrame) -> int | None:
+        return seat_under(Rules.from_dict(games.attrs["rules"]))
+
+    return Measure(
+        f"Wins of {whose} above a fair share",
+        lambda games: won(games, seat(games) or 0),
+        among=lambda games: games.winner.notna() & (seat(games) is not None),
+        less=lambda games: 1 / games.attrs["rules"]["players"],
+        percent=True,
+    )

@@ -1,35 +1,23 @@
 """Positions, moves and turns as people read them."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from simlib.core import referee
+from simlib.core import positions
+from simlib.core.checks import whole
+from simlib.core.house import NO_HOUSE, Notes
 from simlib.core.jit import Records
 from simlib.core.strategy import Moves
 from simlib.core.svg import drawing_of
 from simlib.summ_herum import frames
-from simlib.summ_herum.board import FACES, MAX_SQUARES
-from simlib.summ_herum.engine import BLOSSOM, HIVE, NOBODY, NOWHERE, POCKET, UNROLLED, State, compiled_rules
+from simlib.summ_herum.board import FACES
+from simlib.summ_herum.engine import MAX_STEPS, NOBODY, POCKET, UNROLLED, State, compiled_rules, steps_by_seat
+from simlib.summ_herum.places import CODES, PLACES, Place, checked_state, place_name, squares_in
 from simlib.summ_herum.rules import Rules
-
-Place = int | str  # A square's number, "hive", "blossom", or such as "pocket 4".
-
-PLACES: dict[int, Place] = {
-    **{square: square for square in range(MAX_SQUARES)},
-    **{POCKET + square: f"pocket {square}" for square in range(MAX_SQUARES)},
-    HIVE: "hive",
-    BLOSSOM: "blossom",
-}
-CODES: dict[Place | None, int] = {None: NOWHERE, **{place: code for code, place in PLACES.items()}}
-
-
-def place_name(place: Place | None) -> str:
-    if isinstance(place, int):
-        return f"square {place}"
-    return f"the {place}" if place in ("hive", "blossom") else str(place)
 
 
 class Move(NamedTuple):
@@ -47,58 +35,90 @@ class _MovesByCode(dict[int, Move]):
 
 
 _MOVES = _MovesByCode()
-
-
-def _squares_in(mask: int) -> list[int]:
-    squares = []
-    while mask:
-        lowest = mask & -mask
-        squares.append(lowest.bit_length() - 1)
-        mask ^= lowest
-    return squares
+_PASS = (Move(False, None, None),)
 
 
 @dataclass(frozen=True, repr=False)
-class Position:
+class Position(positions.RuledPosition[Move]):
     """All that the players know when one of them has rolled and must choose."""
 
     rules: Rules
     _state: State
     turn: int  # The turn to be played, from 1.
-    pips: int  # 0 once the game is over.
+    pips: int  # The steps to fly, with any for `catch_up`. 0 if the game is over or the die is still to roll.
     _face: int
+    notes: Notes = NO_HOUSE.notes
+    _ended: bool = False
     seat: int = field(init=False, compare=False)
     winner: int | None = field(init=False, compare=False)
     over: bool = field(init=False, compare=False)
-    moves: tuple[Move, ...] = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
         """Ask the engine for all that follows from the state and the dice."""
         frame = frames.new_frames()
-        frames.write_state(frame, self._state, self.turn, self.pips, self._face)
+        self._write_state(frame)
         n = frames.complete(compiled_rules(self.rules), frame, frames.new_moves())
-        vars(self).update(vars(self._read(self.rules, frame.view(np.int64)[: frames.HEAD + n].tolist())))
+        words = frame.view(np.int64)[: frames.HEAD + n].tolist()
+        vars(self).update(vars(self._read(self.rules, words, self.notes or self.rules.house.notes)))
 
     @classmethod
-    def _read(cls, rules: Rules, words: list[int]) -> Self:
+    def _read(cls, rules: Rules, words: list[int], notes: Notes) -> Self:
         """From the integers of a frame, as far as its last legal move."""
-        a, b, c, d, e, f, g, h, drops, tongue, seat, turn, pips, face, winner, *codes = words
-        position = object.__new__(cls)
+        a, b, c, d, e, f, g, h, drops, tongue, seat, turn, pips, face, ended, winner, over, *codes = words
+        position, legal = object.__new__(cls), tuple(map(_MOVES.__getitem__, codes))
         vars(position).update(
             rules=rules,
             _state=State((a, b, c, d), (e, f, g, h), drops, tongue, seat),
             turn=turn,
             pips=pips,
             _face=face,
+            notes=notes,
+            _ended=ended > 0,
             seat=seat,
             winner=None if winner == NOBODY else winner,
-            over=not codes,
-            moves=tuple(map(_MOVES.__getitem__, codes)),
+            over=over > 0,
+            _legal=legal,
         )
+        if not rules.house.banning:
+            vars(position)["moves"] = legal
         return position
 
+    def replace(
+        self,
+        *,
+        bees: Sequence[Sequence[Place]] | None = None,
+        drops: Sequence[int] | None = None,
+        tongue: int | None = None,
+        seat: int | None = None,
+        pips: int | None = None,
+        notes: Mapping[str, float] | None = None,
+        over: bool | None = None,
+    ) -> "Position":
+        """A checked copy. `notes` holds only those that change. `over=True` ends the game with no winner."""
+        new_notes, ended = self._changed_notes(notes), self._changed_end(over)
+        if bees is drops is tongue is seat is pips is None and ended == self._ended:
+            return self._with(notes=new_notes)
+        state = checked_state(self.rules, self._state, bees, drops, tongue, seat)
+        if pips is None:
+            pips = self.pips
+            if pips and self.rules.catch_up:  # The die stands, but someone else may now be behind.
+                extra = frames.extra_steps(compiled_rules(self.rules), state.drops, state.seat)
+                pips = min(max(pips - self.extra_steps + extra, 1), MAX_STEPS)
+        else:
+            pips = whole("pips", pips, min(self.pips, 1), MAX_STEPS)
+        return Position(self.rules, state, self.turn, pips, self._face, new_notes, ended)
+
+    def _when_all_are_banned(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        return _PASS
+
+    def _write_state(self, frame: Records) -> None:
+        frames.write_state(frame, self._state, self.turn, self.pips, self._face, self._ended)
+
     def _write(self, frame: Records, moves: Moves) -> None:
-        frames.write_state(frame, self._state, self.turn, self.pips, self._face)
+        self._write_state(frame)
+        self._write_moves(moves)
+
+    def _write_moves(self, moves: Moves) -> None:
         codes = [first | CODES[start] << 8 | CODES[end] << 16 for first, start, end in self.moves]
         moves.view(np.int64)[: len(codes)] = [code << 32 for code in codes]
 
@@ -123,17 +143,29 @@ class Position:
         return tuple(self._bees_of(seat) for seat in range(self.rules.players))
 
     def _bees_of(self, seat: int) -> tuple[Place, ...]:
-        places: list[Place] = [*_squares_in(self._state.ring[seat])]
-        places += [PLACES[POCKET + square] for square in _squares_in(self._state.pocketed[seat])]
+        places: list[Place] = [*squares_in(self._state.ring[seat])]
+        places += [PLACES[POCKET + square] for square in squares_in(self._state.pocketed[seat])]
         return (*places, *["hive"] * (self.rules.bees - len(places)))
 
     @property
     def drops(self) -> tuple[int, ...]:
         return tuple(self._state.drops.to_bytes(self.rules.players, "little"))
 
-    def steps_left(self, place: Place | None) -> int:
-        """Steps from a place to the mover's blossom, the shorter way round."""
-        return int(compiled_rules(self.rules)["steps"][0, self.seat, CODES[place]])
+    @property
+    def extra_steps(self) -> int:
+        """How many of `pips` the mover gets from `catch_up`."""
+        return (
+            frames.extra_steps(compiled_rules(self.rules), self._state.drops, self.seat) if self.pips else 0
+        )
+
+    def steps_left(self, place: Place | None, seat: int | None = None) -> int:
+        """Steps from a place to a seat's blossom, by the shortest way. By default the seat is the mover's."""
+        seat = self.seat if seat is None else whole("seat", seat, 0, self.rules.players - 1)
+        return steps_by_seat(self.rules)[seat][CODES[place]]
+
+    def _roll_in_words(self) -> str:
+        extra = self.extra_steps if self.rules.catch_up else 0
+        return f"{self.pips - extra} + {extra}" if extra else str(self.pips)
 
     def describe(self, move: Move) -> str:
         flight = (
@@ -148,20 +180,22 @@ class Position:
 
     def __repr__(self) -> str:
         if self.over:
-            head = "Unfinished" if self.winner is None else f"Seat {self.winner} has won"
+            no_winner = "Ended with no winner" if self._ended else "Unfinished"
+            head = no_winner if self.winner is None else f"Seat {self.winner} has won"
             head += f" after {self.turn - 1} turns"
         else:
-            head = f"Turn {self.turn}: seat {self.seat} has rolled {self.pips}"
+            roll = f"has rolled {self._roll_in_words()}" if self.pips else "is to roll"
+            head = f"Turn {self.turn}: seat {self.seat} {roll}"
             head += f" and {self.face}" if self.face else ""
         seats = [
             f"seat {seat}: bees {', '.join(map(str, bees))}; drops {drops}"
             for seat, (bees, drops) in enumerate(zip(self.bees, self.drops, strict=True))
         ]
-        return "\n".join([f"{head}, tongue on square {self.tongue}", *seats])
+        return "\n".join([f"{head}, tongue on square {self.tongue}", *seats, *self._notes_in_words()])
 
 
 @dataclass(frozen=True)
-class Turn(referee.Turn[Position, Move]):
+class Turn(positions.Turn[Position, Move]):
     """A move and what came of it."""
 
     face: str | None  # None if the game was won before the frog could move.
@@ -172,14 +206,19 @@ class Turn(referee.Turn[Position, Move]):
         """Where the captured bee went, if there was one."""
         if self.victim is None:
             return None
-        arrivals = Counter(self.after.bees[self.victim]) - Counter(self.before.bees[self.victim])
-        if self.victim == self.before.seat and self.move.end is not None:
-            arrivals -= Counter([self.move.end])
-        return next((place for place in arrivals if place != "hive"), "hive")
+        left: list[Place] = [self.after.tongue]  # The places that the victim's bees left,
+        reached: list[Place] = []  # and any that one flew to.
+        if self.victim == self.before.seat and self.move.start is not None and self.move.end is not None:
+            left.append(self.move.start)
+            reached.append(self.move.end)
+        now, then = self.after.bees[self.victim], self.before.bees[self.victim]
+        arrivals = Counter([*now, *left]) - Counter([*then, *reached])
+        return next((place for place in arrivals if place not in ("hive", self.after.tongue)), "hive")
 
     def __str__(self) -> str:
         frog = "" if self.face is None else " The frog sleeps."
         if self.face not in (None, "black"):
             capture = "" if self.victim is None else f" and captures a bee of seat {self.victim}"
             frog = f" On {self.face} the tongue moves to square {self.after.tongue}{capture}."
-        return f"Seat {self.before.seat} rolls {self.before.pips}: {self.before.describe(self.move)}.{frog}"
+        before = self.before
+        return f"Seat {before.seat} rolls {before._roll_in_words()}: {before.describe(self.move)}.{frog}"

@@ -7,17 +7,18 @@ from simlib.core.crossing import entry
 from simlib.core.jit import Integers, Records, int64
 from simlib.core.strategy import Moves
 from simlib.summ_herum import engine
-from simlib.summ_herum.board import MAX_PIPS, MAX_SQUARES
-from simlib.summ_herum.engine import BLOSSOM, HIVE, NOBODY, UNROLLED, View
+from simlib.summ_herum.board import MAX_SQUARES
+from simlib.summ_herum.engine import BLOSSOM, HIVE, MAX_STEPS, NOBODY, UNROLLED, View
 from simlib.summ_herum.frames import HEAD, new_moves, put_position, state_in
-from simlib.summ_herum.positions import CODES, PLACES, Move, Place, Position
+from simlib.summ_herum.places import CODES, PLACES, Place
+from simlib.summ_herum.positions import Move, Position
 
 
 def after_frog(position: Position) -> Position:
     """The position that the bee meets if the frog goes first."""
     record, frame, _ = position._for_engine()
     n = _move_frog(record, frame, new_moves())
-    return Position._read(position.rules, frame.view(np.int64)[: HEAD + n].tolist())
+    return Position._read(position.rules, frame.view(np.int64)[: HEAD + n].tolist(), position.notes)
 
 
 @entry
@@ -33,7 +34,7 @@ def route(position: Position, move: Move) -> list[Place]:
     record, frame, _ = (after_frog(position) if move.frog_first else position)._for_engine()
     start, end, found = CODES[move.start], CODES[move.end], []
     for way in range(2):
-        places = np.zeros(MAX_PIPS + 2 * MAX_SQUARES, np.int64)
+        places = np.zeros(MAX_STEPS + 2 * MAX_SQUARES, np.int64)
         if length := _trace_flight(record, frame, start, end, way, places):
             found.append(places[:length].tolist())
     return [PLACES[place] for place in min(found, key=len, default=[start, end])]

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from simlib.core.checks import brief, listed, whole
-from simlib.core.rules import Json, RulesOf, rule, typed_numbers
+from simlib.core.files import as_path
+from simlib.core.house import House
+from simlib.core.rules import Json, RulesOf, house_rules, rule, typed_numbers
 from simlib.summ_herum.board import MAX_SQUARES, Board
-from simlib.summ_herum.board_file import board_from_dict, load_board
+from simlib.summ_herum.board_file import BUILT_IN, board_from_dict, board_words, is_built_in, load_board
 
 if TYPE_CHECKING:
     from simlib.summ_herum.positions import Move, Position, Turn  # noqa: F401
 
+MAX_CATCH_UP = 3
 _USUAL_COLOURS = {2: (0, 2), 3: (0, 1, 2), 4: (0, 1, 2, 3)}
 
 
@@ -35,6 +39,17 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
         None, "The tongue's first square, in place of a pink one", (0, MAX_SQUARES - 1)
     )
     turn_limit: int = rule(5_000, "Turns after which a game is left unfinished", (1, 1_000_000))
+    head_start: tuple[int, ...] | None = rule(
+        None, "The drops that each seat starts with", parse=typed_numbers
+    )
+    captured_to: str = rule(
+        "hive",
+        "Where a captured bee goes: its hive, or the nearest hideout behind it",
+        choices=("hive", "hideout"),
+    )
+    one_way: bool = rule(False, "Bees fly clockwise only")
+    catch_up: int = rule(0, "Extra steps for a player with fewer drops than another", (0, MAX_CATCH_UP))
+    house: House = house_rules()  # noqa: RUF009
 
     def __post_init__(self) -> None:
         if not isinstance(self.board, Board):
@@ -51,6 +66,9 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
             self._set("colours", tuple(whole("each of colours", colour, 0, 3) for colour in given))
             if len(set(self.colours)) != self.players:
                 raise ValueError(f"colours must all differ, not {list(self.colours)}")
+        if self.head_start is not None:
+            given = listed("head_start, with one number a seat,", self.head_start, self.players)
+            self._set("head_start", tuple(whole("each of head_start", n, 0, self.drops - 1) for n in given))
 
     @property
     def seats(self) -> int:
@@ -62,8 +80,25 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
         return self.colours or _USUAL_COLOURS[self.players]
 
     def to_dict(self) -> dict[str, Json]:
-        colours = self.colours and list(self.colours)
-        return super().to_dict() | {"board": self.board.to_dict(), "colours": colours}
+        return super().to_dict() | {"board": self.board.to_dict()}
+
+    def to_typed(self) -> dict[str, Json]:
+        values = super().to_typed()
+        return (
+            values | {"board": self.board.name} if "board" in values and is_built_in(self.board) else values
+        )
+
+    @classmethod
+    def read_typed(cls, name: str, value: Json, folder: Path) -> Json:
+        """The board is a built-in name, a file beside the rules, or a table of its own."""
+        if name != "board":
+            return super().read_typed(name, value, folder)
+        if isinstance(value, dict):
+            return board_from_dict(board_words(value), warn=True).to_dict()
+        if not isinstance(value, str):
+            return load_board(value)  # Which refuses it.
+        word = value.strip().lower()
+        return load_board(word if word in BUILT_IN else folder / as_path(value.strip())).to_dict()
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Json]) -> Self:

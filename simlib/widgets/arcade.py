@@ -1,10 +1,12 @@
 """The page that `simlib play` serves: a tab for each game."""
 
+import json
+import os
 from pathlib import Path
 
 import ipywidgets as w
 
-from simlib.core.game import game_of
+from simlib.core.game import game_of, rules_from
 from simlib.games import GAMES
 from simlib.play.match import AnyMatch
 from simlib.widgets.game_board import GameBoard
@@ -14,8 +16,10 @@ class _Tab(GameBoard):
     """A board that stays with its game, and goes on where it was after a reload."""
 
     def __init__(self, name: str, tabs: w.Tab) -> None:
-        super().__init__(GAMES[name].rules_type())
-        self._tabs, self._link.place = tabs, f"play {name}"
+        given = json.loads(os.environ.get("SIMLIB_PLAY_RULES", "{}"))  # From `simlib play --rules`.
+        rules = rules_from(given) if given.get("game") == name else GAMES[name].rules_type()
+        super().__init__(rules)
+        self._tabs, self._link.place = tabs, f"play {name} {rules}"
 
     def open_game(self, match: AnyMatch) -> None:
         self._tabs.selected_index = list(GAMES).index(game_of(match.rules).name)
@@ -31,6 +35,9 @@ class _Tab(GameBoard):
 def arcade() -> w.VBox:
     tabs = w.Tab(layout={"max_width": "960px", "width": "100%", "margin": "auto"})
     tabs.children = [_Tab(name, tabs) for name in GAMES]
-    tabs.titles, tabs.selected_index = [game.title for game in GAMES.values()], 0
+    tabs.titles = [game.title for game in GAMES.values()]
+    tabs.selected_index = max(
+        range(len(GAMES)), key=lambda tab: bool(tabs.children[tab].match.rules.changes())
+    )
     style = w.HTML(f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>")
     return w.VBox([tabs, style]).add_class("simlib-arcade")

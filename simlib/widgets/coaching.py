@@ -61,7 +61,7 @@ def reviewed(match: AnyMatch) -> Review:
         "expert" if number in set(judged.seat) or seat.strategy is None else seat
         for number, seat in enumerate(match.seats)
     ]
-    experts = Match(match.rules, seats, seed=match.seed, game=match.game).finish()
+    experts: AnyMatch = Match(match.start or match.rules, seats, seed=match.seed, game=match.game).finish()
     words = [
         tag("p", tag("b", "Costliest moves" if buttons else "No move gave much away.")),
         buttons,

@@ -17,7 +17,7 @@ from simlib.study.summary import summarize
 from simlib.study.wording import worded
 from simlib.summ_herum import STRATEGIES, Board, Rules, load_board
 from simlib.summ_herum.board import FACES, RECONSTRUCTION
-from simlib.summ_herum.board_file import BUILT_IN, as_meant, board_from_dict, is_built_in
+from simlib.summ_herum.board_file import BUILT_IN, board_from_dict, board_words, is_built_in
 from simlib.summ_herum.drawing.picture import board_picture, place_target
 from simlib.summ_herum.layouts import resized
 from simlib.summ_herum.measures import MEASURES
@@ -143,7 +143,7 @@ class BoardEditor(Panel):
             with suppress(ValueError):  # Measuring says what is wrong, and the ring stays as it was.
                 self._draft = resized(self._drawn, typed_number(values["squares"]))
             self._draft |= {
-                name: as_meant(values[name].replace(",", " ").split()) for name in ("pips", "frog_die")
+                name: board_words(values[name].replace(",", " ").split()) for name in ("pips", "frog_die")
             }
             self._draft |= {"name": values["name"].strip(), "pockets": values["pockets"]}
             self._measure()
@@ -197,7 +197,7 @@ class BoardEditor(Panel):
                     tag(
                         "p",
                         f"{MEASURES[name].label}: ",
-                        tag("b", worded(found.loc[name], MEASURES[name].percent)),
+                        tag("b", worded(found.loc[name], bool(MEASURES[name].percent))),
                     )
                     for name in _SHOWN
                     if name in found.index

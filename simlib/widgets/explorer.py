@@ -162,8 +162,8 @@ class Explorer(Panel):
         if labels[1:] == labels[:1]:
             labels[1] += " (again)"
         setups = dict(zip(labels, batches, strict=True))
-        # A user's strategy may have been changed since, so more of its games cannot be added to the old.
-        can_grow = wanted <= self._wanted or all(batch.is_built_in for batch in batches)
+        # A user's code may have been changed since, so more of its games cannot be added to the old.
+        can_grow = wanted <= self._wanted or all(batch.is_all_ours for batch in batches)
         if setups != self._sample.setups or not can_grow:
             self._sample, self._paused = Sample(setups), False
         self._paused, self._wanted = (

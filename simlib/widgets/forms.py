@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import ipywidgets as w
 
 from simlib.batch.chunks import Strategies
+from simlib.core.checks import errors_about
 from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of
 from simlib.core.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number
 from simlib.core.strategy import Strategy, StrategyLike
@@ -22,6 +23,7 @@ from simlib.widgets.controls import (
     show,
     text_box,
 )
+from simlib.widgets.house_form import HouseForm
 
 UP_FRONT = ("thrill_seeker", "experienced", "players")
 
@@ -58,6 +60,7 @@ class RulesForm:
         self.fields = {name: self._control(name, each) for name, each in self._rules.items()}
         self.front = [control for name, control in self.fields.items() if name in UP_FRONT]
         self.rest = [control for name, control in self.fields.items() if name not in UP_FRONT]
+        self.house = HouseForm()
         self.fill(rules)
         if "players" in self.fields:
             self.fields["players"].observe(self._show_seats, "value")
@@ -70,6 +73,8 @@ class RulesForm:
         elif name == "board":
             control = w.Combobox(options=list(BUILT_IN), placeholder="a name or a TOML file", **LABELLED)
             control.description, control.continuous_update = label, False
+        elif rule.choices:
+            control = choice(label, rule.choices, rule.default)
         elif rule.span and rule.span[1] < 10 and rule.default is not None:
             control = choice(label, range(rule.span[0], rule.span[1] + 1), rule.default)
         else:
@@ -79,6 +84,7 @@ class RulesForm:
 
     def fill(self, rules: BaseRules) -> None:
         self._given = rules
+        self.house.fill(rules.house)
         for name, control in self.fields.items():
             control.value = self._as_shown(name)
 
@@ -96,7 +102,7 @@ class RulesForm:
 
     @property
     def rules(self) -> AnyRules:
-        values = {}
+        values = {"house": self.house.house}
         for name, control in self.fields.items():
             if control.value == self._as_shown(name):
                 values[name] = getattr(self._given, name)
@@ -132,10 +138,11 @@ class SetupForm(w.VBox):
         self.fields = form.fields
         for control in (*self.fields.values(), *self.seats):
             control.observe(lambda _: on_change(), "value")
+        form.house.on_change = on_change
         more = Disclosure(
             "More rules and seats" if self.seats[1:] else "More rules", flow(*self.seats[1:], *form.rest)
         )
-        super().__init__([flow(self.seats[0], *form.front), more], layout={"flex": "1 1 330px"})
+        super().__init__([flow(self.seats[0], *form.front), form.house, more], layout={"flex": "1 1 330px"})
 
     @property
     def rules(self) -> AnyRules:
@@ -157,9 +164,12 @@ class MatchForm(Disclosure):
         self.form = RulesForm(match.rules, rows)
         self.seed, self.game = text_box("Seed", ""), text_box("Game number", "")
         self.start = button("Start this game", lambda: start(self.match()), banner)
-        parts = [flow(*self.form.front), *rows, flow(*self.form.rest), flow(self.seed, self.game, self.start)]
+        self.from_position = checkbox("From the given position")
+        deal = flow(self.seed, self.game, self.from_position, self.start)
+        parts = [flow(*self.form.front), *rows, flow(*self.form.rest), self.form.house, deal]
         super().__init__("Other rules, players or seed", w.VBox(parts))
         self._own: list[StrategyLike | None] = []
+        self._position: Value = None
         self.fill(match)
 
     def fill(self, match: AnyMatch) -> None:
@@ -174,6 +184,8 @@ class MatchForm(Disclosure):
             name.value = "" if seat.name == usual else seat.name
             player.options = {"a person": ""} | strategy_options(game, self._own)
             player.value = as_option(game, seat.strategy)
+        self._position, self.from_position.value = match.start or self._position, match.start is not None
+        show(self.from_position, self._position is not None)
         self._deal = (match.seed, match.game)
         self.seed.value, self.game.value = map(str, self._deal)
 
@@ -184,6 +196,12 @@ class MatchForm(Disclosure):
             strategy = player.value or None
             seats.append(Seat(name.value.strip(), strategy) if name.value.strip() else strategy)
         seed, game = typed_number(self.seed.value), typed_number(self.game.value)
+        start = rules
+        if self.from_position.value:
+            with errors_about("the given position does not fit these rules"):
+                parts = self.form.game.position_to_dict(self._position)
+                notes = {name: value for name, value in parts["notes"].items() if name in rules.house.notes}
+                start = self.form.game.position_from_dict(rules, parts | {"notes": notes})
         return Match(
-            rules, seats, seed=seed, game=game + 1 if next_deal and (seed, game) == self._deal else game
+            start, seats, seed=seed, game=game + 1 if next_deal and (seed, game) == self._deal else game
         )

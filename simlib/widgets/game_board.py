@@ -12,7 +12,9 @@ from typing import TypeVar
 import pandas as pd
 
 from simlib.core.files import decode
-from simlib.core.game import Advice, game_of
+from simlib.core.game import Advice, game_of, rules_and_start
+from simlib.core.house import Offered, one_or_more
+from simlib.core.positions import RuledPosition
 from simlib.core.progress import Cancelled
 from simlib.core.rules import AnyRules, Value
 from simlib.core.svg import Content, tag
@@ -35,21 +37,24 @@ _UNDO_BRINGS_BACK = "Undo brings back the game that was here before."
 
 
 class GameBoard(Panel):
-    """Opens `Rules` as a new game, a `Match` where it stands, or game number `game` of a batch's table.
+    """Opens `Rules` or a position as a new game, a `Match` where it stands, or a `game` of a batch's table.
 
     `seats` are as for `Match`. By default a person plays first against `careful`, on a random seed.
+    `house` gives the code of typed house rules that a table names, or that a game to be loaded does.
     """
 
     def __init__(
         self,
-        source: AnyRules | AnyMatch | pd.DataFrame,
+        source: AnyRules | RuledPosition[Value] | AnyMatch | pd.DataFrame,
         seats: Seats = None,
         *,
         seed: int | None = None,
         game: int = 0,
+        house: Offered = (),
     ) -> None:
-        match = match_from(source, seats, seed, game)
+        match = match_from(source, seats, seed, game, house)
         super().__init__()
+        self._house = one_or_more(house)
         self._lock = threading.RLock()
         self._surface, self._form = Surface(self._handle), MatchForm(match, self.open_game, self._banner)
         self._lay_out(self._surface, self._form, self._banner)
@@ -95,7 +100,7 @@ class GameBoard(Panel):
     def _restore(self, backup: str) -> None:
         with self._lock, suppress(ValueError):
             if backup != game_text(self.match):
-                self._offer(parse_game(backup, "the backup"))
+                self._offer(self._parse(backup, "the backup"))
 
     def _offer(self, match: AnyMatch) -> None:
         self._set_aside.append(match)
@@ -138,7 +143,10 @@ class GameBoard(Panel):
 
     def _on_load(self, file: tuple[str, bytes]) -> None:
         name, content = file
-        self.open_game(parse_game(decode(content, name, MAX_BYTES), name))
+        self.open_game(self._parse(decode(content, name, MAX_BYTES), name))
+
+    def _parse(self, text: str, name: str) -> AnyMatch:
+        return parse_game(text, name, [*self._house, *self._form.form.house.known])
 
     # Playing it
 
@@ -350,7 +358,7 @@ class GameBoard(Panel):
             "status": self._status(),
             "alert": self._alert(),
             "stage": controller.picture(self._last, self._listening),
-            "players": controller.players(),
+            "players": [controller.players(), controller.notes()],
             "choices": controller.choices(self._listening),
             "buttons": self._buttons(),
             "advice": [self._hint, review and review.words],
@@ -373,14 +381,17 @@ class GameBoard(Panel):
         return {"image/svg+xml": self.match._repr_svg_() or "", "text/plain": words}
 
 
-def match_from(source: Value, seats: Seats = None, seed: int | None = None, game: int = 0) -> AnyMatch:
+def match_from(
+    source: Value, seats: Seats = None, seed: int | None = None, game: int = 0, house: Offered = ()
+) -> AnyMatch:
     if isinstance(source, pd.DataFrame):
-        source = replay(source, seats, seed=seed, game=game)
+        source = replay(source, seats, seed=seed, game=game, house=house)
     if isinstance(source, Match):
         match = source.reseated(source.seats)  # So that running a cell again starts from the same place.
         return (
             match.go_to(0) if match.over and all(seat.strategy is not None for seat in match.seats) else match
         )
-    game_of(source)
-    seats = [None, *["careful"] * (source.seats - 1)] if seats is None else seats
+    rules, start = rules_and_start(source)
+    if seats is None:
+        seats = [None if seat == (start.seat if start else 0) else "careful" for seat in range(rules.seats)]
     return Match(source, seats, seed=secrets.randbelow(100_000) if seed is None else seed, game=game)

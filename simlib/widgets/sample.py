@@ -3,16 +3,18 @@
 import threading
 import time
 
+import numpy as np
 import pandas as pd
 
 from simlib.batch.chunks import Batch
-from simlib.batch.simulate import games_table
+from simlib.batch.simulate import played_rows, table_of
+from simlib.core.jit import Records
 
 
 class Sample:
     def __init__(self, setups: dict[str, Batch]) -> None:
         self.setups, self.played = setups, 0
-        self._parts: dict[str, list[pd.DataFrame]] = {label: [] for label in setups}
+        self._parts: dict[str, list[Records]] = {label: [] for label in setups}
         self._next_size = 2
         self._lock = threading.Lock()  # A run that was cancelled may still be finishing.
 
@@ -24,16 +26,14 @@ class Sample:
             deadline = time.perf_counter() + seconds
             while self.played < games and (left := deadline - (start := time.perf_counter())) > 0.2 * seconds:
                 numbers = range(self.played, min(self.played + self._next_size, games))
-                new = {label: games_table(batch, numbers) for label, batch in self.setups.items()}
-                for label, table in new.items():
-                    self._parts[label].append(table)
+                new = {label: played_rows(batch, numbers) for label, batch in self.setups.items()}
+                for label, rows in new.items():
+                    self._parts[label].append(rows)
                 self.played, size = numbers.stop, len(numbers)
                 self._next_size = max(2, min(30 * size, int(size * left / (time.perf_counter() - start))))
             return {label: self._table(label, min(self.played, games)) for label in self.setups}
 
     def _table(self, label: str, games: int) -> pd.DataFrame:
         parts = self._parts[label]
-        parts[:] = [pd.concat(parts, ignore_index=True)]
-        table = parts[0].iloc[:games]
-        table.attrs = self.setups[label].setup(games)
-        return table
+        parts[:] = [np.concatenate(parts)]
+        return table_of(self.setups[label], parts[0][:games])

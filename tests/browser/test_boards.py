@@ -86,3 +86,29 @@ def test_summ_herum_by_clicks_on_a_narrow_page_without_motion(lab):
         assert " wins after " in play_by_clicks(board)
         expect(board.get_by_text("With expert playing")).to_be_visible()
         assert page.errors == []
+
+
+def test_a_board_plays_under_a_rule_typed_in_a_cell(lab):
+    rule = '''import simlib
+class Short(simlib.HouseRule):
+    """No bee may <b>hide</b>, and the game ends with your third flight."""
+    notes = {"flights": 0}
+    def allows(self, position, move):
+        return move.end not in position.rules.board.hideouts
+    def after_turn(self, turn):
+        flights = turn.after.notes["flights"] + (turn.before.seat == 0)
+        return turn.after.replace(notes={"flights": flights}, over=flights == 3)'''
+    start = "summ.position(rules=summ.Rules(players=2, house=[Short()]), tongue=9, pips=3)"
+    with lab.running(IMPORTS + rule, f"GameBoard({start}, [None, 'runner'], seed=1)") as page:
+        board = page.locator(".simlib-board")
+        board.get_by_text("How to play").click()
+        expect(board.get_by_text("No bee may <b>hide</b>")).to_be_visible()
+        expect(board.get_by_role("status")).to_contain_text("A house rule forbids every flight")
+        board.locator('[data-act="place:2"]').click()
+        expect(board.get_by_role("alert")).to_contain_text("A house rule forbids that flight")
+        assert "A house rule ends the game after 5 turns" in play_by_clicks(board)
+        expect(board.get_by_text("Flights: 3")).to_be_visible()
+        expect(board.get_by_text("does not plan for the house rule Short")).to_be_visible()
+        press(board, "Undo")
+        expect(board.get_by_text("Flights: 2")).to_be_visible()
+        assert page.errors == []

@@ -28,7 +28,7 @@ def test_every_turn_agrees_with_the_slow_reading_and_keeps_the_invariants(rules,
         assert {*alive, *filter(None, after.face_up)} <= set(after.pads)
         assert after.score == slow.score(pond) <= turn.before.score
     assert len(match.turns) == 2 * rules.pile_size
-    assert len(match.position.pads) == 23 - rules.thrill_seeker - 2 * rules.pile_size
+    assert len(match.position.pads) == 24 - slow.pads_removed(rules) - 2 * rules.pile_size
 
 
 @settings(max_examples=40)
@@ -49,7 +49,10 @@ def test_rows_traces_and_replays_tell_one_story(rules, seed):
 
 
 @pytest.mark.parametrize(
-    "line", sample_lines("crocodile_hop.jsonl"), ids=lambda line: f"{line['strategy']}-{line['rules']}"
+    "line",
+    sample_lines("crocodile_hop.jsonl")
+    + [line for line in sample_lines("house_rules.jsonl") if "score" in line],
+    ids=lambda line: f"{line['strategy']}-{line['rules']}",
 )
 def test_scores_agree_with_an_independent_sample(line):
     scores = simlib.simulate(croc.Rules(**line["rules"]), line["strategy"], games=100_000).score

@@ -87,11 +87,15 @@ def chance_after(rules, pond, move, goal):
     return sum(chance(rules, play(pond, move, tile), goal) for tile in tiles) / len(tiles)
 
 
+def pads_removed(rules):
+    return 1 + rules.thrill_seeker if rules.pads_removed is None else rules.pads_removed
+
+
 def random_game(rules, rng):
     """The score and the number of decisions."""
     cells = [(row, column) for row in range(6) for column in range(4)]
     tiles, size = rng.sample(cells, 24), rules.pile_size
-    piles, pads = [tiles[:size], tiles[9 : 9 + size]], set(cells) - set(tiles[18 : 19 + rules.thrill_seeker])
+    piles, pads = [tiles[:size], tiles[9 : 9 + size]], set(cells) - set(tiles[18 : 18 + pads_removed(rules)])
     columns = [rng.sample(range(4), 4) for _ in range(6)]
     frogs = [
         rng.choice([(r, columns[r][f]) for r in range(6) if (r, columns[r][f]) in pads]) for f in range(4)

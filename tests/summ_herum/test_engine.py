@@ -8,14 +8,17 @@ import simlib
 from simlib import summ_herum as summ
 from tests.slow import summ_herum as slow
 from tests.support import sample_lines, seeds, summ_rules
+from tests.typed_rules import ExtraTurn
 
 
 @settings(max_examples=300)
 @given(summ_rules(), seeds)
 def test_every_turn_agrees_with_the_slow_reading_and_keeps_the_invariants(rules, seed):
     match = simlib.replay(rules, "random", seed=seed)
+    assert match.turns[0].before.drops == (rules.head_start or (0,) * rules.players)
     for turn in match.turns:
         now, after = turn.before, turn.after
+        assert now.pips - slow.extra_steps(rules, now.drops, now.seat) in rules.board.pips
         assert len(set(now.moves)) == len(now.moves)
         assert set(now.moves) == slow.moves(rules, now.bees, now.tongue, now.seat, now.pips, now.face)
         bees, tongue, drops = slow.play(
@@ -62,14 +65,10 @@ def test_rows_traces_and_replays_tell_one_story(rules, seed):
 
 
 def leader(position):
-    board = position.rules.board
-
-    def steps(place, colour):
-        square = board.hives[colour] if place == "hive" else int(str(place).split()[-1])
-        return board.gap(square, board.blossoms[colour]) + isinstance(place, str)
-
-    seats = zip(position.drops, position.bees, position.rules.seat_colours, strict=True)
-    standings = [(drops, -min(steps(place, colour) for place in hand)) for drops, hand, colour in seats]
+    standings = [
+        (drops, -min(slow.steps_left(position.rules, seat, place) for place in hand))
+        for seat, (drops, hand) in enumerate(zip(position.drops, position.bees, strict=True))
+    ]
     return standings.index(max(standings)) if standings.count(max(standings)) == 1 else -1
 
 
@@ -84,11 +83,15 @@ def test_the_dice_do_not_depend_on_the_strategy_or_the_variant():
 
 @pytest.mark.parametrize(
     "line",
-    sample_lines("summ_herum.jsonl"),
+    sample_lines("summ_herum.jsonl")
+    + [line for line in sample_lines("house_rules.jsonl") if "board" in line],
     ids=lambda line: f"{line['board']}-{line['strategy']}-{line['rules']}",
 )
 def test_games_agree_with_an_independent_sample(line):
-    games = simlib.simulate(summ.Rules(board=line["board"], **line["rules"]), line["strategy"], games=20_000)
+    changes = dict(line["rules"])
+    house = [{"a drop earns a turn": ExtraTurn()}[changes.pop("own")]] if "own" in changes else []
+    rules = summ.Rules(board=line["board"], house=house, **changes)
+    games = simlib.simulate(rules, line["strategy"], games=3_000 if house else 20_000)
     spread = np.sqrt(1 / line["games"] + 1 / len(games))
     for column in ("turns", "captures", "waking_rolls"):
         assert abs(games[column].mean() - line[column]["mean"]) < 4 * line[column]["sd"] * spread

@@ -38,7 +38,7 @@ def test_expert_gives_every_move_a_chance_on_any_board(rules, seed):
 def slow_value(rules):
     """Value iteration over the slow reading, with one bee each. A state is (bees, tongue, drops, seat)."""
     dice = list(itertools.product(rules.board.pips, rules.board.frog_die))
-    start = ((("hive",), ("hive",)), rules.tongue_start, (0, 0), 0)
+    start = ((("hive",), ("hive",)), rules.tongue_start, rules.head_start or (0, 0), 0)
     choices, waiting = {}, [start]
 
     def after(state, move, face):
@@ -55,7 +55,9 @@ def slow_value(rules):
                         after(state, move, each)
                         for each in ([face] if rules.experienced else rules.board.frog_die)
                     ]
-                    for move in slow.moves(rules, bees, tongue, seat, pips, face)
+                    for move in slow.moves(
+                        rules, bees, tongue, seat, pips + slow.extra_steps(rules, drops, seat), face
+                    )
                 ]
                 for pips, face in dice
             ]
@@ -69,9 +71,17 @@ def slow_value(rules):
     return values[start]
 
 
-@pytest.mark.parametrize("experienced", [False, True])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"experienced": True},
+        {"catch_up": 1, "head_start": (0, 1), "one_way": True, "captured_to": "hideout"},
+    ],
+    ids=str,
+)
 @pytest.mark.parametrize("pockets", [False, True])
-def test_the_solver_matches_value_iteration_over_the_slow_reading(experienced, pockets):
+def test_the_solver_matches_value_iteration_over_the_slow_reading(changes, pockets):
     tiny = board(
         squares=5,
         hives=[0, 1, 2, 3],
@@ -82,7 +92,7 @@ def test_the_solver_matches_value_iteration_over_the_slow_reading(experienced, p
         frog_die=["black", "pink", "black"],
         symbols={"pink": [1, 4]},
     )
-    rules = summ.Rules(players=2, bees=1, drops=2, board=tiny, experienced=experienced, tongue_start=4)
+    rules = summ.Rules(players=2, bees=1, drops=2, board=tiny, tongue_start=4, **changes)
     assert summ.solve(rules).first_player_wins == pytest.approx(slow_value(rules), abs=1e-4)
 
 

@@ -13,6 +13,7 @@ from simlib.widgets import Explorer
 from simlib.widgets.background import Background
 from simlib.widgets.explorer import CHARTS
 from tests.support import SMALL_BOARD
+from tests.typed_rules import FrogWins
 
 RULES = {
     "crocodile_hop": croc.Rules(pile_size=7),
@@ -121,7 +122,7 @@ def test_a_cancelled_runs_games_outlast_a_change_of_chart(monkeypatch):
     explorer.cancel()
     explorer.wait()
     played = explorer._sample.played
-    monkeypatch.setattr("simlib.widgets.sample.games_table", None)
+    monkeypatch.setattr("simlib.widgets.sample.played_rows", None)
     explorer._chart.value = "fates"
     explorer.wait()
     assert (set(explorer.table.games), "cause" in explorer.table, explorer._banner.value) == (
@@ -179,3 +180,22 @@ def test_running_the_cell_again_stops_the_old_run(cell, closed):
     finally:
         made[-1].close()
         InteractiveShell.clear_instance()
+
+
+def test_house_rules_have_controls_and_a_typed_rule_streams_and_cancels():
+    explorer = Explorer(summ.Rules(players=2, house=[FrogWins()]), "runner", games=40)
+    form = explorer._forms[0]
+    form.fields["head_start"].value, form.fields["captured_to"].value = "0 1", "hideout"
+    form._form.house.rows[0].boxes["limit"].value = "2"
+    explorer.wait()
+    (games,) = explorer.batches.values()
+    assert (games.caught.max(), games.drops_1.min(), games.attrs["rules"]["captured_to"]) == (2, 1, "hideout")
+    assert_frame_equal(run_snippet(explorer, {"FrogWins": FrogWins}).table, explorer.table)
+
+    drawn = threading.Event()
+    explorer.image.observe(lambda _: drawn.set(), "value")
+    explorer._games.value = "5,000,000"
+    assert drawn.wait(60)
+    explorer.cancel()
+    explorer.wait()
+    assert 40 < len(*explorer.batches.values()) < 5_000_000

@@ -17,6 +17,7 @@ from simlib.summ_herum.previews import capture_chances
 from simlib.widgets import Explorer, GameBoard
 from simlib.widgets.controllers import PondController, RingController
 from tests.support import SMALL_BOARD, croc_rules, race, seeds, summ_rules
+from tests.typed_rules import FrogWins, rule_with
 
 RACE = summ.Rules(players=2, board=SMALL_BOARD, drops=1)
 
@@ -60,7 +61,10 @@ def reachable(controller):
 
 
 def check_clicks(kind, rules, seed):
-    match = simlib.replay(rules, "random", seed=seed)
+    some_banned = rule_with(
+        allows=lambda position, move: (position.moves.index(move) + position.turn) % 3 > 0
+    )
+    match = simlib.replay(replace(rules, house=[some_banned] if seed % 2 else []), "random", seed=seed)
     for played in random.Random(seed).sample(range(match.length), min(3, match.length)):
         controller = kind(match.go_to(played))
         assert reachable(controller) == set(match.moves)
@@ -287,3 +291,24 @@ def test_a_review_announces_itself_and_stays_when_a_costly_move_is_opened(monkey
 def test_how_to_play_explains_nulls_suits_and_the_lap():
     words = region(GameBoard(croc.Rules()), "rules")
     assert all(part in words for part in ("a null is any distance", "black moons", "lap"))
+
+
+def test_a_board_keeps_its_typed_rule_and_its_start_through_new_games_and_loads():
+    rules = replace(RACE, house=[FrogWins(limit=2)])
+    board = GameBoard(start := summ.position(rules=rules, tongue=5, seat=1), seed=1)
+    assert [seat.strategy for seat in board.match.seats] == ["careful", None]
+    assert "has made &lt;so&gt; many captures" in region(board, "rules")
+    assert "Caught: 0" in region(board, "players")
+    send(board, "hint")
+    assert "does not plan for the house rule FrogWins" in region(board, "advice")
+    saved, (row,) = game_text(board.match).encode(), board._form.form.house.rows
+    row.boxes["limit"].value = "4"
+    send(board, "new")
+    assert (board.match.rules.house[0].limit, board.match.start.tongue) == (4, 5)
+    board._form.form.house.rows[0].tick.value = board._form.from_position.value = False
+    send(board, "new")
+    assert (board.match.rules, board.match.start) == (RACE, None)
+    send(board, "load", saved, value="saved.json")
+    assert board.match.start == start
+    send(other := GameBoard(RACE), "load", saved, value="saved.json")
+    assert "needs the house rule FrogWins" in region(other, "alert")

@@ -111,7 +111,7 @@ def _wraps(route: Route) -> Markup:
 def _frogs(position: Position, last: Turn | None) -> Iterator[Content]:
     for suit, cell in zip(Suit, position.frogs, strict=True):
         piece = pieces.frog(suit, suit == position.resting)
-        if last and last.move.frog == suit:
+        if last and last.move.frog == suit and cell in (last.move.landing, None):
             yield _hopping(last, suit, piece)
         elif cell:
             yield at(centre(cell), piece)

@@ -44,6 +44,7 @@ NETWORK = Shortcut(
         "frogs_rest",
         "diagonals",
         "wrap",
+        "pads_removed",
     ),
 )
 

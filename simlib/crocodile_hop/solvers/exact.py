@@ -48,6 +48,7 @@ EXACT_SEARCH = Shortcut(
         "frogs_rest",
         "diagonals",
         "wrap",
+        "pads_removed",
     ),
     exact=True,
 )

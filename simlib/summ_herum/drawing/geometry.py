@@ -6,7 +6,7 @@ from math import cos, pi, sin, tau
 
 from simlib.core.svg import Point
 from simlib.summ_herum.board import Board
-from simlib.summ_herum.positions import Place
+from simlib.summ_herum.places import Place
 
 RING, OUTSIDE, EDGE = 206, 281, 326
 HOME = 35  # The radius of a hive or a blossom.

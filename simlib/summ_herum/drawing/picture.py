@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from math import degrees
+from math import degrees, tau
 
 from simlib.core.svg import (
     GOLD,
@@ -28,7 +28,8 @@ from simlib.core.svg import (
 from simlib.summ_herum.board import Board
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
-from simlib.summ_herum.positions import Place, Position, Turn, place_name
+from simlib.summ_herum.places import Place, place_name
+from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.previews import route
 
 BEAT = 380  # Milliseconds for a flight, a sweep, or a captured bee's way home.
@@ -76,14 +77,15 @@ def picture(
     face, when = rolled or position.face, "Frog" if position.rules.experienced else "Last"
     scene = [
         _ground(layout, tuple((colour, str(seat + 1)) for seat, colour in enumerate(colours))),
+        position.rules.one_way and _arrows(),
         pieces.frog(face in (None, "black")),
         _tongue(layout, position.tongue, None if swept else last),
         [_trace(layout, places, colours[position.seat]) for places in flights],
         _bees(layout, position, last, swept),
         [_danger(layout, square, chance) for square, chance in enumerate(dangers) if chance],
-        not position.over
-        and at((-_CORNER, -_CORNER), pieces.die(f"Bee {position.seat + 1} flies", position.pips)),
+        not position.over and at((-_CORNER, -_CORNER), _pip_die(position)),
         at((_CORNER, -_CORNER), pieces.die(f"{when}: {face}" if face else "Frog", face)),
+        position.rules.captured_to == "hideout" and text(0, 16 - EDGE, "Captured bees go to a hideout", 13),
         text(-_CORNER, EDGE - 26, f"Turn {position.turn - position.over}", 16),
         text(EDGE - 16, EDGE - 26, "Reconstructed board", 13, text_anchor="end"),
     ]
@@ -91,6 +93,21 @@ def picture(
     return canvas(
         _VIEW, label, tag("g", scene, aria_hidden="true"), targets and _targets(layout, position, targets)
     )
+
+
+def _pip_die(position: Position) -> Content:
+    extra = position.extra_steps if position.pips > position.extra_steps else 0
+    badge = [circle(0, 0, 17, GOLD, stroke=INK, stroke_width=2), text(0, 0, f"+{extra}", 18)]
+    return [
+        pieces.die(f"Bee {position.seat + 1} flies", position.pips - extra),
+        extra and at((40, -24), badge),
+    ]
+
+
+def _arrows() -> list[Markup]:
+    """They show that bees fly clockwise only."""
+    arrow = path("M-20,0 H18 M8,-8 18,0 8,8", stroke="#1d6683", stroke_width=4)
+    return [at(polar(104, angle), arrow, turn=degrees(angle)) for angle in (tau * i / 6 for i in range(6))]
 
 
 @lru_cache(maxsize=16)
@@ -171,7 +188,7 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
             for time, place in zip(times, places, strict=True)
         ]
 
-    flown = None
+    arrivals: dict[tuple[int, Place | None], float] = {}  # A bee shows at its place once it has flown there.
     if last:
         mover, (frog_first, _, end) = last.before.seat, last.move
         flight = (
@@ -187,8 +204,9 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
                 flight += home
             else:
                 yield moving(piece(last.victim), home, ghost=True)
+            arrivals[last.victim, last.captured_to] = home[-1][0]
         if flight:
-            flown = (mover, end)
+            arrivals[mover, end] = flight[-1][0]
             yield moving(piece(mover), flight, ghost=True)
 
     for seat, places in enumerate(position.bees):
@@ -197,7 +215,7 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
             yield at((x + 25 * (i - (at_home - 1) / 2), y + 12), piece(seat, 0.72))
         for place in places[: len(places) - at_home]:
             bee = at(layout.point(place, colours[seat]), piece(seat))
-            yield moving(bee, [(flight[-1][0], {"opacity": 0})]) if (seat, place) == flown else bee
+            yield moving(bee, [(arrivals[seat, place], {"opacity": 0})]) if (seat, place) in arrivals else bee
         x, y = layout.point("blossom", colours[seat])
         drops = [
             box(0, 0, 50, 19, 9, GOLD, stroke=INK),

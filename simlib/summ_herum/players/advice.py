@@ -11,6 +11,7 @@ from simlib.summ_herum.solvers.two_players import is_solved
 def advise(position: Position) -> list[Advice]:
     exact = is_solved(position.rules)
     adviser, referee = Player(optimal if exact else expert, position.rules), Referee(position.rules, 0)
+    referee.given = position
     referee.start(0)
     referee.choose(adviser, position)  # Which leaves each move's chance as its worth.
     chances = referee.moves["worth"].tolist()

@@ -25,8 +25,10 @@ from simlib.summ_herum.engine import (
     State,
     compiled_rules,
     drops_of,
+    extra_steps,
     fly,
     legal_moves,
+    most_drops,
     next_bee,
     of_seat,
     pocket_bit,
@@ -34,13 +36,26 @@ from simlib.summ_herum.engine import (
     sweep,
 )
 from simlib.summ_herum.rules import Rules
-from simlib.summ_herum.solvers.numbering import all_hands, hand_number
+from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
 
 # These tables, and the look-ahead, use the engine's flights and sweeps but put turns together themselves:
 # seats play in order, and a bee that scores leads to the table for one drop fewer.
 ESTIMATES = Shortcut(
     "expert's estimate",
-    ("players", "experienced", "board", "bees", "drops", "colours", "tongue_start", "turn_limit"),
+    (
+        "players",
+        "experienced",
+        "board",
+        "bees",
+        "drops",
+        "colours",
+        "tongue_start",
+        "turn_limit",
+        "head_start",
+        "captured_to",
+        "one_way",
+        "catch_up",
+    ),
 )
 
 Numbers = NDArray[np.int32]  # Of positions, as `_number` gives them.
@@ -51,18 +66,27 @@ _SHARPNESS = 1.7  # From a lead in rounds, over its spread, to log odds.
 _LONGEST = 400  # Rounds. A player who cannot finish is given this many.
 
 
-@lru_cache(maxsize=16)
 def rounds_alone(rules: Rules) -> Tables:
-    """The number of hands, then [seat, drops wanted - 1, turns until the seat's own, hand, tongue]."""
-    solo = replace(rules, bees=min(rules.bees, 2))
-    record, hands, squares = compiled_rules(solo), all_hands(solo), rules.board.squares
+    """The number of hands, then the table of `_rounds`. Under `catch_up`, another for whoever is behind."""
+    # Rules that differ only in what makes no difference to the table share one.
+    alike = {"drops": 1, "head_start": None, "catch_up": 0, "tongue_start": 0, "turn_limit": 1}
+    solo = replace(rules, bees=min(rules.bees, 2), colours=rules.seat_colours, **alike)  # type: ignore[arg-type]
+    return np.append(
+        np.float32(hand_count(solo)), [_rounds(solo, extra) for extra in sorted({0, rules.catch_up})]
+    )
+
+
+@lru_cache(maxsize=16)
+def _rounds(rules: Rules, extra: int) -> Tables:
+    """[seat, drops wanted - 1, turns until the seat's own, hand, tongue], with `extra` steps a turn."""
+    record, hands, squares = compiled_rules(rules), all_hands(rules), rules.board.squares
     crowd = min(_CROWD * (rules.players - 1) / squares, 1 / 3)
     # So that each square is taken with that chance, others' bees stand on every third square, or on none.
     rings = [
         (0, 1 - 3 * crowd),
         *((sum(1 << at for at in range(i, squares, 3)), crowd) for i in range(3)),
     ]
-    rolls = np.array([(pips, ring) for pips in set(rules.board.pips) for ring, _ in rings])
+    rolls = np.array([(pips + extra, ring) for pips in set(rules.board.pips) for ring, _ in rings])
     odds = np.array(
         [record["pip_odds"][0, pips] * chance for pips in set(rules.board.pips) for _, chance in rings]
     )
@@ -85,7 +109,7 @@ def rounds_alone(rules: Rules) -> Tables:
                         break
                 done = rounds
                 step(1)
-    return np.append(np.float32(len(hands)), table)
+    return table
 
 
 @entry
@@ -206,10 +230,25 @@ def rounds_needed(rules: RulesRecord, table: Tables, state: State, seat: int) ->
 
 @inlined
 def _look_up(rules: RulesRecord, table: Tables, state: State, seat: int, ring: int, pocketed: int) -> float:
-    wanted, size = rules.drops - drops_of(state, seat), int(table[0]) * rules.squares
+    wanted, hand = rules.drops - drops_of(state, seat), hand_number(rules, ring, pocketed)
+    if not extra_steps(rules, state.drops, seat):
+        return _entry(rules, table, state, seat, wanted, hand, 0)
+    # A player who is behind is faster until level with the leader, and from there needs the usual rounds.
+    faster, rest = len(table) // 2, rules.drops - most_drops(state.drops)
+    slowing = _entry(rules, table, state, seat, rest, 0, 0) - _entry(
+        rules, table, state, seat, rest, 0, faster
+    )
+    return _entry(rules, table, state, seat, wanted, hand, faster) + slowing
+
+
+@inlined
+def _entry(
+    rules: RulesRecord, table: Tables, state: State, seat: int, wanted: int, hand: int, start: int
+) -> float:
+    size = int(table[0]) * rules.squares
     wait, layer = seat - state.seat + rules.players * (seat < state.seat), size * rules.players
-    at = 1 + (seat * _DROPS + min(wanted, _DROPS) - 1) * layer + wait * size
-    at += hand_number(rules, ring, pocketed) * rules.squares + state.tongue
+    at = 1 + start + (seat * _DROPS + min(wanted, _DROPS) - 1) * layer + wait * size
+    at += hand * rules.squares + state.tongue
     return table[at] + (wanted - _DROPS) * (table[at] - table[at - layer]) if wanted > _DROPS else table[at]
 
 

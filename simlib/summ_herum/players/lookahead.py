@@ -14,6 +14,7 @@ from simlib.summ_herum.engine import (
     RulesRecord,
     State,
     View,
+    extra_steps,
     flight,
     fly,
     has_won,
@@ -48,8 +49,9 @@ def _correction(view: View, move: Record, table: Tables) -> float:
     state = take_turn(rules, view.state, move, BLACK if view.face == UNROLLED else view.face)[0]
     if has_won(rules, state, seat):
         return 0.0
+    extra = extra_steps(rules, state.drops, state.seat)
     for pips, odds in enumerate(rules.pip_odds):
-        flown = _reply(rules, table, state, pips) if odds else state
+        flown = _reply(rules, table, state, pips + extra) if odds else state
         for face in range(4 if odds and not has_won(rules, flown, state.seat) else 0):
             after = next_to_play(rules, sweep(rules, flown, face)[0])
             chance += odds * rules.face_odds[face] * estimated_chance(rules, table, after, seat)

@@ -11,10 +11,12 @@ from simlib.summ_herum.engine import (
     UNROLLED,
     RulesRecord,
     View,
+    everyone,
     face_chance,
     has_won,
     next_bee,
     of_seat,
+    refuge,
     square_bit,
     take_turn,
 )
@@ -58,7 +60,8 @@ def careful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     1. A drop in the pot beats any progress.
     2. A bee in a hideout keeps all its steps.
     3. An exposed bee keeps a third within the tongue's reach, two thirds elsewhere in the half of the ring
-       ahead of the tongue, and nine tenths behind it.
+       ahead of the tongue, and nine tenths behind it. If captured bees go to a hideout, only the steps
+       from there are at risk.
     4. The best bee counts three times as much as the others.
     """
     rules, seat = view.rules, view.state.seat
@@ -68,7 +71,11 @@ def careful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
         ring, pocketed, total, lead = of_seat(after.ring, seat), of_seat(after.pocketed, seat), 0.0, 0.0
         for _ in range(rules.bees):
             place, ring, pocketed = next_bee(ring, pocketed)
-            gained = (route - rules.steps[seat, place]) * _safety(rules, after.tongue, place)
+            safety = _safety(rules, after.tongue, place)
+            gained = (route - rules.steps[seat, place]) * safety
+            if rules.to_hideout and safety < 1:
+                hideout = refuge(rules, everyone(after.ring), everyone(after.pocketed), seat, place)
+                gained += (route - rules.steps[seat, hideout]) * (1 - safety)
             total, lead = total + gained, max(lead, gained)
         move.worth = 1_000 * (move.end == BLOSSOM) + total + 2 * lead
     return best(moves, rng)

@@ -22,6 +22,7 @@ from simlib.core.machine import cores, fits_in_memory
 from simlib.core.progress import progress
 from simlib.core.shortcuts import Shortcut, Unsolvable
 from simlib.core.strategy import Tables
+from simlib.summ_herum import frames
 from simlib.summ_herum.engine import (
     BLACK,
     BLOSSOM,
@@ -32,6 +33,7 @@ from simlib.summ_herum.engine import (
     State,
     compiled_rules,
     drops_of,
+    extra_steps,
     fly,
     has_won,
     legal_moves,
@@ -43,10 +45,23 @@ from simlib.summ_herum.rules import Rules
 from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
 
 # It uses the engine's flights and sweeps but puts turns together itself: the seats alternate, a flight
-# changes only the mover's hand, and the moves do not depend on the drops.
+# changes only the mover's hand, and the drops decide nothing about the moves but the mover's extra steps.
 SOLVER = Shortcut(
     "the solver",
-    ("players", "experienced", "board", "bees", "drops", "colours", "tongue_start", "turn_limit"),
+    (
+        "players",
+        "experienced",
+        "board",
+        "bees",
+        "drops",
+        "colours",
+        "tongue_start",
+        "turn_limit",
+        "head_start",
+        "captured_to",
+        "one_way",
+        "catch_up",
+    ),
     exact=True,
 )
 
@@ -78,7 +93,9 @@ def solve(rules: Rules) -> Solution:
     if rules.players != 2:
         raise Unsolvable(f"only the two-player game can be solved, and players is {rules.players}")
     layers, size = rules.drops**2, 2 * hand_count(rules) ** 2 * rules.board.squares
-    need = size * (4 * layers + 2 * len(set(rules.board.pips)) * _most_flights(rules) + 40)
+    need = size * (
+        4 * layers + 2 * len(set(rules.board.pips)) * _most_flights(rules) * len(_extras(rules)) + 40
+    )
     what = f"solving this game of {layers * size:,} positions"
     fits_in_memory(what, need, "use fewer bees, drops or squares")
     if size >= 2**31 or hand_count(rules) >= 2**15:
@@ -89,7 +106,9 @@ def solve(rules: Rules) -> Solution:
         if not _can_end(compiled_rules(rules), hand_count(rules), tongue):
             raise Unsolvable(f"this game cannot end if the tongue starts on square {tongue}: nobody can win")
     table = _table(_table_rules(rules))
-    return Solution(rules, float(table[starts].mean(dtype=float)), float(table[-1]), table)
+    mine, yours = rules.head_start or (0, 0)
+    openings = table[(mine * rules.drops + yours) * size :][starts]  # Seat 0 to move, with every bee at home.
+    return Solution(rules, float(openings.mean(dtype=float)), float(table[-1]), table)
 
 
 def is_solved(rules: Rules) -> bool:
@@ -106,7 +125,9 @@ def _entry(rules: Rules) -> Entry:
 def _table_rules(rules: Rules) -> Rules:
     """The rules without what makes no difference to the table."""
     board = replace(rules.board, name="solved", warn=False)
-    return replace(rules, board=board, colours=rules.seat_colours, tongue_start=0, turn_limit=1)
+    return replace(
+        rules, board=board, colours=rules.seat_colours, tongue_start=0, turn_limit=1, head_start=None
+    )
 
 
 def _table(rules: Rules) -> Tables:
@@ -117,6 +138,11 @@ def _table(rules: Rules) -> Tables:
             _in_memory.pop(older, None)
         _in_memory[rules] = table
     return table
+
+
+def _extras(rules: Rules) -> set[int]:
+    """The extra steps that a mover can have. Each number needs its own table of flights."""
+    return {0, rules.catch_up}
 
 
 def _most_flights(rules: Rules) -> int:
@@ -144,10 +170,10 @@ def _can_end(record: Records, hands: int, tongue: int) -> bool:
         np.zeros(MAX_MOVES, MOVE),
         np.zeros(2 * (rules.drops * hands) ** 2 * rules.squares, np.bool_),
     )
-    waiting = [State((0, 0, 0, 0), (0, 0, 0, 0), 0, tongue, 0)]
+    waiting = [State((0, 0, 0, 0), (0, 0, 0, 0), rules.head_start, tongue, 0)]
     while waiting:
         state, nearest = waiting.pop(), 999
-        for pips in rules.pip_odds.nonzero()[0]:
+        for pips in rules.pip_odds.nonzero()[0] + extra_steps(rules, state.drops, state.seat):
             for face in rules.face_odds.nonzero()[0]:
                 for move in moves[
                     : legal_moves(rules, state, pips, face if rules.experienced else UNROLLED, moves)
@@ -169,10 +195,9 @@ def _iterate(rules: Rules) -> Tables:
     size, pips = len(hands) ** 2 * rules.board.squares, np.unique(np.array(rules.board.pips, np.int64))
     table = np.full(2 * size * drops**2 + 1, 0.5, np.float32)
     chances = table[:-1].reshape(drops, drops, 2, size)
-    flights, sweeps = (
-        np.zeros((2, size, len(pips), _most_flights(rules)), np.uint16),
-        np.zeros((size, 4), np.int32),
-    )
+    shape = (2, size, len(pips), _most_flights(rules))
+    flights = {extra: np.zeros(shape, np.uint16) for extra in _extras(rules)}
+    sweeps = np.zeros((size, 4), np.int32)
     # With the frog still to move, for each seat: [no drop or a drop, position, face or their mean].
     ahead = np.ones((2, 2, size, 4 if rules.experienced else 1), np.float32)
     bee_last = np.zeros((size if rules.experienced else 0, len(pips)), np.float32)
@@ -191,7 +216,8 @@ def _iterate(rules: Rules) -> Tables:
                 )
             )
 
-        over_all(_list_moves, hands, pips, flights, sweeps)
+        for extra in flights:
+            over_all(_list_moves, hands, pips + extra, flights[extra], sweeps)
         for mine, yours in product(reversed(range(drops)), repeat=2):
             layer, scored = chances[mine, yours], []
             for seat, counts in enumerate([(mine + 1, yours), (mine, yours + 1)]):
@@ -205,7 +231,8 @@ def _iterate(rules: Rules) -> Tables:
                 change = 0.0
                 for seat in range(2):
                     stride, theirs = rules.board.squares * (1 if seat else len(hands)), layer[1 - seat]
-                    own = (pips, len(hands), stride, flights[seat])
+                    extra = frames.extra_steps(record, mine | yours << 8, seat)
+                    own = (pips, len(hands), stride, flights[extra][seat])
                     over_all(_move_frog, sweeps, theirs, ahead[seat, 0])
                     if rules.experienced:
                         over_all(_fly_last, *own, theirs, scored[seat], bee_last)

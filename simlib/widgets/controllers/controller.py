@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from typing import Any, Generic
 
 from simlib.core.game import find_strategy, game_of
-from simlib.core.referee import P, T
-from simlib.core.rules import M, R
+from simlib.core.house_rule import about
+from simlib.core.positions import P, T
+from simlib.core.rules import M, R, Value, in_words, rule_fields
 from simlib.core.svg import Content, Markup, tag
 from simlib.play.match import Match
 
@@ -59,6 +60,16 @@ class Controller(ABC, Generic[R, P, M, T]):
     def players(self) -> Content:
         return None
 
+    def notes(self) -> Content:
+        """What the house rules remember."""
+        position: Value = self.match.position
+        return [tag("div", note.capitalize(), class_="player") for note in position._notes_in_words()]
+
+    def banned(self) -> list[M]:
+        """The moves that only a house rule forbids."""
+        position: Value = self.match.position
+        return [move for move in position._legal if move not in position.moves]
+
     def choices(self, listening: bool) -> Content:
         """Buttons of this game's own."""
         return None
@@ -103,11 +114,18 @@ class Controller(ABC, Generic[R, P, M, T]):
         return [tag("p", line) for line in (setup, *lines)]
 
     def how_to_play(self) -> Markup:
-        changes = self.match.rules.changes_in_words()
-        differs = (
-            [f"These are the standard rules. This game differs: {', '.join(changes)}."] if changes else []
-        )
-        paragraphs = [tag("p", paragraph) for paragraph in (*self.RULES, *differs, _KEYS)]
+        rules, known = self.match.rules, rule_fields(type(self.match.rules))
+        changes = [
+            (in_words(name, value), known[name].about)
+            for name, value in rules.changes().items()
+            if name in known
+        ]
+        changes += zip(rules.house.in_words(), map(about, rules.house), strict=True)
+        differs = bool(changes) and [
+            tag("p", "These are the standard rules. This game differs:"),
+            tag("ul", [tag("li", tag("b", name), meaning and f". {meaning}") for name, meaning in changes]),
+        ]
+        paragraphs = [[tag("p", paragraph) for paragraph in self.RULES], differs, tag("p", _KEYS)]
         return tag("details", tag("summary", f"How to play {self._game.title}"), paragraphs)
 
 

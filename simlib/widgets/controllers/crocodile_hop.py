@@ -1,9 +1,11 @@
 """Crocodile Hop by clicks: a tile, a frog, a landing."""
 
+from simlib.core.checks import plural
 from simlib.core.svg import Markup, Targets
+from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing.geometry import routes
 from simlib.crocodile_hop.drawing.picture import cell_target, picture
-from simlib.crocodile_hop.positions import Cell, Move, Position, Turn
+from simlib.crocodile_hop.positions import Move, Position, Turn
 from simlib.crocodile_hop.rules import Rules, Suit, verdict
 from simlib.widgets.controllers.controller import Controller
 
@@ -92,6 +94,8 @@ class PondController(Controller[Rules, Position, Move, Turn]):
 
     def _click_tile(self, pile: int) -> Move | None:
         if not (moves := [move for move in self.match.moves if move.pile == pile]):
+            if any(move.pile == pile for move in self.banned()):
+                raise ValueError("A house rule forbids that tile, so take the other.")
             empty = self.match.position.face_up[pile] is None
             raise ValueError(
                 "That pile is empty." if empty else "No frog may hop with that tile, so take the other."
@@ -104,6 +108,11 @@ class PondController(Controller[Rules, Position, Move, Turn]):
     def _why_not(self, pile: int, cell: Cell, frog: Suit | None) -> str:
         position = self.match.position
         tile = position.name_of(position.face_up[pile])
+        banned = [move for move in self.banned() if move.pile == pile]
+        if (pile, self.frog, cell) in banned or (
+            frog != self.frog and frog in [move.frog for move in banned]
+        ):
+            return "A house rule forbids that hop."
         if frog is not None:
             if frog == self.frog:
                 return "That frog is already chosen. Pick its landing."
@@ -177,4 +186,7 @@ class PondController(Controller[Rules, Position, Move, Turn]):
 
     def outcome(self) -> str:
         score = self.match.position.score
+        if self.match.rules.house:  # The rulebook's verdicts may not fit.
+            end = "A house rule ends the game" if self.match.position._ended else "The game is over"
+            return f"{end}, with {plural(score, 'point')}."
         return f"{score} of 10 points: {verdict(score)}. {_ENDINGS[verdict(score)]}"

@@ -4,7 +4,8 @@ from simlib.core.svg import Content, Markup, Targets, canvas, tag
 from simlib.summ_herum.board import RECONSTRUCTION
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.picture import BEAT, picture, place_target
-from simlib.summ_herum.positions import Move, Place, Position, Turn, place_name
+from simlib.summ_herum.places import Place, place_name
+from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.previews import after_frog, capture_chances, route
 from simlib.summ_herum.rules import Rules
 from simlib.widgets.controllers.controller import Controller
@@ -28,7 +29,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
     _previewed: Position | None = None  # Where a person has already watched the frog go first.
 
     def clear(self) -> None:
-        self.frog_first = False
+        self.frog_first = bool(self.match.moves) and all(move.frog_first for move in self.match.moves)
         self.bee: Place | None = None
         self.best: Move | None = None
 
@@ -48,7 +49,8 @@ class RingController(Controller[Rules, Position, Move, Turn]):
 
     def click(self, target: str) -> Move | None:
         if target in ("bee first", "frog first"):
-            self.frog_first, self.bee = target == "frog first", None
+            if self._two_orders:
+                self.frog_first, self.bee = target == "frog first", None
             return None
         arriving = [
             move
@@ -70,6 +72,9 @@ class RingController(Controller[Rules, Position, Move, Turn]):
 
     def _why_not(self, target: str) -> str:
         position = self._scene
+        banned = [move for move in self.banned() if move.frog_first == self.frog_first]
+        if any(target in (self._target(move.start), self._target(move.end)) for move in banned):
+            return "A house rule forbids that flight."
         owners = {
             place_target(place, seat): seat for seat, bees in enumerate(position.bees) for place in bees
         }
@@ -90,19 +95,17 @@ class RingController(Controller[Rules, Position, Move, Turn]):
 
     def prompt(self) -> str:
         position = self.match.position
-        rolled = f"{self.name(position.seat)} rolled {position.pips}"
+        rolled = f"{self.name(position.seat)} rolled {position._roll_in_words()}"
         rolled += f" and {position.face}" if position.face else ""
-        step = (
-            "The tongue blocks every flight, so pass"
-            if self._moves()[0].end is None
-            else "Pick a lit place to fly to"
-        )
+        step = "Pick a lit place to fly to"
+        if self._moves()[0].end is None:
+            step = f"{'A house rule forbids' if self.banned() else 'The tongue blocks'} every flight, so pass"
         other = ", or let the bee go first" if self.frog_first else ", or let the frog go first"
         return f"{rolled}. {step}{other if self._two_orders else ''}."
 
     @property
     def _two_orders(self) -> bool:
-        return any(move.frog_first for move in self.match.moves)
+        return len({move.frog_first for move in self.match.moves}) == 2
 
     def picture(self, last: Turn | None, listening: bool) -> Markup:
         position, scene = self.match.position, self._scene
@@ -172,9 +175,11 @@ class RingController(Controller[Rules, Position, Move, Turn]):
             if end == "blossom"
             else f"flew to {place_name(end)}"
         )
-        parts = [f"{player} rolled {turn.before.pips} and {flight}."]
+        parts = [f"{player} rolled {turn.before._roll_in_words()} and {flight}."]
         if turn.face not in (None, "black"):
             prey = "nobody" if turn.victim is None else f"a bee of {self.name(turn.victim)}"
+            if turn.captured_to not in (None, "hive"):
+                prey += f", which went to {place_name(turn.captured_to)}"
             parts.insert(0 if frog_first else 1, f"The frog woke on {turn.face} and caught {prey}.")
         return " ".join(parts)
 
@@ -184,6 +189,8 @@ class RingController(Controller[Rules, Position, Move, Turn]):
 
     def outcome(self) -> str:
         winner, turns = self.match.position.winner, self.match.position.turn - 1
+        if self.match.position._ended:
+            return f"A house rule ends the game after {turns:,} turns, with no winner."
         if winner is None:
             return f"Nobody has won after {turns:,} turns, which is the limit."
         return f"{self.name(winner)} wins after {turns:,} turns."

@@ -1,0 +1,126 @@
+"""What every game's positions and turns offer, and the part of a position that house rules act on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+from typing import Generic, Protocol, Self, TypeVar
+
+from simlib.core.checks import flag
+from simlib.core.house import Notes
+from simlib.core.house_rule import HouseRule, name_of
+from simlib.core.rules import BaseRules, M
+
+
+class Position(Protocol[M]):
+    """All that the players know when one of them must choose. The seed holds the secrets."""
+
+    @property
+    def rules(self) -> BaseRules: ...
+
+    @property
+    def turn(self) -> int:
+        """The turn to be played, from 1."""
+
+    @property
+    def seat(self) -> int: ...
+
+    @property
+    def over(self) -> bool: ...
+
+    @property
+    def moves(self) -> tuple[M, ...]: ...
+
+    def describe(self, move: M) -> str: ...
+
+
+P = TypeVar("P", bound=Position)
+
+
+@dataclass(frozen=True)
+class Turn(Generic[P, M]):
+    """A move and what came of it."""
+
+    before: P = field(repr=False)
+    move: M
+    after: P = field(repr=False)
+
+    def _leading_to(self, after: P) -> Self:
+        """As `dataclasses.replace`, which would take as long as the rest of the turn."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), after=after)
+        return other
+
+
+T = TypeVar("T", bound=Turn)
+
+
+class RuleFailed(ValueError):
+    """A house rule did what it must not. The referee adds the game and the turn."""
+
+    def __init__(self, name: str, what: str) -> None:
+        super().__init__(name, what)
+        self.name, self.what = name, what
+
+    @classmethod
+    def raising(cls, rule: HouseRule, hook: str, error: Exception) -> Self:
+        return cls(name_of(rule), f"{hook} raised {type(error).__name__}: {error}")
+
+    def __str__(self) -> str:
+        return f"house rule {self.name!r}: {self.what}"
+
+
+class RuledPosition(Generic[M]):
+    """The base of a position in a game that takes typed house rules."""
+
+    rules: BaseRules
+    notes: Notes
+    _state: object  # The engine's. Each position has its own, which only its unchecked copies share.
+    _ended: bool  # By a rule.
+    _legal: tuple[M, ...]  # Under the built-in rules.
+
+    @cached_property
+    def moves(self) -> tuple[M, ...]:
+        """The legal moves. Each house rule is asked about those that the rules before it allow."""
+        moves = self._legal
+        for rule in self.rules.house.banning:
+            if len(moves) > 1 or (moves and moves != self._when_all_are_banned(moves)):
+                moves = _allowed(rule, self._with(moves=moves), moves) or self._when_all_are_banned(moves)
+        return moves
+
+    def _when_all_are_banned(self, moves: tuple[M, ...]) -> tuple[M, ...]:
+        """By default the ban lapses."""
+        return moves
+
+    def _with(self, **fields: object) -> Self:
+        """A copy, unchecked."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), **fields)
+        if self.rules.house.banning and "moves" not in fields:  # The rules must be asked again.
+            vars(other).pop("moves", None)
+        return other
+
+    def _differs_only_in_notes(self, other: Self) -> bool:
+        return self._state is other._state
+
+    def _changed_notes(self, notes: Mapping[str, float] | None) -> Notes:
+        return self.notes if notes is None else self.notes.changed(notes)
+
+    def _changed_end(self, over: bool | None) -> bool:
+        return self._ended if over is None else flag("over", over)
+
+    def _notes_in_words(self) -> list[str]:
+        return [f"{name.replace('_', ' ')}: {value:g}" for name, value in self.notes.items()]
+
+
+def _allowed(rule: HouseRule, position: RuledPosition[M], moves: tuple[M, ...]) -> tuple[M, ...]:
+    allows = rule.allows
+    try:
+        answers = [allows(position, move) for move in moves]
+        if all(answers):
+            return moves
+    except Exception as error:
+        raise RuleFailed.raising(rule, "allows", error) from error
+    if None in answers:
+        raise RuleFailed(name_of(rule), "allows returned nothing, and must return True or False")
+    return tuple(compress(moves, answers))
