@@ -19,6 +19,7 @@ from simlib import summ_herum as summ
 from simlib.compiled import strategy
 from simlib.summ_herum.solvers import two_players
 from tests.support import SMALL_BOARD
+from tests.typed_rules import CatchUp
 
 SENDER = """
 import os, signal, sys, time
@@ -48,6 +49,7 @@ def solve():
 
 
 JOBS = {
+    "typed rule": lambda: simlib.simulate(summ.Rules(house=[CatchUp(1)]), "runner", games=300),
     "batch": lambda: simlib.simulate(summ.Rules(), "runner", games=random.choice([5, 5_000])),
     "batch, own compiled": lambda: simlib.trace(croc.Rules(), last_move, games=500),
     "batch, Python": lambda: simlib.simulate(summ.Rules(turn_limit=99), [first_move, "runner"] * 2, games=9),

@@ -50,47 +50,6 @@ class Measure:
             if self.per:
                 raise ValueError("a measure is a rate or a quantile: give per or quantile, not both")
 
-    def taken(self, games: pd.DataFrame) -> "Taken":
-        values, is_truth = self._read(self.of, games)
-        counted = ~np.isnan(values)
-        if self.among:
-            counted &= self._read(self.among, games)[0] > 0
-        per = self._read(self.per, games)[0] if self.per else None
-        if per is not None:
-            counted &= ~np.isnan(per)
-        stopped = self._read(self.cut_short, games)[0] > 0 if self.cut_short and self.quantile else None
-        is_share = is_truth and not self.per and not self.quantile
-        return Taken(self, values, per, counted, stopped, is_share, self.less(games) if self.less else 0)
-
-    def estimate(self, games: pd.DataFrame) -> Estimate:
-        return self.taken(games).estimate()
-
-    def _read(self, column: Column, games: pd.DataFrame) -> tuple[Numbers, bool]:
-        """A number for each game, and whether those stand for true and false."""
-        try:
-            found = column(games)
-        except Exception as error:
-            raise ValueError(f"measure {self.label!r} raised {type(error).__name__}: {error}") from error
-        if np.shape(found) != (len(games),):
-            got = f"{len(found):,}" if np.ndim(found) == 1 else brief(found)  # type: ignore[arg-type]
-            raise ValueError(
-                f"measure {self.label!r} must give a value for each of {len(games):,} games, not {got}"
-            )
-        series = pd.Series(found, copy=False)
-        if series.dtype == object:
-            series = series.convert_dtypes()
-        if series.dtype.kind not in "biuf":
-            raise ValueError(
-                f"measure {self.label!r} must give numbers, or true and false, not {series.dtype}"
-            )
-        is_truth = series.dtype.kind == "b"
-        numbers = series.to_numpy(float, na_value=0 if is_truth else np.nan)
-        if series.dtype.kind == "f" and np.isinf(numbers).any():
-            raise ValueError(
-                f"measure {self.label!r} is infinite in some games: to divide by a count, give per"
-            )
-        return numbers, is_truth
-
 
 class Taken(NamedTuple):
     """A measure's values in one batch."""
@@ -135,6 +94,48 @@ class Taken(NamedTuple):
         if self.percent and (values <= (1 if per is None else per)).all():
             high = min(high, 1)
         return Estimate(value, low, high)
+
+
+def take(measure: Measure, games: pd.DataFrame) -> Taken:
+    values, is_truth = _read(measure, measure.of, games)
+    counted = ~np.isnan(values)
+    if measure.among:
+        counted &= _read(measure, measure.among, games)[0] > 0
+    per = _read(measure, measure.per, games)[0] if measure.per else None
+    if per is not None:
+        counted &= ~np.isnan(per)
+    stopped = (
+        _read(measure, measure.cut_short, games)[0] > 0 if measure.cut_short and measure.quantile else None
+    )
+    is_share = is_truth and not measure.per and not measure.quantile
+    return Taken(measure, values, per, counted, stopped, is_share, measure.less(games) if measure.less else 0)
+
+
+def _read(measure: Measure, column: Column, games: pd.DataFrame) -> tuple[Numbers, bool]:
+    """A number for each game, and whether those stand for true and false."""
+    try:
+        found = column(games)
+    except Exception as error:
+        raise ValueError(f"measure {measure.label!r} raised {type(error).__name__}: {error}") from error
+    if np.shape(found) != (len(games),):
+        got = f"{len(found):,}" if np.ndim(found) == 1 else brief(found)  # type: ignore[arg-type]
+        raise ValueError(
+            f"measure {measure.label!r} must give a value for each of {len(games):,} games, not {got}"
+        )
+    series = pd.Series(found, copy=False)
+    if series.dtype == object:
+        series = series.convert_dtypes()
+    if series.dtype.kind not in "biuf":
+        raise ValueError(
+            f"measure {measure.label!r} must give numbers, or true and false, not {series.dtype}"
+        )
+    is_truth = series.dtype.kind == "b"
+    numbers = series.to_numpy(float, na_value=0 if is_truth else np.nan)
+    if series.dtype.kind == "f" and np.isinf(numbers).any():
+        raise ValueError(
+            f"measure {measure.label!r} is infinite in some games: to divide by a count, give per"
+        )
+    return numbers, is_truth
 
 
 def _quantile(values: Numbers, share: float, stopped: NDArray[np.bool_] | None) -> Estimate:

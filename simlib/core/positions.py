@@ -106,8 +106,9 @@ class RuledPosition(Generic[M]):
     def _changed_notes(self, notes: Mapping[str, float] | None) -> Notes:
         return self.notes if notes is None else self.notes.changed(notes)
 
-    def _changed_end(self, over: bool | None) -> bool:
-        return self._ended if over is None else flag("over", over)
+    def _changed_end(self, over: bool) -> bool:
+        """False changes nothing, so that one rule never takes back an end that another has called."""
+        return flag("over", over) or self._ended
 
     def _notes_in_words(self) -> list[str]:
         return [f"{name.replace('_', ' ')}: {value:g}" for name, value in self.notes.items()]

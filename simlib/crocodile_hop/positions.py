@@ -90,7 +90,7 @@ class Position(positions.RuledPosition[Move]):
         frogs: Sequence[CellLike | None] | None = None,
         resting: int | str | EllipsisType | None = ...,
         notes: Mapping[str, float] | None = None,
-        over: bool | None = None,
+        over: bool = False,
     ) -> "Position":
         """A checked copy. `notes` holds only those that change. `over=True` ends the game at its score.
 

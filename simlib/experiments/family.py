@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from simlib.core.intervals import Estimate, mean, ratio
+from simlib.core.measure import take
 from simlib.design.changes import redesigned
 from simlib.experiments.plan import Plan, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, share, starter_wins, wins_against
@@ -82,7 +83,8 @@ def _claims(plan: Plan, name: str) -> Iterator[tuple[str, Estimate, int]]:
     usual, pair, other = (plan.play(rules, name, GAMES) for rules in (four, two, variant))
     found = {"starter_of_two": share(starter_wins(pair)), "starter_of_four": share(starter_wins(usual))}
     found |= {
-        key: MEASURES[key].estimate(usual) for key in ("capture_rate", "fresh_captures", "median_turns")
+        key: take(MEASURES[key], usual).estimate()
+        for key in ("capture_rate", "fresh_captures", "median_turns")
     }
     found["starter_of_three"] = share(starter_wins(plan.play(plan.race(players=3), name, GAMES)))
     found["child"] = share(wins_against(plan, two, "child", name, GAMES))

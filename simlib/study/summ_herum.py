@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.intervals import wilson
+from simlib.core.measure import take
 from simlib.study.checks import reading
 from simlib.study.summary import row
 from simlib.study.tallies import Batches, Rows, check_labelled, tally
@@ -21,7 +22,7 @@ def capture_counts(batches: Batches) -> pd.DataFrame:
             most = (band + 1) * width - 1 if band < bands else np.inf
             yield row(wilson(count, len(games)), measure="band", fewest=band * width, most=most)
         for name in ("captures", "capture_rate", "unfinished"):
-            yield row(MEASURES[name].estimate(games), measure=name)
+            yield row(take(MEASURES[name], games).estimate(), measure=name)
 
     return tally(batches, rows, GAME)
 

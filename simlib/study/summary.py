@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from simlib.core.checks import plural, warn
 from simlib.core.game import AnyGame, SetUp, game_named, rules_from
 from simlib.core.intervals import Estimate, mean, newcombe, wilson
-from simlib.core.measure import UNFINISHED, Measures, Taken, own_measures
+from simlib.core.measure import UNFINISHED, Measures, Taken, own_measures, take
 from simlib.core.rules import Value
 from simlib.study.checks import game_numbers_in, reading
 
@@ -41,7 +41,7 @@ def summarize(games: pd.DataFrame, *, measures: Measures | None = None) -> pd.Da
     with reading(games) as game:
         rows = {}
         for name, measure in measures_of(game, games, measures).items():
-            taken = measure.taken(games)
+            taken = take(measure, games)
             rows[name] = (*taken.estimate(), int(taken.counted.sum()))
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"), [*Estimate._fields, "games"])
     return annotated(table.assign(seed=games.attrs["seed"]), games.attrs)
@@ -62,7 +62,7 @@ def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | N
         for name, measure in measures_of(game, first, own).items():
             if name in own or (name in measures_of(game, second) and not measure.quantile):
                 sides, paired = (
-                    (measure.taken(first), measure.taken(second)),
+                    (take(measure, first), take(measure, second)),
                     bool(pair) and not measure.quantile,
                 )
                 before, after = (side.estimate() for side in sides)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from simlib.core.checks import brief
 from simlib.core.game import AnyGame, game_named
-from simlib.core.measure import Measures, own_measures
+from simlib.core.measure import Measures, own_measures, take
 from simlib.study.checks import reading
 from simlib.study.summary import Row, compare, described, measures_of, provenance, row, tidy, unfinished_share
 
@@ -38,7 +38,7 @@ def measured(batches: Batches, *, measures: Measures | None = None) -> pd.DataFr
 
     def rows(games: pd.DataFrame) -> Rows:
         for name, measure in measures_of(game_named(games.attrs["game"]), games, measures).items():
-            taken = measure.taken(games)
+            taken = take(measure, games)
             yield row(taken.estimate(), measure=name) | (described(taken) if measures else {})
 
     return tally(batches, rows)
@@ -56,7 +56,7 @@ def effects(batches: Batches, *, measures: Measures | None = None) -> pd.DataFra
         rows = changes[["measure", "first", "second", "value", "low", "high", "paired"]].to_dict("records")
         for each in rows:
             if measure := own_measures(measures).get(each["measure"]):
-                each |= described(measure.taken(second))
+                each |= described(take(measure, second))
         shares = [share for share in map(unfinished_share, (first, second)) if share is not None]
         setup, source = changes.attrs | {"games": int(changes.games.iloc[0])}, provenance(first.attrs)
         table = tidy([{"series": series} | each for each in rows], setup, max(shares, default=None))

@@ -92,7 +92,7 @@ class Position(positions.RuledPosition[Move]):
         seat: int | None = None,
         pips: int | None = None,
         notes: Mapping[str, float] | None = None,
-        over: bool | None = None,
+        over: bool = False,
     ) -> "Position":
         """A checked copy. `notes` holds only those that change. `over=True` ends the game with no winner."""
         new_notes, ended = self._changed_notes(notes), self._changed_end(over)

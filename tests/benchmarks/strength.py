@@ -87,10 +87,11 @@ def solver():
 
 
 def rules():
-    """How many standard errors each strategy is above the one below it, over 5,000 games."""
+    """How many standard errors each strategy is above the one below it, on mostly 5,000 games."""
     for changes in HOP_CHANGES:
+        games = 40_000 if changes == {"pile_size": 4} else 5_000  # With so few turns, few frogs are lost.
         names = ("random", "greedy", "careful", "expert")
-        tables = [simlib.simulate(croc.Rules(**changes), name, games=5_000, seed=SEED) for name in names]
+        tables = [simlib.simulate(croc.Rules(**changes), name, games=games, seed=SEED) for name in names]
         steps = [simlib.compare(*pair).loc["score"] for pair in pairwise(tables)]
         print(changes, *(f"{step.value / (step.high - step.value) * Z:+.1f}" for step in steps if step.value))
     for board in ("reference", "hungry"):

@@ -90,6 +90,12 @@ def test_a_game_that_a_rule_ends_at_the_limit_is_not_unfinished_and_an_endless_o
         assert simlib.summarize(games).value["unfinished"] == share
 
 
+def test_one_rule_does_not_take_back_anothers_end():
+    timer = rule_with(after_turn=lambda turn: turn.after.replace(over=turn.before.turn == 4))
+    games = simlib.simulate(summ.Rules(house=[timer, FrogWins()]), "runner", games=5)
+    assert (games.turns == 4).all()
+
+
 def test_three_frogs():
     games = simlib.simulate(croc.Rules(house=[ThreeFrogs()]), "careful", games=300, seed=1)
     assert games.score.max() == 9
