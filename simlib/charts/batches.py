@@ -9,6 +9,7 @@ import pandas as pd
 from simlib.charts.marks import Scale, bars, dot_panels, dots_height, lines, scale_of
 from simlib.charts.style import Chart, chart, legend, page
 from simlib.core.checks import one_of, positive
+from simlib.core.measure import ENDED, UNFINISHED
 from simlib.crocodile_hop.rules import POINTS, Suit
 from simlib.games import GAMES
 from simlib.study.wording import shown_as, worded
@@ -101,8 +102,9 @@ def seats(table: pd.DataFrame) -> Chart:
     """The wins in `measured`."""
     if "paired" in table:
         raise ValueError("charts.seats draws a table from study.measured, not the changes of study.effects")
-    wins = table[table.measure.str.startswith("wins_") | (table.measure == "unfinished")]
-    wins = wins.assign(seat=wins.measure.str.replace("wins_", "seat ")).sort_values("seat", kind="stable")
+    wins = table[table.measure.str.startswith("wins_") | table.measure.isin([UNFINISHED, ENDED])]
+    names = wins.measure.str.replace("wins_", "seat ").replace(ENDED, "stopped by a house rule")
+    wins = wins.assign(seat=names).sort_values("seat", kind="stable")
     figure = page(table, "Summ herum: who wins, by seat", 3.7)
     legend(figure, bars(figure.subplots(), wins, "seat", "Winner (seat 0 starts)", SHARE))
     return figure
@@ -140,7 +142,8 @@ def side_by_side(table: pd.DataFrame, *measures: str, title: str = "the set-ups 
 
 def _own(table: pd.DataFrame) -> list[str]:
     """The measures in a table that are the user's own."""
-    return [name for name in table.measure.unique() if name not in GAMES[table.game_name.iloc[0]].measures()]
+    ours = [*GAMES[table.game_name.iloc[0]].measures(), ENDED]
+    return [name for name in table.measure.unique() if name not in ours]
 
 
 def _scales(table: pd.DataFrame, names: Sequence[str], change: bool = False) -> dict[str, Scale]:

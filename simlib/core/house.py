@@ -22,6 +22,7 @@ from simlib.core.house_rule import (
     plain_parameters,
     with_parameters,
 )
+from simlib.core.toml_text import as_meant
 
 Offered = Iterable[HouseRule | type[HouseRule]]  # The rules that a user gives for those that a file names.
 
@@ -154,11 +155,16 @@ class House(tuple[HouseRule, ...]):
         return house
 
     def check_present(self) -> None:
-        if absent := list(dict.fromkeys(rule.name for rule in self if isinstance(rule, Absent))):
+        if absent := [rule for rule in self if isinstance(rule, Absent)]:
+            code = f"house=[{', '.join(map(name_of, absent))}]"
             raise ValueError(
-                f"it needs the house rule{'s' if absent[1:] else ''} {' and '.join(absent)}. A file holds "
-                f"only a rule's name, so give its code as house=[{', '.join(absent)}]"
+                f"it needs {named(absent)}. A file holds only the name, so give the code as {code}"
             )
+
+
+def named(rules: Iterable[HouseRule]) -> str:
+    names = list(dict.fromkeys(map(name_of, rules)))
+    return f"the house rule{'s' if names[1:] else ''} {' and '.join(names)}"
 
 
 def one_or_more(given: Theirs) -> tuple[Theirs, ...]:
@@ -171,16 +177,23 @@ def _as_saved(saved: HouseRule, given: HouseRule | type[HouseRule]) -> HouseRule
     if not isinstance(saved, Absent) or given is saved:
         return saved
     if isinstance(given, type):
-        with suppress(ValueError):  # Its own defaults say which of the saved lists were tuples.
+        with suppress(ValueError):  # Its own defaults give the parameters' types.
             return _as_saved(saved, made(given))
         return made(given, **saved.saved)
-    now, types = plain_parameters(given), {name: type(value) for name, value in parameters(given).items()}
-    changes = {
-        name: tuple(value) if types.get(name) is tuple and isinstance(value, list) else value
-        for name, value in saved.saved.items()
-        if name not in now or now[name] != value
-    }
+    now, own = plain_parameters(given), parameters(given)
+    wanted = {name: value for name, value in saved.saved.items() if name not in now or now[name] != value}
+    changes = {name: _like(own.get(name), value) for name, value in wanted.items()}
     return with_parameters(given, changes) if changes else given
+
+
+def _like(own: Theirs, saved: Theirs) -> Theirs:
+    """A saved parameter as the rule's own type: a file has no tuples, and a person may quote a number."""
+    if isinstance(own, tuple) and isinstance(saved, list):
+        return tuple(_like(own[0] if own else None, part) for part in saved)
+    if isinstance(own, int | float) and isinstance(saved, str):
+        with suppress(ValueError):
+            return as_meant(saved if isinstance(own, bool) else float(saved))
+    return saved
 
 
 def _alike(one: HouseRule, other: object) -> bool:

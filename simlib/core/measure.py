@@ -153,6 +153,8 @@ def _quantile(values: Numbers, share: float, stopped: NDArray[np.bool_] | None) 
 
 Measures = Mapping[str, Measure]
 
+ENDED_BY_A_RULE = Measure("Games that a house rule ended", lambda games: games[ENDED], percent=True)
+
 
 def own_measures(measures: Measures | None) -> dict[str, Measure]:
     """The checked form of a user's argument `measures`."""

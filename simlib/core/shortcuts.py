@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from simlib.core.house_rule import name_of
+from simlib.core.house import named
 from simlib.core.rules import BaseRules
 
 
@@ -24,7 +24,7 @@ class Shortcut:
     def ignored(self, rules: BaseRules) -> list[str]:
         """The fields that differ from the standard game and that it takes no account of, and typed rules."""
         fields = [name for name in rules.changes() if name not in (*self.understands, "house")]
-        return [*fields, *(f"the house rule {name_of(rule)}" for rule in rules.house)]
+        return [*fields, named(rules.house)] if rules.house else fields
 
     def check(self, rules: BaseRules) -> None:
         if self.exact and (ignored := self.ignored(rules)):

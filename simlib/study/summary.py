@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from simlib.core.checks import plural, warn
 from simlib.core.game import AnyGame, SetUp, game_named, rules_from
 from simlib.core.intervals import Estimate, mean, newcombe, wilson
-from simlib.core.measure import UNFINISHED, Measures, Taken, own_measures, take
+from simlib.core.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measures, Taken, own_measures, take
 from simlib.core.rules import Value
 from simlib.study.checks import game_numbers_in, reading
 
@@ -19,7 +19,8 @@ Row = dict[str, Value]
 
 def measures_of(game: AnyGame, games: pd.DataFrame, own: Measures | None = None) -> Measures:
     """The game's measures, and then the user's."""
-    return {**game.measures(len(games.attrs["strategies"])), **own_measures(own)}
+    ended = {ENDED: ENDED_BY_A_RULE} if ENDED in games else {}
+    return {**game.measures(len(games.attrs["strategies"])), **ended, **own_measures(own)}
 
 
 def described(taken: Taken) -> Row:

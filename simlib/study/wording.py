@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from simlib.core.game import game_named
+from simlib.core.measure import ENDED, ENDED_BY_A_RULE
 from simlib.core.rules import Value
 
 
@@ -28,7 +29,7 @@ def shown_as(row: Value) -> Shown:
     """How to show the measure in a row of a tidy table. A row with a user's own measure says so itself."""
     if isinstance(label := getattr(row, "label", None), str):
         return Shown(label, bool(row.percent))
-    measure = game_named(row.game_name).measures().get(row.measure)
+    measure = {**game_named(row.game_name).measures(), ENDED: ENDED_BY_A_RULE}.get(row.measure)
     return Shown(measure.label, bool(measure.percent)) if measure else Shown("Wins", True)
 
 

@@ -27,7 +27,7 @@ class NoPinkSymbol(ValueError):
 class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     """Summ herum's variant, options and house rules. The defaults are the standard game for four."""
 
-    players: int = rule(4, "Players", (2, 4))
+    players: int = rule(4, "How many play", (2, 4))
     experienced: bool = rule(False, "Roll both dice first, then choose who moves first")
     board: Board = rule(  # noqa: RUF009
         "reference", "The board: a built-in name or a TOML file", parse=lambda text: text.strip() or None

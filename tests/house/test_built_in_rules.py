@@ -104,6 +104,6 @@ def test_each_rule_shows_in_the_picture():
         return simlib.Match(summ.position(rules=rules, tongue=3, drops=[0, 1])).position._repr_svg_()
 
     assert ">+2<" in picture(catch_up=2)
-    assert "go to a hideout" in picture(captured_to="hideout")
+    assert "Captured to a hideout" in picture(captured_to="hideout")
     assert picture(one_way=True).count("<path") > picture().count("<path")
     assert ">2/3<" in simlib.Match(summ.Rules(players=2, head_start=[0, 2])).position._repr_svg_()

@@ -30,11 +30,18 @@ def test_a_file_is_read_as_it_was_meant(tmp_path):
     one-way = True
     Captured_To = " Hideout "
     board = "Small Board.toml"
-    house = ["extraturn"]
+    house = ["extraturn", {Name = "FrogWins", parameters = {limit = "3"}}]
     """
     (path := tmp_path / "rules.toml").write_text(typed, encoding="utf-16")
-    changes = {"head_start": [0, 1], "one_way": True, "captured_to": "hideout", "house": [ExtraTurn()]}
-    assert simlib.load_rules(path, house=[ExtraTurn]) == summ.Rules(players=2, board=SMALL_BOARD, **changes)
+    changes = {
+        "head_start": [0, 1],
+        "one_way": True,
+        "captured_to": "hideout",
+        "house": [ExtraTurn(), FrogWins(limit=3)],
+    }
+    assert simlib.load_rules(path, house=[ExtraTurn, FrogWins]) == summ.Rules(
+        players=2, board=SMALL_BOARD, **changes
+    )
 
 
 @pytest.mark.parametrize(

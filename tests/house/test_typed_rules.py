@@ -68,7 +68,7 @@ def test_notes_become_columns_go_back_with_an_undo_and_can_end_a_game():
     assert (games.ended == (games.caught == 7)).all()
     assert (games.ended == games.winner.isna()).all()
     assert 0 < games.ended.mean() < 1
-    assert simlib.summarize(games).value["unfinished"] == 0
+    assert simlib.summarize(games).value[["unfinished", "ended"]].tolist() == [0, games.ended.mean()]
     assert simlib.tournament(rules, ["runner", "child"], games=80).unfinished["child"] == 0
     assert (turns.caught == turns.victim.notna().groupby(turns.game).cumsum()).all()
 

@@ -171,12 +171,10 @@ def _bank(position: Position) -> Iterator[Content]:
         else:
             top = box(0, 0, 88, 88, 10, "none", stroke="#8a6d3b", stroke_width=2, stroke_dasharray="5 7")
         yield at(PILES[pile], stack, top, text(0, 72, f"{down} face down" if tile else "empty", 14))
-    yield text(
-        x,
-        466,
-        f"Score {position.score}: {verdict(position.score)}" if position.over else f"Score {position.score}",
-        13 if position.over else 19,
-    )
+    if position.over and not position.rules.house:  # The rulebook's verdicts may not fit a typed rule.
+        yield text(x, 466, f"Score {position.score}: {verdict(position.score)}", 13)
+    else:
+        yield text(x, 466, f"Score {position.score}", 19)
     for suit, cell in zip(Suit, position.frogs, strict=True):
         cross = path("M-24,-24 24,24 M24,-24 -24,24", stroke=pieces.DANGER, stroke_width=7)
         frog = tag("g", pieces.frog(suit), opacity=None if cell else 0.3)

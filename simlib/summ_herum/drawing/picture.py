@@ -85,7 +85,8 @@ def picture(
         [_danger(layout, square, chance) for square, chance in enumerate(dangers) if chance],
         not position.over and at((-_CORNER, -_CORNER), _pip_die(position)),
         at((_CORNER, -_CORNER), pieces.die(f"{when}: {face}" if face else "Frog", face)),
-        position.rules.captured_to == "hideout" and text(0, 16 - EDGE, "Captured bees go to a hideout", 13),
+        position.rules.captured_to == "hideout"
+        and text(EDGE - 16, EDGE - 44, "Captured to a hideout", 13, text_anchor="end"),
         text(-_CORNER, EDGE - 26, f"Turn {position.turn - position.over}", 16),
         text(EDGE - 16, EDGE - 26, "Reconstructed board", 13, text_anchor="end"),
     ]
