@@ -11,7 +11,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, capture_chance, points_after, steps_left, strategy, tiles_left
 from simlib.core.game import game_of
-from simlib.summ_herum.engine import Dice, dice_of
+from simlib.summ_herum.building import parts_of
 from tests.support import SMALL_BOARD, board
 
 RULES = [
@@ -47,9 +47,12 @@ def test_other_secrets_never_change_a_fair_choice(rules, name):
             left, right = position.face_down
             piles = tiles[:left], tiles[left : left + right]
             referee.frame["piles"] = [sum(tile << 5 * i for i, tile in enumerate(pile)) for pile in piles]
-        else:
-            referee._dice = Dice(*(np.roll(die, 3) for die in dice_of(rules)))
-        again.append(match.choice())
+            again.append(match.choice())
+        else:  # The same odds, but each roll of the frog die lands on another face.
+            other = simlib.redesigned(rules, frog_die=np.roll(rules.board.frog_die, 3).tolist())
+            again.append(
+                simlib.Match(summ.position(rules=other, **parts_of(position)), name, seed=6).choice()
+            )
     if not game_of(rules).strategies[name].clairvoyant:
         assert again == chosen
     elif rules == RULES[0]:
@@ -82,6 +85,8 @@ def test_the_loop_hands_a_fair_strategy_no_piles_and_no_unrolled_die():
 
     assert len(simlib.simulate(croc.Rules(), peeks_at_piles, games=20)) == 20
     assert len(simlib.simulate(summ.Rules(), peeks_at_die, games=20)) == 20
+    for rules, peeks in ((croc.Rules(), peeks_at_piles), (summ.Rules(turn_limit=9), peeks_at_die)):
+        assert len(simlib.simulate(simlib.Match(rules).position, peeks, games=20)) == 20
     with pytest.raises(simlib.StrategyError):
         simlib.simulate(summ.Rules(experienced=True), peeks_at_die, games=20)
 

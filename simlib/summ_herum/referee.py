@@ -21,8 +21,8 @@ class Referee(CompiledReferee[Rules, Position, Move, Turn]):
 
     def __init__(self, rules: Rules, seed: int) -> None:
         super().__init__(rules, seed, compiled_rules(rules), new_frames(), new_moves())
-        self._dice = dice_of(rules)
-        self._engine = self.record, self._dice.pips, self._dice.faces, self.frame, self.moves
+        self._dice = dice = dice_of(rules)
+        self._engine = self.record, dice.pips, dice.faces, self.frame, self.moves
 
     def set_up(self) -> Position:
         n = loop.set_up(*self._engine, self.seed, self.game)
