@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.rules import rule_fields
+from simlib.core.rules import flags_of
 from simlib.summ_herum import engine
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.places import CODES
@@ -36,10 +36,6 @@ SMALL_BOARD = board(
 )
 
 seeds = st.integers(0, 2**63 - 1)
-
-
-def flags_of(rules):
-    return {name: each.default for name, each in rule_fields(rules).items() if isinstance(each.default, bool)}
 
 
 @st.composite

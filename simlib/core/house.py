@@ -20,6 +20,7 @@ from simlib.core.house_rule import (
     name_of,
     parameters,
     plain_parameters,
+    state_of,
     with_parameters,
 )
 from simlib.core.toml_text import as_meant
@@ -101,9 +102,7 @@ class House(tuple[HouseRule, ...]):
 
     def state(self) -> list[str]:
         """It differs after a game if a rule has kept state of its own."""
-        return [
-            repr({name: value for name, value in vars(rule).items() if name != "_arguments"}) for rule in self
-        ]
+        return [repr(state_of(rule)) for rule in self]
 
     def parameters(self) -> dict[str, tuple[int, str]]:
         """Each "Rule.parameter", with the rule's index. The bare name will do if only one rule has it."""
@@ -201,7 +200,7 @@ def _alike(one: HouseRule, other: object) -> bool:
         return True
     if not isinstance(other, HouseRule) or type(one) is not type(other) or name_of(one) != name_of(other):
         return False
-    return same(parameters(one), parameters(other))
+    return same(parameters(one), parameters(other)) and same(state_of(one), state_of(other))
 
 
 def _check(rule: object) -> None:

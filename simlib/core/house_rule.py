@@ -86,6 +86,11 @@ def _attributes(rule: HouseRule) -> dict[str, Theirs]:
     return {name: value for name, value in found.items() if not name.startswith("_") and name != "notes"}
 
 
+def state_of(rule: HouseRule) -> dict[str, Theirs]:
+    """All that it holds, parameter or not."""
+    return _attributes(rule) | {name: value for name, value in vars(rule).items() if name != "_arguments"}
+
+
 def _call_that_made(rule: HouseRule) -> inspect.BoundArguments:
     arguments, named = rule._arguments
     if is_dataclass(rule):

@@ -60,6 +60,11 @@ def rule_fields(kind: "type[BaseRules]") -> dict[str, Rule]:
     return {each.name: each.metadata["rule"] for each in fields(_games_own(kind)) if each.metadata}
 
 
+def flags_of(kind: "type[BaseRules]") -> dict[str, bool]:
+    """The rules that are on or off, with their defaults."""
+    return {name: each.default for name, each in rule_fields(kind).items() if isinstance(each.default, bool)}
+
+
 def _games_own(kind: type) -> type:
     return next(each for each in kind.__mro__ if RulesOf in each.__bases__)
 

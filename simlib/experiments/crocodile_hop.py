@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib import study
 from simlib.core.intervals import part
-from simlib.core.rules import Value, in_words, rule_fields
+from simlib.core.rules import Value, flags_of, in_words
 from simlib.crocodile_hop import Rules
 from simlib.crocodile_hop.players.probes import HABITS, expert_for, with_habit
 from simlib.crocodile_hop.tables import SUITS
@@ -108,10 +108,7 @@ def hop_thrill(plan: Plan) -> pd.DataFrame:
 
 @experiment(uses_board=False)
 def hop_rules(plan: Plan) -> pd.DataFrame:
-    flags = {
-        name: field.default for name, field in rule_fields(Rules).items() if isinstance(field.default, bool)
-    }
-    changes = [*((name, not on) for name, on in flags.items()), ("pile_size", 8), ("pile_size", 7)]
+    changes = [*((name, not on) for name, on in flags_of(Rules).items()), ("pile_size", 8), ("pile_size", 7)]
     return stacked(
         _effect(plan, strategy, GAMES // 2, **{name: value}).assign(change=in_words(name, value))
         for name, value in changes

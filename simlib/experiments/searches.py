@@ -3,7 +3,7 @@
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.checks import one_of
-from simlib.core.rules import Value, rule_fields
+from simlib.core.rules import Value, flags_of
 from simlib.design.results import Search
 from simlib.design.search import search
 from simlib.design.targets import Target
@@ -26,9 +26,7 @@ def level_target(level: str) -> Target:
 
 def find_level(level: str, **options: Value) -> Search[croc.Rules]:
     """Crocodile Hop's rules for a level of difficulty, with as few changes as can be."""
-    vary: dict[str, Value] = dict.fromkeys(rule_fields(croc.Rules), (False, True)) | {
-        "pile_size": range(1, 10)
-    }
+    vary: dict[str, Value] = dict.fromkeys(flags_of(croc.Rules), (False, True)) | {"pile_size": range(1, 10)}
     options = {"max_changes": 3, "seed": SEED} | options
     return search(croc.Rules(), vary, [level_target(level)], **options)
 

@@ -67,7 +67,7 @@ def chromium():
 class Lab:
     def __init__(self, browser, folder, port, token):
         self.browser, self.folder, self.port, self.token = browser, folder, port, token
-        self._numbers = count()
+        self._numbers, self._page = count(), None
 
     @classmethod
     @contextmanager
@@ -78,28 +78,37 @@ class Lab:
             yield cls(browser, folder, server.port, token)
 
     @contextmanager
-    def running(self, *cells, notebook=None, width=1200, height=1500, **options):
-        """A page with a notebook open and run. Its `errors` are those of the console."""
-        number = next(self._numbers)
-        if notebook is None:
-            notebook, made = f"test-{number}.ipynb", nbformat.v4.new_notebook()
-            made.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
-            made.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-            nbformat.write(made, self.folder / notebook)
-        page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
-        page.set_default_timeout(60_000)
-        page.goto(f"http://127.0.0.1:{self.port}/lab/workspaces/{number}/tree/{notebook}?token={self.token}")
+    def running(self, *cells, width=1200, height=1500, reduced_motion="no-preference", scale=1):
+        """The page, with a new notebook open and run. Its `errors` are those of the console."""
+        name, notebook = f"test-{next(self._numbers)}.ipynb", nbformat.v4.new_notebook()
+        notebook.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.folder / name)
+        page = self._page = self._page or self._opened(
+            scale
+        )  # Loading JupyterLab takes longer than most tests.
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(reduced_motion=reduced_motion)
+        command(page, "docmanager:open", path=name)
         page.wait_for_function(f"{SESSION}?.session?.kernel?.status === 'idle'")
-        page.evaluate("jupyterapp.shell.collapseLeft()")
         page.errors = []
-        page.on("pageerror", lambda error: page.errors.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
         try:
             command(page, "notebook:run-all-cells")
             yield page
         finally:
             page.evaluate(f"{SESSION}.shutdown()")
-            page.close()
+            page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+
+    def _opened(self, scale):
+        page = self.browser.new_page(device_scale_factor=scale)
+        page.set_default_timeout(60_000)
+        page.goto(f"http://127.0.0.1:{self.port}/lab?token={self.token}")
+        page.wait_for_function("window.jupyterapp")
+        page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+        page.errors = []
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        return page
 
 
 @contextmanager

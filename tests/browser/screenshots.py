@@ -14,7 +14,7 @@ SCENES = {"crocodile_hop": (4, 6), "summ_herum": (3, 48)}
 if __name__ == "__main__":
     with scratch_lab() as lab:
         for game, scene in SCENES.items():
-            with lab.running(CELL.format(game, *scene), device_scale_factor=1.5) as page:
+            with lab.running(CELL.format(game, *scene), scale=1.5) as page:
                 board = page.locator(".simlib-board")
                 if game == "summ_herum":
                     board.get_by_role("button", name="Show danger").click()

@@ -14,7 +14,8 @@ def kernels(server):
 
 def test_simlib_play_serves_both_boards_and_a_reload_loses_nothing(browser, tmp_path):
     pytest.importorskip("voila", reason="the voila extra is not installed")
-    with served(tmp_path, "play", "--Voila.ip=127.0.0.1") as server:
+    (tmp_path / "short.toml").write_text('game = "crocodile_hop"\npile_size = 8')
+    with served(tmp_path, "play", "--rules", "short.toml", "--Voila.ip=127.0.0.1") as server:
         page = browser.new_page(color_scheme="dark", viewport={"width": 400, "height": 900})
         assert page.request.get(f"http://127.0.0.1:{server.port}/", max_redirects=0).status != 200
         page.goto(re.search(r"http://\S+token=\w+", (tmp_path / ".server.log").read_text())[0])
@@ -28,6 +29,7 @@ def test_simlib_play_serves_both_boards_and_a_reload_loses_nothing(browser, tmp_
             act(hop, hop.locator('.lit[data-order="0"]').click)
         log, (first_kernel,) = hop.locator("[data-region=log]").inner_text(), kernels(server)
 
+        assert "pile size 8" in log
         page.reload()
         expect(hop.locator("[data-region=log]")).to_have_text(log, use_inner_text=True)
         with page.expect_file_chooser() as chooser:

@@ -280,6 +280,8 @@ def test_a_parameter_is_changed_through_the_rules_own_init():
     changed = simlib.redesigned(rules, half=3)
     assert [simlib.Match(each).position.pips for each in (rules, changed)] == [2, 6]
     assert rules != changed == summ.Rules(house=[Doubled(3)])
+    (edited := Doubled(3))._pips = 5
+    assert summ.Rules(house=[edited]) != changed
 
 
 def test_the_cache_never_serves_one_rules_games_for_anothers():

@@ -238,7 +238,7 @@ def _look_up(rules: RulesRecord, table: Tables, state: State, seat: int, ring: i
     slowing = _entry(rules, table, state, seat, rest, 0, 0) - _entry(
         rules, table, state, seat, rest, 0, faster
     )
-    return _entry(rules, table, state, seat, wanted, hand, faster) + slowing
+    return _entry(rules, table, state, seat, wanted, hand, faster) + max(slowing, 0.0)
 
 
 @inlined
