@@ -12,8 +12,8 @@ from simlib.core import interrupts
 from simlib.core.checks import brief, warn
 from simlib.core.crossing import Tables, address_of, compiling, types
 from simlib.core.jit import NumbaObject, Record, compiled
-from simlib.core.rules import BaseRules, rule_fields
-from simlib.core.shortcuts import Shortcut
+from simlib.core.rules import BaseRules
+from simlib.core.shortcuts import house_caveat
 from simlib.core.strategy import Moves, Strategy, StrategyError
 
 Types = tuple[NumbaObject, ...]
@@ -33,10 +33,9 @@ class Player:
     @property
     def caveat(self) -> str:
         """Which of the rules the strategy does not plan for, if any."""
-        shortcut = self.strategy.shortcut
-        if shortcut is None and self.is_trusted:  # It looks only at the engine's moves and turns.
-            shortcut = Shortcut("", tuple(rule_fields(type(self.rules))))
-        return replace(shortcut, name=self.strategy.name).caveat(self.rules) if shortcut else ""
+        if shortcut := self.strategy.shortcut:
+            return replace(shortcut, name=self.strategy.name).caveat(self.rules)
+        return house_caveat(self.rules) if self.is_trusted else ""
 
     @cached_property
     def is_trusted(self) -> bool:

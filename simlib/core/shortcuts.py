@@ -23,8 +23,10 @@ class Shortcut:
 
     def ignored(self, rules: BaseRules) -> list[str]:
         """The fields that differ from the standard game and that it takes no account of, and typed rules."""
-        fields = [name for name in rules.changes() if name not in (*self.understands, "house")]
-        return [*fields, named(rules.house)] if rules.house else fields
+        return [*self._fields(rules), named(rules.house)] if rules.house else self._fields(rules)
+
+    def _fields(self, rules: BaseRules) -> list[str]:
+        return [name for name in rules.changes() if name not in (*self.understands, "house")]
 
     def check(self, rules: BaseRules) -> None:
         if self.exact and (ignored := self.ignored(rules)):
@@ -32,5 +34,10 @@ class Shortcut:
 
     def caveat(self, rules: BaseRules) -> str:
         """Empty if there is nothing to say."""
-        ignored = self.ignored(rules)
-        return f"{self.name} does not plan for {', '.join(ignored)}" if ignored else ""
+        own = f"{self.name} does not plan for {', '.join(fields)}" if (fields := self._fields(rules)) else ""
+        return ". ".join(filter(None, [own, house_caveat(rules)]))
+
+
+def house_caveat(rules: BaseRules) -> str:
+    """What holds for every strategy and adviser of our own."""
+    return f"The built-in strategies do not plan for {named(rules.house)}" if rules.house else ""

@@ -46,8 +46,8 @@ class Search(Generic[R]):
             if UNFINISHED in rows and (share := rows[UNFINISHED].max()):
                 lines.append(f"   {100 * share:.3g}% of its games did not end")
             lines += [f"   misses: {text}" for row in rows.itertuples() if (text := _miss_in_words(row))]
-        if caveat := game_named(first.game_name).caveat:
-            lines.append(f"{caveat}.")
+        notes = self.table.note.dropna().unique() if "note" in self.table else []
+        lines += [f"{note}." for note in (*notes, game_named(first.game_name).caveat) if note]
         return "\n".join(lines)
 
 

@@ -23,7 +23,7 @@ def hint(match: AnyMatch, advice: list[Advice]) -> Content:
         points = "" if each.points is None else f", {each.points:.1f} points expected"
         label = f"{each.chance:.1%}{points}. {position.describe(each.move).capitalize()}"
         buttons.append(html_button(label, f"play:{position.moves.index(each.move)}"))
-    caveat = f" Note that {advice[0].caveat}." if advice[0].caveat else ""
+    caveat = f" {advice[0].caveat}." if advice[0].caveat else ""
     heading = tag("b", f"Best moves, with the {how} chance of {aim}.")
     return [tag("p", heading, " A star marks the first.", caveat), buttons]
 

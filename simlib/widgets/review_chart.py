@@ -33,7 +33,7 @@ def review_chart(table: pd.DataFrame, names: Sequence[str], costliest: Collectio
     notes = [
         note,
         "× marks the costliest moves." if costliest else "",
-        *(f"Note that {n}." for n in set(table.get("note", ())) if n),
+        *(f"{n}." for n in set(table.get("note", ())) if n),
     ]
     return [panels, tag("p", legend, " ".join(notes))]
 
