@@ -6,7 +6,6 @@ Name the parts to run, or none for all: ladder, master, race, solver, rules. `ma
 import resource
 import sys
 import time
-from dataclasses import replace
 from itertools import pairwise
 
 import simlib
@@ -96,7 +95,7 @@ def rules():
         print(changes, *(f"{step.value / (step.high - step.value) * Z:+.1f}" for step in steps if step.value))
     for board in ("reference", "hungry"):
         for changes in RACE_CHANGES:
-            setup = replace(summ.Rules(**changes), board=board)
+            setup = summ.Rules(**{"board": board} | changes)
             margins = []
             for better, worse in (("careful", "random"), ("careful", "runner"), ("expert", "careful")):
                 seats = [better, *[worse] * (setup.players - 1)]

@@ -175,8 +175,14 @@ def test_the_child_slips_one_turn_in_five():
     assert slips / chances == pytest.approx(0.2, abs=0.03)
 
 
-@pytest.mark.parametrize("name", ["reference", "hungry"])
-@pytest.mark.parametrize("changes", RACE_CHANGES, ids=str)
+ON_HUNGRY = [{}, {"players": 2}, {"captured_to": "hideout"}, {"catch_up": 1}]  # The benchmark tries them all.
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [*(("reference", each) for each in RACE_CHANGES), *(("hungry", each) for each in ON_HUNGRY)],
+    ids=str,
+)
 def test_the_ladder_holds_under_each_change_of_rules(name, changes):
     rules = summ.Rules(**{"board": name} | changes)
     rules = replace(rules, colours=rules.seat_colours)

@@ -32,9 +32,9 @@ from simlib.crocodile_hop.engine import (
     unseen,
 )
 from simlib.crocodile_hop.players.network import (
+    LEARNT_UNDER,
     MAX_ACTIVE,
     NARROW,
-    NETWORK,
     POINT,
     SECOND,
     SIZE,
@@ -83,7 +83,7 @@ def learn(path: PathLike, rounds: int = ROUNDS, seed: int = SEED) -> None:
 def _some_rules(rng: np.random.Generator) -> Rules:
     """Mostly the published games, and otherwise up to three changes."""
     rules = Rules(thrill_seeker=bool(rng.random() < 0.15))
-    for name in rng.choice(NETWORK.understands, rng.choice(4, p=[0.62, 0.24, 0.1, 0.04]), replace=False):
+    for name in rng.choice(LEARNT_UNDER, rng.choice(4, p=[0.62, 0.24, 0.1, 0.04]), replace=False):
         changed: Value = int(rng.integers(4, 9)) if name == "pile_size" else not getattr(rules, name)
         rules = replace(rules, **{name: changed})
     return rules

@@ -31,22 +31,20 @@ from simlib.crocodile_hop.rules import PERFECT, ROWS
 
 WEIGHTS = Path(__file__).with_name("network.npy")
 
-# The rules that it learnt under. Its inputs come from the engine's table of hops, and not from whole turns.
-NETWORK = Shortcut(
-    "the network",
-    (
-        "thrill_seeker",
-        "lap",
-        "doomed_pad_is_water",
-        "water_per_tile",
-        "lone_frog_hops",
-        "pile_size",
-        "frogs_rest",
-        "diagonals",
-        "wrap",
-        "pads_removed",
-    ),
+LEARNT_UNDER = (
+    "thrill_seeker",
+    "lap",
+    "doomed_pad_is_water",
+    "water_per_tile",
+    "lone_frog_hops",
+    "pile_size",
+    "frogs_rest",
+    "diagonals",
+    "wrap",
 )
+# Its inputs come from the engine's table of hops, and not from whole turns. They count the pads that will
+# last, which is all that `pads_removed` changes.
+NETWORK = Shortcut("the network", (*LEARNT_UNDER, "pads_removed"))
 
 # Each group of inputs is one-hot, and starts where the one before ends.
 _SIZES = (9 * 10, 7 * 11, 24, 7, 25, 7, 6 * 256, 4 * 6 * 64, 4 * 4 * 2 * 3, 6 * 5 * 4, 6 * 64 * 2)
