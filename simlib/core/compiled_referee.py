@@ -67,7 +67,7 @@ class CompiledReferee(Referee[R, P, M, T]):
     def load_state(self, position: Theirs) -> None:
         """For the engine to work out the rest."""
         self._held = _NOTHING
-        position._write_state(self.frame)
+        position._write_state(self.words)
 
     def seat(self, player: Player) -> Records:
         """The `SEAT` of a compiled strategy. Making it prepares the strategy's tables, and compiles it."""

@@ -50,29 +50,35 @@ def compiling() -> Iterator[None]:
         yield
 
 
-def entry(function: Callable[Arguments, Result], **options: object) -> Callable[Arguments, Result]:
+def entry(
+    function: Callable[Arguments, Result], *, check_types: bool = True, **options: object
+) -> Callable[Arguments, Result]:
     """Compile a function that Python may call: it takes arrays and numbers, and returns a number or nothing.
 
-    Its first call fixes the types of its arguments.
+    Its first call fixes the types of its arguments. Checking them again takes longer than a turn, so a
+    function that is called in every turn, with only arrays of our own making, may do without `check_types`.
     """
     dispatcher: NumbaObject = compiled(function, **options)
-    ready = False
+    ready: NumbaObject = None
 
     @wraps(function)
     def call(*arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
         nonlocal ready
-        if not ready:
+        if ready is None:
             with compiling():
                 _compile(dispatcher, tuple(map(numba.typeof, arguments)))
-            ready = True
-        return dispatcher(*arguments)
+            (result,) = dispatcher.overloads.values()
+            ready = dispatcher if check_types else result.entry_point
+        return ready(*arguments)
 
     return call
 
 
-def entry_with(**options: object) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+def entry_with(
+    *, check_types: bool = True, **options: object
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """`entry` with options of numba's."""
-    return lambda function: entry(function, **options)
+    return lambda function: entry(function, check_types=check_types, **options)
 
 
 def _compile(dispatcher: NumbaObject, arguments: tuple[NumbaObject, ...]) -> None:

@@ -32,7 +32,7 @@ class Notes(dict[str, float]):
     """What the rules remember. Like the position that holds them, they never change."""
 
     def changed(self, changes: Mapping[str, float]) -> "Notes":
-        if not isinstance(changes, dict | Mapping):
+        if not isinstance(changes, (dict, Mapping)):
             raise ValueError(f"notes must be a dict of names and numbers, not {brief(changes)}")
         found = dict(self)
         for name, value in changes.items():
@@ -56,6 +56,8 @@ class Notes(dict[str, float]):
 
 
 def _number(name: str, value: object) -> float:
+    if type(value) is int and abs(value) <= 2**53:
+        return value
     number: Theirs = value.item() if isinstance(value, np.generic) else value
     if not isinstance(number, int | float) or not abs(number) <= 2**53:
         raise ValueError(f"the note {name!r} must be a number of up to 15 digits, not {brief(value)}")

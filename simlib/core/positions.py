@@ -34,6 +34,16 @@ class Position(Protocol[M]):
     def describe(self, move: M) -> str: ...
 
 
+F = TypeVar("F")
+
+
+def assembled(kind: type[F], fields: dict[str, object]) -> F:
+    """A frozen dataclass with these fields. Its own `__init__` would take as long as the rest of a turn."""
+    made = object.__new__(kind)
+    object.__setattr__(made, "__dict__", fields)
+    return made
+
+
 P = TypeVar("P", bound=Position)
 
 
@@ -46,10 +56,7 @@ class Turn(Generic[P, M]):
     after: P = field(repr=False)
 
     def _leading_to(self, after: P) -> Self:
-        """As `dataclasses.replace`, which would take as long as the rest of the turn."""
-        other = object.__new__(type(self))
-        vars(other).update(vars(self), after=after)
-        return other
+        return assembled(type(self), vars(self) | {"after": after})
 
 
 T = TypeVar("T", bound=Turn)
@@ -94,11 +101,10 @@ class RuledPosition(Generic[M]):
 
     def _with(self, **fields: object) -> Self:
         """A copy, unchecked."""
-        other = object.__new__(type(self))
-        vars(other).update(vars(self), **fields)
+        copied = vars(self) | fields
         if self.rules.house.banning and "moves" not in fields:  # The rules must be asked again.
-            vars(other).pop("moves", None)
-        return other
+            copied.pop("moves", None)
+        return assembled(type(self), copied)
 
     def _differs_only_in_notes(self, other: Self) -> bool:
         return self._state is other._state

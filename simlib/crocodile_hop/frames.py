@@ -3,7 +3,7 @@
 import numpy as np
 
 from simlib.core.crossing import entry, move_code
-from simlib.core.jit import Record, Records, inlined
+from simlib.core.jit import Integers, Record, Records, inlined
 from simlib.core.strategy import Moves
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import MAX_MOVES, MOVE, RulesRecord, State
@@ -37,9 +37,16 @@ def new_moves() -> Moves:
     return np.zeros(2 * MAX_MOVES, MOVE)  # With room for the copy that a user's strategy gets.
 
 
-def write_state(frames: Records, state: State, suits: int, ended: bool) -> None:
-    words = (state.pads, state.frogs, *state.face_up, *state.face_down, state.resting, suits, ended)
-    frames.view(np.int64)[: len(words)] = words
+def write_state(words: Integers, state: State, suits: int, ended: bool) -> None:
+    words[: HEAD - 3] = (
+        state.pads,
+        state.frogs,
+        *state.face_up,
+        *state.face_down,
+        state.resting,
+        suits,
+        ended,
+    )
 
 
 @inlined

@@ -73,7 +73,7 @@ def deal_to_position(frames: Records, seed: int, game: int) -> None:
     frame.played = 0
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def take_up(record: Records, frames: Records, moves: Moves, rows: Records, turns: Records) -> int:
     """Record the frame's position as the outcome of the latest turn. Returns the number of legal moves."""
     frame, row, state = frames[0], rows[0], state_in(frames[0])
@@ -89,7 +89,7 @@ def take_up(record: Records, frames: Records, moves: Moves, rows: Records, turns
     return n
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def advance(
     record: Records,
     frames: Records,
@@ -104,7 +104,7 @@ def advance(
     return _advance(record[0], frames[0], moves, n, pick, game, rows[0], turns)
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def play_on(
     record: Records,
     frames: Records,
@@ -137,7 +137,7 @@ def _advance(
     return put_position(rules, frame, state, moves)
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def choose(
     shown: Records, frames: Records, moves: Moves, n: int, seats: Records, seed: int, game: int
 ) -> int:

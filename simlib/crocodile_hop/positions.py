@@ -11,7 +11,7 @@ import numpy as np
 from simlib.core import positions
 from simlib.core.checks import listed
 from simlib.core.house import NO_HOUSE, Notes
-from simlib.core.jit import Records
+from simlib.core.jit import Integers, Records
 from simlib.core.strategy import Moves
 from simlib.core.svg import drawing_of
 from simlib.crocodile_hop import frames
@@ -59,7 +59,7 @@ class Position(positions.RuledPosition[Move]):
     def __post_init__(self) -> None:
         """Ask the engine for all that follows from the state."""
         frame = frames.new_frames()
-        self._write_state(frame)
+        self._write_state(frame.view(np.int64))
         n = frames.complete(compiled_rules(self.rules), frame, frames.new_moves())
         words = frame.view(np.int64)[: frames.HEAD + n].tolist()
         vars(self).update(vars(self._read(self.rules, words, self.notes or self.rules.house.notes)))
@@ -68,21 +68,21 @@ class Position(positions.RuledPosition[Move]):
     def _read(cls, rules: Rules, words: list[int], notes: Notes) -> Self:
         """From the integers of a frame, as far as its last legal move."""
         pads, frogs, up_0, up_1, down_0, down_1, resting, suits, ended, turn, score, left, *codes = words
-        position, legal = object.__new__(cls), tuple(map(_MOVES.__getitem__, codes))
-        vars(position).update(
-            rules=rules,
-            _state=State(pads, frogs, (up_0, up_1), (down_0, down_1), resting),
-            _suits=suits,
-            notes=notes,
-            _ended=ended > 0,
-            turn=turn,
-            score=score,
-            turns_left=left,
-            _legal=legal,
-        )
+        legal = tuple(map(_MOVES.__getitem__, codes))
+        fields = {
+            "rules": rules,
+            "_state": State(pads, frogs, (up_0, up_1), (down_0, down_1), resting),
+            "_suits": suits,
+            "notes": notes,
+            "_ended": ended > 0,
+            "turn": turn,
+            "score": score,
+            "turns_left": left,
+            "_legal": legal,
+        }
         if not rules.house.banning:
-            vars(position)["moves"] = legal
-        return position
+            fields["moves"] = legal
+        return positions.assembled(cls, fields)
 
     def replace(
         self,
@@ -112,11 +112,11 @@ class Position(positions.RuledPosition[Move]):
         """All that a house rule cannot change once the game has begun."""
         return self._state.pads, self._state.face_up, self._state.face_down, self._suits
 
-    def _write_state(self, frame: Records) -> None:
-        frames.write_state(frame, self._state, self._suits, self._ended)
+    def _write_state(self, words: Integers) -> None:
+        frames.write_state(words, self._state, self._suits, self._ended)
 
     def _write(self, frame: Records, moves: Moves) -> None:
-        self._write_state(frame)
+        self._write_state(frame.view(np.int64))
         frame["turn"] = self.turn
         self._write_moves(moves)
 

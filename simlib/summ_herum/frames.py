@@ -1,9 +1,11 @@
 """A position as a record of integers, which is how it crosses between Python and compiled code."""
 
+import threading
+
 import numpy as np
 
 from simlib.core.crossing import entry_with, move_code
-from simlib.core.jit import Record, Records, inlined
+from simlib.core.jit import Integers, Record, Records, inlined
 from simlib.core.strategy import Moves
 from simlib.summ_herum import engine
 from simlib.summ_herum.engine import MAX_MOVES, MOVE, NOBODY, UNROLLED, RulesRecord, State
@@ -31,8 +33,19 @@ def new_moves() -> Moves:
     return np.zeros(8 * MAX_MOVES, MOVE)
 
 
-def write_state(frames: Records, state: State, turn: int, pips: int, face: int, ended: bool) -> None:
-    frames.view(np.int64)[: HEAD - 2] = (*state.ring, *state.pocketed, *state[2:], turn, pips, face, ended)
+class _Scratch(threading.local):
+    """For each thread, a frame, its integers and room for moves. New ones would take longer than a turn."""
+
+    def __init__(self) -> None:
+        frame = new_frames()
+        self.arrays = frame, frame.view(np.int64), new_moves()
+
+
+SCRATCH = _Scratch()
+
+
+def write_state(words: Integers, state: State, turn: int, pips: int, face: int, ended: bool) -> None:
+    words[: HEAD - 2] = (*state.ring, *state.pocketed, *state[2:], turn, pips, face, ended)
 
 
 @inlined
@@ -66,7 +79,7 @@ def put_position(rules: RulesRecord, frame: Record, state: State, moves: Moves) 
     return n
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def complete(record: Records, frames: Records, moves: Moves) -> int:
     """`put_position`, for a state that Python wrote."""
     return put_position(record[0], frames[0], state_in(frames[0]), moves)

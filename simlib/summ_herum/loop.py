@@ -93,7 +93,7 @@ def set_up(
     return put_position(rules, frame, state, moves)
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def take_up(
     record: Records,
     pip_die: Integers,
@@ -116,7 +116,7 @@ def take_up(
     return n
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def advance(
     record: Records,
     pip_die: Integers,
@@ -135,7 +135,7 @@ def advance(
     return _advance(record[0], frames[0], dice, chance, moves, n, pick, game, rows[0], turns)
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def play_on(
     record: Records,
     pip_die: Integers,
@@ -188,7 +188,7 @@ def _advance(
     return put_position(rules, frame, state, moves)
 
 
-@entry_with(_nrt=False)
+@entry_with(_nrt=False, check_types=False)
 def choose(
     shown: Records, frames: Records, moves: Moves, n: int, seats: Records, seed: int, game: int
 ) -> int:

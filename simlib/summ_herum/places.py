@@ -1,5 +1,7 @@
 """Where a bee can be, by name and as the engine's masks."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from simlib.core.checks import brief, listed, whole
@@ -24,13 +26,12 @@ def place_name(place: Place | None) -> str:
     return f"the {place}" if place in ("hive", "blossom") else str(place)
 
 
-def squares_in(mask: int) -> list[int]:
-    squares = []
-    while mask:
-        lowest = mask & -mask
-        squares.append(lowest.bit_length() - 1)
-        mask ^= lowest
-    return squares
+@lru_cache(maxsize=4_096)
+def hand_of(ring: int, pocketed: int, bees: int) -> tuple[Place, ...]:
+    """A seat's bees, from its two masks."""
+    squares = [square for square in range(MAX_SQUARES) if ring >> square & 1]
+    pockets = [PLACES[POCKET + square] for square in range(MAX_SQUARES) if pocketed >> square & 1]
+    return (*squares, *pockets, *["hive"] * (bees - len(squares) - len(pockets)))
 
 
 def checked_state(

@@ -10,13 +10,13 @@ import numpy as np
 from simlib.core import positions
 from simlib.core.checks import whole
 from simlib.core.house import NO_HOUSE, Notes
-from simlib.core.jit import Records
+from simlib.core.jit import Integers, Records
 from simlib.core.strategy import Moves
 from simlib.core.svg import drawing_of
 from simlib.summ_herum import frames
 from simlib.summ_herum.board import FACES
-from simlib.summ_herum.engine import MAX_STEPS, NOBODY, POCKET, UNROLLED, State, compiled_rules, steps_by_seat
-from simlib.summ_herum.places import CODES, PLACES, Place, checked_state, place_name, squares_in
+from simlib.summ_herum.engine import MAX_STEPS, NOBODY, UNROLLED, State, compiled_rules, steps_by_seat
+from simlib.summ_herum.places import CODES, PLACES, Place, checked_state, hand_of, place_name
 from simlib.summ_herum.rules import Rules
 
 
@@ -54,34 +54,40 @@ class Position(positions.RuledPosition[Move]):
     over: bool = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
+        parts = (self._state, self.turn, self.pips, self._face, self._ended)
+        vars(self).update(vars(self._completed(self.rules, *parts, self.notes or self.rules.house.notes)))
+
+    @classmethod
+    def _completed(
+        cls, rules: Rules, state: State, turn: int, pips: int, face: int, ended: bool, notes: Notes
+    ) -> Self:
         """Ask the engine for all that follows from the state and the dice."""
-        frame = frames.new_frames()
-        self._write_state(frame)
-        n = frames.complete(compiled_rules(self.rules), frame, frames.new_moves())
-        words = frame.view(np.int64)[: frames.HEAD + n].tolist()
-        vars(self).update(vars(self._read(self.rules, words, self.notes or self.rules.house.notes)))
+        frame, words, moves = frames.SCRATCH.arrays
+        frames.write_state(words, state, turn, pips, face, ended)
+        n = frames.complete(compiled_rules(rules), frame, moves)
+        return cls._read(rules, words[: frames.HEAD + n].tolist(), notes)
 
     @classmethod
     def _read(cls, rules: Rules, words: list[int], notes: Notes) -> Self:
         """From the integers of a frame, as far as its last legal move."""
         a, b, c, d, e, f, g, h, drops, tongue, seat, turn, pips, face, ended, winner, over, *codes = words
-        position, legal = object.__new__(cls), tuple(map(_MOVES.__getitem__, codes))
-        vars(position).update(
-            rules=rules,
-            _state=State((a, b, c, d), (e, f, g, h), drops, tongue, seat),
-            turn=turn,
-            pips=pips,
-            _face=face,
-            notes=notes,
-            _ended=ended > 0,
-            seat=seat,
-            winner=None if winner == NOBODY else winner,
-            over=over > 0,
-            _legal=legal,
-        )
+        legal = tuple(map(_MOVES.__getitem__, codes))
+        fields = {
+            "rules": rules,
+            "_state": State((a, b, c, d), (e, f, g, h), drops, tongue, seat),
+            "turn": turn,
+            "pips": pips,
+            "_face": face,
+            "notes": notes,
+            "_ended": ended > 0,
+            "seat": seat,
+            "winner": None if winner == NOBODY else winner,
+            "over": over > 0,
+            "_legal": legal,
+        }
         if not rules.house.banning:
-            vars(position)["moves"] = legal
-        return position
+            fields["moves"] = legal
+        return positions.assembled(cls, fields)
 
     def replace(
         self,
@@ -106,16 +112,16 @@ class Position(positions.RuledPosition[Move]):
                 pips = min(max(pips - self.extra_steps + extra, 1), MAX_STEPS)
         else:
             pips = whole("pips", pips, min(self.pips, 1), MAX_STEPS)
-        return Position(self.rules, state, self.turn, pips, self._face, new_notes, ended)
+        return self._completed(self.rules, state, self.turn, pips, self._face, ended, new_notes)
 
     def _when_all_are_banned(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
         return _PASS
 
-    def _write_state(self, frame: Records) -> None:
-        frames.write_state(frame, self._state, self.turn, self.pips, self._face, self._ended)
+    def _write_state(self, words: Integers) -> None:
+        frames.write_state(words, self._state, self.turn, self.pips, self._face, self._ended)
 
     def _write(self, frame: Records, moves: Moves) -> None:
-        self._write_state(frame)
+        self._write_state(frame.view(np.int64))
         self._write_moves(moves)
 
     def _write_moves(self, moves: Moves) -> None:
@@ -140,12 +146,8 @@ class Position(positions.RuledPosition[Move]):
     @property
     def bees(self) -> tuple[tuple[Place, ...], ...]:
         """Each seat's bees, those in the hive last."""
-        return tuple(self._bees_of(seat) for seat in range(self.rules.players))
-
-    def _bees_of(self, seat: int) -> tuple[Place, ...]:
-        places: list[Place] = [*squares_in(self._state.ring[seat])]
-        places += [PLACES[POCKET + square] for square in squares_in(self._state.pocketed[seat])]
-        return (*places, *["hive"] * (self.rules.bees - len(places)))
+        state, players = self._state, self.rules.players
+        return tuple(map(hand_of, state.ring[:players], state.pocketed, [self.rules.bees] * players))
 
     @property
     def drops(self) -> tuple[int, ...]:

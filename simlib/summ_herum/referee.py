@@ -7,6 +7,7 @@ from simlib.core.crossing import chooser_types
 from simlib.core.house import Notes
 from simlib.core.jit import Records
 from simlib.core.players import Player
+from simlib.core.positions import assembled
 from simlib.summ_herum import loop
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.engine import EXAMPLE_VIEW, MOVE, NOBODY, UNROLLED, compiled_rules, dice_of
@@ -53,8 +54,14 @@ class Referee(CompiledReferee[Rules, Position, Move, Turn]):
 
     def account(self, position: Position, n: int) -> Turn:
         picked, rolled, victim, _ = self.words[-4:].tolist()
-        after, face = self._read(n, position.notes), None if rolled == UNROLLED else FACES[rolled]
-        return Turn(position, position.moves[picked], after, face, None if victim == NOBODY else victim)
+        fields = {
+            "before": position,
+            "move": position.moves[picked],
+            "after": self._read(n, position.notes),
+            "face": None if rolled == UNROLLED else FACES[rolled],
+            "victim": None if victim == NOBODY else victim,
+        }
+        return assembled(Turn, fields)
 
     def ask(self, player: Player, position: Position) -> int:
         n = self.load(position)

@@ -2,15 +2,16 @@
 
 import random
 import time
+from functools import partial
 
 import numpy as np
 
-import simlib
 from simlib import summ_herum as summ
+from simlib.batch.chunks import Batch
 from tests.slow import summ_herum as slow
 from tests.typed_rules import CapturedToHideout, CatchUp, ExtraTurn, FrogWins, HeadStart, Nothing, rule_with
 
-ROUNDS = 9
+ROUNDS = 80  # Many short ones, so that a busy spell hits both sides.
 HOUSES = {
     "set_up alone: a head start": HeadStart((0, 1, 0, 0)),
     "after_turn: an extra turn": ExtraTurn(),
@@ -22,24 +23,20 @@ HOUSES = {
 }
 
 
-def rate(play, games):
+def seconds(play):
     start = time.process_time()
-    play(games)
-    return games / (time.process_time() - start)
-
-
-def slow_games(games):
-    rng = random.Random(1)
-    return [slow.random_game(summ.Rules(), rng) for _ in range(games)]
+    play()
+    return time.process_time() - start
 
 
 if __name__ == "__main__":
+    rng = random.Random(1)
     for name, rule in HOUSES.items():
-
-        def typed(games, rule=rule):
-            return simlib.simulate(summ.Rules(house=[rule]), "runner", games=games, seed=1, workers=1)
-
-        typed(1)
-        rates = np.array([(rate(typed, 150), rate(slow_games, 15)) for _ in range(ROUNDS)])
-        ratio = np.median(rates[:, 0] / rates[:, 1])
-        print(f"{name:36}{np.median(rates[:, 0]):8,.0f} games/s, {ratio:5.1f} times the slow reading's")
+        batch = Batch.of(summ.Rules(house=[rule]), "runner", 1)
+        batch.play(0, 1)
+        jobs = [
+            (partial(batch.play, 20 * i, 20), partial(slow.random_game, summ.Rules(), rng))
+            for i in range(ROUNDS)
+        ]
+        typed, plain = np.sum([list(map(seconds, pair)) for pair in jobs], axis=0)
+        print(f"{name:36}{20 * ROUNDS / typed:8,.0f} games/s, {20 * plain / typed:5.1f} times the slow one")
