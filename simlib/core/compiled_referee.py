@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -31,7 +30,8 @@ class CompiledReferee(Referee[R, P, M, T]):
         self._held: tuple[object, object] = _NOTHING  # The state in the frame, and the moves beside it.
         # Users' strategies are shown a copy, since the original is shared with every other batch.
         self.record = self.shown = record
-        self._seats: WeakKeyDictionary[Player, tuple[Records, Tables]] = WeakKeyDictionary()
+        # Not weak references: an interrupt that fell in their callback would be swallowed.
+        self._seats: dict[Player, tuple[Records, Tables]] = {}
         self._table: tuple[Sequence[Player], Records] = (), None
 
     @abstractmethod
@@ -72,6 +72,8 @@ class CompiledReferee(Referee[R, P, M, T]):
     def seat(self, player: Player) -> Records:
         """The `SEAT` of a compiled strategy. Making it prepares the strategy's tables, and compiles it."""
         if player not in self._seats:
+            if len(self._seats) > 2 * self.rules.seats:  # A match may be asked about any number of others.
+                self._seats.clear()
             tables, trusted, code = player.tables, player.is_trusted, player.address(self.CHOOSER)
             seat = np.array(
                 [(code, tables.ctypes.data, len(tables), trusted, player.strategy.clairvoyant)], SEAT
