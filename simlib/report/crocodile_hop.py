@@ -157,7 +157,7 @@ def hop_thrill(t: Tables) -> str:
     "Which rulings and house rules matter?",
     lambda t: panels(
         t("hop_rules"),
-        "Crocodile Hop: every variant, ruling and house rule against the standard game",
+        "Crocodile Hop: one change of rule at a time, against the standard game",
         "change",
         _CHANGES,
         _PAIRED,

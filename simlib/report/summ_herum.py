@@ -312,10 +312,10 @@ def race_experienced(t: Tables) -> str:
 
 
 @section(
-    "What does every other variant change?",
+    "What do other changes of rule do?",
     lambda t: panels(
         t("race_rules"),
-        "Summ herum: every variant and house rule against the standard game for four",
+        "Summ herum: one change of rule at a time, against the standard game for four",
         "change",
         _EFFECTS,
         f"{_PAIRED} With fewer players, every seat wins more.",

@@ -7,8 +7,11 @@ from tests.support import ROOT
 
 CELL = """import simlib
 from simlib.widgets import GameBoard
-match = simlib.replay(simlib.{}.Rules(), "careful", seed={}).go_to({})
-GameBoard(match.reseated([None, "expert", "careful", "child"][: match.rules.seats]))"""
+rules = simlib.{}.Rules()
+match = simlib.Match(rules, [None, "expert", "careful", "child"][: rules.seats], seed={})
+for _ in range({}):
+    match.play(match.choice(None if match.position.seat else "careful"))
+GameBoard(match)"""
 SCENES = {"crocodile_hop": (4, 6), "summ_herum": (3, 48)}
 
 if __name__ == "__main__":
