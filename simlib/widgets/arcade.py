@@ -22,8 +22,9 @@ class _Tab(GameBoard):
         self._tabs, self._link.place = tabs, f"play {name} {rules}"
 
     def open_game(self, match: AnyMatch) -> None:
-        self._tabs.selected_index = list(GAMES).index(game_of(match.rules).name)
-        GameBoard.open_game(self._tabs.children[self._tabs.selected_index], match)
+        tab = list(GAMES).index(game_of(match.rules).name)
+        GameBoard.open_game(self._tabs.children[tab], match)
+        self._tabs.selected_index = tab  # Only now, so that the game before it never shows.
 
     def _offer(self, match: AnyMatch) -> None:
         self._show(match)

@@ -36,7 +36,7 @@ def test_simlib_play_serves_both_boards_and_a_reload_loses_nothing(browser, tmp_
             hop.get_by_role("button", name="Load").click()
         chooser.value.set_files(SAMPLES / "race-game-format-1.json")
         expect(race).to_be_visible()
-        assert played(race) > 0
+        expect(race.locator("[type=range]")).not_to_have_value("0")
         page.get_by_role("tab", name="Crocodile Hop").click()
         expect(hop.locator("[data-region=log]")).to_have_text(log, use_inner_text=True)
 
