@@ -4,8 +4,10 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
+import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.rules import flags_of
@@ -80,6 +82,17 @@ def summ_rules(draw):
         catch_up=draw(st.sampled_from([0, 0, 1, 3])),
         **{name: draw(st.booleans()) for name in flags_of(summ.Rules)},
     )
+
+
+def assert_solvers_refuse(race, hop, rule):
+    for refused in (
+        lambda: summ.solve(race),
+        lambda: simlib.simulate(race, "optimal", games=1),
+        lambda: simlib.simulate(hop, "clairvoyant", games=1),
+        lambda: croc.exact_chance(simlib.Match(hop).position),
+    ):
+        with pytest.raises(ValueError, match=f"takes no account of {rule}"):
+            refused()
 
 
 def race(bees, tongue, pips, face=None, drops=0, **rules):

@@ -19,7 +19,7 @@ from simlib.summ_herum.engine import UNROLLED, compiled_rules
 from simlib.summ_herum.referee import Referee as RaceReferee
 from simlib.summ_herum.solvers.numbering import hand_count
 from simlib.summ_herum.solvers.two_players import SOLVER, position_number
-from tests.support import SMALL_BOARD, croc_rules, seeds, summ_rules
+from tests.support import SMALL_BOARD, assert_solvers_refuse, croc_rules, seeds, summ_rules
 
 
 @settings(max_examples=40)
@@ -87,14 +87,7 @@ def test_under_a_rule_that_is_new_to_them_solvers_refuse_and_estimates_are_label
     summ.solve(race)
     changes = BaseRules.changes
     monkeypatch.setattr(BaseRules, "changes", lambda rules: changes(rules) | {"extra_turn": True})
-    for refused in (
-        lambda: summ.solve(race),
-        lambda: simlib.simulate(race, "optimal", games=1),
-        lambda: simlib.simulate(hop, "clairvoyant", games=1),
-        lambda: croc.exact_chance(simlib.Match(hop).position),
-    ):
-        with pytest.raises(ValueError, match="takes no account of extra_turn"):
-            refused()
+    assert_solvers_refuse(race, hop, "extra_turn")
     for rules in (race, hop):
         advice = simlib.advise(simlib.Match(rules).position)
         assert not advice.exact.any()

@@ -18,9 +18,11 @@ def redesigned(rules: R, **changes: Value) -> R:
     """These rules with parameters changed: the game's, which the manual lists, or a typed house rule's."""
     game = game_of(rules)
     house = House(changes["house"]) if "house" in changes else rules.house
+    of_game = game.parameters()
+    known = dict.fromkeys([*of_game, *house.parameters()])
     for name in changes:
-        one_of("parameter", name, dict.fromkeys([*game.parameters(), *house.parameters()]))
-    of_house = {name: changes.pop(name) for name in list(changes) if name not in game.parameters()}
+        one_of("parameter", name, known)
+    of_house = {name: changes.pop(name) for name in list(changes) if name not in of_game}
     return game.redesigned(rules, changes | {"house": house.changed(of_house)} if of_house else changes)
 
 

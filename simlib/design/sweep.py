@@ -50,8 +50,9 @@ def sweep(
     labels = product(*(told_apart([label(value) for value in values], values) for values in grid.values()))
     found = run_trials(trials, "Sweeping", workers, executor)
     # A rule's own parameter may have the name of a column, such as "games". It then goes by its full name.
-    in_full = {where: name for name, where in rules.house.parameters().items() if "." in name}
-    names = [in_full[rules.house.parameters()[name]] if name in found[0] else name for name in grid]
+    of_house = rules.house.parameters()
+    in_full = {where: name for name, where in of_house.items() if "." in name}
+    names = [in_full[of_house[name]] if name in found[0] else name for name in grid]
     tables = [
         table.assign(**dict(zip(names, point, strict=True)))[[*names, *table]]
         for point, table in zip(labels, found, strict=True)

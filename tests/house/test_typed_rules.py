@@ -13,7 +13,7 @@ import simlib
 from simlib import HouseRule
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from tests.support import SMALL_BOARD, croc_rules, seeds, summ_rules
+from tests.support import SMALL_BOARD, assert_solvers_refuse, croc_rules, seeds, summ_rules
 from tests.typed_rules import (
     CapturedToHideout,
     CatchUp,
@@ -239,14 +239,7 @@ def test_solvers_refuse_and_summaries_and_hints_say_what_is_not_known():
     race, hop = summ.Rules(players=2, board=SMALL_BOARD), croc.Rules(pile_size=2)
     summ.solve(race)
     race, hop = (replace(rules, house=[Nothing()]) for rules in (race, hop))
-    for refused in (
-        lambda: summ.solve(race),
-        lambda: simlib.simulate(race, "optimal", games=1),
-        lambda: simlib.simulate(hop, "clairvoyant", games=1),
-        lambda: croc.exact_chance(simlib.Match(hop).position),
-    ):
-        with pytest.raises(ValueError, match="takes no account of the house rule Nothing"):
-            refused()
+    assert_solvers_refuse(race, hop, "the house rule Nothing")
     for rules in (race, hop):
         advice = simlib.advise(simlib.Match(rules).position)
         assert not advice.exact.any()
