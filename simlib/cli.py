@@ -18,6 +18,7 @@ from simlib.core.rules_file import load_rules
 from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
 from simlib.games import GAMES
 from simlib.lab import open_boards, open_lab
+from simlib.study import bounds
 from simlib.study.summary import summarize, unfinished_share
 from simlib.study.wording import worded
 from simlib.version import VERSION
@@ -81,6 +82,23 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--figure", metavar="NAME", help="redraw only this figure")
     report.set_defaults(run=_report)
 
+    best = commands.add_parser("best-play", help="bound what best play achieves in Crocodile Hop")
+    best.add_argument(
+        "--out",
+        metavar="FILE",
+        help=f"the table to write (default: data/{bounds.TABLE} in the clone, or here)",
+    )
+    best.add_argument(
+        "--rules", metavar="FILE", help="a rules file, in place of the two variants. Needs --out"
+    )
+    best.add_argument(
+        "--deals", metavar="N", help=f"deals to solve for each variant (default: {bounds.DEALS})"
+    )
+    best.add_argument("--turns", metavar="N", help=f"last turns to solve in each (default: {bounds.TURNS})")
+    best.add_argument("--seed", metavar="N", help=f"decides the deals (default: {bounds.SEED})")
+    best.add_argument("--workers", metavar="N", help="threads (default: one a core)")
+    best.set_defaults(run=_best_play)
+
     learning = commands.add_parser("learn", help="rebuild the network of Crocodile Hop's expert and master")
     learning.add_argument("--out", required=True, metavar="FILE", help="the .npy file to write")
     learning.add_argument("--rounds", type=int, default=ROUNDS, help="of self-play (default: %(default)s)")
@@ -143,10 +161,32 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
         print(f"{summary.note.iloc[0]}.")
 
 
+def _best_play(options: argparse.Namespace, _: list[str]) -> None:
+    typed = {name: typed_number(getattr(options, name)) for name in ("deals", "turns", "seed", "workers")}
+    given = {name: value for name, value in typed.items() if value is not None}
+    if options.out is None and (options.rules or given.keys() - {"workers"}):
+        raise ValueError("other rules or sizes need --out, so that the table that the report reads is kept")
+    out = table_path(options.out or _study_folder() / "data" / bounds.TABLE)
+    check_writable(out)  # So that a bad path wastes no hour.
+    games = {Path(options.rules).stem: load_rules(options.rules)} if options.rules else None
+    table = bounds.best_play(games, **given)  # type: ignore[arg-type]
+    save_table(table.round(6), out)
+    print("Crocodile Hop: the chance of a perfect game under best play, 95% intervals in brackets")
+    for label, rows in table.groupby("series", sort=False):
+        lower, upper = rows.itertuples()
+        print(f"  {label}: at least {worded(lower, True)}, at most {worded(upper, True)}")
+        print(f"    {lower.games:,} deals, the last {lower.turns} turns solved, seed {lower.seed}")
+    print(f"Wrote {out}")
+
+
+def _study_folder() -> Path:
+    return PACKAGE.parent if in_checkout() else Path()
+
+
 def _report(options: argparse.Namespace, _: list[str]) -> None:
     from simlib import report  # matplotlib is slow to import, and only this command draws.
 
-    out = options.out or (PACKAGE.parent if in_checkout() else Path())
+    out = options.out or _study_folder()
     given = {
         "board": options.board,
         "quick": options.quick or None,

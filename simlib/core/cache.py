@@ -30,6 +30,7 @@ Kind = Literal["compiled", "solved", "study"]
 Bytes = NDArray[np.uint8]
 
 LIMIT_MB = 2_000
+RESUMES = "What had finished is in the cache, so the same call goes on from there."
 
 # Only such files are ever deleted, in case the folder holds others. Earlier releases wrote numba's own.
 _OURS = re.compile(r"(compiled|solved|study)/([0-9a-f]{64}|\w+-[0-9a-f]{16}/.+\.nb[ic])")

@@ -35,6 +35,11 @@ def newcombe(first: Estimate, second: Estimate) -> Estimate:
     return Estimate(difference, difference - down, difference + up)
 
 
+def total(first: Estimate, second: Estimate) -> Estimate:
+    """The sum of two estimates from independent samples."""
+    return newcombe(first, Estimate(-second.value, -second.high, -second.low))
+
+
 def mean(values: ArrayLike) -> Estimate:
     """Student's interval."""
     sample = np.asarray(values, float)

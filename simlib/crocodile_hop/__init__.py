@@ -5,6 +5,6 @@ from simlib.crocodile_hop.building import position
 from simlib.crocodile_hop.players.strategies import STRATEGIES
 from simlib.crocodile_hop.positions import Move, Position, Turn
 from simlib.crocodile_hop.rules import Rules, Suit
-from simlib.crocodile_hop.solvers.exact import exact_chance
+from simlib.crocodile_hop.solvers.chances import exact_chance
 
 __all__ = ["STRATEGIES", "Move", "Position", "Rules", "Suit", "Turn", "exact_chance", "position"]

@@ -57,13 +57,18 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
         super().__post_init__()
         if self.thrill_seeker and self.pads_out != 2:
             raise ValueError(f"thrill_seeker takes out 2 pads, so pads_removed cannot be {self.pads_removed}")
-        if (lasting := CELLS - self.pads_out - 2 * self.pile_size) < len(Suit):
+        if self.lasting_pads < len(Suit):
             raise ValueError(
                 f"pads_removed is {self.pads_removed}, so with piles of {self.pile_size} only "
-                f"{lasting} pads would last, and the frogs need 4: remove fewer, or lower pile_size"
+                f"{self.lasting_pads} pads would last, and the frogs need 4: remove fewer, or lower pile_size"
             )
 
     @property
     def pads_out(self) -> int:
         """The pads taken out at the start, whether given or the usual number."""
         return 1 + self.thrill_seeker if self.pads_removed is None else self.pads_removed
+
+    @property
+    def lasting_pads(self) -> int:
+        """The pads that are left when the game ends."""
+        return CELLS - self.pads_out - 2 * self.pile_size

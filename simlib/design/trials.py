@@ -11,14 +11,13 @@ from simlib.batch.chunks import Batch
 from simlib.batch.executors import check_executor, result_of, submit
 from simlib.batch.simulate import games_table
 from simlib.core import interrupts
+from simlib.core.cache import RESUMES
 from simlib.core.measure import Measure
 from simlib.core.progress import progress
 from simlib.study.cached import cached_table, table_entry
 from simlib.study.summary import tidy
 from simlib.study.tallies import measured
 from simlib.study.tournament import tournament
-
-RESUMES = "What had finished is in the cache, so the same call goes on from there."
 
 
 @dataclass(frozen=True)

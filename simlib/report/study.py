@@ -5,10 +5,10 @@ import pandas as pd
 from simlib import experiments
 from simlib.charts import Chart
 from simlib.core import interrupts
+from simlib.core.cache import RESUMES
 from simlib.core.checks import MAX_SEED, flag, one_of, positive, whole
 from simlib.core.files import PathLike
 from simlib.core.progress import progress
-from simlib.design.trials import RESUMES
 from simlib.experiments import EXPERIMENTS, Plan
 from simlib.report.sections import SECTIONS
 from simlib.report.tables import NoAnswer, Tables, plain

@@ -10,12 +10,12 @@ import pandas as pd
 
 from simlib.batch.tables.files import load_table, save_table
 from simlib.core import interrupts
+from simlib.core.cache import RESUMES
 from simlib.core.checks import errors_about, flag, one_of, positive
 from simlib.core.files import PathLike, as_path, check_format, check_writable, read_text, write_file
 from simlib.core.game import AnyGame
 from simlib.core.progress import progress
 from simlib.core.rules import Json
-from simlib.design.trials import RESUMES
 from simlib.experiments import EXPERIMENTS
 from simlib.experiments.plan import Skipped
 from simlib.report import overview

@@ -1,11 +1,13 @@
 """Summaries with intervals, and the tables that charts draw."""
 
+from simlib.study.bounds import best_play
 from simlib.study.crocodile_hop import frog_fates, losses_by_turn, score_shares, verdict_shares
 from simlib.study.summ_herum import capture_counts, lengths
 from simlib.study.summary import compare, summarize
 from simlib.study.tallies import effects, measured
 
 __all__ = [
+    "best_play",
     "capture_counts",
     "compare",
     "effects",

@@ -1,8 +1,7 @@
-"""Best play over every tile that could come up."""
+"""Best play for any goal, by searching every tile that could come up. It suits the last few turns."""
 
 import numpy as np
 
-from simlib.core.checks import brief, whole
 from simlib.core.crossing import entry
 from simlib.core.jit import Records, bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
 from simlib.core.rng import draw
@@ -28,8 +27,6 @@ from simlib.crocodile_hop.engine import (
 )
 from simlib.crocodile_hop.frames import state_in
 from simlib.crocodile_hop.heuristics import heuristic_rank
-from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import PERFECT
 
 MAX_TURNS, MAX_PADS = 6, 13  # Short piles leave more pads, and so more tiles that could come up.
 POINTS_GOAL = -1  # In place of a goal: play for the expected score.
@@ -56,26 +53,8 @@ EXACT_SEARCH = Shortcut(
 _ENTRY = np.dtype([("key", "i8"), ("value", "f8"), ("exact", "?")], align=True)
 
 
-def exact_chance(position: Position, goal: int = 9) -> float:
-    """The chance of `goal` points or more under best play, with up to five turns left, or mostly six."""
-    if not isinstance(position, Position):
-        raise ValueError(f"position must be a Crocodile Hop Position, not {brief(position)}")
-    goal = whole("goal", goal, 0, PERFECT)
-    EXACT_SEARCH.check(position.rules)
-    if position.over or not 0 < goal <= position.score:
-        return float(position.score >= goal)
-    record, frame, _ = position._for_engine()
-    if (chance := _chance(record, frame, goal)) < 0:
-        raise ValueError(
-            f"the position is too large to solve: it has {position.turns_left} turns left and "
-            f"{len(position.pads)} pads, "
-            f"and the limit is {MAX_TURNS - 1} turns, or {MAX_TURNS} with up to {MAX_PADS} pads"
-        )
-    return chance
-
-
 @entry
-def _chance(record: Records, frames: Records, goal: int) -> float:
+def searched_chance(record: Records, frames: Records, goal: int) -> float:
     """-1 if the position is too large."""
     state = state_in(frames[0])
     if not is_solvable(state):
