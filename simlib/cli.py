@@ -86,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     best.add_argument(
         "--out",
         metavar="FILE",
-        help=f"the table to write (default: data/{bounds.TABLE} in the clone, or here)",
+        help=f"the table to write (default: data/{bounds.TABLE}.csv in the clone, or here)",
     )
     best.add_argument(
         "--rules", metavar="FILE", help="a rules file, in place of the two variants. Needs --out"
@@ -166,7 +166,7 @@ def _best_play(options: argparse.Namespace, _: list[str]) -> None:
     given = {name: value for name, value in typed.items() if value is not None}
     if options.out is None and (options.rules or given.keys() - {"workers"}):
         raise ValueError("other rules or sizes need --out, so that the table that the report reads is kept")
-    out = table_path(options.out or _study_folder() / "data" / bounds.TABLE)
+    out = table_path(options.out or _study_folder() / "data" / f"{bounds.TABLE}.csv")
     check_writable(out)  # So that a bad path wastes no hour.
     games = {Path(options.rules).stem: load_rules(options.rules)} if options.rules else None
     table = bounds.best_play(games, **given)  # type: ignore[arg-type]

@@ -18,7 +18,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import strategy
 from simlib.summ_herum.solvers import two_players
-from tests.support import SMALL_BOARD
+from tests.support import SMALL_BOARD, with_turns_left
 from tests.typed_rules import CatchUp
 
 SENDER = """
@@ -59,6 +59,8 @@ JOBS = {
     "review, exact": lambda: simlib.review(simlib.replay(croc.Rules(pile_size=2), "greedy")),
     "sweep": lambda: simlib.sweep(croc.Rules(), "greedy", {"lap": [True, False]}, games=99, seed=next(SEEDS)),
     "solve": solve,
+    "endgame": lambda: croc.exact_chance(with_turns_left(croc.Rules(), 1, 7).position, 10),
+    "best play": lambda: simlib.study.best_play(deals=2, turns=random.choice([2, 5]), seed=next(SEEDS)),
 }
 
 

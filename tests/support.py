@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
@@ -23,6 +24,20 @@ BASELINES = [(croc.Rules(), "greedy"), (summ.Rules(players=3, experienced=True),
 
 def sample_lines(name):
     return [json.loads(line) for line in (SAMPLES / name).read_text().splitlines()]
+
+
+def long_endgame(line):
+    return croc.position(rules=croc.Rules(thrill_seeker=line["thrill_seeker"]), **line["position"])
+
+
+def with_turns_left(rules, seed, turns, strategy="careful"):
+    match = simlib.replay(rules, strategy, seed=seed)
+    return match.go_to(max(match.length - turns, 0))
+
+
+def calibration_gap(said, won):
+    """Said minus happened in each tenth of the scale, without its sign, averaged over all that was said."""
+    return np.abs(np.bincount(np.minimum(10 * said, 9).astype(int), said - won)).sum() / len(said)
 
 
 def board(**changes):

@@ -13,12 +13,15 @@ from simlib.games import GAMES
 def chances(table: pd.DataFrame, marked: tuple[int, ...] = ()) -> Chart:
     """`simlib.review`, with a cross on each of the `marked` turns."""
     game, setup, exact = GAMES[table.attrs["game"]], table.attrs, table.turn[table.exact]
-    how = f"Exact from turn {exact.min()}" if len(exact) else "All values are estimates"
+    how = f"Chances are exact from turn {exact.min()}" if len(exact) else "All values are estimates"
     if 0 < len(exact) < len(table):
         how += ", and estimated before"
     note = f"Seed {setup['seed']}, game {setup['number']}. {how}."
     figure = page(table, f"{game.title}: how the chances went, after each move", 3.3, note)
-    scales = {"chance": Scale(f"Chance of {game.aim} (%)", True), "points": Scale("Expected score (points)")}
+    scales = {
+        "chance": Scale(f"Chance of {game.aim(setup.get('goal'))} (%)", True),
+        "points": Scale("Expected score (points)"),
+    }
     columns, handles = [column for column in scales if column in table], {}
     for axes, column in zip(figure.subplots(1, len(columns), squeeze=False)[0], columns, strict=True):
         for seat, rows in table.groupby("seat"):

@@ -30,6 +30,7 @@ STRATEGY_COLOURS = {
     "greedy": "#E69F00",
     "runner": "#E69F00",
     "careful": "#56B4E9",
+    "coached": "#AA4499",
     "expert": "#0072B2",
     "master": "#009E73",
     "optimal": "#009E73",

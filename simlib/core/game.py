@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from numbers import Integral
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple
 
 import pandas as pd
@@ -20,7 +22,7 @@ SetUp = Mapping[str, Json]  # The game, rules, strategies, seed and size of a ba
 
 class Advice(NamedTuple):
     move: Value
-    chance: float  # Of the game's aim, for the mover.
+    chance: float  # Of the goal or else of winning, for the mover.
     exact: bool
     points: float | None = None  # Expected at the end, in a game that is played for points.
     caveat: str = ""  # Rules that an estimate takes no account of.
@@ -31,7 +33,7 @@ class Game(ABC, Generic[R, P, M, T]):
 
     name: str
     title: str
-    aim: str = "winning"  # What `Advice.chance` is the chance of.
+    goals: Mapping[int, str] = MappingProxyType({})  # Totals that a player may aim at, the usual one first.
     has_points: bool = False
     caveat: str = ""  # To be said wherever its numbers are reported.
     baseline: str  # The strategy that plays where none is named.
@@ -53,8 +55,19 @@ class Game(ABC, Generic[R, P, M, T]):
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         """What a summary holds for so many players, or for any number."""
 
-    def advise(self, position: P) -> list[Advice]:
-        """Each legal move with its value, best first."""
+    def aim(self, goal: int | None) -> str:
+        """What `Advice.chance` is the chance of. A goal that the game does not have is refused."""
+        if goal is None:
+            return next(iter(self.goals.values()), "winning")
+        if not self.goals:
+            raise ValueError(f"{self.title} is only played to win, so it takes no goal")
+        if isinstance(goal, bool) or not isinstance(goal, Integral) or goal not in self.goals:
+            offered = " or ".join(f"{total} for {words}" for total, words in self.goals.items())
+            raise ValueError(f"goal must be {offered}, not {brief(goal)}")
+        return self.goals[goal]
+
+    def advise(self, position: P, goal: int | None) -> list[Advice]:
+        """Each legal move with its value, best first. With no `goal`, it is for the usual one."""
         raise ValueError(f"{self.title} has no adviser")
 
     def position_to_dict(self, position: P) -> dict[str, Json]:

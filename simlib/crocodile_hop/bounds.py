@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.crossing import Tables, entry
-from simlib.core.jit import Integers, Records, inlined
+from simlib.core.jit import Integers, Records, inlined, int64
 from simlib.core.rng import CHANCE, stream
 from simlib.core.strategy import top_move
 from simlib.crocodile_hop import engine
@@ -32,7 +32,7 @@ from simlib.crocodile_hop.frames import FRAME, new_frames, put_position, state_i
 from simlib.crocodile_hop.players.network import learnt_weights, new_scratch, prospects
 from simlib.crocodile_hop.players.search import rate_moves
 from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import CELLS, ROWS, Rules
+from simlib.crocodile_hop.rules import CELLS, PERFECT, ROWS, Rules
 from simlib.crocodile_hop.solvers.endgame import ALL_FOUR, solve
 from simlib.crocodile_hop.solvers.layers import Counts, count_of
 
@@ -133,13 +133,13 @@ def _play_to_cut(
         n = _see(seen, _see(seen, 0, state.face_up[0]), state.face_up[1])
         while True:
             legal = moves[: engine.legal_moves(rules, state, moves)]
-            rate_moves(rules, weights, state, legal, scratch)
+            rate_moves(rules, weights, state, legal, int64(PERFECT), scratch)
             move = legal[top_move(legal)]
             if turns_left(state) == turns + 1:
                 break
             state = engine.take_turn(rules, state, move, piles)
             n = _see(seen, n, of_pile(state.face_up, move.pile))
-        guesses[game] = prospects(rules, weights, engine.play(rules, state, move), scratch)[0]
+        guesses[game] = prospects(rules, weights, engine.play(rules, state, move), int64(PERFECT), scratch)[0]
 
     if NOWHERE in state.face_up:  # At the cut a tile is face up. The player must move before seeing it.
         after = engine.take_turn(rules, state, move, piles)

@@ -1,6 +1,7 @@
 """Crocodile Hop as a `Game`."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 
 import pandas as pd
 
@@ -15,13 +16,13 @@ from simlib.crocodile_hop.players.advice import advise
 from simlib.crocodile_hop.players.strategies import STRATEGIES
 from simlib.crocodile_hop.positions import Move, Position, Turn
 from simlib.crocodile_hop.referee import Referee
-from simlib.crocodile_hop.rules import Rules
+from simlib.crocodile_hop.rules import PERFECT, WIN, Rules
 
 
 class CrocodileHop(Game[Rules, Position, Move, Turn]):
     name = "crocodile_hop"
     title = "Crocodile Hop"
-    aim = "a perfect score"
+    goals = MappingProxyType({PERFECT: "a perfect score", WIN: "a win"})
     has_points = True
     baseline = "greedy"
     strategies = STRATEGIES
@@ -40,8 +41,8 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         return MEASURES
 
-    def advise(self, position: Position) -> list[Advice]:
-        return advise(position)
+    def advise(self, position: Position, goal: int | None) -> list[Advice]:
+        return advise(position, int(goal or PERFECT))
 
     def position_to_dict(self, position: Position) -> dict[str, Json]:
         return building.parts_of(position)

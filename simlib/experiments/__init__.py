@@ -3,7 +3,7 @@
 import pandas as pd
 
 from simlib.core.checks import one_of
-from simlib.experiments import crocodile_hop, family, redesigns, summ_herum  # noqa: F401  They list themselves.
+from simlib.experiments import card, crocodile_hop, family, redesigns, summ_herum  # noqa: F401  They register.
 from simlib.experiments.plan import EXPERIMENTS, Plan
 from simlib.study.cached import cached_table
 

@@ -13,6 +13,7 @@ from simlib.crocodile_hop.players.probes import HABITS, expert_for, with_habit
 from simlib.crocodile_hop.tables import SUITS
 from simlib.experiments.plan import Plan, experiment, stacked
 from simlib.study import tallies
+from simlib.study.bounds import VARIANTS
 from simlib.study.summary import Row, row
 
 GAMES = 40_000
@@ -99,11 +100,25 @@ def _effect(plan: Plan, strategy: str, games: int, **changes: Value) -> pd.DataF
     return tallies.effects({name: plan.play(rules, strategy, games) for name, rules in pair.items()})
 
 
+def _thrill_games(strategy: str) -> int:
+    """The clairvoyant gets fewer deals, since proving one lost is slow."""
+    return GAMES // 20 if strategy == "clairvoyant" else GAMES
+
+
 @experiment(uses_board=False)
 def hop_thrill(plan: Plan) -> pd.DataFrame:
-    """The clairvoyant gets fewer deals, since proving one lost is slow."""
-    sizes = dict.fromkeys(LADDER, GAMES) | {"clairvoyant": GAMES // 20}
-    return stacked(_effect(plan, name, games, thrill_seeker=True) for name, games in sizes.items())
+    return stacked(_effect(plan, name, _thrill_games(name), thrill_seeker=True) for name in LADDER)
+
+
+@experiment(uses_board=False)
+def hop_variants(plan: Plan) -> pd.DataFrame:
+    """Each strategy's results in each `variant`, to set beside best play's."""
+    tables = []
+    for variant, rules in VARIANTS.items():
+        for name in (*LADDER[:3], "coached", *LADDER[3:]):
+            games = plan.play(rules, name, _thrill_games(name) if rules.thrill_seeker else GAMES)
+            tables.append(tallies.measured({name: games}).assign(variant=variant))
+    return stacked(tables).query("measure in ('win', 'perfect')").reset_index(drop=True)
 
 
 @experiment(uses_board=False)

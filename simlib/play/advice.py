@@ -14,35 +14,37 @@ _REVIEW = ["turn", "seat", "move", "best_move", "chance", "best_chance", "cost",
 
 
 @interrupts.deferred()
-def advise(position: Position[M]) -> pd.DataFrame:
+def advise(position: Position[M], goal: int | None = None) -> pd.DataFrame:
     """Each legal move, best first, with the mover's `chance` of the game's aim, and whether that is `exact`.
 
-    A game that is played for points also gives the expected `points`. If the estimates take no account of
-    some rule, a `note` says so.
+    In a game that is played for points, `goal` is the total to reach, which by default is the highest. Such a
+    game also gives the expected `points`. If the estimates take no account of some rule, a `note` says so.
     """
     if not hasattr(position, "moves") or not hasattr(position, "turn"):
         raise ValueError(f"position must be a game's Position, such as a Match's, not {brief(position)}")
     game = game_of(position.rules)
+    game.aim(goal)
     if not position.over and not position.moves:
         raise ValueError("this position has no moves yet, since its dice are still to be rolled")
-    table = pd.DataFrame([] if position.over else game.advise(position), columns=Advice._fields)
+    table = pd.DataFrame([] if position.over else game.advise(position, goal), columns=Advice._fields)
     table.insert(1, "in_words", [position.describe(move) for move in table.move])
     return _with_note(table if game.has_points else table.drop(columns="points"))
 
 
 @interrupts.deferred()
-def review(match: AnyMatch) -> pd.DataFrame:
+def review(match: AnyMatch, goal: int | None = None) -> pd.DataFrame:
     """A row for each turn played: the `best_chance` on offer, the `chance` after the move, and the `cost`.
 
-    Chances are those of `advise`, and `player` is who made the move. A game that is played for points also
-    has `points` and `points_cost`.
+    Chances are those of `advise` for the same `goal`, and `player` is who made the move. A game that is
+    played for points also has `points` and `points_cost`.
     """
     if not isinstance(match, Match):
         raise ValueError(f"match must be a Match, not {brief(match)}")
     game, rows = game_of(match.rules), []
+    game.aim(goal)
     with progress("Reviewing", len(match.turns), "turns") as step:
         for turn, player in zip(match.turns, match.played_by, strict=True):
-            options, position = game.advise(turn.before), turn.before
+            options, position = game.advise(turn.before, goal), turn.before
             best, made = options[0], next(each for each in options if each.move == turn.move)
             rows.append(
                 {
@@ -69,7 +71,7 @@ def review(match: AnyMatch) -> pd.DataFrame:
         "names": [seat.name for seat in match.seats],
         "seed": match.seed,
         "number": match.game,
-    }
+    } | ({} if goal is None else {"goal": int(goal)})
     return table
 
 

@@ -34,7 +34,7 @@ def hop_verdicts(t: Tables) -> str:
 
 
 @section(
-    "How much is skill, and what do the hidden tiles cost?",
+    "How much is skill?",
     lambda t: panels(
         t("hop_measures"),
         "Crocodile Hop: results at each level of skill",
@@ -50,8 +50,7 @@ def hop_skill(t: Tables) -> str:
         f"from `greedy`'s, and `expert` by a further {points(search)}. Seeing the piles "
         f"{by_side(sight, 'helps', 'hurts', 'makes no clear difference')}: `clairvoyant`, who does, is "
         f"perfect in {share(t.at('hop_measures', 'clairvoyant', 'perfect'))} of deals, which is "
-        f"{points(t.at('hop_skill', 'clairvoyant', 'perfect'))} on `expert`. That gap is the most that the "
-        "hidden tiles can cost, since better play would narrow it."
+        f"{points(t.at('hop_skill', 'clairvoyant', 'perfect'))} on `expert`."
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from simlib.experiments.family import CLAIMS
 from simlib.experiments.searches import LEVELS
+from simlib.report.best_play import best_range
 from simlib.report.crocodile_hop import late_skill
 from simlib.report.family import fragile, span
 from simlib.report.summ_herum import of_four
@@ -19,6 +20,7 @@ from simlib.report.tables import (
     share,
     side,
 )
+from simlib.study.bounds import VARIANTS
 
 PATIENCE = 15  # Minutes that we assume a young child will give a game.
 
@@ -34,6 +36,14 @@ def _skill(t: Tables) -> str:
         "shows no clear reward for skill",
     )
     return f"**Crocodile Hop {verdict}.** Wins: {listing(wins)}. {late_skill(t)[0]}."
+
+
+def _luck(t: Tables) -> str:
+    standard, thrill = (best_range(t, variant) for variant in VARIANTS)
+    return (
+        f"**Even best play needs luck.** It saves all four frogs in {standard} of games, and in {thrill} of "
+        "thrill seeker's."
+    )
 
 
 def _thrill(t: Tables) -> str:
@@ -112,6 +122,15 @@ def _levels(t: Tables) -> str:
     return f"**Give Crocodile Hop levels:** {listing(levels)}."
 
 
+def _card(t: Tables) -> str:
+    gain = t.at("hop_card", "coached", "win", rule=0)
+    wins = t.at("hop_variants", "coached", "win", variant="standard")
+    return (
+        f"**{by_side(gain, 'Print', 'Do not print', 'There is no clear need for')} the card on how to win.** "
+        f"Its rules win {share(wins)} of games, which is {points(gain)} on `careful`'s."
+    )
+
+
 def _piles(t: Tables) -> str:
     found = t.at("hop_piles", "careful", "win", habit="keeps the piles even")
     verdict = by_side(found, "Keep", "Drop", "Do not stress")
@@ -168,8 +187,8 @@ def _bullets(t: Tables, writers: Iterable[Callable[[Tables], str]]) -> str:
 
 
 def findings(t: Tables) -> str:
-    return _bullets(t, (_skill, _thrill, _unfinished, _length, _frog, _fairness, _child, _boards))
+    return _bullets(t, (_skill, _luck, _thrill, _unfinished, _length, _frog, _fairness, _child, _boards))
 
 
 def recommendations(t: Tables) -> str:
-    return _bullets(t, (_levels, _piles, _shorten, _starter, _colours))
+    return _bullets(t, (_levels, _card, _piles, _shorten, _starter, _colours))

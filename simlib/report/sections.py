@@ -15,23 +15,36 @@ Answer = Callable[[Tables], str]
 Draw = Callable[[Tables], Chart]
 
 
+class Picture(NamedTuple):
+    """A drawn position, to follow a section's answer."""
+
+    caption: str
+    svg: str
+
+
+Illustrate = Callable[[Tables], list[Picture]]
+
+
 class Section(NamedTuple):
     part: str  # The heading that it stands under in the report.
     game: AnyGame
     question: str
     draw: Draw | None
     answer: Answer
+    pictures: Illustrate
 
 
 SECTIONS: dict[str, Section] = {}
 
 
 def sections_on(game: AnyGame, part: str | None = None) -> Callable[..., Callable[[Answer], Answer]]:
-    """A decorator, `section(question, draw)`, for a function that gives an answer and names its section."""
+    """A decorator, `section(question, draw, pictures)`, for a function that answers and names a section."""
 
-    def section(question: str, draw: Draw | None = None) -> Callable[[Answer], Answer]:
+    def section(
+        question: str, draw: Draw | None = None, pictures: Illustrate = lambda _: []
+    ) -> Callable[[Answer], Answer]:
         def add(answer: Answer) -> Answer:
-            SECTIONS[answer.__name__] = Section(part or game.title, game, question, draw, answer)
+            SECTIONS[answer.__name__] = Section(part or game.title, game, question, draw, answer, pictures)
             return answer
 
         return add

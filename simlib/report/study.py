@@ -3,15 +3,18 @@
 import pandas as pd
 
 from simlib import experiments
+from simlib.batch.tables.files import load_table
 from simlib.charts import Chart
 from simlib.core import interrupts
 from simlib.core.cache import RESUMES
 from simlib.core.checks import MAX_SEED, flag, one_of, positive, whole
 from simlib.core.files import PathLike
+from simlib.core.folders import shipped
 from simlib.core.progress import progress
 from simlib.experiments import EXPERIMENTS, Plan
 from simlib.report.sections import SECTIONS
 from simlib.report.tables import NoAnswer, Tables, plain
+from simlib.study import bounds
 from simlib.summ_herum import Board, load_board
 
 QUICK, SEED, SECONDS_A_TURN = 0.03, 1, 10
@@ -52,7 +55,7 @@ class Study:
         return {name: section.question for name, section in SECTIONS.items()}
 
     def table(self, experiment: str) -> pd.DataFrame:
-        one_of("experiment", experiment, EXPERIMENTS)
+        one_of("experiment", experiment, dict.fromkeys([*EXPERIMENTS, bounds.TABLE]))
         return self._tables(experiment).copy()
 
     def figure(self, section: str) -> Chart:
@@ -65,19 +68,23 @@ class Study:
 
     def show(self, section: str) -> None:
         """Display a section's chart and answer in a notebook."""
-        from IPython.display import Markdown, display
+        from IPython.display import SVG, Markdown, display
 
         found = one_of("section", section, SECTIONS)
         try:
-            answer = found.answer(self._tables)
+            answer, pictures = found.answer(self._tables), found.pictures(self._tables)
         except NoAnswer as why:
             display(Markdown(str(why)))
             return
         if found.game.caveat:
             answer += f"\n\n*{found.game.caveat}: here {plain(self.board.name)}.*"
         display(*[self.figure(section)] if found.draw else [], Markdown(answer))
+        for picture in pictures:
+            display(Markdown(picture.caption), SVG(picture.svg))
 
     def _run(self, name: str) -> pd.DataFrame:
+        if name == bounds.TABLE:
+            return load_table(shipped("data") / f"{name}.csv")
         with (
             interrupts.deferred(RESUMES),
             progress(name, 1, "experiment"),

@@ -22,6 +22,7 @@ from simlib.report import overview
 from simlib.report.sections import SECTIONS
 from simlib.report.study import QUICK, SECONDS_A_TURN, Study
 from simlib.report.tables import NoAnswer, Tables, grid, plain
+from simlib.study import bounds
 from simlib.summ_herum import Board
 from simlib.summ_herum.board import RECONSTRUCTION
 from simlib.version import VERSION
@@ -73,6 +74,7 @@ def write_study(out: PathLike, study: Study) -> Path:
         "seconds_a_turn": tables.seconds_a_turn,
         "board": plan.board.to_dict(),
         "skipped": tables.skipped,
+        "tables": [*(name for name in EXPERIMENTS if finished[name]), bounds.TABLE],
     }
     with interrupts.deferred():  # Half of one study's tables must not be left among another's.
         for name in EXPERIMENTS:
@@ -80,6 +82,8 @@ def write_study(out: PathLike, study: Study) -> Path:
                 save_table(tables(name), data / f"{name}.csv")
             else:
                 (data / f"{name}.csv").unlink(missing_ok=True)
+        if not (data / f"{bounds.TABLE}.csv").exists():  # One that is there may have taken its owner an hour.
+            save_table(tables(bounds.TABLE), data / f"{bounds.TABLE}.csv")
         lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in about.items())
         write_file(data / "study.json", f"{{\n{lines}\n}}\n")
     return redraw_report(out)
@@ -99,13 +103,15 @@ def redraw_report(out: PathLike, figure: str | None = None) -> Path:
                 paths = [docs / "figures" / f"{name}.{kind}" for kind in ("png", "svg")]
                 try:
                     SECTIONS[name].answer(tables)  # A question with no answer gets no figure.
-                    chart = draw(tables)
+                    chart, pictures = draw(tables), SECTIONS[name].pictures(tables)
                 except NoAnswer:
                     if figure:
                         raise
-                    chart = None
+                    chart, pictures = None, []
                 for path in paths:
                     chart.save(path) if chart else path.unlink(missing_ok=True)
+                for number, picture in enumerate(pictures, 1):
+                    write_file(docs / "figures" / f"{name}_{number}.svg", picture.svg)
                 step(1)
     if figure:
         return paths[0]
@@ -125,7 +131,10 @@ def stored(out: PathLike) -> tuple[Tables, dict[str, Json]]:
     def fetch(name: str) -> pd.DataFrame:
         if name in skipped:
             raise Skipped(skipped[name])
-        return load_table(data / f"{name}.csv")
+        path = data / f"{name}.csv"
+        if name not in about.get("tables", ()) and not path.exists():
+            raise Skipped("this study was stored before it was added, so run the report again")
+        return load_table(path)
 
     return Tables(fetch, pace), about
 
@@ -161,8 +170,10 @@ def report_text(tables: Tables, about: dict[str, Json]) -> str:
                 parts.append(_players(section.game))
             parts.append(f"### {section.question}")
             try:
-                answer = section.answer(tables)
+                answer, pictures = section.answer(tables), section.pictures(tables)
                 parts += [f"![{section.question}](figures/{name}.png)" if section.draw else "", answer]
+                for number, picture in enumerate(pictures, 1):
+                    parts += [picture.caption, f"![A position, and two moves](figures/{name}_{number}.svg)"]
             except NoAnswer as why:
                 parts.append(str(why))
     if skipped := [f"- `{name}`: {plain(why)}." for name, why in about["skipped"].items()]:

@@ -30,7 +30,7 @@ from simlib.version import VERSION
 
 VARIANTS = {"standard": Rules(), "thrill seeker": Rules(thrill_seeker=True)}
 DEALS, TURNS, SEED = 400, 9, 1
-TABLE = "best_play.csv"  # In data/, where the report looks for it.
+TABLE = "best_play"  # Its name among the study's tables in data/. The report only reads it.
 
 _GUESSES = 500  # Deals that the network judges for each one that is solved. It is some 50,000 times as quick.
 _MEMORY = 700_000_000  # Bytes for one deal, at the most.

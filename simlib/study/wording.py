@@ -33,7 +33,9 @@ def shown_as(row: Value) -> Shown:
     return Shown(measure.label, bool(measure.percent)) if measure else Shown("Wins", True)
 
 
-def worded(estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4) -> str:
+def worded(
+    estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4, unit: str = ""
+) -> str:
     """Such as "44.0% (43.8 to 44.2)", with the digits that the interval's width deserves."""
     scale = 100 if percent else 1
     value, low, high = (scale * part for part in (estimate.value, estimate.low, estimate.high))
@@ -47,5 +49,5 @@ def worded(estimate: HasInterval, percent: bool = False, signed: bool = False, m
         digits = min(max(digits, 1), 2)
     style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
     middle, *bounds = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
-    unit = (" points" if signed else "%") if percent else ""
+    unit = unit or ((" points" if signed else "%") if percent else "")
     return f"{middle}{unit} ({'too few games for an interval' if np.isnan(width) else ' to '.join(bounds)})"

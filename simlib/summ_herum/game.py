@@ -42,7 +42,7 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         return measures_for(seats or 4)
 
-    def advise(self, position: Position) -> list[Advice]:
+    def advise(self, position: Position, goal: int | None) -> list[Advice]:
         return advise(position)
 
     def position_to_dict(self, position: Position) -> dict[str, Json]:

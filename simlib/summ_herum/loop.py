@@ -61,7 +61,7 @@ def play_games(
         chance, choices = stream(seed, game, CHANCE), stream(seed, game, CHOICES)
         state, turn, just_out = engine.set_up(rules, chance), 1, -1
         while not is_over(rules, state, turn):
-            pips, face = _roll(rules, state, dice, chance, turn)
+            pips, face = roll_for(rules, state, dice, chance, turn)
             view = View(shown[0], state, turn, pips, face_shown(rules, face))
             n = legal_moves(rules, state, pips, view.face, moves)
             pick = ask(seats[state.seat & 3], view, moves, n, draw(choices, turn))
@@ -89,7 +89,7 @@ def set_up(
     rules, frame, chance = record[0], frames[0], stream(seed, game, CHANCE)
     frame.turn, frame.just_out, frame.played, frame.ended = 1, -1, 0, False
     state = engine.set_up(rules, chance)
-    frame.pips, frame.face = _roll(rules, state, Dice(pip_die, frog_die), chance, frame.turn)
+    frame.pips, frame.face = roll_for(rules, state, Dice(pip_die, frog_die), chance, frame.turn)
     return put_position(rules, frame, state, moves)
 
 
@@ -107,7 +107,7 @@ def take_up(
 ) -> int:
     """Roll any die that the frame's position lacks, and record it as the outcome of the latest turn."""
     rules, frame, state = record[0], frames[0], state_in(frames[0])
-    pips, face = _roll(rules, state, Dice(pip_die, frog_die), stream(seed, game, CHANCE), frame.turn)
+    pips, face = roll_for(rules, state, Dice(pip_die, frog_die), stream(seed, game, CHANCE), frame.turn)
     frame.pips, frame.face = frame.pips or pips, face if frame.face == engine.UNROLLED else frame.face
     n = put_position(rules, frame, state, moves)
     _record_end(rows[0], frame.turn - 1, state, frame.winner)
@@ -184,7 +184,7 @@ def _advance(
     _record_end(row, frame.turn, state, winner(rules, state))
     frame.turn, frame.played = frame.turn + 1, frame.played + 1
     frame.picked = pick
-    frame.pips, frame.face = _roll(rules, state, dice, chance, frame.turn)
+    frame.pips, frame.face = roll_for(rules, state, dice, chance, frame.turn)
     return put_position(rules, frame, state, moves)
 
 
@@ -198,7 +198,7 @@ def choose(
 
 
 @inlined
-def _roll(rules: RulesRecord, state: State, dice: Dice, chance: int, turn: int) -> tuple[int, int]:
+def roll_for(rules: RulesRecord, state: State, dice: Dice, chance: int, turn: int) -> tuple[int, int]:
     """The steps that the mover is to fly, and the frog die."""
     pips, face = roll(dice, chance, turn)
     return pips + engine.extra_steps(rules, state.drops, state.seat), face

@@ -12,11 +12,11 @@ from simlib.widgets.review_chart import review_chart
 from simlib.widgets.surface import html_button
 
 SHOWN = 3
-_POINT = 0.1  # In ranking mistakes, what a point counts for beside a perfect game.
+_POINT = 0.1  # In ranking mistakes, what a point counts for beside the goal.
 
 
-def hint(match: AnyMatch, advice: list[Advice]) -> Content:
-    position, aim = match.position, game_of(match.rules).aim
+def hint(match: AnyMatch, advice: list[Advice], goal: int | None) -> Content:
+    position, aim = match.position, game_of(match.rules).aim(goal)
     how = "exact" if advice[0].exact else "estimated"
     buttons = []
     for each in advice[:SHOWN]:
@@ -25,6 +25,8 @@ def hint(match: AnyMatch, advice: list[Advice]) -> Content:
         buttons.append(html_button(label, f"play:{position.moves.index(each.move)}"))
     caveat = f" {advice[0].caveat}." if advice[0].caveat else ""
     heading = tag("b", f"Best moves, with the {how} chance of {aim}.")
+    if advice[0].points is not None and not advice[0].chance:
+        caveat = f" No move leads to {aim} now, so they go by points.{caveat}"
     return [tag("p", heading, " A star marks the first.", caveat), buttons]
 
 
@@ -35,22 +37,22 @@ class Review(NamedTuple):
     experts_game: AnyMatch
 
 
-def reviewed(match: AnyMatch) -> Review:
+def reviewed(match: AnyMatch, goal: int | None) -> Review:
     """Of the moves that people made, or of all if only strategies played."""
-    table, controller = review(match), CONTROLLERS[game_of(match.rules).name](match)
+    table, controller = review(match, goal), CONTROLLERS[game_of(match.rules).name](match)
     by_people = [seat.strategy is None for seat in match.played_by]
     judged = table[by_people] if any(by_people) else table
     harm = judged.cost + _POINT * judged.get("points_cost", 0)
     costliest = judged.loc[harm[harm >= 0.005].nlargest(SHOWN).index]
     buttons, better_moves = [], {}
     for row in costliest.itertuples():
-        points = f" and {row.points_cost:.1f} points" if "points" in table else ""
+        points = f" and about {row.points_cost:.1f} points" if "points" in table else ""
         who = (
             f", by {controller.name(row.seat, row.player)},"
             if len(judged.groupby(["seat", "player"])) > 1
             else ""
         )
-        label = f"Turn {row.turn}{who} cost {row.cost:.1%}{points} ({'exact' if row.exact else 'estimated'})."
+        label = f"Turn {row.turn}{who} cost {row.cost:.1%} ({'exact' if row.exact else 'estimated'}){points}."
         buttons.append(html_button(f"{label} Better was {row.best_move}.", f"go:{row.Index}"))
         before = match.turns[row.Index].before
         better_moves[row.Index] = next(

@@ -31,8 +31,8 @@ from simlib.widgets.surface import Surface, html_button
 T = TypeVar("T")
 
 _MOST_SET_ASIDE = 50
-_SEEKING_HINT = "Looking for the best moves. The very first hint compiles the search, which takes a while."
-_REVIEWING = "Reviewing the game. The very first review compiles the search, which takes a while."
+_SEEKING_HINT = "Looking for the best moves. The first hint under new rules can take a while."
+_REVIEWING = "Reviewing the game. The first review under new rules can take a while."
 _UNDO_BRINGS_BACK = "Undo brings back the game that was here before."
 
 
@@ -41,6 +41,7 @@ class GameBoard(Panel):
 
     `seats` are as for `Match`. By default a person plays first against `careful`, on a random seed.
     `house` gives the code of typed house rules that a table names, or that a game to be loaded does.
+    `goal` is what hints and the review aim at to begin with, as in `advise`.
     """
 
     def __init__(
@@ -51,10 +52,12 @@ class GameBoard(Panel):
         seed: int | None = None,
         game: int = 0,
         house: Offered = (),
+        goal: int | None = None,
     ) -> None:
         match = match_from(source, seats, seed, game, house)
+        game_of(match.rules).aim(goal)
         super().__init__()
-        self._house = one_or_more(house)
+        self._house, self._goal = one_or_more(house), goal
         self._lock = threading.RLock()
         self._surface, self._form = Surface(self._handle), MatchForm(match, self.open_game, self._banner)
         self._lay_out(self._surface, self._form, self._banner)
@@ -81,6 +84,7 @@ class GameBoard(Panel):
             self._opened_at, self._opened_with = len(match.turns), match.length
             self._replaced = replaces and bool(self._set_aside)
             if self._form.form.game is not game_of(match.rules):
+                self._goal = None
                 old, self._form = self._form, MatchForm(match, self.open_game, self._banner)
                 self._lay_out(self._surface, self._form, self._banner)
                 close_all(old)
@@ -164,7 +168,7 @@ class GameBoard(Panel):
                 self._link.backup = game_text(self.match)
         self._draw(moved_on=True)
         if self.match.over and self.match.turns and self._reviewed_game is None and review is None:
-            self._think(_REVIEWING, coaching.reviewed, self._show_review)
+            self._think(_REVIEWING, partial(coaching.reviewed, goal=self._goal), self._show_review)
 
     @property
     def _listening(self) -> bool:
@@ -254,7 +258,7 @@ class GameBoard(Panel):
 
     def _on_hint(self) -> None:
         def show(advice: list[Advice]) -> None:
-            self._hint, self._last = coaching.hint(self.match, advice), None
+            self._hint, self._last = coaching.hint(self.match, advice, self._goal), None
             if self._listening:
                 self._controller.point_at(advice[0].move)
             self._draw(to_star=True)
@@ -262,7 +266,21 @@ class GameBoard(Panel):
         if self._running and not self._listening and not self.match.over:
             raise ValueError(f"It is the turn of {self._mover}. For a hint on its move, press Pause first.")
         if not self.match.over:
-            self._think(_SEEKING_HINT, lambda match: game_of(match.rules).advise(match.position), show)
+            advise = partial(game_of(self.match.rules).advise, goal=self._goal)
+            self._think(_SEEKING_HINT, lambda match: advise(match.position), show)
+
+    def _on_aim(self) -> None:
+        hinting = self._hint is not None or self._busy == _SEEKING_HINT
+        self._goal, self._review = self._next_goal, None
+        self._moved(self._running)
+        if hinting:
+            self._on_hint()
+
+    @property
+    def _next_goal(self) -> int | None:
+        """None if the game has no choice of goals."""
+        goals = list(game_of(self.match.rules).goals)
+        return goals[goals.index(self._goal or goals[0]) - 1] if goals else None
 
     def _show_review(self, review: coaching.Review) -> None:
         self._review = self.match.turns[-1], review
@@ -345,6 +363,8 @@ class GameBoard(Panel):
             ),
             html_button(on, "redo", played < match.length, shortcut="r"),
             html_button("Hint", "hint", not match.over, shortcut="h"),
+            self._next_goal is not None
+            and html_button(f"Aim at {game_of(match.rules).aim(self._next_goal)}", "aim", shortcut="a"),
             any(seat.strategy is not None for seat in match.seats) and tag("div", watch),
             tag("div", files),
             self._set_aside and html_button("Previous game", "previous"),

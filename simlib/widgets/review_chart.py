@@ -16,9 +16,8 @@ _DASHES = (None, "7 4", "2 4", "9 4 2 4")
 
 def review_chart(table: pd.DataFrame, names: Sequence[str], costliest: Collection[int]) -> Content:
     """A panel for the chance after each move, and one for the expected points if the game has any."""
-    panels = [
-        _panel(table, "chance", f"Chance of {game_named(table.attrs['game']).aim}", 1, ".0%", costliest)
-    ]
+    aim = game_named(table.attrs["game"]).aim(table.attrs.get("goal"))
+    panels = [_panel(table, "chance", f"Chance of {aim}", 1, ".0%", costliest)]
     if "points" in table:
         panels.append(_panel(table, "points", "Expected score", 10, ".0f", costliest))
     legend = [
@@ -27,9 +26,9 @@ def review_chart(table: pd.DataFrame, names: Sequence[str], costliest: Collectio
     ]
     exact = table.turn[table.exact]
     if len(exact) in (0, len(table)):
-        note = "All values are exact." if len(exact) else "All values are estimates."
+        note = "All chances are exact." if len(exact) else "All values are estimates."
     else:
-        note = f"Exact from turn {exact.min()}, and estimated before."
+        note = f"Chances are exact from turn {exact.min()}, and estimated before."
     notes = [
         note,
         "× marks the costliest moves." if costliest else "",

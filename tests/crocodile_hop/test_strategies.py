@@ -12,12 +12,7 @@ from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.players import network
 from simlib.crocodile_hop.solvers import exact
 from tests.slow import crocodile_hop as slow
-from tests.support import HOP_CHANGES, croc_rules, sample_lines, seeds
-
-
-def with_turns_left(rules, seed, turns):
-    match = simlib.replay(rules, "careful", seed=seed)
-    return match.go_to(max(match.length - turns, 0))
+from tests.support import HOP_CHANGES, croc_rules, sample_lines, seeds, with_turns_left
 
 
 @pytest.mark.parametrize("line", sample_lines("endgames.jsonl"), ids=lambda line: line["chance"])

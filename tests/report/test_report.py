@@ -1,4 +1,5 @@
 import filecmp
+import json
 import os
 import re
 import shutil
@@ -90,7 +91,10 @@ def test_a_report_on_an_odd_board_names_what_it_skips_and_keeps_names_as_text(tm
     assert not any(part in text for part in ("<b>", "*y*", "nan", "undefined"))
     assert set(simlib.load_table(tmp_path / "data" / "race_family.csv").query("studied").board) == {odd.name}
 
+    own = simlib.load_table(tmp_path / "data" / "best_play.csv").assign(games=1_234)
+    simlib.save_table(own, tmp_path / "data" / "best_play.csv")
     text = write_study(tmp_path, Study(board(frog_die=["black"], symbols={}), scale=TINY)).read_text("utf-8")
+    assert "turns of 1,234 deals" in text  # Bounds that the user has found are kept.
     assert "`race_measures` was skipped: the board has no pink symbol" in text
     assert "Crocodile Hop rewards skill" in text
     assert not (tmp_path / "data" / "race_captures.csv").exists()
@@ -173,6 +177,27 @@ def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, monkeypat
     text = redraw_report(tmp_path).read_text(encoding="utf-8")
     assert "`careful` 75.6% (75.2 to 76.0)" in text
     assert text.count("](figures/") >= 23
+    assert "`hop_card` was skipped: this study was stored before it was added" in text
+
+
+def test_a_study_whose_table_has_gone_missing_says_so(tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    (tmp_path / "data" / "hop_card.csv").unlink()
+    with pytest.raises(ValueError, match=r"hop_card\.csv"):
+        redraw_report(tmp_path, "hop_card")
+
+
+def test_the_cards_drawn_positions_have_the_chances_that_they_show():
+    tables, _ = stored(ROOT)
+    for row in tables("hop_card_examples").itertuples():
+        position = simlib.crocodile_hop.position(**json.loads(row.position))
+        chances = simlib.advise(position, 9).set_index("move").chance
+        found = [chances[position.moves[index]] for index in (row.card_move, row.other_move)]
+        assert found == pytest.approx([row.card_chance, row.other_chance], abs=1e-6)
+    pictures = SECTIONS["hop_card"].pictures(tables)
+    assert [(ROOT / "docs" / "figures" / f"hop_card_{n}.svg").read_text("utf-8") for n in (1, 2)] == [
+        picture.svg for picture in pictures
+    ]
 
 
 def test_drawing_on_a_thread_leaves_the_users_settings_alone():

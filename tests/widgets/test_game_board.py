@@ -201,6 +201,24 @@ def test_the_review_finds_the_blunder_and_shows_experts_game():
     assert board.match.go_to(6).turns == simlib.replay(match.rules, "expert", seed=1).turns
 
 
+def test_the_player_can_aim_hints_and_the_review_at_a_win():
+    match = simlib.replay(croc.Rules(), "careful", seed=1).go_to(14)
+    board = GameBoard(match.reseated(None))
+    send(board, "hint")
+    assert "exact chance of a perfect score" in region(board, "advice")
+    assert "Aim at a win" in region(board, "buttons")
+    send(board, "aim")
+    assert "exact chance of a win" in region(board, "advice")
+    assert f">{croc.exact_chance(match.position, 9):.1%}," in region(board, "advice")
+
+    board = GameBoard(simlib.replay(croc.Rules(pile_size=2), "greedy").reseated(None), goal=9)
+    board.wait()
+    assert "Chance of a win" in region(board, "chart")
+    send(board, "aim")
+    assert "Chance of a perfect score" in region(board, "chart")
+    assert "Aim at" not in region(GameBoard(RACE), "buttons")
+
+
 def test_the_shading_knows_hideouts_and_bees_in_the_way():
     chances = capture_chances(race([[], []], tongue=3, pips=1))
     assert chances[3:11] == pytest.approx([0, 0, 3 / 6, 2 / 6, 2 / 6, 0, 1 / 6, 0])

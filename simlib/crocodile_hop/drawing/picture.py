@@ -42,8 +42,12 @@ def picture(
     last: Turn | None = None,
     hops: Sequence[Route] = (),
     splashes: Sequence[Cell] = (),
+    marks: Content = None,
 ) -> Markup:
-    """`last` is a turn to animate. `hops` are routes to trace, and `splashes` those that end in the water."""
+    """`last` is a turn to animate. `hops` are routes to trace, and `splashes` those that end in the water.
+
+    `marks` are drawn over the pieces, and under their labels.
+    """
     edge = {"stroke_dasharray": "2 9"} if position.rules.wrap else {}
     wrapped = [route for route in hops if len(route.ponds) > 1]
     pond = [
@@ -70,6 +74,7 @@ def picture(
             **edge,
         ),
         tag("g", tag("svg", pond, width=WIDTH, height=HEIGHT), _bank(position), aria_hidden="true"),
+        marks,
         targets and _targets(position, targets),
         tag("g", _letters(position), map(_wraps, wrapped), pointer_events="none", aria_hidden="true"),
     )

@@ -27,7 +27,7 @@ from simlib.crocodile_hop.engine import (
     score,
     turns_left,
 )
-from simlib.crocodile_hop.rules import PERFECT, ROWS
+from simlib.crocodile_hop.rules import ROWS
 
 WEIGHTS = Path(__file__).with_name("network.npy")
 
@@ -57,7 +57,8 @@ SECOND = INPUTS * WIDE  # Where the second layer's weights start, and then the t
 THIRD = SECOND + (WIDE + 1) * NARROW
 SIZE = THIRD + 2 * (NARROW + 1)
 
-POINT = 0.01  # What a point is worth beside a perfect game.
+POINT = 0.01  # What a point is worth beside the goal.
+_SPARE_ODDS = 3.7  # Having the arms frog to spare multiplies the odds by about so much, by the exact chances.
 
 Scratch = tuple[NDArray[np.int32], Tables, Tables]
 
@@ -196,7 +197,11 @@ def judge(rules: RulesRecord, weights: Tables, state: State, scratch: Scratch) -
 
 
 @inlined
-def prospects(rules: RulesRecord, weights: Tables, state: State, scratch: Scratch) -> tuple[float, float]:
-    """The chance of a perfect game, and the expected final score."""
+def prospects(
+    rules: RulesRecord, weights: Tables, state: State, goal: int, scratch: Scratch
+) -> tuple[float, float]:
+    """The chance of a perfect game or of a win, and the expected final score."""
     keep, points = judge(rules, weights, state, scratch)
-    return keep * (score(state) == PERFECT), points
+    if score(state) <= goal:
+        return keep * (score(state) == goal), points
+    return _SPARE_ODDS * keep / (_SPARE_ODDS * keep + 1 - keep), points

@@ -6,6 +6,7 @@ from simlib.core.jit import compiled
 from simlib.core.strategy import Moves, Strategy, Tables, best
 from simlib.crocodile_hop.engine import View, play, score, turns_left
 from simlib.crocodile_hop.heuristics import EVEN_PILES, heuristic_rank, took_taller
+from simlib.crocodile_hop.players.card import follow_card
 from simlib.crocodile_hop.players.network import learnt_weights
 from simlib.crocodile_hop.players.strategies import expert, greedy
 
@@ -26,6 +27,16 @@ def _habitual(view: View, moves: Moves, tables: Tables, rng: int) -> int:
         rank = heuristic_rank(view.rules, after) - taller if tables[0] else 64 * score(after)
         move.worth = rank + tables[1] * taller
     return best(moves, rng)
+
+
+def coached_without(rule: int) -> Strategy:
+    """`rule` counts from 0."""
+    return Strategy(f"coached without rule {rule + 1}", _forgetful, lambda rules: [rule])
+
+
+@compiled
+def _forgetful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    return follow_card(view, moves, int(tables[0]), rng)
 
 
 def expert_for(first: int, last: int) -> Strategy:

@@ -28,10 +28,12 @@ _BEAM, _MARGIN = 2, 0.03  # Inside the search: how many moves are followed, and 
 
 
 @inlined
-def rate_moves(rules: RulesRecord, weights: Tables, state: State, moves: Moves, scratch: Scratch) -> None:
+def rate_moves(
+    rules: RulesRecord, weights: Tables, state: State, moves: Moves, goal: int, scratch: Scratch
+) -> None:
     for move in moves:
-        perfect, points = prospects(rules, weights, play(rules, state, move), scratch)
-        move.worth = perfect + POINT * points
+        chance, points = prospects(rules, weights, play(rules, state, move), goal, scratch)
+        move.worth = chance + POINT * points
 
 
 @compiled_with(_nrt=False)
@@ -40,26 +42,27 @@ def look_ahead(
     weights: Tables,
     state: State,
     pile: int,
+    goal: int,
     depth: int,
     stack: Records,
     scratch: Scratch,
     memo: Records,
 ) -> tuple[float, float]:
     """`prospects`, from `depth` more tiles of look-ahead. Given room in `memo`, it solves the last turns."""
-    if depth and len(memo) > 1 and 0 < turns_left(state) <= _EXACT and score(state) == PERFECT:
-        perfect = value(rules, state, pile, int64(PERFECT), -1.0, stack, memo)
-        return perfect, prospects(rules, weights, state, scratch)[1]
+    if depth and len(memo) > 1 and 0 < turns_left(state) <= _EXACT and score(state) >= goal:
+        chance = value(rules, state, pile, goal, -1.0, stack, memo)
+        return chance, prospects(rules, weights, state, goal, scratch)[1]
     if depth == 0 or turns_left(state) == 0 or occupied(state) == 0:
-        return prospects(rules, weights, state, scratch)
+        return prospects(rules, weights, state, goal, scratch)
     turned = of_pile(state.face_down, pile) > 0
     tiles = unseen(state) if turned else 1
-    ways, perfect, points = bit_count(tiles), 0.0, 0.0
+    ways, chance, points = bit_count(tiles), 0.0, 0.0
     while tiles:
         shown = turn_up(state, pile, trailing_zeros(tiles)) if turned else state
         tiles &= tiles - 1
         moves = stack[turns_left(shown)]
         moves = moves[: legal_moves(rules, shown, moves)]
-        rate_moves(rules, weights, shown, moves, scratch)
+        rate_moves(rules, weights, shown, moves, goal, scratch)
         first, best = moves[top_move(moves)].worth, (-1.0, 0.0)
         for _ in range(_BEAM if depth > turned else 1):
             move = moves[top_move(moves)]
@@ -71,6 +74,7 @@ def look_ahead(
                 weights,
                 play(rules, shown, move),
                 int64(move.pile),
+                goal,
                 depth - turned,
                 stack,
                 scratch,
@@ -78,13 +82,13 @@ def look_ahead(
             )
             if found[0] + POINT * found[1] > best[0] + POINT * best[1]:
                 best = found
-        perfect, points = perfect + best[0], points + best[1]
-    return perfect / ways, points / ways
+        chance, points = chance + best[0], points + best[1]
+    return chance / ways, points / ways
 
 
 @compiled
 def search(
-    view: View, moves: Moves, weights: Tables, depth: int, beam: int, margin: float
+    view: View, moves: Moves, weights: Tables, depth: int, beam: int, margin: float, goal: int
 ) -> NDArray[np.float64]:
     """Each move's `prospects`. The network rates all, and each tile of look-ahead narrows the field.
 
@@ -107,21 +111,22 @@ def search(
                     return found
                 if levels[top_move(moves)] == level and (followed >= beam or moves[i].worth < first - margin):
                     break
-            perfect, points = look_ahead(
+            chance, points = look_ahead(
                 rules,
                 weights,
                 play(rules, state, moves[i]),
                 int64(moves[i].pile),
+                goal,
                 level,
                 stack,
                 scratch,
                 memo,
             )
             found[i, 0], found[i, 1], levels[i], moves[i].worth = (
-                perfect,
+                chance,
                 points,
                 level,
-                perfect + POINT * points,
+                chance + POINT * points,
             )
         if level:
             beam, margin = max(beam * 2 // 3, 2), margin * 0.6
@@ -137,9 +142,10 @@ def choose_exactly(view: View, moves: Moves, weights: Tables) -> int:
     rules, state, stack = view.rules, view.state, new_stack()
     for goal in (PERFECT, POINTS_GOAL):
         if goal == POINTS_GOAL and turns_left(state) > _EXACT + 1:
-            search(view, moves, weights, 2, 4, _MARGIN)
+            search(view, moves, weights, 2, 4, _MARGIN, int64(PERFECT))
             return top_move(moves)
-        rate_moves(rules, weights, state, moves, new_scratch())  # Trying the best first prunes the most.
+        # Trying the best first prunes the most.
+        rate_moves(rules, weights, state, moves, int64(PERFECT), new_scratch())
         pick, top, memo = -1, 0.0, new_memo(turns_left(state))
         for _ in range(len(moves)):
             i = top_move(moves)

@@ -1,10 +1,12 @@
 """Crocodile Hop's built-in strategies, weakest first. To add one, write it here."""
 
+from simlib.core.jit import int64
 from simlib.core.rng import below
 from simlib.core.shortcuts import Shortcut
 from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy, top_move
 from simlib.crocodile_hop.engine import View, play, score, turns_left
 from simlib.crocodile_hop.heuristics import heuristic_rank
+from simlib.crocodile_hop.players.card import NO_RULE, follow_card
 from simlib.crocodile_hop.players.network import NETWORK, learnt_weights
 from simlib.crocodile_hop.players.search import (
     MASTER_BEAM,
@@ -13,6 +15,7 @@ from simlib.crocodile_hop.players.search import (
     master_depth,
     search,
 )
+from simlib.crocodile_hop.rules import PERFECT
 from simlib.crocodile_hop.solvers.clairvoyance import CLAIRVOYANCE, best_with_hindsight
 from simlib.crocodile_hop.solvers.exact import is_solvable
 
@@ -46,13 +49,19 @@ def careful(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     return best(moves, rng)
 
 
+@strategy(shortcut=Shortcut("coached", NETWORK.understands))
+def coached(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+    """Follows the six rules of the card on how to win, which a person can apply at the table."""
+    return follow_card(view, moves, int64(NO_RULE), rng)
+
+
 @strategy(lambda rules: learnt_weights(), shortcut=NETWORK)
 def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     """Plays for a perfect score, then for points, by a learnt network. Solves the last four turns."""
     left = turns_left(view.state)
     if left <= 4:
         return choose_exactly(view, moves, tables)
-    search(view, moves, tables, int(left <= 6), 2, 0.02)
+    search(view, moves, tables, int(left <= 6), 2, 0.02, int64(PERFECT))
     return top_move(moves)
 
 
@@ -61,7 +70,7 @@ def master(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     """`expert` with up to three tiles of look-ahead. Solves the last six turns. Meant for hints."""
     if is_solvable(view.state):
         return choose_exactly(view, moves, tables)
-    search(view, moves, tables, master_depth(view.state), MASTER_BEAM, MASTER_MARGIN)
+    search(view, moves, tables, master_depth(view.state), MASTER_BEAM, MASTER_MARGIN, int64(PERFECT))
     return top_move(moves)
 
 

@@ -1,12 +1,13 @@
 """Best play for any goal, by searching every tile that could come up. It suits the last few turns."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simlib.core.crossing import entry
 from simlib.core.jit import Records, bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
 from simlib.core.rng import draw
 from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import top_move
+from simlib.core.strategy import Moves, top_move
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,
@@ -27,6 +28,7 @@ from simlib.crocodile_hop.engine import (
 )
 from simlib.crocodile_hop.frames import state_in
 from simlib.crocodile_hop.heuristics import heuristic_rank
+from simlib.crocodile_hop.positions import Position
 
 MAX_TURNS, MAX_PADS = 6, 13  # Short piles leave more pads, and so more tiles that could come up.
 POINTS_GOAL = -1  # In place of a goal: play for the expected score.
@@ -60,6 +62,24 @@ def searched_chance(record: Records, frames: Records, goal: int) -> float:
     if not is_solvable(state):
         return -1.0
     return value(record[0], state, int64(-1), goal, -1.0, new_stack(), new_memo(turns_left(state)))
+
+
+def move_values(position: Position, goal: int) -> NDArray[np.float64]:
+    """For each legal move, the chance of the goal or, with POINTS_GOAL, the expected score."""
+    record, frame, moves = position._for_engine()
+    found = np.zeros(len(moves))
+    _search_moves(record, frame, moves, goal, found)
+    return found
+
+
+@entry
+def _search_moves(
+    record: Records, frames: Records, moves: Moves, goal: int, found: NDArray[np.float64]
+) -> None:
+    rules, state, stack = record[0], state_in(frames[0]), new_stack()
+    memo = new_memo(turns_left(state))
+    for i, move in enumerate(moves):
+        found[i] = value(rules, play(rules, state, move), int64(move.pile), goal, -1.0, stack, memo)
 
 
 @inlined

@@ -1,7 +1,8 @@
-"""What each move is worth: exactly once the rules are solved, and otherwise by `expert`'s estimate."""
+"""What each move is worth: exactly once the rules are solved, and otherwise as `expert` finds it."""
 
 from simlib.core.game import Advice
 from simlib.core.players import Player
+from simlib.summ_herum.players.calibration import calibrated
 from simlib.summ_herum.players.strategies import expert, optimal
 from simlib.summ_herum.positions import Position
 from simlib.summ_herum.referee import Referee
@@ -13,10 +14,8 @@ def advise(position: Position) -> list[Advice]:
     adviser, referee = Player(optimal if exact else expert, position.rules), Referee(position.rules, 0)
     referee.given = position
     referee.start(0)
-    referee.choose(adviser, position)  # Which leaves each move's chance as its worth.
-    chances = referee.moves["worth"].tolist()
-    found = [
-        Advice(move, chance, exact, caveat=adviser.caveat)
-        for move, chance in zip(position.moves, chances, strict=False)
-    ]
-    return sorted(found, key=lambda advice: (-advice.chance, advice.move.end != "blossom"))
+    referee.choose(adviser, position)  # Which leaves each move's worth.
+    worths = referee.moves["worth"][: len(position.moves)]
+    chances = worths if exact else calibrated(position, worths)
+    order = sorted(range(len(worths)), key=lambda i: (-worths[i], position.moves[i].end != "blossom"))
+    return [Advice(position.moves[i], float(chances[i]), exact, caveat=adviser.caveat) for i in order]
