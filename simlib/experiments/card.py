@@ -96,7 +96,7 @@ def hop_card_examples(plan: Plan) -> pd.DataFrame:
         strategy, rows = coached_without(rule), []
         games = plan.play(Rules(), strategy, GAMES // 100)
         for _, position, made, chances, broken in _choices(games, strategy, _EXAMPLE_TURNS):
-            card = min(np.flatnonzero(np.equal(broken, NO_RULE)), key=chances.__getitem__)
+            card = min((i for i, each in enumerate(broken) if each == NO_RULE), key=chances.__getitem__)
             plain = _is_plain_hop(position, made) and _is_plain_hop(position, card)
             if broken[made] == rule and position.score == PERFECT and plain and chances[card] > chances[made]:
                 found: Row = {

@@ -1,19 +1,20 @@
 """Strength and speed of the strategies, on a seed that played no part in tuning them.
 
-Name the parts to run, or none for all: ladder, master, race, solver, rules. `master` takes longest.
+Name the parts to run, or none for all: ladder, master, endgame, race, solver, rules. `master` takes longest.
 """
 
 import resource
 import sys
 import time
 from itertools import pairwise
+from statistics import median
 
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.intervals import Z
 from simlib.study.wording import worded
-from tests.support import HOP_CHANGES, RACE_CHANGES
+from tests.support import HOP_CHANGES, RACE_CHANGES, with_turns_left
 
 SEED = 20_261_225
 
@@ -38,7 +39,7 @@ def report(rules, strategy, games):
 
 
 def ladder():
-    for strategy in ("random", "greedy", "careful", "expert", "clairvoyant"):
+    for strategy in ("random", "greedy", "careful", "coached", "expert", "clairvoyant"):
         report(croc.Rules(), strategy, 20_000)
     report(croc.Rules(thrill_seeker=True), "clairvoyant", 2_000)
 
@@ -63,6 +64,21 @@ def master():
                 croc.exact_chance(position, goal)
                 solves.append(time.process_time() - start)
     print(f"In 30 games: slowest move {max(moves):.2f} s, slowest five-turn exact_chance {max(solves):.2f} s")
+
+
+def endgame():
+    """The smallest tables come first, so that each peak of memory is that of the latest."""
+    croc.exact_chance(with_turns_left(croc.Rules(), SEED, 7).position, 10)
+    for goal, turns in ((10, 8), (10, 9), (9, 8), (10, 10), (9, 9)):
+        seconds = []
+        for seed in range(SEED, SEED + 7):
+            position, start = with_turns_left(croc.Rules(), seed, turns).position, time.process_time()
+            croc.exact_chance(position, goal)
+            seconds.append(time.process_time() - start)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+        print(
+            f"Goal {goal}, {turns} turns: {median(seconds):.2f} s, at most {max(seconds):.2f}, {peak:.0f} MB"
+        )
 
 
 def race():
@@ -107,5 +123,5 @@ def rules():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["solver", "ladder", "race", "rules", "master"]:
+    for part in sys.argv[1:] or ["solver", "endgame", "ladder", "race", "rules", "master"]:
         globals()[part]()
