@@ -3,7 +3,7 @@
 `simlib.charts`, `simlib.widgets` and `simlib.report` are imported on their own, since they load slowly.
 """
 
-from simlib import crocodile_hop, study, summ_herum
+from simlib import crocodile_hop, playtests, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.tables.files import load_table, save_table
 from simlib.core.house_rule import HouseRule
@@ -18,6 +18,11 @@ from simlib.design.targets import Target
 from simlib.play.advice import advise, review
 from simlib.play.match import Match, Seat, replay
 from simlib.play.saved import load_game, save_game
+from simlib.playtests.check import check_playtests
+from simlib.playtests.fit import fit_playtests
+from simlib.playtests.loading import load_playtests
+from simlib.playtests.power import playtests_needed
+from simlib.printing.kit import print_kit
 from simlib.study.summary import compare, summarize
 from simlib.study.tournament import tournament
 from simlib.version import VERSION as __version__
@@ -33,11 +38,17 @@ __all__ = [
     "Target",
     "__version__",
     "advise",
+    "check_playtests",
     "compare",
     "crocodile_hop",
+    "fit_playtests",
     "load_game",
+    "load_playtests",
     "load_rules",
     "load_table",
+    "playtests",
+    "playtests_needed",
+    "print_kit",
     "redesigned",
     "replay",
     "review",

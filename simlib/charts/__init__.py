@@ -13,6 +13,7 @@ from simlib.charts.batches import (
 )
 from simlib.charts.designs import heat_map, sweep_lines, trade_offs
 from simlib.charts.matches import chances
+from simlib.charts.notes import playtests
 from simlib.charts.style import Chart
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "heat_map",
     "length",
     "losses",
+    "playtests",
     "scores",
     "seats",
     "side_by_side",

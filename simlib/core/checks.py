@@ -38,6 +38,12 @@ def positive(field: str, value: object) -> float:
     return float(value)
 
 
+def chance(field: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise ValueError(f"{field} must be a number from 0 to 1, not {brief(value)}")
+    return float(value)
+
+
 def flag(field: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{field} must be true or false, not {brief(value)}")

@@ -29,19 +29,27 @@ def as_path(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))
 
 
-def read_text(path: PathLike, limit: int | None = MAX_BYTES) -> str:
+def read_bytes(path: PathLike, limit: int | None = MAX_BYTES) -> bytes:
     try:
         with as_path(path).open("rb") as file:
-            return decode(file.read(limit and limit + 1), str(path), limit)
+            return _within(limit, file.read(limit and limit + 1), str(path))
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
 
 
-def decode(data: bytes, name: str, limit: int | None = MAX_BYTES) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and any line ends."""
+def _within(limit: int | None, data: bytes, name: str) -> bytes:
     if limit and len(data) > limit:
         raise ValueError(f"{name} is larger than the limit of {limit / 1e6:g} MB")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    return data
+
+
+def read_text(path: PathLike, limit: int | None = MAX_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path), limit)
+
+
+def decode(data: bytes, name: str, limit: int | None = MAX_BYTES) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and any line ends."""
+    if _within(limit, data, name).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif 0 in data[:2]:
         encodings = ["utf-16-le" if data[0] else "utf-16-be"]

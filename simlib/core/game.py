@@ -55,6 +55,9 @@ class Game(ABC, Generic[R, P, M, T]):
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         """What a summary holds for so many players, or for any number."""
 
+    def strategy_named(self, name: str) -> Strategy:
+        return one_of(f"{self.title} strategy", name, self.strategies)
+
     def aim(self, goal: int | None) -> str:
         """What `Advice.chance` is the chance of. A goal that the game does not have is refused."""
         if goal is None:
@@ -157,7 +160,7 @@ def rules_and_start(source: Value) -> tuple[AnyRules, Value]:
 
 def find_strategy(game: AnyGame, given: StrategyLike) -> Strategy:
     if isinstance(given, str):
-        return one_of(f"{game.title} strategy", given, game.strategies)
+        return game.strategy_named(given)
     if isinstance(given, Strategy):
         return given
     if callable(given):

@@ -46,12 +46,12 @@ def _short(value: object) -> str:
     return f"{round(value, 2):g}" if isinstance(value, float) else str(value)
 
 
-def canvas(box: tuple[int, int, int, int], label: str, *children: Content) -> Markup:
+def canvas(box: tuple[float, float, float, float], label: str, *children: Content) -> Markup:
     return tag(
         "svg",
         children,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=" ".join(map(str, box)),
+        viewBox=" ".join(map(_short, box)),
         width=round(box[2] * 0.8),
         height=round(box[3] * 0.8),
         role="group",

@@ -13,5 +13,5 @@ def run(name: str, plan: Plan) -> pd.DataFrame:
     experiment = one_of("experiment", name, EXPERIMENTS)
     if experiment.stored and not plan.solve:
         return experiment.stored(plan)
-    board = plan.board.to_dict() if experiment.uses_board else None
+    board = [plan.board.to_dict(), plan.slip] if experiment.uses_board else None
     return cached_table([name, plan.scale, plan.seed, board], lambda: experiment.run(plan).round(6))

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
-from itertools import product
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from simlib.core.intervals import Estimate, mean, ratio
 from simlib.core.measure import take
-from simlib.design.changes import redesigned
 from simlib.experiments.plan import Plan, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, share, starter_wins, wins_against
 from simlib.study.cached import cached_table
 from simlib.study.summary import paired_share, row, tidy
 from simlib.study.traces import gate_excess, lead_changes
-from simlib.summ_herum import Board, Rules, load_board
+from simlib.summ_herum.family import family
 from simlib.summ_herum.measures import MEASURES, won
 
 GAMES, TRACED = 30_000, 3_000
@@ -57,24 +55,6 @@ CLAIMS = {
     "fairer": Claim("The experienced variant cuts the starter's edge", "Change for seat 0", 0, -1),
     "more_skill": Claim("The experienced variant rewards skill more", "Change for careful", 0),
 }
-
-
-@cache
-def family() -> tuple[Board, ...]:
-    shipped = [load_board(name) for name in ("reference", "hungry")]
-    boards = []
-    for squares, model, every, pockets in product((20, 24, 28), shipped, (2, 3), (False, True)):
-        name = (
-            f"{squares} squares, {model.name}'s symbols, {'pockets' if pockets else 'hideouts'} every {every}"
-        )
-        board = redesigned(
-            Rules(board=model), name=name, squares=squares, hideout_every=every, pockets=pockets
-        ).board
-        boards.append(model if replace(board, name=model.name) == model else board)
-    for board in shipped:
-        boards.append(redesigned(Rules(board=board), name=f"{board.name}, sleepier", black_faces=5).board)
-        boards.append(replace(board, name=f"{board.name}, lower rolls", pips=(1, 1, 1, 2, 2, 3)))
-    return tuple(boards)
 
 
 def _claims(plan: Plan, name: str) -> Iterator[tuple[str, Estimate, int]]:
@@ -122,7 +102,7 @@ def race_family(plan: Plan) -> pd.DataFrame:
     tables = []
     for board in dict.fromkeys([*family(), plan.board]):
         table = cached_table(
-            ["family", plan.scale, plan.seed, board.to_dict()],
+            ["family", plan.scale, plan.seed, plan.slip, board.to_dict()],
             partial(_one_board, replace(plan, board=board)),
         )
         tables.append(table.assign(in_family=board in family(), studied=board == plan.board))

@@ -11,6 +11,7 @@ from simlib import summ_herum as summ
 from simlib.batch.simulate import simulate, trace
 from simlib.core.rules import BaseRules, Value
 from simlib.core.strategy import StrategyLike
+from simlib.summ_herum.players.slips import SLIP
 from simlib.summ_herum.rules import NoPinkSymbol
 
 FEWEST_GAMES = 48
@@ -28,6 +29,10 @@ class Plan:
     scale: float  # Of the full study's games.
     seed: int
     solve: bool
+    slip: float = SLIP
+
+    def player(self, strategy: StrategyLike) -> StrategyLike:
+        return summ.child(self.slip) if strategy == "child" else strategy
 
     def race(self, **changes: Value) -> summ.Rules:
         changes.setdefault("board", self.board)
@@ -41,10 +46,10 @@ class Plan:
         return max(int(float(f"{full * self.scale * share:.1e}")), FEWEST_GAMES)
 
     def play(self, rules: BaseRules, strategy: StrategyLike, full: int) -> pd.DataFrame:
-        return _played(rules, strategy, self.games(full, rules), self.seed)
+        return _played(rules, self.player(strategy), self.games(full, rules), self.seed)
 
     def trace(self, rules: BaseRules, strategy: str, full: int) -> pd.DataFrame:
-        return trace(rules, strategy, games=self.games(full, rules), seed=self.seed)
+        return trace(rules, self.player(strategy), games=self.games(full, rules), seed=self.seed)
 
 
 @lru_cache(maxsize=24)

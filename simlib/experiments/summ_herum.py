@@ -13,12 +13,14 @@ from simlib import study
 from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.tables.files import load_table
 from simlib.core.folders import shipped
+from simlib.core.game import find_strategy
 from simlib.core.intervals import UNKNOWN, Estimate, mean, wilson
 from simlib.core.machine import TooLarge
 from simlib.core.rules import Value
 from simlib.core.shortcuts import Unsolvable
 from simlib.design.changes import described, redesigned
 from simlib.experiments.plan import Plan, Skipped, experiment, stacked
+from simlib.games import SUMM_HERUM
 from simlib.study import tallies, traces
 from simlib.study.summary import Row, paired_share, row, tidy
 from simlib.study.tournament import play_arrangements, winners_of
@@ -46,6 +48,7 @@ def starter_wins(games: pd.DataFrame) -> NDArray[np.bool_]:
 
 def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> NDArray[np.bool_]:
     """For each game, whether one `hero` beats a table of the `rest`. The hero takes each seat in turn."""
+    hero = find_strategy(SUMM_HERUM, plan.player(hero)).name
     tables = [
         [hero if seat == own else rest for seat in range(rules.players)] for own in range(rules.players)
     ]
@@ -190,7 +193,9 @@ def race_child(plan: Plan) -> pd.DataFrame:
             rules = plan.race(players=players)
             won = wins_against(plan, rules, "child", adult, GAMES)
             found = row(share(won), series=adult, players=players, measure="child_wins")
-            tables.append(_table(plan, rules, ["child", *[adult] * (players - 1)], len(won), found))
+            tables.append(
+                _table(plan, rules, [plan.player("child"), *[adult] * (players - 1)], len(won), found)
+            )
     return stacked(tables)
 
 

@@ -7,7 +7,7 @@ from simlib.batch.tables.files import load_table
 from simlib.charts import Chart
 from simlib.core import interrupts
 from simlib.core.cache import RESUMES
-from simlib.core.checks import MAX_SEED, flag, one_of, positive, whole
+from simlib.core.checks import MAX_SEED, chance, flag, one_of, positive, whole
 from simlib.core.files import PathLike
 from simlib.core.folders import shipped
 from simlib.core.progress import progress
@@ -16,6 +16,7 @@ from simlib.report.sections import SECTIONS
 from simlib.report.tables import NoAnswer, Tables, plain
 from simlib.study import bounds
 from simlib.summ_herum import Board, load_board
+from simlib.summ_herum.players.slips import SLIP
 
 QUICK, SEED, SECONDS_A_TURN = 0.03, 1, 10
 
@@ -24,6 +25,7 @@ class Study:
     """The report's experiments for one Summ herum board, each run when first needed and then cached.
 
     `scale` is the share of the full report's games. Without `solve`, exact values come only from storage.
+    `seconds_a_turn` and the model child's rate of `slip`s can come from `fit_playtests`.
     """
 
     def __init__(
@@ -34,10 +36,15 @@ class Study:
         seed: int = SEED,
         seconds_a_turn: float = SECONDS_A_TURN,
         solve: bool = False,
+        slip: float = SLIP,
     ) -> None:
         board = board if isinstance(board, Board) else load_board(board)
         self._plan = Plan(
-            board, positive("scale", scale), whole("seed", seed, 0, MAX_SEED), flag("solve", solve)
+            board,
+            positive("scale", scale),
+            whole("seed", seed, 0, MAX_SEED),
+            flag("solve", solve),
+            chance("slip", slip),
         )
         self._tables = Tables(self._run, positive("seconds_a_turn", seconds_a_turn))
 

@@ -25,6 +25,7 @@ from simlib.report.tables import NoAnswer, Tables, grid, plain
 from simlib.study import bounds
 from simlib.summ_herum import Board
 from simlib.summ_herum.board import RECONSTRUCTION
+from simlib.summ_herum.players.slips import SLIP
 from simlib.version import VERSION
 
 FORMAT = 1
@@ -42,11 +43,13 @@ def write_report(
     board: Board | PathLike = "reference",
     quick: bool = False,
     seconds_a_turn: float = SECONDS_A_TURN,
+    slip: float = SLIP,
 ) -> Path:
     """Run the experiments, and write data/ and docs/ under `out`. Returns the report's path."""
     quick = flag("quick", quick)
     return write_study(
-        out, Study(board, scale=QUICK if quick else 1, seconds_a_turn=seconds_a_turn, solve=not quick)
+        out,
+        Study(board, scale=QUICK if quick else 1, seconds_a_turn=seconds_a_turn, solve=not quick, slip=slip),
     )
 
 
@@ -72,6 +75,7 @@ def write_study(out: PathLike, study: Study) -> Path:
         "scale": plan.scale,
         "seed": plan.seed,
         "seconds_a_turn": tables.seconds_a_turn,
+        "slip": plan.slip,
         "board": plan.board.to_dict(),
         "skipped": tables.skipped,
         "tables": [*(name for name in EXPERIMENTS if finished[name]), bounds.TABLE],
@@ -158,6 +162,9 @@ def report_text(tables: Tables, about: dict[str, Json]) -> str:
         f"Crocodile Hop is by Tim Schutz, and Summ herum is published by HABA. **{RECONSTRUCTION}**, here "
         f"the board {plain(about['board']['name'])}. {size}, seed {about['seed']}, written by `simlib "
         f"report` {plain(about['version'])}. Brackets hold 95% intervals.",
+        ""
+        if about.get("slip", SLIP) == SLIP
+        else f"Here the model child slips in {about['slip']:.0%} of its turns.",
         "## Findings",
         overview.findings(tables),
         "## Recommendations",

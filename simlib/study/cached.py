@@ -12,8 +12,13 @@ from simlib.core.cache import Entry
 from simlib.core.source import FOLDERS
 from simlib.version import VERSION
 
-# Every folder but those that only show results.
-_CODE = tuple(sorted(set(FOLDERS) - {"charts", "report", "widgets", "notebooks", "data", "__pycache__"}))
+# Every folder but those that only use results.
+_CODE = tuple(
+    sorted(
+        set(FOLDERS)
+        - {"charts", "cli", "playtests", "printing", "report", "widgets", "notebooks", "data", "__pycache__"}
+    )
+)
 _VERSIONS = [VERSION, *(library.__version__ for library in (numba, np, pd, scipy))]
 
 

@@ -5,6 +5,7 @@ from simlib.summ_herum.board import Board, BoardWarning
 from simlib.summ_herum.board_file import load_board, save_board
 from simlib.summ_herum.building import position
 from simlib.summ_herum.measures import colour_edge, minutes, over_within, seat_edge
+from simlib.summ_herum.players.slips import child
 from simlib.summ_herum.players.strategies import STRATEGIES
 from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.rules import Rules
@@ -19,6 +20,7 @@ __all__ = [
     "Rules",
     "Solution",
     "Turn",
+    "child",
     "colour_edge",
     "load_board",
     "minutes",

@@ -10,6 +10,7 @@ from simlib.core.rules import Json, Value
 from simlib.core.svg import drawing_of
 
 FACES = ("yellow", "pink", "blue", "black")
+COLOUR_NAMES = ("orange", "purple", "green", "grey")  # Ours. Rules and board files number them from 0.
 MAX_SQUARES, MAX_PIPS = 60, 12
 RECONSTRUCTION = "Summ herum's board is a reconstruction"
 

@@ -9,12 +9,14 @@ from simlib.core.game import Advice, Game, register
 from simlib.core.jit import Records
 from simlib.core.measure import Measure
 from simlib.core.rules import Json, Value
+from simlib.core.strategy import Strategy
 from simlib.summ_herum import building, layouts, tables
 from simlib.summ_herum.board import RECONSTRUCTION, Board
 from simlib.summ_herum.board_file import load_board
 from simlib.summ_herum.drawing import picture  # noqa: F401  It lets positions draw themselves.
 from simlib.summ_herum.measures import measures_for
 from simlib.summ_herum.players.advice import advise
+from simlib.summ_herum.players.slips import child_named
 from simlib.summ_herum.players.strategies import STRATEGIES
 from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.referee import Referee
@@ -41,6 +43,9 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
 
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         return measures_for(seats or 4)
+
+    def strategy_named(self, name: str) -> Strategy:
+        return child_named(name) or super().strategy_named(name)
 
     def advise(self, position: Position, goal: int | None) -> list[Advice]:
         return advise(position)

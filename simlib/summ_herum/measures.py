@@ -10,6 +10,8 @@ from simlib.core.checks import positive, whole
 from simlib.core.measure import ENDED, UNFINISHED, Measure
 from simlib.summ_herum.rules import Rules
 
+ORDINALS = ("first", "second", "third", "fourth")
+
 
 def won(games: pd.DataFrame, seat: int) -> NDArray[np.bool_]:
     return games.winner.to_numpy(int, na_value=-1) == seat

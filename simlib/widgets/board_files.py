@@ -17,7 +17,7 @@ from simlib.widgets.controls import LABELLED, Banner, Note, button, flow, show
 
 class BoardFiles(w.VBox):
     def __init__(
-        self, board: Callable[[], Board], loaded: Callable[[Board], None], banner: Banner, *more: w.Button
+        self, board: Callable[[], Board], loaded: Callable[[Board], None], banner: Banner, *more: w.Widget
     ) -> None:
         self._board, self._loaded = board, loaded
         self._last_saved: tuple[Path, bytes | None] | None = None
@@ -27,7 +27,7 @@ class BoardFiles(w.VBox):
         actions = {
             "Save": self._save,
             "Load": self._load,
-            "Keep both": lambda: self._write(unused_path(self._path)),
+            "Keep both": lambda: self._write(unused_path(self.path)),
             "Replace it": self._replace,
             "Cancel": self.withdraw,
         }
@@ -48,39 +48,39 @@ class BoardFiles(w.VBox):
         self._last_saved = None
 
     @property
-    def _path(self) -> Path:
+    def path(self) -> Path:
         path = as_path(self.name.value.strip()).absolute()
         if path.suffix.lower() != ".toml":
             raise ValueError(f"a board's file name must end in .toml, not {path.name!r}")
         return path
 
     def _on_disk(self) -> tuple[Path, bytes | None]:
-        return self._path, self._path.read_bytes() if self._path.is_file() else None
+        return self.path, self.path.read_bytes() if self.path.is_file() else None
 
     def _save(self) -> None:
         self.withdraw()
         self._board()  # An invalid board is refused before any question.
-        check_writable(self._path)
+        check_writable(self.path)
         found = self._on_disk()
         if found[1] is None or found == self._last_saved:
-            return self._write(self._path)
-        ours = self._last_saved and self._last_saved[0] == self._path
+            return self._write(self.path)
+        ours = self._last_saved and self._last_saved[0] == self.path
         self._asked_about = found
         news = "has changed since you saved it" if ours else "is already there"
-        self.note.say(f"{self._path} {news}. Nothing is saved yet.")
+        self.note.say(f"{self.path} {news}. Nothing is saved yet.")
         show(self._answers, True)
         return self.buttons["Keep both"].focus()  # Which brings the question into view. Enter there is safe.
 
     def _replace(self) -> None:
         if self._asked_about == self._on_disk():
-            self._write(self._path)
+            self._write(self.path)
         elif self._asked_about:  # It has changed while the question stood.
             self._save()
 
     def _write(self, path: Path) -> None:
         self.withdraw()
         save_board(self._board(), path)
-        if path != self._path:
+        if path != self.path:
             self.name.value = str(Path(self.name.value.strip()).with_name(path.name))
         self._last_saved = self._on_disk()
         report = [

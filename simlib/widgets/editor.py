@@ -10,9 +10,10 @@ import ipywidgets as w
 
 from simlib.batch.simulate import simulate
 from simlib.core.checks import MAX_SEED, whole
-from simlib.core.files import PathLike
+from simlib.core.files import PathLike, unused_path
 from simlib.core.rules import Json, Value, typed_number
 from simlib.core.svg import Content, Targets, tag
+from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize
 from simlib.study.wording import worded
 from simlib.summ_herum import STRATEGIES, Board, Rules, load_board
@@ -80,8 +81,9 @@ class BoardEditor(Panel):
         self._players = choice("Players", (2, 3, 4), 4)
         self._strategy = choice("Strategy", [name for name in STRATEGIES if name != "optimal"], "runner")
         play = button("Play on it", self._play, self._banner)
-        self._files = BoardFiles(lambda: self.board, self._loaded, self._banner, play)
-        self._buttons = self._files.buttons | {"Play on it": play}
+        self._paper, kit = choice("Paper", ("A4", "Letter"), "A4"), button("Print", self._print, self._banner)
+        self._files = BoardFiles(lambda: self.board, self._loaded, self._banner, play, kit, self._paper)
+        self._buttons = self._files.buttons | {"Play on it": play, "Print": kit}
         for control in (*self._fields.values(), self._players, self._strategy):
             control.observe(self._typed, "value")
         self._lay_out(
@@ -247,6 +249,13 @@ class BoardEditor(Panel):
             self.game = GameBoard(self._rules)
             self.game._link.place = self._link.place and f"{self._link.place} game"
             self._stage.children = [self.game]
+
+    def _print(self) -> None:
+        self._files.withdraw()
+        path = print_kit(
+            self._rules, unused_path(self._files.path.with_suffix(".pdf")), paper=self._paper.value
+        )
+        self._files.note.say(f"Wrote {path}. Open it in the file browser, and print it at full size.")
 
     def _stills(self) -> dict[str, str]:
         words = "The board editor. Run this cell to use it. Undo then brings back a board that was left here."

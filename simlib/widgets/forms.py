@@ -42,7 +42,10 @@ def strategy_options(game: AnyGame, given: Iterable[StrategyLike | None] = ()) -
     names = told_apart([each.name for each in own], own)
     return {
         **{each.label: name for name, each in game.strategies.items()},
-        **{f"{name} (yours)": each for name, each in zip(names, own, strict=True)},
+        **{
+            f"{name}" if each.is_built_in else f"{name} (yours)": each
+            for name, each in zip(names, own, strict=True)
+        },
     }
 
 

@@ -8,7 +8,9 @@ from simlib.core.svg import Point
 from simlib.summ_herum.board import Board
 from simlib.summ_herum.places import Place
 
-RING, OUTSIDE, EDGE = 206, 281, 326
+RING, SQUARE = 206, 27  # Radii, on a screen.
+TO_HOMES, TO_EDGE = 75, 120  # From the ring.
+EDGE = RING + TO_EDGE
 HOME = 35  # The radius of a hive or a blossom.
 
 
@@ -20,32 +22,40 @@ def polar(radius: float, angle: float) -> Point:
 @dataclass(frozen=True)
 class Geometry:
     board: Board
+    ring: float = RING
+
+    @classmethod
+    def roomy(cls, board: Board) -> "Geometry":
+        """With a ring so wide that no square or pocket has to shrink."""
+        pockets = 2 * SQUARE + 8 + SQUARE * board.squares / (1.15 * pi) if board.pockets else 0
+        return cls(board, max(RING, SQUARE * board.squares / (0.93 * pi), pockets))
 
     @property
     def size(self) -> float:
         """The radius of a square."""
-        return min(27.0, 0.93 * pi * RING / self.board.squares)
+        return min(float(SQUARE), 0.93 * pi * self.ring / self.board.squares)
 
     def angle(self, square: float) -> float:
         return tau * square / self.board.squares
 
     def square(self, square: int) -> Point:
-        return polar(RING, self.angle(square))
+        return polar(self.ring, self.angle(square))
 
     def pocket(self, square: int) -> Point:
-        return polar(RING - 2 * self.size - 8, self.angle(square))
+        return polar(self.ring - 2 * self.size - 8, self.angle(square))
 
     @cached_property
     def _homes(self) -> list[Point]:
         """Hives, then blossoms: each beside its gate, and pushed along the rim until none overlap."""
-        gates, gap = [*self.board.hives, *self.board.blossoms], 2.2 * HOME / OUTSIDE
+        outside = self.ring + TO_HOMES
+        gates, gap = [*self.board.hives, *self.board.blossoms], 2.2 * HOME / outside
         order = sorted(range(8), key=gates.__getitem__)
         angles = [self.angle(gates[home]) for home in order]
         for _ in range(60):
             for i in range(8):
                 push = max(gap - (angles[i] + tau * (i == 0) - angles[i - 1]), 0) / 2
                 angles[i - 1], angles[i] = angles[i - 1] - push, angles[i] + push
-        return [polar(OUTSIDE, angles[order.index(home)]) for home in range(8)]
+        return [polar(outside, angles[order.index(home)]) for home in range(8)]
 
     def point(self, place: Place, colour: int) -> Point:
         if isinstance(place, int):

@@ -25,7 +25,7 @@ from simlib.core.svg import (
     text,
     through,
 )
-from simlib.summ_herum.board import Board
+from simlib.summ_herum.board import COLOUR_NAMES, Board
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
 from simlib.summ_herum.places import Place, place_name
@@ -77,7 +77,7 @@ def picture(
     face, when = rolled or position.face, "Frog" if position.rules.experienced else "Last"
     scene = [
         _ground(layout, tuple((colour, str(seat + 1)) for seat, colour in enumerate(colours))),
-        position.rules.one_way and _arrows(),
+        position.rules.one_way and arrows(),
         pieces.frog(face in (None, "black")),
         _tongue(layout, position.tongue, None if swept else last),
         [_trace(layout, places, colours[position.seat]) for places in flights],
@@ -105,7 +105,16 @@ def _pip_die(position: Position) -> Content:
     ]
 
 
-def _arrows() -> list[Markup]:
+def colour_names(layout: Geometry) -> list[Markup]:
+    """Under each hive and blossom, for a reader who cannot see the colours."""
+    return [
+        at((x, y + 33), box(0, 0, 62, 19, 9, "white", stroke=INK), text(0, -1, name, 14))
+        for colour, name in enumerate(COLOUR_NAMES)
+        for x, y in (layout.point(place, colour) for place in ("hive", "blossom"))
+    ]
+
+
+def arrows() -> list[Markup]:
     """They show that bees fly clockwise only."""
     arrow = path("M-20,0 H18 M8,-8 18,0 8,8", stroke="#1d6683", stroke_width=4)
     return [at(polar(104, angle), arrow, turn=degrees(angle)) for angle in (tau * i / 6 for i in range(6))]
@@ -113,12 +122,17 @@ def _arrows() -> list[Markup]:
 
 @lru_cache(maxsize=16)
 def _ground(layout: Geometry, labels: tuple[tuple[int, str], ...]) -> Markup:
-    board, size = layout.board, layout.size
-    parts: list[Content] = [
+    meadow = [
         box(0, 0, 2 * EDGE, 2 * EDGE, 22, "#cfe8a9"),
-        circle(0, 0, RING, "#bfe3ef", stroke="#a8cf7c", stroke_width=2 * size + 10),
+        circle(0, 0, RING, "#bfe3ef", stroke="#a8cf7c", stroke_width=2 * layout.size + 10),
         circle(0, 8, 88, "#8fcb78", stroke="#6fae5b", stroke_width=2),
     ]
+    return joined([meadow, track(layout, labels)])
+
+
+def track(layout: Geometry, labels: Sequence[tuple[int, str]]) -> Markup:
+    """The squares and all that is marked on them, and the hive and blossom of each (colour, label)."""
+    board, size, parts = layout.board, layout.size, list[Content]()
     for colour, label in labels:
         for place, gates, piece in (
             ("hive", board.hives, pieces.hive),
@@ -144,8 +158,8 @@ def _ground(layout: Geometry, labels: tuple[tuple[int, str], ...]) -> Markup:
         parts.append(text(*point, str(square), max(0.62 * size, 10), "white" if hidden else "#6b5b33"))
         faces = [face for face, squares in board.symbols._asdict().items() if square in squares]
         for i, face in enumerate(faces):
-            aside = (i - (len(faces) - 1) / 2) * 0.8 * size / RING
-            badge = polar(RING - 1.2 * size, layout.angle(square) + aside)
+            aside = (i - (len(faces) - 1) / 2) * 0.8 * size / layout.ring
+            badge = polar(layout.ring - 1.2 * size, layout.angle(square) + aside)
             parts.append(at(badge, pieces.symbol(face), scale=max(size / 20, 0.7)))
     return joined(parts)
 

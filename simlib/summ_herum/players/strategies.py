@@ -32,7 +32,7 @@ def random(view: View, moves: Moves, tables: Tables, rng: int) -> int:
 
 
 @inlined
-def _head_for_blossom(view: View, moves: Moves, rng: int) -> int:
+def head_for_blossom(view: View, moves: Moves, rng: int) -> int:
     for move in moves:
         move.worth = -float(view.rules.steps[view.state.seat & 3, move.end & 127])
     return best(moves, rng)
@@ -44,13 +44,13 @@ def child(view: View, moves: Moves, tables: Tables, rng: int) -> int:
 
     This is a model, not a measurement of children.
     """
-    return below(draw(rng, -2), len(moves)) if below(rng, 5) == 0 else _head_for_blossom(view, moves, rng)
+    return below(draw(rng, -2), len(moves)) if below(rng, 5) == 0 else head_for_blossom(view, moves, rng)
 
 
 @strategy()
 def runner(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     """Any move that leaves the bee just flown nearest its blossom. Passes only when it must."""
-    return _head_for_blossom(view, moves, rng)
+    return head_for_blossom(view, moves, rng)
 
 
 @strategy(shortcut=Shortcut("careful", ESTIMATES.understands))

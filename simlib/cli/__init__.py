@@ -1,0 +1,55 @@
+"""The `simlib` command."""
+
+import argparse
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from simlib.cli import designs, studies
+from simlib.lab import open_boards, open_lab
+from simlib.version import VERSION
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):  # A board's name may hold letters that the terminal lacks.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parser = _parser()
+    options, others = parser.parse_known_args(arguments)
+    if others and not options.passes_on:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(f"simlib: warning: {message}", file=sys.stderr)
+        try:
+            return int(options.run(options, [other for other in others if other != "--"]) or 0)
+        except ValueError as error:
+            print(f"simlib: {error}", file=sys.stderr)
+            return 2
+        except KeyboardInterrupt as interrupt:
+            print(f"simlib: interrupted. {interrupt}".strip(), file=sys.stderr)
+            return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="simlib", description="A balance study of Crocodile Hop and Summ herum."
+    )
+    parser.add_argument("--version", action="version", version=VERSION)
+    parser.set_defaults(passes_on=False)
+    commands = parser.add_subparsers(required=True, metavar="command")
+
+    lab = commands.add_parser(
+        "lab", help="open the notebooks in JupyterLab", epilog="Other options go to JupyterLab."
+    )
+    lab.add_argument("--dir", type=Path, help="where to keep your copies (default: ~/simlib-notebooks)")
+    lab.set_defaults(run=lambda options, others: open_lab(options.dir, others), passes_on=True)
+
+    play = commands.add_parser("play", help="serve both boards as a page", epilog="Options go to Voila.")
+    play.add_argument("--rules", metavar="FILE", help="a rules file, for its game's board")
+    play.set_defaults(run=lambda options, others: open_boards(others, options.rules), passes_on=True)
+
+    designs.add_commands(commands)
+    studies.add_commands(commands)
+    return parser

@@ -1,0 +1,68 @@
+"""The options that several commands share."""
+
+import argparse
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeAlias
+
+from simlib.core.game import AnyGame, game_of
+from simlib.core.rules import AnyRules, Value, rule_fields, typed_number
+from simlib.core.rules_file import load_rules
+from simlib.games import GAMES
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Run = Callable[[argparse.Namespace, list[str]], None]
+
+
+def for_each_game(
+    command: argparse.ArgumentParser, run: Run
+) -> Iterator[tuple[argparse.ArgumentParser, AnyGame]]:
+    """The parser of `command GAME`, for its own options. Those for the rules come after them."""
+    games = command.add_subparsers(required=True, metavar="game")
+    for game in GAMES.values():
+        parser = games.add_parser(game.name.replace("_", "-"), aliases=[game.name], help=game.title)
+        parser.set_defaults(run=run, game=game)
+        yield parser, game
+        _add_rules(parser, game)
+
+
+def _add_rules(parser: argparse.ArgumentParser, game: AnyGame) -> None:
+    rules = parser.add_argument_group("rules")
+    rules.add_argument("--rules", metavar="FILE", help="a rules file, which the flags below override")
+    for name, field in rule_fields(game.rules_type).items():
+        how: dict[str, Value] = {"metavar": "N" if field.span else "|".join(field.choices) or name.upper()}
+        if isinstance(field.default, bool):
+            how = {"action": argparse.BooleanOptionalAction}
+        default = "" if field.default is None else f" (default: {field.default})"
+        rules.add_argument(f"--{name.replace('_', '-')}", help=field.about + default, **how)
+
+
+def rules_of(options: argparse.Namespace) -> AnyRules:
+    game: AnyGame = options.game
+    given = {}
+    for name, field in rule_fields(game.rules_type).items():
+        typed = getattr(options, name)
+        given[name] = field.parse(typed) if isinstance(typed, str) else typed
+    rules = game.rules_type() if options.rules is None else rules_file(options.rules, game)
+    return replace(rules, **{name: value for name, value in given.items() if value is not None})
+
+
+def rules_file(path: str, game: AnyGame) -> AnyRules:
+    if game_of(rules := load_rules(path)) is not game:
+        raise ValueError(f"{path} holds rules of {game_of(rules).title}, not of {game.title}")
+    return rules
+
+
+def add_strategy(parser: argparse.ArgumentParser, game: AnyGame, default: str) -> None:
+    about = f"one, or one a seat: {', '.join(game.strategies)} (default: {default})"
+    parser.add_argument("--strategy", nargs="+", default=[default], metavar="NAME", help=about)
+
+
+def strategies_of(options: argparse.Namespace) -> str | list[str]:
+    names = " ".join(options.strategy).replace(",", " ").split()
+    return names[0] if len(names) == 1 else names
+
+
+def numbers_given(options: argparse.Namespace, *names: str) -> dict[str, Value]:
+    typed = {name: typed_number(getattr(options, name)) for name in names}
+    return {name: value for name, value in typed.items() if value is not None}

@@ -1,0 +1,101 @@
+"""The commands that make the study: `report`, `best-play` and `learn`."""
+
+import argparse
+from pathlib import Path
+
+from simlib.batch.tables.files import save_table, table_path
+from simlib.cli.options import Commands, numbers_given
+from simlib.core.files import check_writable
+from simlib.core.folders import PACKAGE, in_checkout
+from simlib.core.rules import Value
+from simlib.core.rules_file import load_rules
+from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
+from simlib.study import bounds
+from simlib.study.wording import worded
+
+
+def add_commands(commands: Commands) -> None:
+    report = commands.add_parser(
+        "report", help="run the experiments, and write the tables, figures and report"
+    )
+    report.add_argument(
+        "--out", type=Path, metavar="DIR", help="where data/ and docs/ go (default: the clone, or here)"
+    )
+    report.add_argument("--quick", action="store_true", help="fewer games, and stored exact values")
+    report.add_argument("--board", metavar="BOARD", help="Summ herum's board: a built-in name or a TOML file")
+    report.add_argument("--seconds-a-turn", metavar="N", help="Summ herum's pace (default: 10)")
+    report.add_argument(
+        "--slip", metavar="N", help="the share of its turns in which the model child slips (default: 0.2)"
+    )
+    report.add_argument(
+        "--redraw", action="store_true", help="play nothing, and use the tables already there"
+    )
+    report.add_argument("--figure", metavar="NAME", help="redraw only this figure")
+    report.set_defaults(run=_report)
+
+    best = commands.add_parser("best-play", help="bound what best play achieves in Crocodile Hop")
+    best.add_argument(
+        "--out",
+        metavar="FILE",
+        help=f"the table to write (default: data/{bounds.TABLE}.csv in the clone, or here)",
+    )
+    best.add_argument(
+        "--rules", metavar="FILE", help="a rules file, in place of the two variants. Needs --out"
+    )
+    best.add_argument(
+        "--deals", metavar="N", help=f"deals to solve for each variant (default: {bounds.DEALS})"
+    )
+    best.add_argument("--turns", metavar="N", help=f"last turns to solve in each (default: {bounds.TURNS})")
+    best.add_argument("--seed", metavar="N", help=f"decides the deals (default: {bounds.SEED})")
+    best.add_argument("--workers", metavar="N", help="threads (default: one a core)")
+    best.set_defaults(run=_best_play)
+
+    learning = commands.add_parser("learn", help="rebuild the network of Crocodile Hop's expert and master")
+    learning.add_argument("--out", required=True, metavar="FILE", help="the .npy file to write")
+    learning.add_argument("--rounds", type=int, default=ROUNDS, help="of self-play (default: %(default)s)")
+    learning.add_argument("--seed", type=int, default=SEED, help="(default: %(default)s)")
+    learning.set_defaults(run=lambda options, _: learn(options.out, options.rounds, options.seed))
+
+
+def _best_play(options: argparse.Namespace, _: list[str]) -> None:
+    given = numbers_given(options, "deals", "turns", "seed", "workers")
+    if options.out is None and (options.rules or given.keys() - {"workers"}):
+        raise ValueError("other rules or sizes need --out, so that the table that the report reads is kept")
+    out = table_path(options.out or _study_folder() / "data" / f"{bounds.TABLE}.csv")
+    check_writable(out)  # So that a bad path wastes no hour.
+    games: Value = {Path(options.rules).stem: load_rules(options.rules)} if options.rules else None
+    table = bounds.best_play(games, **given)
+    save_table(table.round(6), out)
+    print("Crocodile Hop: the chance of a perfect game under best play, 95% intervals in brackets")
+    for label, rows in table.groupby("series", sort=False):
+        lower, upper = rows.itertuples()
+        print(f"  {label}: at least {worded(lower, True)}, at most {worded(upper, True)}")
+        print(f"    {lower.games:,} deals, the last {lower.turns} turns solved, seed {lower.seed}")
+    print(f"Wrote {out}")
+
+
+def _study_folder() -> Path:
+    return PACKAGE.parent if in_checkout() else Path()
+
+
+def _report(options: argparse.Namespace, _: list[str]) -> None:
+    from simlib import report  # matplotlib is slow to import, and only this command draws.
+
+    out = options.out or _study_folder()
+    given = {
+        "board": options.board,
+        "quick": options.quick or None,
+    }
+    given = {name: value for name, value in given.items() if value is not None} | numbers_given(
+        options, "seconds_a_turn", "slip"
+    )
+    if options.redraw or options.figure:
+        if given:
+            raise ValueError(
+                f"a redraw uses the stored study, so it takes no --{next(iter(given)).replace('_', '-')}"
+            )
+        print(f"Wrote {report.redraw_report(out, options.figure)}")
+    elif "board" in given and options.out is None:
+        raise ValueError("--board needs --out, so that the report on the reference board is kept")
+    else:
+        print(f"Wrote {report.write_report(out, **given)}")

@@ -1,0 +1,7 @@
+"""Notes from real games: reading them, and setting them against the model."""
+
+from simlib.core.folders import shipped
+
+SAMPLE = shipped("data") / "simulated-playtests.csv"
+
+__all__ = ["SAMPLE"]

@@ -1,0 +1,65 @@
+// Typesets the blocks that document.py makes. They arrive as JSON, so no text is ever read as markup.
+
+#let data = json(bytes(sys.inputs.document))
+#let mm(number) = number * 1mm
+
+#let picture(item) = image(item.file, width: mm(item.width), alt: item.alt)
+
+#let words(parts) = {
+  if type(parts) == str { return parts }
+  if type(parts) == array { return parts.map(words).join() }
+  if parts.kind == "strong" { strong(words(parts.words)) }
+  else if parts.kind == "emphasis" { emph(words(parts.words)) }
+  else if parts.kind == "code" { raw(parts.words) }
+  else if parts.kind == "picture" { box(picture(parts), baseline: 25%) }
+}
+
+#let grid-of(item) = {
+  let cells(row) = row.map(cell => block(words(cell)))
+  table(
+    columns: item.widths.map(width => if width == 0 { auto } else { width * 1fr }),
+    rows: if item.row_height == 0 { auto } else { (auto, mm(item.row_height)) },
+    align: left + horizon,
+    inset: (x: 5pt, y: 4.5pt),
+    stroke: if item.row_height == 0 { (x: none, y: 0.4pt + gray) } else { 0.5pt },
+    ..if item.head.len() > 0 { (table.header(..item.head.map(cell => strong(words(cell)))),) },
+    ..item.rows.map(cells).flatten(),
+  )
+}
+
+#let render(items) = for item in items {
+  if item.kind == "heading" { heading(level: item.level, words(item.words)) }
+  else if item.kind == "paragraph" { par(words(item.words)) }
+  else if item.kind == "marked" {
+    block(stroke: (left: 2.5pt), outset: (left: 6pt, y: 2pt), spacing: 1em, par(words(item.words)))
+  }
+  else if item.kind == "list" { (if item.numbered { enum } else { list })(tight: false, ..item.items.map(words)) }
+  else if item.kind == "table" { text(size: 0.92em, grid-of(item)) }
+  else if item.kind == "picture" { align(center, block(picture(item), breakable: false)) }
+  else if item.kind == "contents" { outline(title: none, depth: 2) }
+  else if item.kind == "break" { pagebreak(weak: true) }
+  else if item.kind == "page" {
+    // In the largest type that fits. What no type can fit runs on to another page.
+    pagebreak(weak: true)
+    context {
+      let fits(size) = measure(width: mm(data.width), text(size: size, render(item.blocks))).height <= mm(data.height)
+      let sizes = (12pt, 11pt, 10pt, 9pt, 8pt, 7pt).filter(fits)
+      text(size: sizes.at(0, default: 9pt), render(item.blocks))
+    }
+  }
+}
+
+#set document(title: data.title)
+#set text(font: "DejaVu Sans", size: 10pt, lang: "en")
+#set par(leading: 0.62em, spacing: 1em)
+#set page(
+  paper: data.paper,
+  margin: (x: mm(data.margin), top: mm(data.margin), bottom: mm(data.margin + 4)),
+  footer-descent: 2mm,
+  footer: context text(size: 7pt, grid(
+    columns: (1fr, auto), column-gutter: 4mm, data.footer, counter(page).display("1 / 1", both: true),
+  )),
+)
+#show heading: set block(above: 1.3em, below: 0.75em)
+#show heading.where(level: 1): set text(size: 1.2em)
+#render(data.blocks)

@@ -1,0 +1,122 @@
+"""Whether checks, fits and counts of playtests keep their promises, over many sets of simulated notes."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.playtests import fit, model
+from tests.playtests.simulated import notes
+
+RULES = summ.Rules(board="brisk")  # Its games are short.
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _the_model_plays_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(model, "simulate", cache(simlib.simulate))
+        yield
+
+
+def sets(count, games, **how):
+    table = notes(count * games, 1, **{"board": "brisk"} | how)
+    return [table[start : start + games] for start in range(0, len(table), games)]
+
+
+def is_about(hits, share):
+    return stats.binomtest(sum(hits), len(hits), share).pvalue > 0.002
+
+
+def test_notes_from_the_model_are_called_a_misfit_one_time_in_twenty():
+    misfits = [not simlib.check_playtests(each, RULES, games=4_000).fits.all() for each in sets(300, 12)]
+    assert is_about(misfits, 0.05)
+
+
+def test_notes_from_another_board_are_caught():
+    checks = [
+        simlib.check_playtests(each, summ.Rules(), games=4_000) for each in sets(20, 10, board="hungry")
+    ]
+    assert sum(check.verdict["turns"] == "does not fit" for check in checks) >= 19
+
+
+def test_the_fitted_intervals_cover_the_truth_and_the_true_board_stands(monkeypatch):
+    boards = [RULES.board, summ.load_board("reference")]
+    monkeypatch.setattr(fit, "family", lambda: boards)
+    fits = [
+        simlib.fit_playtests(each, RULES, games=2_000)
+        for each in sets(60, 20, slip=0.35, pace=14, spread=0.1)
+    ]
+    for name, truth, widest in (("slip", 0.35, 0.3), ("seconds_a_turn", 14, 2)):
+        assert is_about([each.low[name] <= truth <= each.high[name] for each in fits], 0.95)
+        assert np.nanmedian([each.high[name] - each.low[name] for each in fits]) < widest
+    assert sum("brisk" in each.attrs["ruled_out"] for each in fits) <= 6
+    assert sum("reference" in each.attrs["ruled_out"] for each in fits) >= 54
+
+
+def test_games_that_were_given_up_do_not_make_the_rest_look_short():
+    played = notes(600, 2, board="brisk")
+    long = played.turns > 75
+    played = played.assign(
+        given_up=long, turns=played.turns.clip(upper=75), captures=played.captures.mask(long)
+    ).drop(columns="minutes")
+    assert long.mean() > 0.2
+    assert simlib.check_playtests(played, RULES).fits[["turns", "captures"]].all()
+    assert not simlib.check_playtests(played[~long], RULES).fits["turns"]
+    assert simlib.fit_playtests(played, RULES, boards=False).value["slip"] == pytest.approx(0.2, abs=0.04)
+
+
+def test_each_game_is_set_against_its_own_number_of_players():
+    pairs = simlib.simulate(replace(RULES, players=2), "child", games=40, seed=5)
+    assert simlib.check_playtests(pairs, RULES).fits.all()
+    assert not simlib.check_playtests(pairs.assign(players=4), RULES).fits["turns"]
+
+
+def test_a_few_games_are_too_few_to_tell():
+    few, many = (simlib.check_playtests(pd.DataFrame({"score": [9] * n}), croc.Rules()) for n in (3, 40))
+    assert (few.verdict["score"], many.verdict["score"]) == ("too few games to tell", "fits")
+    assert 3 < few.games_needed["score"] < 40
+
+
+def test_so_many_playtests_tell_two_designs_apart_four_times_in_five():
+    other = replace(RULES, experienced=True)
+    games = int(simlib.playtests_needed(RULES, other).playtests["turns"])
+    turns = [
+        simlib.simulate(rules, "child", games=200 * games, seed=seed).turns.to_numpy().reshape(200, games)
+        for seed, rules in enumerate((RULES, other), 1)
+    ]
+    assert is_about(list(stats.ttest_ind(*turns, axis=1, equal_var=False).pvalue < 0.05), 0.8)
+    assert simlib.playtests_needed(RULES, RULES).playtests.isna().all()
+
+
+def test_what_the_notes_cannot_give_is_missing_with_the_reason():
+    found = simlib.fit_playtests(pd.DataFrame({"minutes": [6, 9]}), RULES)
+    assert found.value.isna().all()
+    assert found.why.tolist() == [
+        "it needs the minutes and the turns of the same games",
+        "it needs the turns or the captures",
+    ]
+    assert simlib.fit_playtests(pd.DataFrame({"minutes": [6, 9]}), croc.Rules()).value["seconds_a_turn"] == 25
+    quick = pd.DataFrame({"turns": [20, 22, 21, 25]})
+    assert "no rate of slips" in simlib.fit_playtests(quick, RULES, boards=False).why["slip"]
+
+
+@pytest.mark.parametrize(
+    ("played", "rules", "message"),
+    [
+        ("notes.csv", RULES, "must be a table from load_playtests"),
+        (pd.DataFrame({"score": [9]}), RULES, "nothing to set against Summ herum"),
+        (pd.DataFrame({"score": [9], "players": [2]}), croc.Rules(), "is a solitaire"),
+        (pd.DataFrame({"turns": [50, "many"]}), RULES, "game 2, column 'turns': 'many' is not a number"),
+        (pd.DataFrame({"winner": [3]}), replace(RULES, players=2), "won by player 4 of 2"),
+        (pd.DataFrame({"colour": [1], "players": [2]}), RULES, "purple won a game of 2"),
+    ],
+)
+def test_notes_that_do_not_suit_the_rules_are_refused(played, rules, message):
+    with pytest.raises(ValueError, match=message):
+        simlib.check_playtests(played, rules)

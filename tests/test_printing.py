@@ -1,0 +1,142 @@
+import re
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pypdfium2
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import ndimage
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.cli import main
+from simlib.crocodile_hop.players.card import CARD
+from simlib.printing import crocodile_hop, summ_herum
+from simlib.printing.dice import reading
+from simlib.printing.document import PAPERS
+from simlib.widgets import BoardEditor
+from tests.support import HOP_CHANGES, RACE_CHANGES, board, croc_rules, summ_rules
+
+
+def pages(rules, path, **options):
+    document = pypdfium2.PdfDocument(simlib.print_kit(rules, path / "kit.pdf", **options).read_bytes())
+    return document, [" ".join(page.get_textpage().get_text_range().split()) for page in document]
+
+
+@given(st.lists(st.integers(1, 5), min_size=1, max_size=60))
+def test_ordinary_rolls_give_each_face_exactly_its_chance(faces):
+    rolls, spans = reading(faces)
+    numbers = ["".join(digits) for digits in product("123456", repeat=rolls)]
+    shown = [[face for first, last, face in spans if first <= number <= last] for number in numbers]
+    assert all(len(each) == 1 for each in shown)
+    kept = Counter(face for (face,) in shown if face is not None)
+    assert {face: Fraction(n, kept.total()) for face, n in kept.items()} == {
+        face: Fraction(faces.count(face), len(faces)) for face in faces
+    }
+    assert rolls == 1 or len(faces) > 6
+
+
+@pytest.mark.parametrize(
+    ("squares", "paper", "size", "sheets"), [(24, "A4", (210, 297), 2), (60, "letter", (216, 279), 9)]
+)
+def test_a_pawn_fits_every_square_and_pocket_on_paper(squares, paper, size, sheets, tmp_path):
+    rules = simlib.redesigned(summ.Rules(), squares=squares, pockets=squares == 60)
+    document, texts = pages(rules, tmp_path, paper=paper)
+    assert [round(side * 25.4 / 72) for side in document[0].get_size()] == list(size)
+    printed = [page for page, text in zip(document, texts, strict=True) if text.startswith("Board: row")]
+    assert len(printed) == sheets
+    assert set(map(str, range(squares))) <= set(" ".join(texts[3:-1]).split())
+    pixels = np.vstack(
+        [page.render(4 * 25.4 / 72, rev_byteorder=True).to_numpy()[..., :3] for page in printed[:4]]
+    )
+    for colours in (["fffbea"], ["3f8f46", "24602b"]):  # A square, and a hideout with its outline.
+        inside = np.any(
+            [np.abs(pixels - np.array([*bytes.fromhex(each)])).max(axis=2) < 6 for each in colours], axis=0
+        )
+        boxes = ndimage.find_objects(ndimage.label(ndimage.binary_closing(inside))[0])
+        assert 16 < max(min(side.stop - side.start for side in box) for box in boxes) / 4 < 23
+
+
+@settings(max_examples=8)
+@given(croc_rules | summ_rules())
+def test_any_rules_fit_on_one_card(tmp_path_factory, rules):
+    _, texts = pages(rules, tmp_path_factory.mktemp("kit"), paper="Letter")
+    assert "The end" in texts[0]
+    assert re.search("Tim Schutz|HABA", texts[0])
+    assert texts[-1].startswith("Playtest sheet")
+
+
+@pytest.mark.parametrize(
+    ("module", "rules"),
+    [
+        *((crocodile_hop, croc.Rules(**each)) for each in HOP_CHANGES[1:]),
+        *((summ_herum, summ.Rules(**each)) for each in RACE_CHANGES[1:]),
+    ],
+    ids=str,
+)
+def test_just_what_a_change_alters_on_the_card_is_marked(module, rules):
+    standard, changed = (module.kit(each, PAPERS["a4"])[0]["blocks"] for each in (type(rules)(), rules))
+    assert not any(block["kind"] == "marked" for block in standard)
+    new = [block for block in changed[2:] if block["words"] not in [each["words"] for each in standard]]
+    assert {block["kind"] for block in new} == {"marked"}
+    assert len(new) > 1 or "board" in rules.changes()  # One explains the mark.
+
+
+def test_users_text_stays_text_and_a_typed_rule_is_on_the_card(tmp_path):
+    class Odd(simlib.HouseRule):
+        """#panic("no") *b* _c_ $d$ <e> @f \\g `h` // i"""
+
+        limit = 8
+
+        def after_turn(self, turn):
+            return turn.after
+
+    name = '#read("x") </text> & $y'
+    _, texts = pages(summ.Rules(board=board(name=name), house=[Odd()]), tmp_path)
+    assert f"Odd. {Odd.__doc__} Here limit is 8." in texts[0]
+    assert all(name in text and "reconstruction" in text for text in texts)
+
+
+def test_the_solitaires_kit_has_its_pieces_and_the_card_and_repeats(tmp_path):
+    _, texts = pages(croc.Rules(), tmp_path)
+    assert all(rule.words in texts[1] for rule in CARD)
+    assert texts[4].count("hop") == 24
+    first = (tmp_path / "kit.pdf").read_bytes()
+    assert simlib.print_kit(croc.Rules(), tmp_path / "again.pdf").read_bytes() == first
+
+
+@pytest.mark.parametrize(
+    ("module", "rules", "row"),
+    [(crocodile_hop, croc.Rules(), "5,9"), (summ_herum, summ.Rules(), "2,1,60,12,8")],
+)
+def test_the_playtest_sheets_headings_are_those_that_load(module, rules, row, tmp_path):
+    head = module.kit(rules, PAPERS["a4"])[-1]["blocks"][-1]["head"]
+    (tmp_path / "notes.csv").write_text(f"{','.join(head)}\n{row},fine")
+    played = simlib.load_playtests(tmp_path / "notes.csv")
+    assert set(played.select_dtypes(np.number)) == set(head[:-1])
+
+
+def test_the_command_and_the_editor_replace_no_earlier_kit(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    editor = BoardEditor(replace(summ.load_board(), name="mine"), games=10)
+    for _ in range(2):
+        assert main(["print", "summ-herum", "--drops", "2"]) == 0
+        editor._buttons["Print"].click()
+    assert sorted(path.stem for path in tmp_path.glob("*.pdf")) == [
+        "my-board",
+        "my-board-2",
+        "summ-herum",
+        "summ-herum-2",
+    ]
+    assert "2 drops" in pypdfium2.PdfDocument("summ-herum.pdf")[0].get_textpage().get_text_range()
+    for wrong, message in (
+        (["--paper", "A3"], "unknown paper 'a3'"),
+        (["--out", "kit.txt"], "must end in .pdf"),
+    ):
+        assert main(["print", "crocodile-hop", *wrong]) == 2
+        assert message in capsys.readouterr().err
