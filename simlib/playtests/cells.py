@@ -32,7 +32,7 @@ _YES, _NO = (*spellings.TRUE, "y", "x", "ja", "✓"), (*spellings.FALSE, "n", "n
 
 def tidied(cell: str) -> str:
     """In small letters, and empty if it only says that nothing was noted."""
-    text = _ROUGHLY.sub("", " ".join(cell.lower().split()))
+    text = spellings.SPACES.sub("", _ROUGHLY.sub("", " ".join(cell.lower().split())))
     return "" if _BLANK.fullmatch(text) else text
 
 

@@ -22,7 +22,7 @@ TRUE = (
 FALSE = ("false", "0", "no", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "falsk")
 TRUTH = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
 
-_SPACES = re.compile(r"(?<=\d)[\s'’](?=\d{3})")  # Between thousands.
+SPACES = re.compile(r"(?<=\d)[\s'’](?=\d{3})")  # Between thousands.
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # 1.234 and 1,234 each have two readings.
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 
@@ -40,7 +40,7 @@ def decimal_marks(cells: pd.Series) -> set[str]:
 
 def number(cell: str, marks: set[str], whole: bool) -> int | float:
     """`marks` are the decimal marks of the rest of the file. `whole` says that the column holds integers."""
-    text = _SPACES.sub("", cell).replace("−", "-")
+    text = SPACES.sub("", cell).replace("−", "-")
     if (either := _EITHER.fullmatch(text)) and _is_decimal(text, either[1], marks, whole):
         text = text.replace(",", ".")
     elif grouped := _GROUPED.fullmatch(text):
