@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlib.charts.marks import Scale, bars, dot_panels, dots_height, lines, scale_of
-from simlib.charts.style import Chart, chart, legend, page
-from simlib.core.checks import one_of, positive
+from simlib.charts.estimates import bar_panels, column_panels
+from simlib.charts.marks import MARK, Scale, dot_panels, dots_height, lines, scale_of
+from simlib.charts.style import Chart, chart, legend, page, series_name
+from simlib.core.checks import ORDINALS, one_of, positive
 from simlib.core.measure import ENDED, UNFINISHED
-from simlib.crocodile_hop.rules import POINTS, Suit
 from simlib.games import GAMES
 from simlib.study.wording import shown_as, worded
 
@@ -18,52 +18,60 @@ SHARE = Scale("Share of games (%)", percent=True)
 HEADLINE = {"crocodile_hop": ("score", "win", "perfect"), "summ_herum": ("turns", "capture_rate", "wins_0")}
 
 
+def _height(table: pd.DataFrame, across: int, each: float = 1.9) -> float:
+    return 0.3 + each * -(-table.series.nunique() // across)
+
+
 @chart("study.score_shares", "score", "series", "value")
-def scores(table: pd.DataFrame) -> Chart:
+def scores(table: pd.DataFrame, *, title: str = "Crocodile Hop: how often each score is reached") -> Chart:
     """`score_shares`."""
-    figure = page(table, "Crocodile Hop: how often each score is reached", 3.7)
-    legend(figure, bars(figure.subplots(), table, "score", "Final score (points)", SHARE))
-    return figure
+    across = 2 if table.series.nunique() == 4 else 3
+    return column_panels(
+        page(table, title, _height(table, across)), table, "score", "Final score", SHARE, across
+    )
 
 
 @chart("study.verdict_shares", "verdict", "series", "value")
-def verdicts(table: pd.DataFrame) -> Chart:
+def verdicts(
+    table: pd.DataFrame, *, title: str = "Crocodile Hop: how often each of the rulebook's verdicts is earned"
+) -> Chart:
     """`verdict_shares`."""
-    figure = page(table, "Crocodile Hop: how often each of the rulebook's verdicts is earned", 3.7)
     points = {"disaster": "0 to 6", "loss": "7", "neither": "8", "win": "9", "perfect": "10"}
-    named = table.assign(verdict=[f"{name} ({points[name]})" for name in table.verdict])
-    legend(figure, bars(figure.subplots(), named, "verdict", "Verdict (points)", SHARE))
-    return figure
+    named = table.assign(verdict=[f"{name}\n{points[name]}" for name in table.verdict])
+    return column_panels(
+        page(table, title, _height(table, 3)), named, "verdict", "Verdict, and its score", SHARE
+    )
 
 
 @chart("study.frog_fates", "frog", "cause", "series", "value")
-def fates(table: pd.DataFrame) -> Chart:
+def fates(table: pd.DataFrame, *, title: str = "Crocodile Hop: which frogs are lost, and how") -> Chart:
     """`frog_fates`."""
-    figure = page(table, "Crocodile Hop: which frogs are lost, and how", 3.5)
-    named = table.assign(frog=table.frog.map({str(suit): f"{suit} ({POINTS[suit]})" for suit in Suit}))
-    titles = {"eaten": "Eaten by the crocodile", "water": "Lost in the water"}
-    for axes, (cause, title) in zip(figure.subplots(1, 2, sharey=True), titles.items(), strict=True):
-        handles = bars(axes, named[named.cause == cause], "frog", "Frog (points)", SHARE)
-        axes.set_title(title)
-    legend(figure, handles)
+    causes = table.cause.map({"eaten": "eaten", "water": "in the water"})
+    named = table.assign(
+        label=table.frog.astype(str) + " frog " + causes.astype(str), panel=table.series.map(series_name)
+    )
+    figure = bar_panels(named.sort_values("cause", kind="stable"), title, SHARE)
+    figure.table = table
     return figure
 
 
 @chart("study.losses_by_turn", "turn", "series", "value")
-def losses(table: pd.DataFrame) -> Chart:
+def losses(table: pd.DataFrame, *, title: str = "Crocodile Hop: the turns in which frogs are lost") -> Chart:
     """`losses_by_turn`."""
-    figure = page(table, "Crocodile Hop: the turns in which frogs are lost", 3.7)
-    legend(figure, lines(figure.subplots(), table, "turn", "Turn", Scale("Frogs lost in 100 games", True)))
+    scale = Scale("Frogs lost in 100 games", True)
+    figure = column_panels(page(table, title, _height(table, 1, 1.35)), table, "turn", "Turn", scale, 1)
+    for axes in figure.axes:
+        axes.set_xticks(range(table.turn.max()), map(str, range(1, table.turn.max() + 1)))
     return figure
 
 
 @chart("study.capture_counts", "fewest", "series", "value")
-def captures(table: pd.DataFrame) -> Chart:
+def captures(table: pd.DataFrame, *, title: str = "Summ herum: how often the frog captures a bee") -> Chart:
     """`capture_counts`."""
     names = {}
     for label, rows in table.groupby("series", sort=False):
         found = rows.set_index("measure")
-        names[label] = f"{label}: {worded(found.loc['captures'])} captures a game, "
+        names[label] = f"{label}: {worded(found.loc['captures'])} a game, "
         names[label] += f"on {worded(found.loc['capture_rate'], True)} of waking rolls"
         if found.value["unfinished"]:
             names[label] += f"; {worded(found.loc['unfinished'], True)} of games unfinished"
@@ -72,24 +80,30 @@ def captures(table: pd.DataFrame) -> Chart:
         f"{a:.0f}+" if np.isinf(b) else f"{a:.0f}" if a == b else f"{a:.0f}–{b:.0f}"
         for a, b in zip(bands.fewest, bands.most, strict=True)
     ]
-    figure = page(table, "Summ herum: how often the frog captures a bee", 3.5 + 0.2 * len(names))
-    axes = figure.subplots()
     named = bands.assign(series=bands.series.map(names), band=spans)
-    legend(figure, bars(axes, named, "band", "Captures in a game", SHARE))
-    axes.tick_params(axis="x", labelsize=8.5)
-    return figure
+    return column_panels(
+        page(table, title, _height(table, 1, 1.35)), named, "band", "Captures in a game", SHARE, 1
+    )
 
 
 @chart("study.lengths", "turns", "series", "value")
-def length(table: pd.DataFrame, seconds_a_turn: float = 10) -> Chart:
-    """`lengths`, with minutes at the given pace."""
-    seconds_a_turn = positive("seconds_a_turn", seconds_a_turn)
-    figure = page(table, "Summ herum: how long a game lasts", 4.1)
-    axes, pace = figure.subplots(), seconds_a_turn / 60
-    legend(
-        figure,
-        lines(axes, table, "turns", "Turns, of all players together", Scale("Games still going (%)", True)),
+def length(
+    table: pd.DataFrame,
+    seconds_a_turn: float = 10,
+    *,
+    limit: float | None = None,
+    title: str = "Summ herum: how long a game lasts",
+) -> Chart:
+    """`lengths`, with minutes at the given pace. `limit` is a number of minutes to mark."""
+    pace = positive("seconds_a_turn", seconds_a_turn) / 60
+    figure = page(table, title, 4.1)
+    axes = figure.subplots()
+    handles = lines(
+        axes, table, "turns", "Turns, of all players together", Scale("Games still going (%)", True)
     )
+    if limit is not None:
+        handles[f"{limit:g} minutes"] = axes.axvline(positive("limit", limit) / pace, **MARK)
+    legend(figure, handles)
     axes.margins(x=0)
     there_and_back: Any = (lambda turns: turns * pace, lambda time: time / pace)
     minutes = axes.secondary_xaxis("top", functions=there_and_back)
@@ -98,15 +112,25 @@ def length(table: pd.DataFrame, seconds_a_turn: float = 10) -> Chart:
 
 
 @chart("study.measured", "measure", "series", "value", game="summ_herum")
-def seats(table: pd.DataFrame) -> Chart:
+def seats(table: pd.DataFrame, *, title: str = "Summ herum: who wins, by the order of play") -> Chart:
     """The wins in `measured`."""
     if "paired" in table:
         raise ValueError("charts.seats draws a table from study.measured, not the changes of study.effects")
-    wins = table[table.measure.str.startswith("wins_") | table.measure.isin([UNFINISHED, ENDED])]
-    names = wins.measure.str.replace("wins_", "seat ").replace(ENDED, "stopped by a house rule")
-    wins = wins.assign(seat=names).sort_values("seat", kind="stable")
-    figure = page(table, "Summ herum: who wins, by seat", 3.7)
-    legend(figure, bars(figure.subplots(), wins, "seat", "Winner (seat 0 starts)", SHARE))
+    names = {f"wins_{seat}": f"{word} player" for seat, word in enumerate(ORDINALS)}
+    is_seat = table.measure.isin(list(names))
+    fair = 1 / is_seat.groupby(table.series).transform("sum")
+    names |= {UNFINISHED: "unfinished", ENDED: "stopped by a house rule"}
+    rows = table.assign(
+        label=table.measure.map(names), panel=table.series.map(series_name), mark=fair.where(is_seat)
+    )
+    rows = rows[is_seat | (rows.label.notna() & (rows.value > 0))]
+    figure = bar_panels(
+        rows.sort_values("label", key=lambda labels: labels.map(list(names.values()).index), kind="stable"),
+        title,
+        SHARE,
+        mark="A fair share",
+    )
+    figure.table = table
     return figure
 
 

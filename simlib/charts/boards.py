@@ -1,38 +1,38 @@
 """Charts about Summ herum's board."""
 
 import json
-import textwrap
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 
-from simlib.charts.marks import labelled, set_scale
+from simlib.charts.marks import MARK, Scale, set_scale, written
 from simlib.charts.settings import INK, MUTED
 from simlib.charts.style import Chart, Handle, chart, legend, page, series_styles
-from simlib.experiments.family import Claim
 from simlib.summ_herum import Rules
 from simlib.summ_herum.drawing.geometry import RING, Geometry, polar
 from simlib.summ_herum.drawing.pieces import FACE_COLOURS
 
 _MARKERS = {"yellow": "^", "pink": "o", "blue": "s"}
 _BUSH = "#a9d39a"
+_RINGED: dict[str, Any] = {"marker": "o", "color": INK, "fillstyle": "none", "linestyle": "", "markersize": 7}
 
 
 @chart("an experiment", "series", "value")
-def squares(table: pd.DataFrame) -> Chart:
+def squares(table: pd.DataFrame, title: str) -> Chart:
     """Each square's share of the captures, drawn on the board."""
     layout = Geometry(Rules.from_dict(json.loads(table.rules.iloc[0])).board)
     widest = 50 * (table.high - table.low).fillna(0).max()
     note = (
-        f"Every interval is within ±{widest:.2f} points. Squares are numbered outside, and the tongue "
-        "sweeps clockwise."
+        f"Each square shows its percentage of all captures, to within ±{widest:.2f}. Squares are numbered"
+        " outside, and the tongue sweeps clockwise."
     )
-    figure = page(table, "Summ herum: where bees are captured, in % of all captures", 4.9, note)
+    figure = page(table, title, 4.9, note)
     series, handles = list(series_styles(table, "series")), {}
     for axes, (label, rows, *_) in zip(
         figure.subplots(1, len(series), squeeze=False)[0], series, strict=True
@@ -91,27 +91,33 @@ def _ring(axes: Axes, layout: Geometry, shares: list[float], top: float) -> dict
     return handles | {"hideout": Patch(color=_BUSH), "H, B: gate of a hive, a blossom": Patch(visible=False)}
 
 
-@chart("an experiment", "series", "value")
-def family(table: pd.DataFrame, claims: Mapping[str, Claim]) -> Chart:
-    """A panel for each claim, with every board's estimate in rising order."""
-    note = "The claim holds in the shaded part. Boards with longer games get fewer of them."
-    title = f"Summ herum: each finding on {table.board.nunique()} boards, from lowest to highest"
-    figure = page(table, title, 2.0 * -(-len(claims) // 3) + 0.3, note)
-    handles: dict[str, Handle] = {}
-    for axes, (key, claim) in zip(figure.subplots(-(-len(claims) // 3), 3).flat, claims.items(), strict=True):
-        for label, found, colour, _ in series_styles(table[table.claim == key], "series"):
-            rows = found.sort_values("value", kind="stable").reset_index()
-            axes.vlines(rows.index, rows.low, rows.high, color=colour, linewidth=1)
-            (handles[label],) = axes.plot(rows.value, "o", color=colour, markersize=3)
-            axes.plot(rows.value[rows.studied], "o", color=INK, fillstyle="none", markersize=7.5)
-        set_scale(axes.yaxis, labelled(claim.label, claim.percent, claim.line), 22, 4)
-        bottom, top = min(axes.get_ylim()[0], claim.line), max(axes.get_ylim()[1], claim.line)
-        bottom, top = bottom - 0.06 * (top - bottom), top + 0.06 * (top - bottom)
-        axes.axhspan(claim.line, top if claim.side > 0 else bottom, color="#eef3ee", zorder=0)
-        axes.set(ylim=(bottom, top), xticks=[], xlabel="Boards")
-        axes.set_title(textwrap.fill(claim.words, 32), size=9.5)
-    handles[f"the board {table.board[table.studied].iloc[0]}"] = Line2D(
-        [], [], marker="o", color=INK, fillstyle="none", linestyle=""
-    )
-    legend(figure, handles)
+@chart("an experiment", "claim", "value")
+def family(table: pd.DataFrame, title: str, scales: Mapping[str, Scale]) -> Chart:
+    """A strip for each `claim`, with a dot for each board, and its scale's reference as a line."""
+    note = "A dot is one board played by one kind of player, and the thin lines are intervals."
+    figure = page(table, title, 0.95 * -(-len(scales) // 2) + 0.4, note)
+    panels, handles = figure.subplots(-(-len(scales) // 2), 2).flatten(), dict[str, Handle]()
+    for axes, (claim, scale) in zip(panels, scales.items(), strict=False):
+        rows = table[table.claim == claim].sort_values("value", kind="stable")
+        heights = pd.Series(
+            np.arange(len(rows)) % 7 / 6, rows.index
+        )  # So that neighbours do not hide each other.
+        for label, found, colour, _ in series_styles(rows, "series"):
+            axes.hlines(heights[found.index], found.low, found.high, color=colour, linewidth=0.5, alpha=0.6)
+            (handles[label],) = axes.plot(found.value, heights[found.index], "o", color=colour, markersize=3)
+        axes.plot(rows.value[rows.studied], heights[rows.studied], **_RINGED)
+        set_scale(axes.xaxis, scale._replace(label="", reference=None), 50)
+        axes.axvline(scale.reference or 0, **MARK)
+        low, *_, high = written(rows.iloc[[0, -1]].assign(low=0, high=0), scale)
+        axes.set(ylim=(-0.3, 1.3), yticks=[])
+        axes.spines["left"].set_visible(False)
+        axes.tick_params(labelsize=8.5)
+        axes.set_title(f"{scale.label}: {low} to {high}{'%' if scale.percent else ''}", size=9.5)
+    for axes in panels[len(scales) :]:
+        axes.set_axis_off()
+    others = {
+        "this study's board": Line2D([], [], **_RINGED),
+        "the line in question": Line2D([], [], **MARK),
+    }
+    legend(figure, dict(sorted(handles.items())) | others)
     return figure

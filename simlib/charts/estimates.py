@@ -1,29 +1,60 @@
 """Whole charts of any tidy table of estimates."""
 
+import textwrap
 from collections.abc import Mapping
 
 import pandas as pd
+from matplotlib.lines import Line2D
 
-from simlib.charts.marks import Scale, dot_panels, dots_height, lines
-from simlib.charts.style import Chart, chart, legend, page
+from simlib.charts.marks import MANY, MARK, Scale, bars, columns, lines, set_scale, write, written
+from simlib.charts.style import Chart, chart, legend, page, series_styles
 
 
-@chart("an experiment", "series", "value")
-def panels(
-    table: pd.DataFrame, title: str, y: str, scales: Mapping[str, Scale], note: str = "", shared: bool = False
+@chart("an experiment", "label", "panel", "series", "value")
+def bar_panels(
+    table: pd.DataFrame, title: str, scales: Scale | Mapping[str, Scale], note: str = "", mark: str = ""
 ) -> Chart:
-    """A row for each value of `y`, and a panel for each measure. If `shared`, all have one scale."""
-    table = table[table.measure.isin(list(scales))]
-    figure = dot_panels(page(table, title, dots_height(table, y) + 0.3, note), table, y, scales)
-    if shared:
-        limits = [limit for axes in figure.axes for limit in axes.get_xlim()]
-        for axes in figure.axes:
-            axes.set_xlim(min(limits), max(limits))
+    """A bar for each `label`, in a panel for each `panel`. Given one scale, they share it and have titles.
+
+    `mark` says what the column of that name holds, such as a fair share.
+    """
+    places, is_shared = list(dict.fromkeys(table.label)), isinstance(scales, Scale)
+    names = list(dict.fromkeys(table.panel)) if isinstance(scales, Scale) else list(scales)
+    row = 0.21 if len(places) > MANY else 0.42 if max(map(len, places)) > 40 else 0.3
+    figure = page(table, title, 0.95 + row * len(places) + 0.42 * bool(mark), note)
+    panels = figure.subplots(1, len(names), sharex=is_shared, sharey=True, squeeze=False)[0]
+    for axes, name in zip(panels, names, strict=True):
+        scale = scales if isinstance(scales, Scale) else scales[name]
+        bars(axes, table[table.panel == name], places, scale, 76 // len(names))
+        axes.set_title(name if is_shared and len(names) > 1 else "", pad=14 if mark else 6)
+    if mark:
+        legend(figure, {mark: Line2D([], [], **MARK)})
+    return figure
+
+
+def column_panels(
+    figure: Chart, table: pd.DataFrame, x: str, x_label: str, scale: Scale, across: int = 3
+) -> Chart:
+    """A panel of columns for each series, all on one scale."""
+    series = list(series_styles(table, "series"))
+    across = min(across, len(series))
+    panels = figure.subplots(-(-len(series) // across), across, sharey=True, squeeze=False).flatten()
+    for i, (axes, (label, rows, colour, _)) in enumerate(zip(panels, series, strict=False)):
+        columns(axes, rows, x, colour, scale)
+        axes.set_title(textwrap.fill(label, 100 // across))
+        axes.set_xlabel(x_label if i + across >= len(series) else "")
+        set_scale(axes.yaxis, scale._replace(label="" if i % across else scale.label), 16, 4)
+    for axes in panels[len(series) :]:
+        axes.set_axis_off()
     return figure
 
 
 @chart("an experiment", "series", "value")
 def trend(table: pd.DataFrame, title: str, x: str, x_label: str, scale: Scale) -> Chart:
-    figure = page(table, title, 3.7)
-    legend(figure, lines(figure.subplots(), table, x, x_label, scale))
+    figure = page(table, title, 3.5)
+    axes = figure.subplots()
+    legend(figure, lines(axes, table, x, x_label, scale))
+    for found, words in zip(table.itertuples(), written(table, scale), strict=True):
+        write(axes, words, (getattr(found, x), found.high), (0, 3))
+    axes.margins(y=0.1)
     return figure

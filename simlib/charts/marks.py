@@ -1,8 +1,8 @@
-"""Three ways to draw a tidy table of estimates: bars, lines and dots. Each shows every interval."""
+"""Ways to draw a tidy table of estimates: columns, bars, lines and dots. Each shows every interval."""
 
 import textwrap
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,19 @@ from matplotlib.axis import XAxis, YAxis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from simlib.charts.settings import GRID, INK, MUTED
-from simlib.charts.style import Chart, Handle, legend, series_name, series_styles
+from simlib.charts.style import Chart, Handle, colour_of, legend, series_name, series_styles
+from simlib.core.rules import Value
 from simlib.games import MEASURES
 from simlib.study.wording import Shown
 
-_HATCHES, DASHES, _MARKERS = ("", "////", "....", "xxxx"), ("-", "--", ":", "-."), "osD^v"
+DASHES, _MARKERS = ("-", "--", ":", "-."), "osD^v"
+
+MARK: dict[str, Value] = {
+    "color": INK,
+    "linewidth": 1.1,
+    "linestyle": (0, (3, 2)),
+}  # A value to compare with.
+MANY = 16  # More bars than this get one small line each for their labels.
 
 
 class Scale(NamedTuple):
@@ -56,20 +64,63 @@ def set_scale(axis: XAxis | YAxis, scale: Scale, width: int, ticks: int = 6) -> 
         line(scale.reference, color=MUTED, linewidth=1, linestyle="--", zorder=1.5)
 
 
-def bars(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) -> dict[str, Handle]:
-    places, series = list(dict.fromkeys(table[x])), list(series_styles(table, "series"))
-    handles: dict[str, Handle] = {}
-    width = 0.82 / len(series)
-    for i, (label, rows, colour, repeat) in enumerate(series):
-        at = np.array([places.index(value) for value in rows[x]]) + (i - (len(series) - 1) / 2) * width
-        fill: dict[str, Any] = {"facecolor": "white" if repeat else colour, "hatch": _HATCHES[repeat % 4]}
-        handles[label] = axes.bar(at, rows.value, 0.9 * width, edgecolor=colour, linewidth=0.8, **fill)
-        axes.vlines(at, rows.low, rows.high, color=INK, linewidth=1.1)
-    every = 1 + len(places) // 14
-    axes.set_xticks(range(0, len(places), every), [str(place) for place in places[::every]])
-    axes.set_xlabel(x_label)
-    set_scale(axes.yaxis, scale, 44)
-    return handles
+def written(table: pd.DataFrame, scale: Scale) -> list[str]:
+    """Each value, with the decimals that the table's values and intervals deserve."""
+    unit = 100**scale.percent
+    top, width = unit * table.value.abs().max(), unit * (table.high - table.low).max()
+    digits = 2 if top < 1 else 1 if top < 10 or (top < 100 and 0 < width < 1.5) else 0
+    return [
+        "" if np.isnan(value) else f"{unit * value:z,.{digits}f}".replace("-", "−") for value in table.value
+    ]
+
+
+def write(
+    axes: Axes, words: str, at: tuple[float, float], offset: tuple[float, float], **style: Value
+) -> None:
+    """Beside a point, by so many typographic points."""
+    place: dict[str, Value] = {
+        "ha": "left" if offset[0] > 0 else "right" if offset[0] else "center",
+        "va": "bottom" if offset[1] else "center",
+    }
+    axes.annotate(words, at, offset, textcoords="offset points", size=8.5, **place | style)
+
+
+def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale, labelled: bool = True) -> None:
+    """One series, with each value written above its interval."""
+    places = np.arange(len(rows))
+    axes.bar(places, rows.value, 0.8, color=colour)
+    axes.vlines(places, rows.low, rows.high, color=INK, linewidth=1.1)
+    for place, high, value in zip(places, rows.high, 100**scale.percent * rows.value, strict=True):
+        if labelled and value >= 0.05:
+            write(axes, f"{value:.{int(value < 0.95)}f}", (int(place), high), (0, 2))
+    every = 1 + len(rows) // 14
+    axes.set_xticks(places[::every], [str(each) for each in rows[x]][::every], size=8.5)
+    axes.margins(y=0.16)
+
+
+def bars(axes: Axes, rows: pd.DataFrame, places: list[str], scale: Scale, width: int) -> None:
+    """A bar across for each row's `label`, with its value. A row's `mark` is drawn as a dashed line."""
+    at = np.array([places.index(label) for label in rows.label])
+    axes.barh(at, rows.value, 0.64, color=[colour_of(name) for name in rows.series])
+    axes.hlines(at, rows.low, rows.high, color=INK, linewidth=1.1)
+    if "mark" in rows:
+        axes.vlines(rows.mark, at - 0.5, at + 0.5, **MARK)
+        if rows.mark.nunique() == 1 and rows.mark.notna().all():
+            (words, *_) = written(rows.assign(value=rows.mark), scale)
+            write(axes, words, (rows.mark.iloc[0], -0.5), (0, 1), color=MUTED, annotation_clip=False)
+    paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+    for place, found, words in zip(at, rows.itertuples(), written(rows, scale), strict=True):
+        end, mark = np.nanmax([found.high, found.value, 0]), getattr(found, "mark", np.nan)
+        write(
+            axes, words, (mark if 0 < mark - end < 0.15 * rows.high.max() else end, place), (4, 0), bbox=paper
+        )
+    axes.set_yticks(
+        range(len(places)), [textwrap.fill(place, 80 if len(places) > MANY else 40) for place in places]
+    )
+    axes.set_ylim(len(places) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0, labelsize=8.5 if len(places) > MANY else 10)
+    axes.margins(x=0.2)
+    set_scale(axes.xaxis, scale, width, ticks=max(3, width // 10))
 
 
 def lines(
@@ -91,7 +142,7 @@ def lines(
 
 def dots_height(table: pd.DataFrame, y: str) -> float:
     most = table.groupby(y).series.nunique().max()
-    return float(1.0 + table[y].nunique() * max(0.36, 0.13 * most + 0.1))
+    return float(1.0 + table[y].nunique() * max(0.44, 0.3 * most + 0.1))
 
 
 def dots(
@@ -105,6 +156,8 @@ def dots(
 ) -> dict[str, Handle]:
     """A row for each of `places`. Series share a row side by side, and an exact value is a diamond."""
     handles: dict[str, Handle] = {}
+    table = table.reset_index(drop=True)
+    labels = pd.Series(written(table, scale))
     sharing = {place: list(dict.fromkeys(rows.series)) for place, rows in table.groupby(y)}
     for label, rows, colour, repeat in series_styles(table, "series"):
         colour, repeat = (ink, 0) if ink else (colour, repeat)
@@ -118,12 +171,14 @@ def dots(
         (handles[label],) = axes.plot(
             rows.value, at, marker, color=colour, markerfacecolor=face, markersize=5.5
         )
+        for place, value, words in zip(at, rows.value, labels[rows.index], strict=True):
+            write(axes, words, (value, place), (0, 3.5))
     for between in range(1, len(places)):
         axes.axhline(between - 0.5, color=GRID, linewidth=0.6, zorder=0)
     axes.set_yticks(range(len(places)), [textwrap.fill(series_name(place), 34) for place in places])
     axes.set_ylim(len(places) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
-    axes.margins(x=0.08)
+    axes.margins(x=0.14)
     set_scale(axes.xaxis, scale, width, ticks=max(3, width // 8))
     return handles
 

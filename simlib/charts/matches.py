@@ -6,6 +6,7 @@ from matplotlib.ticker import MaxNLocator
 from simlib.charts.marks import DASHES, Scale, set_scale
 from simlib.charts.settings import INK
 from simlib.charts.style import OTHER_COLOURS, Chart, chart, legend, page
+from simlib.core.checks import ORDINALS
 from simlib.games import GAMES
 
 
@@ -20,13 +21,13 @@ def chances(table: pd.DataFrame, marked: tuple[int, ...] = ()) -> Chart:
     figure = page(table, f"{game.title}: how the chances went, after each move", 3.3, note)
     scales = {
         "chance": Scale(f"Chance of {game.aim(setup.get('goal'))} (%)", True),
-        "points": Scale("Expected score (points)"),
+        "points": Scale("Expected score"),
     }
     columns, handles = [column for column in scales if column in table], {}
     for axes, column in zip(figure.subplots(1, len(columns), squeeze=False)[0], columns, strict=True):
         for seat, rows in table.groupby("seat"):
             name = ", then ".join(dict.fromkeys(rows.player)) if "player" in rows else setup["names"][seat]
-            name = f"{seat + 1}: {name}" if len(setup["names"]) > 1 else name
+            name = f"{ORDINALS[seat]}: {name}" if len(setup["names"]) > 1 else name
             (handles[name],) = axes.plot(rows.turn, rows[column], DASHES[seat], color=OTHER_COLOURS[seat])
         if len(costly := table[table.turn.isin(marked)]):
             (handles["costliest moves"],) = axes.plot(

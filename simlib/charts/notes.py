@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from simlib.charts.marks import Scale, set_scale
 from simlib.charts.settings import INK
 from simlib.charts.style import Chart, Handle, chart, legend, page
+from simlib.core.checks import ORDINALS
 from simlib.core.game import game_named
 from simlib.core.rules import Json
 from simlib.playtests.check import FITS, MISFIT, TOO_FEW
 from simlib.playtests.words import verdict
-from simlib.summ_herum.measures import ORDINALS
 
 _MODEL = "#a9cfe8"
 

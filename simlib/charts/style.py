@@ -160,6 +160,11 @@ def series_styles(table: pd.DataFrame, series: str) -> Iterator[tuple[str, pd.Da
         yield series_name(label), rows, used[-1], used.count(used[-1]) - 1
 
 
+def colour_of(strategy: str) -> str:
+    """Anything else gets a neutral one."""
+    return STRATEGY_COLOURS.get(strategy, "#7f9bb3")
+
+
 def series_name(label: object) -> str:
     return "clairvoyant (sees the piles)" if label == "clairvoyant" else str(label)
 

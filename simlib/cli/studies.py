@@ -16,13 +16,14 @@ from simlib.study.wording import worded
 
 def add_commands(commands: Commands) -> None:
     report = commands.add_parser(
-        "report", help="run the experiments, and write the tables, figures and report"
+        "report", help="run the experiments, and write the tables, figures and report, with its PDF"
     )
     report.add_argument(
         "--out", type=Path, metavar="DIR", help="where data/ and docs/ go (default: the clone, or here)"
     )
     report.add_argument("--quick", action="store_true", help="fewer games, and stored exact values")
     report.add_argument("--board", metavar="BOARD", help="Summ herum's board: a built-in name or a TOML file")
+    report.add_argument("--rules", metavar="FILE", help="report on this variant, beside the standard game")
     report.add_argument("--seconds-a-turn", metavar="N", help="Summ herum's pace (default: 10)")
     report.add_argument(
         "--slip", metavar="N", help="the share of its turns in which the model child slips (default: 0.2)"
@@ -84,6 +85,7 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
     out = options.out or _study_folder()
     given = {
         "board": options.board,
+        "rules": options.rules and load_rules(options.rules),
         "quick": options.quick or None,
     }
     given = {name: value for name, value in given.items() if value is not None} | numbers_given(
@@ -95,7 +97,7 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
                 f"a redraw uses the stored study, so it takes no --{next(iter(given)).replace('_', '-')}"
             )
         print(f"Wrote {report.redraw_report(out, options.figure)}")
-    elif "board" in given and options.out is None:
-        raise ValueError("--board needs --out, so that the report on the reference board is kept")
+    elif options.out is None and (own := [name for name in ("board", "rules") if name in given]):
+        raise ValueError(f"--{own[0]} needs --out, so that the report on the standard games is kept")
     else:
         print(f"Wrote {report.write_report(out, **given)}")

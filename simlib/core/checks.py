@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 MAX_SEED = 2**63 - 1
 MAX_GAMES = 2**31 - 1
+ORDINALS = ("first", "second", "third", "fourth")  # What people call seats 0 to 3.
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80

@@ -3,15 +3,31 @@
 import pandas as pd
 
 from simlib.core.checks import one_of
-from simlib.experiments import card, crocodile_hop, family, redesigns, summ_herum  # noqa: F401  They register.
+
+# Their experiments register themselves.
+from simlib.experiments import card, crocodile_hop, family, least_change, redesigns, summ_herum, variant  # noqa: F401
 from simlib.experiments.plan import EXPERIMENTS, Plan
 from simlib.study.cached import cached_table
+
+
+def needed(plan: Plan) -> list[str]:
+    """The experiments behind this plan's report."""
+    return [
+        name
+        for name, each in EXPERIMENTS.items()
+        if each.in_report and ("rules" in each.uses) == bool(plan.rules)
+    ]
 
 
 def run(name: str, plan: Plan) -> pd.DataFrame:
     """An experiment's table, from the cache if it is there. `Skipped` says why it cannot run."""
     experiment = one_of("experiment", name, EXPERIMENTS)
+    if "rules" in experiment.uses and not plan.rules:
+        raise ValueError(f"the experiment {name} is for a study with rules of your own")
     if experiment.stored and not plan.solve:
         return experiment.stored(plan)
-    board = [plan.board.to_dict(), plan.slip] if experiment.uses_board else None
-    return cached_table([name, plan.scale, plan.seed, board], lambda: experiment.run(plan).round(6))
+    if (
+        "rules" in experiment.uses and plan.rules and plan.rules.house
+    ):  # Nothing says whether its code has changed.
+        return experiment.run(plan).round(6)
+    return cached_table([name, *plan.key(*experiment.uses)], lambda: experiment.run(plan).round(6))

@@ -27,7 +27,7 @@ from simlib.study.summary import Row, row, tidy
 _EXAMPLE_TURNS = 3  # Left in an example. A reader can check so few.
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_card(plan: Plan) -> pd.DataFrame:
     """`coached` minus `careful`, and then minus itself without each `rule`, from 1."""
     others: list[StrategyLike] = ["careful", *map(coached_without, range(len(CARD)))]
@@ -62,7 +62,7 @@ def _choices(games: pd.DataFrame, strategy: StrategyLike, turns: int) -> Iterato
             step(1)
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_mistakes(plan: Plan) -> pd.DataFrame:
     """The exact chance of a win that a game's moves give away: in each late `turn`, and by the `rule` broken.
 
@@ -70,7 +70,7 @@ def hop_mistakes(plan: Plan) -> pd.DataFrame:
     """
     tables = []
     for name in ("careful", "coached"):
-        games = plan.play(Rules(), name, GAMES // 20)
+        games = plan.play(Rules(), name, GAMES // 40)
         costs = pd.DataFrame(
             (game, position.turn, broken[made] + 1, chances.max() - chances[made])
             for game, position, made, chances, broken in _choices(games, name, SEARCHED_TURNS)
@@ -88,7 +88,7 @@ def _is_plain_hop(position: Position, index: int) -> bool:
     return position.moves[index].landing not in (None, *position.frogs)
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_card_examples(plan: Plan) -> pd.DataFrame:
     """For each `rule`, the late position in which a player who forgot it lost most, with all four frogs."""
     tables = []

@@ -26,38 +26,38 @@ def _ladder(plan: Plan, names: tuple[str, ...] = LADDER) -> dict[str, pd.DataFra
     return {name: plan.play(Rules(), name, GAMES) for name in names}
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_scores(plan: Plan) -> pd.DataFrame:
     return study.score_shares(_ladder(plan))
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_verdicts(plan: Plan) -> pd.DataFrame:
     return study.verdict_shares(_ladder(plan))
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_measures(plan: Plan) -> pd.DataFrame:
     return tallies.measured(_ladder(plan))
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_skill(plan: Plan) -> pd.DataFrame:
     """Each rung of the ladder, minus the one below."""
     return stacked(tallies.effects(_ladder(plan, pair)).assign(over=pair[0]) for pair in pairwise(LADDER))
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_fates(plan: Plan) -> pd.DataFrame:
     return study.frog_fates(_ladder(plan, PLAYERS))
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_losses(plan: Plan) -> pd.DataFrame:
     return study.losses_by_turn(_ladder(plan, PLAYERS))
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_loss_shares(plan: Plan) -> pd.DataFrame:
     """Of all frogs lost, the share that go late, and the share that go in the water."""
 
@@ -70,7 +70,7 @@ def hop_loss_shares(plan: Plan) -> pd.DataFrame:
     return tallies.tally(_ladder(plan, PLAYERS), rows)
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_handover(plan: Plan) -> pd.DataFrame:
     """`expert` plays only the first turns or only the last, and `greedy` the rest."""
     tables = []
@@ -84,7 +84,7 @@ def hop_handover(plan: Plan) -> pd.DataFrame:
     return stacked(tables)
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_piles(plan: Plan) -> pd.DataFrame:
     """A habit with the piles, minus having none."""
     return stacked(
@@ -105,12 +105,12 @@ def _thrill_games(strategy: str) -> int:
     return GAMES // 20 if strategy == "clairvoyant" else GAMES
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_thrill(plan: Plan) -> pd.DataFrame:
     return stacked(_effect(plan, name, _thrill_games(name), thrill_seeker=True) for name in LADDER)
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_variants(plan: Plan) -> pd.DataFrame:
     """Each strategy's results in each `variant`, to set beside best play's."""
     tables = []
@@ -121,7 +121,7 @@ def hop_variants(plan: Plan) -> pd.DataFrame:
     return stacked(tables).query("measure in ('win', 'perfect')").reset_index(drop=True)
 
 
-@experiment(uses_board=False)
+@experiment()
 def hop_rules(plan: Plan) -> pd.DataFrame:
     changes = [*((name, not on) for name, on in flags_of(Rules).items()), ("pile_size", 8), ("pile_size", 7)]
     return stacked(

@@ -9,12 +9,17 @@ import pandas as pd
 
 from simlib import summ_herum as summ
 from simlib.batch.simulate import simulate, trace
-from simlib.core.rules import BaseRules, Value
+from simlib.core.rules import BaseRules, Json, Value
 from simlib.core.strategy import StrategyLike
 from simlib.summ_herum.players.slips import SLIP
 from simlib.summ_herum.rules import NoPinkSymbol
 
 FEWEST_GAMES = 48
+SECONDS_A_TURN, PATIENCE = (
+    10,
+    15,
+)  # Both are assumptions. The second is the minutes that a young child will give.
+_TYPED_SHARE = 0.04  # Of the games, under a typed rule, which plays slowly.
 # A board whose games are longer gets fewer of them, so that any board takes about as long.
 _USUAL_TURNS = 200
 
@@ -30,6 +35,13 @@ class Plan:
     seed: int
     solve: bool
     slip: float = SLIP
+    seconds_a_turn: float = SECONDS_A_TURN
+    rules: BaseRules | None = None  # A designer's own variant.
+
+    def key(self, *parts: str) -> list[Json]:
+        """For the cache."""
+        values = [getattr(self, part) for part in ("scale", "seed", *parts)]
+        return [value.to_dict() if isinstance(value, summ.Board | BaseRules) else value for value in values]
 
     def player(self, strategy: StrategyLike) -> StrategyLike:
         return summ.child(self.slip) if strategy == "child" else strategy
@@ -41,12 +53,19 @@ class Plan:
         except NoPinkSymbol as error:
             raise Skipped("the board has no pink symbol for the tongue to start on") from error
 
+    @property
+    def _longest_board(self) -> summ.Board:
+        boards = [self.board, *([self.rules.board] if isinstance(self.rules, summ.Rules) else [])]
+        return min(boards, key=lambda board: _share_of_games(board, self.seed))
+
     def games(self, full: int, rules: BaseRules | None) -> int:
-        share = _share_of_games(self.board, self.seed) if isinstance(rules, summ.Rules) else 1
+        share = _share_of_games(self._longest_board, self.seed) if isinstance(rules, summ.Rules) else 1.0
+        share *= _TYPED_SHARE if self.rules and self.rules.house else 1
         return max(int(float(f"{full * self.scale * share:.1e}")), FEWEST_GAMES)
 
     def play(self, rules: BaseRules, strategy: StrategyLike, full: int) -> pd.DataFrame:
-        return _played(rules, self.player(strategy), self.games(full, rules), self.seed)
+        play = _played.__wrapped__ if rules.house else _played  # A typed rule may have been edited.
+        return play(rules, self.player(strategy), self.games(full, rules), self.seed)
 
     def trace(self, rules: BaseRules, strategy: str, full: int) -> pd.DataFrame:
         return trace(rules, self.player(strategy), games=self.games(full, rules), seed=self.seed)
@@ -71,18 +90,21 @@ Run = Callable[[Plan], pd.DataFrame]
 
 class Experiment(NamedTuple):
     run: Run
-    uses_board: bool  # If not, one cached table serves the studies of every board.
+    uses: tuple[
+        str, ...
+    ]  # Of the plan, beside its scale and seed. Studies that agree in those share a table.
     stored: Run | None  # Takes the place of `run` in a study that solves nothing.
+    in_report: bool
 
 
 EXPERIMENTS: dict[str, Experiment] = {}
 
 
-def experiment(*, uses_board: bool = True, stored: Run | None = None) -> Callable[[Run], Run]:
-    """The function's name is the experiment's, and its table's."""
+def experiment(*uses: str, stored: Run | None = None, in_report: bool = True) -> Callable[[Run], Run]:
+    """The function's name is the experiment's, and its table's. One that `uses` "rules" is for a variant."""
 
     def add(run: Run) -> Run:
-        EXPERIMENTS[run.__name__] = Experiment(run, uses_board, stored)
+        EXPERIMENTS[run.__name__] = Experiment(run, uses, stored, in_report)
         return run
 
     return add

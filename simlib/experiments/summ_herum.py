@@ -18,10 +18,12 @@ from simlib.core.intervals import UNKNOWN, Estimate, mean, wilson
 from simlib.core.machine import TooLarge
 from simlib.core.rules import Value
 from simlib.core.shortcuts import Unsolvable
+from simlib.core.strategy import StrategyLike
 from simlib.design.changes import described, redesigned
 from simlib.experiments.plan import Plan, Skipped, experiment, stacked
 from simlib.games import SUMM_HERUM
 from simlib.study import tallies, traces
+from simlib.study.phrases import ORDINARY_DIE
 from simlib.study.summary import Row, paired_share, row, tidy
 from simlib.study.tournament import play_arrangements, winners_of
 from simlib.summ_herum import Rules, solve
@@ -41,6 +43,26 @@ def share(happened: NDArray[np.bool_]) -> Estimate:
     return wilson(int(np.sum(happened)), len(happened)) if len(happened) else UNKNOWN
 
 
+def edge(won: NDArray[np.bool_], players: int) -> Estimate:
+    """A share of wins, less a fair one."""
+    return Estimate(*np.subtract(share(won), 1 / players))
+
+
+def rotated_winners(plan: Plan, rules: Rules, strategy: StrategyLike, full: int) -> pd.DataFrame:
+    """The winning `seat` and `colour` of each game that was won, with every order of the colours played.
+
+    So the effect of the seat can be told from that of the colour.
+    """
+    orders = [replace(rules, colours=order) for order in permutations(rules.seat_colours)]
+    batches = [Batch.of(order, plan.player(strategy), plan.seed) for order in orders]
+    seats = [
+        games.winner.dropna().to_numpy(int)
+        for _, games in play_arrangements(batches, plan.games(full, rules))
+    ]
+    colours = [np.take(order.seat_colours, won) for order, won in zip(orders, seats, strict=True)]
+    return pd.DataFrame({"seat": np.concatenate(seats), "colour": np.concatenate(colours)})
+
+
 def starter_wins(games: pd.DataFrame) -> NDArray[np.bool_]:
     """For each finished game."""
     return games.winner.dropna().to_numpy(int) == 0
@@ -48,7 +70,7 @@ def starter_wins(games: pd.DataFrame) -> NDArray[np.bool_]:
 
 def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> NDArray[np.bool_]:
     """For each game, whether one `hero` beats a table of the `rest`. The hero takes each seat in turn."""
-    hero = find_strategy(SUMM_HERUM, plan.player(hero)).name
+    hero, rest = (find_strategy(SUMM_HERUM, plan.player(each)).name for each in (hero, rest))
     tables = [
         [hero if seat == own else rest for seat in range(rules.players)] for own in range(rules.players)
     ]
@@ -58,7 +80,7 @@ def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> N
     return np.concatenate([winners_of(*each) == hero for each in played])
 
 
-def _table(plan: Plan, rules: Rules, seats: Strategies, games: int, *rows: Row) -> pd.DataFrame:
+def table_for(plan: Plan, rules: Rules, seats: Strategies, games: int, *rows: Row) -> pd.DataFrame:
     return tidy(rows, Batch.of(rules, seats, plan.seed).setup(games))
 
 
@@ -69,17 +91,17 @@ def _traced(
     return tidy([{"series": name} | found for found in rows_of(turns)], turns.attrs)
 
 
-@experiment()
+@experiment("board", "slip")
 def race_captures(plan: Plan) -> pd.DataFrame:
     return study.capture_counts(_ladder(plan))
 
 
-@experiment()
+@experiment("board", "slip")
 def race_measures(plan: Plan) -> pd.DataFrame:
     return stacked(tallies.measured(_ladder(plan, players=n)).assign(players=n) for n in (2, 3, 4))
 
 
-@experiment()
+@experiment("board", "slip")
 def race_victims(plan: Plan) -> pd.DataFrame:
     """Bees that each seat loses, and what the first seat loses more than the last."""
 
@@ -91,47 +113,30 @@ def race_victims(plan: Plan) -> pd.DataFrame:
     return tallies.tally(_ladder(plan), rows)
 
 
-@experiment()
+@experiment("board", "slip")
 def race_squares(plan: Plan) -> pd.DataFrame:
     return stacked(_traced(plan, plan.race(), name, traces.capture_squares) for name in PLAIN)
 
 
-@experiment()
+@experiment("board", "slip")
 def race_fairness(plan: Plan) -> pd.DataFrame:
-    """Shares of finished games, less a fair one.
-
-    Every order of the colours is played, so that the effect of the seat can be told from that of the colour.
-    """
+    """Shares of finished games, less a fair one: as usually seated, and by seat or colour alone."""
     tables = []
     for players in (2, 3, 4):
         rules = plan.race(players=players)
-        orders = [replace(rules, colours=order) for order in permutations(rules.seat_colours)]
         for name in PLAIN:
-            usual = plan.play(rules, name, 2 * GAMES).winner.dropna().to_numpy(int)
-            played = list(
-                play_arrangements(
-                    [Batch.of(order, name, plan.seed) for order in orders], plan.games(2 * GAMES, rules)
-                )
-            )
-            seats = [games.winner.dropna().to_numpy(int) for _, games in played]
-            colours = [np.take(order.seat_colours, won) for order, won in zip(orders, seats, strict=True)]
+            usual = plan.play(rules, name, GAMES).winner.dropna().to_numpy(int)
+            rotated = rotated_winners(plan, rules, name, GAMES)
             rows = [
-                row(
-                    Estimate(*np.subtract(share(won), 1 / players)),
-                    series=name,
-                    players=players,
-                    seat=seat,
-                    colour=colour,
-                    measure=cause,
-                )
+                row(edge(won, players), series=name, players=players, seat=seat, colour=colour, measure=cause)
                 for seat, colour in enumerate(rules.seat_colours)
                 for cause, won in (
                     ("both", usual == seat),
-                    ("order", np.concatenate(seats) == seat),
-                    ("colour", np.concatenate(colours) == colour),
+                    ("order", rotated.seat == seat),
+                    ("colour", rotated.colour == colour),
                 )
             ]
-            tables.append(_table(plan, rules, name, plan.games(2 * GAMES, rules), *rows))
+            tables.append(table_for(plan, rules, name, plan.games(GAMES, rules), *rows))
     return stacked(tables)
 
 
@@ -146,7 +151,7 @@ def _starter(plan: Plan, variant: str, strategy: str, full: int = GAMES) -> pd.D
     )
 
 
-@experiment()
+@experiment("board", "slip")
 def race_starter(plan: Plan) -> pd.DataFrame:
     return stacked(_starter(plan, variant, name) for variant in _variants(plan) for name in LADDER)
 
@@ -161,7 +166,7 @@ def _stored_exact(plan: Plan) -> pd.DataFrame:
     return table
 
 
-@experiment(stored=_stored_exact)
+@experiment("board", stored=_stored_exact)
 def race_exact(plan: Plan) -> pd.DataFrame:
     """The solved chance of the first of two players, and `optimal` sampled beside it."""
     tables = []
@@ -175,16 +180,16 @@ def race_exact(plan: Plan) -> pd.DataFrame:
         except (Unsolvable, TooLarge) as error:
             raise Skipped(str(error)) from error
         exact = row(Estimate(value, value, value), series="exact", variant=variant, measure="starter")
-        tables += [_starter(plan, variant, "optimal", 2 * GAMES), _table(plan, rules, "optimal", 0, exact)]
+        tables += [_starter(plan, variant, "optimal", 2 * GAMES), table_for(plan, rules, "optimal", 0, exact)]
     return stacked(tables)
 
 
-@experiment()
+@experiment("board", "slip")
 def race_lengths(plan: Plan) -> pd.DataFrame:
     return study.lengths(_ladder(plan))
 
 
-@experiment()
+@experiment("board", "slip")
 def race_child(plan: Plan) -> pd.DataFrame:
     """How often a child wins, against adults who play each strategy."""
     tables = []
@@ -194,12 +199,12 @@ def race_child(plan: Plan) -> pd.DataFrame:
             won = wins_against(plan, rules, "child", adult, GAMES)
             found = row(share(won), series=adult, players=players, measure="child_wins")
             tables.append(
-                _table(plan, rules, [plan.player("child"), *[adult] * (players - 1)], len(won), found)
+                table_for(plan, rules, [plan.player("child"), *[adult] * (players - 1)], len(won), found)
             )
     return stacked(tables)
 
 
-@experiment()
+@experiment("board", "slip")
 def race_drama(plan: Plan) -> pd.DataFrame:
     return stacked(
         _traced(plan, plan.race(players=players), name, traces.lead_changes).assign(players=players)
@@ -208,7 +213,7 @@ def race_drama(plan: Plan) -> pd.DataFrame:
     )
 
 
-@experiment()
+@experiment("board", "slip")
 def race_experienced(plan: Plan) -> pd.DataFrame:
     """The variant minus the standard game. `skill` is a strategy's wins against three runners."""
     tables, variant = [], plan.race(experienced=True)
@@ -220,20 +225,27 @@ def race_experienced(plan: Plan) -> pd.DataFrame:
             )
             sides = {"first": before.mean(), "second": after.mean(), "paired": True}
             found = row(paired_share(after.astype(int) - before), series=name, measure="skill", **sides)
-            tables.append(_table(plan, variant, [name, *["runner"] * 3], len(after), found))
+            tables.append(table_for(plan, variant, [name, *["runner"] * 3], len(after), found))
     return stacked(tables)
 
 
-@experiment()
+@experiment("board", "slip")
 def race_rules(plan: Plan) -> pd.DataFrame:
-    changes = [{"experienced": True}, {"pockets": not plan.board.pockets}]
-    options = {"players": (2, 3), "bees": (1, 3), "drops": (1, 2, 4)}
-    changes += [{name: value} for name, values in options.items() for value in values]  # type: ignore[dict-item]
+    changes: list[dict[str, Value]] = [
+        {"experienced": True},
+        {"pips": ORDINARY_DIE},
+        {"pockets": not plan.board.pockets},
+        *({"bees": bees} for bees in (1, 3)),
+        *({"drops": drops} for drops in (1, 2, 4)),
+        {"captured_to": "hideout"},
+        {"one_way": True},
+        {"catch_up": 2},
+    ]
     return stacked(
         tallies.effects(
             {
-                "standard": plan.play(plan.race(), name, GAMES),
-                name: plan.play(redesigned(plan.race(), **change), name, GAMES),
+                "standard": plan.play(plan.race(), name, GAMES // 5),
+                name: plan.play(redesigned(plan.race(), **change), name, GAMES // 5),
             }
         ).assign(change=described(change))
         for change in changes

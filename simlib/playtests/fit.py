@@ -19,7 +19,7 @@ from simlib.playtests.check import FALSE_ALARMS
 from simlib.playtests.model import Floats, if_played_on, simulated
 from simlib.playtests.notes import for_players, usable
 from simlib.study.summary import annotated
-from simlib.summ_herum.family import family
+from simlib.summ_herum.family import plausible_boards
 
 _TRIED = np.linspace(0, 1, 11)  # The rates of slips that are played. Those between are interpolated.
 _FINE = np.linspace(0, 1, 501)
@@ -130,8 +130,8 @@ def _slip(misses: _Misses) -> Estimate:
 
 
 def _boards(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> Iterator[tuple[str, bool]]:
-    with progress("Trying other boards", len(family()), "boards") as step:
-        for board in family():
+    with progress("Trying other boards", len(plausible_boards()), "boards") as step:
+        for board in plausible_boards():
             _, sums, covariances = _misses(notes, replace(rules, board=board, tongue_start=None), games, seed)
             distances = np.einsum("si,sij,sj->s", sums, np.linalg.pinv(covariances), sums)
             signs = np.count_nonzero(covariances[0].diagonal())

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from simlib.batch.chunks import Strategies
 from simlib.batch.simulate import simulate
+from simlib.core.checks import ORDINALS
 from simlib.core.game import game_of
 from simlib.core.rules import BaseRules
-from simlib.summ_herum.measures import ORDINALS
 
 Floats = NDArray[np.float64]
 

@@ -30,13 +30,13 @@
 #let render(items) = for item in items {
   if item.kind == "heading" { heading(level: item.level, words(item.words)) }
   else if item.kind == "paragraph" { par(words(item.words)) }
+  else if item.kind == "caption" { block(sticky: true, par(words(item.words))) }
   else if item.kind == "marked" {
     block(stroke: (left: 2.5pt), outset: (left: 6pt, y: 2pt), spacing: 1em, par(words(item.words)))
   }
   else if item.kind == "list" { (if item.numbered { enum } else { list })(tight: false, ..item.items.map(words)) }
-  else if item.kind == "table" { text(size: 0.92em, grid-of(item)) }
+  else if item.kind == "table" { text(size: if item.widths.len() > 4 { 0.74em } else { 0.92em }, grid-of(item)) }
   else if item.kind == "picture" { align(center, block(picture(item), breakable: false)) }
-  else if item.kind == "contents" { outline(title: none, depth: 2) }
   else if item.kind == "break" { pagebreak(weak: true) }
   else if item.kind == "page" {
     // In the largest type that fits. What no type can fit runs on to another page.
@@ -62,4 +62,6 @@
 )
 #show heading: set block(above: 1.3em, below: 0.75em)
 #show heading.where(level: 1): set text(size: 1.2em)
+#show heading.where(level: 3): set text(size: 1.1em, weight: "regular", fill: rgb("#1d6683"))
+#show heading.where(level: 3): set block(above: 1.8em)
 #render(data.blocks)

@@ -1,88 +1,148 @@
 """Which of Summ herum's findings survive a change of board."""
 
-from collections import Counter
+from statistics import NormalDist
+from typing import NamedTuple
+
+import pandas as pd
 
 from simlib.charts.boards import family
-from simlib.experiments.family import CLAIMS, DEFINITION
+from simlib.charts.marks import Scale
+from simlib.core.intervals import Z
+from simlib.experiments.plan import PATIENCE
 from simlib.games import SUMM_HERUM
-from simlib.report.sections import sections_on
-from simlib.report.tables import Found, Tables, grid, is_undefined, side
-from simlib.study.wording import worded
+from simlib.report.sections import APPENDIX, RACE, Answer, sections_on
+from simlib.report.tables import NoAnswer, Tables, side, sound_rows
+from simlib.report.words import about, by_kind, cell, grid, percent, sentence, source, span
 
-section = sections_on(SUMM_HERUM)
+section = sections_on(SUMM_HERUM, RACE)
 
-_VERDICTS = {1: "holds", -1: "reversed", 0: "inside the noise"}
-_HOLDS, _NOISY, _FRAGILE, _UNSHOWN = _KINDS = (
-    "Holds throughout",
-    "Never reversed, but often inside the noise",
-    "Does not survive",
-    "Not shown",
+DEFINITION = (
+    "The plausible boards have rings of 20, 24 or 28 squares. They have 12 symbols for the tongue or 6, and a"
+    " hideout on every second or third square, on the track or beside it. Two of them, reference and hungry,"
+    " are our reconstructions, and those also appear with a sleepier frog and with lower rolls."
+)
+HOLDS, NEVER_REVERSED, VARIES, FALSE, UNSHOWN = VERDICTS = (
+    "Holds on every board",
+    "Holds on some boards, and is reversed on none",
+    "Depends on the board or the players",
+    "Is reversed on some boards, and holds on none",
+    "Is too slight to see on any board",
 )
 
 
-def _vote(row: Found) -> int:
-    return CLAIMS[row.claim].side * side(row, CLAIMS[row.claim].line)
+class Claim(NamedTuple):
+    """That a measure lies above `line`, or below it if `side` is -1."""
+
+    words: str
+    label: str
+    line: float
+    side: int = 1
+    percent: bool = True
 
 
-def votes(t: Tables, key: str) -> Counter[int]:
-    return Counter(map(_vote, t("race_family", claim=key, in_family=True).itertuples()))
+CLAIMS = {
+    "child_turns": Claim(
+        f"four children usually need over {PATIENCE} minutes",
+        "Minutes for four children",
+        PATIENCE,
+        percent=False,
+    ),
+    "capture_rate": Claim("most rolls that wake the frog capture a bee", "Waking rolls that capture", 1 / 2),
+    "gates": Claim(
+        "the squares outside the hives see more captures than other open ones",
+        "Extra captures outside a hive",
+        0,
+    ),
+    "skill": Claim(
+        "a careful player among three racers wins more than a fair share",
+        "Wins of a careful player among racers",
+        1 / 4,
+    ),
+    "child": Claim(
+        "a child usually loses to a careful adult", "Wins of a child against a careful adult", 1 / 2, -1
+    ),
+    "comebacks": Claim(
+        "the halfway leader of four wins more than a fair share", "Wins of the halfway leader of four", 1 / 4
+    ),
+    "first_of_2": Claim("starting helps with two players", "Wins of the first of two", 1 / 2),
+    "first_of_3": Claim("starting helps with three players", "Wins of the first of three", 1 / 3),
+    "first_of_4": Claim("starting helps with four players", "Wins of the first of four", 1 / 4),
+    "orange_of_3": Claim("orange has an edge with three players", "Wins of orange among three", 1 / 3),
+    "shorter": Claim("the experienced variant is shorter", "Experienced variant: change in turns", 0, -1),
+    "safer": Claim(
+        "the experienced variant has fewer captures", "Experienced variant: change in captures", 0, -1
+    ),
+}
 
 
-def _kind(found: Counter[int]) -> str:
-    if found[1] <= 0.1 * found.total():  # So few boards that the luck of so many intervals could explain it.
-        return _UNSHOWN
-    if found[-1]:
-        return _FRAGILE
-    return _NOISY if found[0] else _HOLDS
+def cases(t: Tables, key: str, in_family: bool = True) -> pd.DataFrame:
+    """A row for each board and kind of player, lowest first, in the units of the claim."""
+    rows = sound_rows(t("race_family", claim=key))
+    rows = rows[rows.in_family | (rows.studied & (not in_family))]
+    if key == "child":
+        rows = rows.query("series == 'careful'")
+    elif key == "comebacks":
+        rows = rows.assign(value=1 - rows.value, low=1 - rows.high, high=1 - rows.low)
+    elif key == "child_turns":
+        rows = rows.assign(**{part: t.minutes(rows[part]) for part in ("value", "low", "high")})
+    return rows.sort_values("value", kind="stable")
 
 
-def fragile(t: Tables) -> list[str]:
-    """The claims that some board of the family bears out and another reverses."""
-    return [key for key in CLAIMS if _kind(votes(t, key)) == _FRAGILE]
+def verdict(t: Tables, key: str) -> str:
+    """Each interval is widened so that chance reverses no case at all in nineteen studies of twenty."""
+    stretch = NormalDist().inv_cdf(1 - 0.025 / len(t("race_family", in_family=True))) / Z
+    votes = {CLAIMS[key].side * side(row, CLAIMS[key].line, stretch) for row in cases(t, key).itertuples()}
+    if -1 in votes:
+        return VARIES if 1 in votes else FALSE
+    return HOLDS if votes == {1} else NEVER_REVERSED if 1 in votes else UNSHOWN
 
 
-def span(t: Tables, key: str, **where: object) -> str:
-    rows = (
-        t("race_family", claim=key, in_family=True, **where)
-        .sort_values("value", kind="stable")
-        .dropna(subset="value")
+def spread(t: Tables, key: str) -> str:
+    """Over the family, for prose."""
+    if (rows := cases(t, key)).empty:
+        raise NoAnswer("This is missing, since the stored study did not measure it on other boards.")
+    return span(*map(percent if CLAIMS[key].percent else about, (rows.value.min(), rows.value.max())))
+
+
+def _measured(t: Tables) -> list[str]:
+    return [key for key in CLAIMS if len(cases(t, key))]
+
+
+@section("Does each finding hold on other plausible boards?")
+def race_family(t: Tables) -> Answer:
+    verdicts, boards = (
+        {key: verdict(t, key) for key in _measured(t)},
+        t("race_family", in_family=True).board.nunique(),
     )
-    return " to ".join(worded(rows.iloc[end], CLAIMS[key].percent) for end in (0, -1))
-
-
-def _counted(found: Counter[int]) -> str:
-    return ", ".join(f"{word} {found[way]}" for way, word in _VERDICTS.items() if found[way])
-
-
-@section("Does each finding hold on other plausible boards?", lambda t: family(t("race_family"), CLAIMS))
-def race_family(t: Tables) -> str:
-    rows = []
-    kinds: dict[str, list[str]] = {name: [] for name in _KINDS}
-    for key, claim in CLAIMS.items():
-        found = votes(t, key)
-        here = {
-            row.series: "no answer" if is_undefined(row) else _VERDICTS[_vote(row)]
-            for row in t("race_family", claim=key, studied=True).itertuples()
-        }
-        agreed = set(here.values())
-        verdict = (
-            agreed.pop()
-            if len(agreed) == 1
-            else ", ".join(f"{word} for `{name}`" for name, word in here.items())
-        )
-        kinds[_kind(found)].append(claim.words[0].lower() + claim.words[1:])
-        rows.append(
-            [
-                claim.words,
-                verdict,
-                _counted(found),
-                f"{claim.label}: {span(t, key)}",
-            ]
-        )
-    verdicts = "\n".join(f"- **{kind}:** {'; '.join(claims)}." for kind, claims in kinds.items() if claims)
-    table = grid(["Finding", "On this board", "In the family", "Range"], rows)
-    how = (
-        "Each board counts twice, played by `runner` and by `careful`, except where `careful` meets "
-        "`runner`s."
+    lines = [
+        f"- **{each}:** {'; '.join(CLAIMS[key].words for key in verdicts if verdicts[key] == each)}."
+        for each in VERDICTS
+        if each in verdicts.values()
+    ]
+    scales = {key: Scale(CLAIMS[key].label, CLAIMS[key].percent, CLAIMS[key].line) for key in verdicts}
+    drawn = by_kind(pd.concat([cases(t, key, in_family=False) for key in verdicts], ignore_index=True))
+    holding, varying = (list(verdicts.values()).count(each) for each in (HOLDS, VARIES))
+    return Answer(
+        f"Of {len(verdicts)} findings, {holding} clearly hold on all {boards} plausible boards, and {varying}"
+        " can go either way",
+        f"{DEFINITION} So many cases are tried that chance alone would reverse some, and we allow for that. A"
+        " study with fewer games leaves more of them open.\n\n" + "\n".join(lines),
+        lambda title: family(drawn, title, scales),
     )
-    return f"{DEFINITION}\n\n{verdicts}\n\n{how}\n\n{table}"
+
+
+@section("Summ herum's findings on the plausible boards", APPENDIX, figure=False)
+def race_family_table(t: Tables) -> Answer:
+    rows = [
+        [
+            sentence(CLAIMS[key].words),
+            CLAIMS[key].label,
+            *(cell(cases(t, key).iloc[end], CLAIMS[key].percent) for end in (0, -1)),
+            verdict(t, key),
+        ]
+        for key in _measured(t)
+    ]
+    return Answer(
+        "",
+        f"{grid(['Finding', 'Measure', 'Lowest', 'Highest', 'Verdict'], rows)}\n\n{source(t('race_family'))}",
+    )

@@ -1,178 +1,169 @@
-"""The report's first screen: findings, and what to change."""
+"""The report's first page: what the games are, what we found, and what to change."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
-from simlib.experiments.family import CLAIMS
-from simlib.experiments.searches import LEVELS
-from simlib.report.best_play import best_range
-from simlib.report.crocodile_hop import late_skill
-from simlib.report.family import fragile, span
-from simlib.report.summ_herum import of_four
-from simlib.report.tables import (
-    MOST_UNFINISHED,
-    NoAnswer,
-    Tables,
-    by_side,
-    change,
-    listing,
-    number,
-    points,
-    share,
-    side,
-)
+from simlib.experiments.plan import PATIENCE
+from simlib.report import family, least_change
+from simlib.report.best_play import best_play
+from simlib.report.redesigns import levels
+from simlib.report.sections import Write, sections_of
+from simlib.report.summ_herum import length_in_words, of_four
+from simlib.report.tables import MOST_UNFINISHED, NoAnswer, Tables, by_side, side
+from simlib.report.words import listing, percent, plain
 from simlib.study.bounds import VARIANTS
+from simlib.study.phrases import counted
 
-PATIENCE = 15  # Minutes that we assume a young child will give a game.
+GAMES = {
+    "crocodile_hop": (
+        "**Crocodile Hop** is a solitaire by Tim Schutz. Four frogs, worth 10 points together, hop between"
+        " lily pads while a crocodile eats one pad a turn. Keeping 9 points is a win, and all 10 a perfect"
+        " game."
+    ),
+    "summ_herum": (
+        "**Summ herum** is a dice race for two to four children, published by HABA. Bees fly round a ring to"
+        " fetch three drops of honey, and a frog's tongue sends them home. Its rulebook shows neither the"
+        " board nor the dice, so **our board is a reconstruction**."
+    ),
+}
 
 
 def _skill(t: Tables) -> str:
-    wins = [
-        f"`{name}` {share(t.at('hop_measures', name, 'win'))}" for name in ("greedy", "careful", "expert")
-    ]
+    beginner, careful, expert = (
+        percent(t.at("hop_measures", name, "win")) for name in ("greedy", "careful", "expert")
+    )
     verdict = by_side(
         t.at("hop_skill", "careful", "win"),
         "rewards skill",
         "punishes thought",
         "shows no clear reward for skill",
     )
-    return f"**Crocodile Hop {verdict}.** Wins: {listing(wins)}. {late_skill(t)[0]}."
-
-
-def _luck(t: Tables) -> str:
-    standard, thrill = (best_range(t, variant) for variant in VARIANTS)
     return (
-        f"**Even best play needs luck.** It saves all four frogs in {standard} of games, and in {thrill} of "
-        "thrill seeker's."
+        f"**Crocodile Hop {verdict}.** A beginner wins {beginner} of games, a careful player {careful} and an"
+        f" expert {expert}."
     )
 
 
-def _thrill(t: Tables) -> str:
-    found = t.at("hop_thrill", "careful", "win")
-    verdict = by_side(found, "easier", "harder", "not clearly harder")
-    return f"**Thrill seeker is {verdict}.** It changes `careful`'s wins by {points(found)}."
+def _luck(t: Tables) -> str:
+    standard, thrill = (percent(best_play(t, variant)) for variant in VARIANTS)
+    return (
+        f"**Even best play needs luck.** It saves all four frogs in {standard} of games, and in {thrill} of"
+        " the rulebook's thrill seeker variant."
+    )
 
 
 def _unfinished(t: Tables) -> str:
-    if not t.unfinished:
-        raise NoAnswer("Every game ended.")
-    worst = max(t("race_measures", measure="unfinished").itertuples(), key=lambda row: row.value)
-    left_out = " So nothing is said here of who wins." if t.unfinished > MOST_UNFINISHED else ""
+    if t.unfinished <= MOST_UNFINISHED:
+        raise NoAnswer("Nearly every game ended.")
     return (
-        f"**Summ herum does not always end on this board.** Among {worst.players} `{worst.series}` players, "
-        f"{share(worst)} of games reached the turn limit, and count as that many turns.{left_out}"
+        f"**Summ herum does not always end on this board.** Up to {percent(t.unfinished)} of games reached"
+        " the turn limit, so most questions about it have no answer here."
     )
 
 
 def _length(t: Tables) -> str:
-    usual, long = (of_four(t, "child", name) for name in ("median_turns", "long_turns"))
-    limit = 60 * PATIENCE / t.seconds_a_turn
-    verdict = by_side(usual, "runs past", "fits in", "takes about", limit)
+    here, everywhere = (
+        t.row("race_measures", "child", "median_turns", players=4),
+        family.spread(t, "child_turns"),
+    )
+    is_long_here = t.minutes(here.low) > PATIENCE
+    is_long = is_long_here and family.verdict(t, "child_turns") in (family.HOLDS, family.NEVER_REVERSED)
+    finding = (
+        "Summ herum is too long for four small children"
+        if is_long
+        else "Summ herum's length depends on its board"
+    )
     return (
-        f"**Summ herum for four children {verdict} {PATIENCE} minutes.** At {t.seconds_a_turn:g} seconds a "
-        f"turn the median is {t.minutes(usual)} minutes, and one game in twenty passes {t.minutes(long)}."
+        f"**{finding}.** Four children typically need {length_in_words(t, here)} minutes on our board, and"
+        f" {everywhere} on the plausible ones. We assume that they will give it {PATIENCE}."
     )
 
 
 def _frog(t: Tables) -> str:
-    rate = of_four(t, "runner", "capture_rate")
-    verdict = by_side(rate, "most", "under half", "about half", 0.5)
     return (
-        f"**The frog captures on {verdict} of his waking rolls:** {share(rate)}, or "
-        f"{number(of_four(t, 'runner', 'captures'))} bees a game, among four `runner`s."
+        "**How hungry the frog is depends on the board.** Among four racers he captures on"
+        f" {percent(of_four(t, 'runner', 'capture_rate'))} of the rolls that wake him on ours. Over the"
+        f" plausible boards it is {family.spread(t, 'capture_rate')}."
     )
 
 
-def _fairness(t: Tables) -> str:
+def _care(t: Tables) -> str:
     t.check_games_end()
-    edge = t.at("race_fairness", "careful", "order", players=4, seat=0)
-    text = (
-        f"**Starting {by_side(edge, 'helps', 'hurts', 'makes no clear difference')}:** {points(edge)} over "
-        "a fair share among four `careful` players."
-    )
-    if "race_exact" in t:
-        text += (
-            f" The first of two wins {t.at('race_exact', 'exact', variant='standard').value:.2%} under best "
-            "play."
-        )
-    worst = max(t("race_fairness", series="careful", measure="both").itertuples(), key=lambda row: row.value)
-    if side(worst) > 0:
-        text += f" The largest edge is seat {worst.seat}'s with {worst.players} players, {points(worst)}."
-    return text
-
-
-def _child(t: Tables) -> str:
-    t.check_games_end()
-    found = t.at("race_child", "careful", players=2)
-    verdict = by_side(found, "Care does not pay", "It is not only luck", "Skill is inside the noise", 0.5)
-    return f"**{verdict}.** A model child beats one `careful` adult in {share(found)} of games."
-
-
-def _boards(t: Tables) -> str:
-    count = t("race_family", in_family=True).board.nunique()
+    here = t.at("race_child", "careful", players=2)
+    holds = side(here, 0.5) < 0 and family.verdict(t, "child") == family.HOLDS
     return (
-        f"**{len(fragile(t))} of {len(CLAIMS)} findings flip with the board or the players.** Across "
-        f"{count} plausible boards, four `runner`s need a median of "
-        f"{span(t, 'median_turns', series='runner')} turns."
+        f"**{'Summ herum is not only luck' if holds else 'How much care pays depends on the board'}.** A"
+        f" child beats a careful adult in {percent(here)} of games on our board, and in"
+        f" {family.spread(t, 'child')} on the plausible ones."
+    )
+
+
+def _order(t: Tables) -> str:
+    first, orange = family.spread(t, "first_of_2"), family.spread(t, "orange_of_3")
+    helps = family.verdict(t, "first_of_2") in (family.HOLDS, family.NEVER_REVERSED)
+    return (
+        f"**{'Starting tends to help' if helps else 'Starting makes no steady difference'}.** Over the"
+        f" plausible boards the first of two players wins {first} of games. Colour can count too: among"
+        f" three, orange wins {orange}, where a fair share is 33%."
     )
 
 
 def _levels(t: Tables) -> str:
-    rows = [t.at("hop_levels", "after", level=level) for level in LEVELS]
-    levels = [f"{row.level}{'' if row.met else ' (a near miss)'} with *{row.changes}*" for row in rows]
-    return f"**Give Crocodile Hop levels:** {listing(levels)}."
+    return (
+        "**Give Crocodile Hop levels,** with the rulebook's game as normal. For easy, use"
+        f" {levels(t)['easy']}. For hard, use the rulebook's thrill seeker variant."
+    )
 
 
 def _card(t: Tables) -> str:
     gain = t.at("hop_card", "coached", "win", rule=0)
-    wins = t.at("hop_variants", "coached", "win", variant="standard")
-    return (
-        f"**{by_side(gain, 'Print', 'Do not print', 'There is no clear need for')} the card on how to win.** "
-        f"Its rules win {share(wins)} of games, which is {points(gain)} on `careful`'s."
+    advice = by_side(
+        gain,
+        "Put our card on how to win in the box",
+        "Leave out our card on how to win",
+        "Our card on how to win may be left out",
     )
-
-
-def _piles(t: Tables) -> str:
-    found = t.at("hop_piles", "careful", "win", habit="keeps the piles even")
-    verdict = by_side(found, "Keep", "Drop", "Do not stress")
-    return (
-        f"**{verdict} the rulebook's advice on even piles.** It changes `careful`'s wins by {points(found)}."
-    )
+    return f"**{advice}.** With its six rules a person can win {percent(gain.second)} of games."
 
 
 def _shorten(t: Tables) -> str:
-    old, new = (t.at("race_brisk", name, "median_turns") for name in ("before", "brisk"))
-    fewer = t.at("race_rules", "runner", "turns", change="drops 2")
-    if new.high >= old.low:
+    if not least_change.recommended(t):
+        fallback = least_change.sturdier(t, "The nearest is to play")
+        return f"**No small change of rules mends Summ herum on this board.** {fallback}".strip()
+    old, new = (float(t.row("race_least_change", role, "in_time").value) for role in ("standard", "least"))
+    if least_change.is_rulebook(t, "least"):
         return (
-            f"**Keep this board.** Its median of {number(old)} turns is not clearly longer than `brisk`'s "
-            f"{number(new)}."
+            f"**Keep Summ herum's rules.** On this board four children finish {percent(new)} of games within"
+            f" {PATIENCE} minutes."
         )
-    house = ""
-    if side(fewer) < 0 and t.unfinished <= MOST_UNFINISHED:
-        house = f" With the board as it is, playing to two drops changes the mean by {change(fewer)} turns."
+    met, boards, _ = least_change.boards_in_time(t, "least")
     return (
-        f"**For a shorter Summ herum, use the board `brisk`:** a median of {number(new)} turns against "
-        f"{number(old)}.{house}"
+        f"**Play Summ herum with {least_change.design(t, 'least')}.** On our board four children then finish"
+        f" {percent(new)} of games within {PATIENCE} minutes, against {percent(old)} now, and no table gets"
+        f" less fair. It works on {met} of {boards} plausible boards. {least_change.sturdier(t)}"
+    ).strip()
+
+
+def _handicap(t: Tables) -> str:
+    role = least_change.recommended(t) or "standard"
+    if not (found := least_change.handicap(t, role)).drops:
+        raise NoAnswer("No head start helps.")
+    rules = (
+        "With the rules that we recommend"
+        if role == "least" and not least_change.is_rulebook(t, role)
+        else "By the rulebook"
+    )
+    return (
+        f"**Give a child {counted(int(found.drops), 'drop')} to start with against an adult.** {rules}, the"
+        f" child then wins {percent(found)} of games on our board, and"
+        f" {least_change.handicap_spread(t, found)} on the plausible ones."
     )
 
 
-def _starter(t: Tables) -> str:
-    t.check_games_end()
-    edge = t.at("race_fairness", "runner", "order", players=2, seat=0)
-    advice = by_side(edge, "Let the youngest start", "Let the oldest start", "Anyone may start")
-    return f"**{advice}.** Between two `runner`s, starting is worth {points(edge)}."
-
-
-def _colours(t: Tables) -> str:
-    t.check_games_end()
-    rows = t("race_fairness", series="careful", measure="colour", players=3).sort_values("value")
-    worst, _, best = rows.itertuples()
-    if worst.high >= best.low:
-        return "**With three players, any colour may start.** Their differences are inside the noise."
+def _playtest(t: Tables) -> str:
     return (
-        f"**With three players, let colour {worst.colour} start.** Colour alone is worth {points(worst)} to "
-        "it, "
-        f"and {points(best)} to colour {best.colour}."
+        "**Try it at a real table first.** Our players are models, and no child was measured. The project"
+        " prints a kit for any of these rules, and checks your notes against the model."
     )
 
 
@@ -187,8 +178,34 @@ def _bullets(t: Tables, writers: Iterable[Callable[[Tables], str]]) -> str:
 
 
 def findings(t: Tables) -> str:
-    return _bullets(t, (_skill, _luck, _thrill, _unfinished, _length, _frog, _fairness, _child, _boards))
+    return _bullets(t, (_skill, _luck, _unfinished, _length, _frog, _care, _order))
 
 
-def recommendations(t: Tables) -> str:
-    return _bullets(t, (_levels, _card, _piles, _shorten, _starter, _colours))
+def first_page(t: Tables) -> list[str]:
+    if not t.variant:
+        advice = _bullets(t, (_levels, _card, _shorten, _handicap, _playtest))
+        return [*GAMES.values(), "## What we found", findings(t), "## What to change", advice]
+    typed = [f"**{plain(name)}:** {plain(words)}" for name, words in t.variant.typed.items() if words]
+    caveat = (
+        "Our players keep to a typed house rule, but do not plan for it. A person might do better."
+        if t.variant.typed
+        else ""
+    )
+    headlines = [partial(_headline, each.answer) for each in sections_of(t).values() if each.has_figure]
+    return [
+        GAMES[t.variant.game],
+        f"The variant has {plain(listing(t.variant.changes, 'the same rules as the standard game'))}."
+        + (
+            f" Both games are for {counted(t.variant.players, 'player')} here."
+            if t.variant.players > 1
+            else ""
+        ),
+        *typed,
+        "## What we found",
+        _bullets(t, headlines),
+        caveat,
+    ]
+
+
+def _headline(answer: Write, t: Tables) -> str:
+    return f"{plain(answer(t).finding)}."

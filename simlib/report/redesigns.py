@@ -1,75 +1,108 @@
-"""The two worked redesigns."""
+"""Crocodile Hop's levels, and a new board for Summ herum."""
 
-import json
-from math import isnan
+from itertools import pairwise
 
-from simlib import charts
-from simlib.experiments.searches import LEVELS
+import pandas as pd
+
+from simlib.charts.estimates import bar_panels
+from simlib.charts.marks import Scale, scale_of
+from simlib.core.svg import drawing_of
 from simlib.games import CROCODILE_HOP, SUMM_HERUM
-from simlib.report.sections import sections_on
-from simlib.report.tables import Found, Tables, grid, is_undefined, share
-from simlib.study.wording import worded
-from simlib.summ_herum import Rules
+from simlib.report.crocodile_hop import WINS
+from simlib.report.sections import CHANGES, Answer, Picture, sections_on
+from simlib.report.summ_herum import board_in_words
+from simlib.report.tables import Tables, by_order, rules_in, side, sound_rows
+from simlib.report.words import about, gap, kinds, listing, percent, sentence
+from simlib.study.phrases import differences, spelt
+from simlib.summ_herum.board import COLOUR_NAMES
 
-_PART = "Two redesigns"
+_NORMAL = "The rulebook's game"
 
 
-def _band(row: Found, percent: bool) -> str:
-    low, high = (
-        f"{100 * bound:g}%" if percent else f"{bound:g}" for bound in (row.target_low, row.target_high)
+def levels(t: Tables) -> dict[str, str]:
+    """Each level with its rules, easiest first."""
+    rows = list(t("hop_steps", series="careful").itertuples())
+    normal = rules_in(t.row("hop_steps", "careful", level="normal"))
+    return {row.level: listing(differences(rules_in(row), normal), "the rulebook's game") for row in rows}
+
+
+@sections_on(CROCODILE_HOP, CHANGES)("Which rules make Crocodile Hop easy, normal or hard?")
+def hop_levels(t: Tables) -> Answer:
+    if "hop_steps" not in t:
+        return _searched_levels(t)
+    table, careful = t("hop_steps"), list(t("hop_steps", series="careful").itertuples())
+    drawn = table.assign(
+        label=table.level.map(sentence),
+        panel=kinds(table).replace("Best play", "Best play, at least"),
+        mark=table.series.map(t("hop_steps", level="normal").set_index("series").value),
     )
-    return f"{low} or more" if isnan(row.target_high) else f"{low} to {high}"
+    in_order = all(easier.low > harder.high for easier, harder in pairwise(careful))
+    lines = "\n".join(f"- **{sentence(level)}:** {rules}." for level, rules in levels(t).items())
+    return Answer(
+        f"{sentence(spelt(len(careful)))} levels take a careful player from {percent(careful[0])} of wins"
+        f" to {percent(careful[-1])}",
+        "Each step changes one"
+        f" rule{', and each is clearly harder than the one before' if in_order else ''}.\n\n{lines}\n\nFor"
+        " best play an expert starts each game and its last turns are solved exactly, so true best play does"
+        " at least as well.",
+        lambda title: bar_panels(drawn, title, WINS, mark=_NORMAL),
+    )
 
 
-def _levels(t: Tables) -> charts.Chart:
-    table = t("hop_levels")
-    table = table.assign(target=table.level.str.capitalize() + ": wins of careful")
-    return charts.trade_offs(table, "the rulebook's game, and the rules found for three levels")
-
-
-@sections_on(CROCODILE_HOP, _PART)("Which rules make Crocodile Hop easy, normal or hard?", _levels)
-def hop_levels(t: Tables) -> str:
-    rows = [t.at("hop_levels", "after", level=level) for level in LEVELS]
-    cells = [
-        [
-            row.level,
-            _band(row, True),
-            row.changes,
-            share(row),
-            "met" if row.met else "missed: this is the nearest",
-        ]
-        for row in rows
+def _searched_levels(t: Tables) -> Answer:
+    """A study from the first release has these in place of the steps."""
+    table, before = t("hop_levels", series="after"), t.at("hop_levels", "before", level="easy")
+    labels = [
+        f"{sentence(row.level)}: {listing(differences(rules_in(row), rules_in(before)))}"
+        for row in table.itertuples()
     ]
-    before = share(t.at("hop_levels", "before", level="easy"))
-    return (
-        f"`careful` wins {before} of the rulebook's games. A search of the rules, fewest changes first, "
-        "gives:\n\n" + grid(["Level", "Target", "Changes", "`careful` wins", "Result"], cells)
+    drawn = table.assign(label=labels, panel="", series="careful", mark=before.value)
+    return Answer(
+        f"Three levels take a careful player from {percent(table.value.max())} of wins to"
+        f" {percent(table.value.min())}",
+        "These come from a search in the stored study. Run the report again for levels that change one rule"
+        " at a time.",
+        lambda title: bar_panels(drawn, title, WINS, mark=_NORMAL),
     )
 
 
-@sections_on(SUMM_HERUM, _PART)(
-    "Is there a brisker Summ herum board?",
-    lambda t: charts.trade_offs(t("race_brisk"), "this study's board, and the board brisk"),
-)
-def race_brisk(t: Tables) -> str:
-    before, after = (list(t("race_brisk", series=name).itertuples()) for name in ("before", "brisk"))
-    board, cells = Rules.from_dict(json.loads(after[0].rules)).board, []  # The one that was measured.
-    for old, new in zip(before, after, strict=True):
-        percent = new.measure != "median_turns"
-        cells.append(
-            [
-                new.target,
-                _band(new, percent),
-                "nothing to count" if is_undefined(old) else worded(old, percent),
-                worded(new, percent),
-                "met" if new.met else "missed",
-            ]
+@sections_on(SUMM_HERUM, CHANGES)("Would a new board do better?")
+def race_brisk(t: Tables) -> Answer:
+    old, new = (t.at("race_brisk", name, "median_turns") for name in ("before", "brisk"))
+    board, care = rules_in(new).board, t.at("race_brisk", "brisk", "wins")  # type: ignore[attr-defined]
+    words = (
+        f"The board called brisk is our redesign, and keeps the rules. {board_in_words(board)} Four racers"
+        f" need about {about(new)} turns on it, against {about(old)} here, and a careful player among racers"
+        f" wins {percent(care)}."
+    )
+    finding = by_order(
+        new,
+        old,
+        "The board brisk is slower than this one",
+        "A new board can be shorter",
+        "The board brisk is about as long as this one",
+    )
+    if (
+        "race_brisk_colours" in t
+        and side(best := max(t("race_brisk_colours").itertuples(), key=lambda row: row.value), 0.5) > 0
+    ):
+        finding += ", but it favours one colour"
+        words += (
+            f" With two players {COLOUR_NAMES[best.colour]} wins {percent(best)} of games, which is"
+            f" {gap(best.value - 0.5)} over a fair share. So we would not print it as it stands."
         )
-    return (
-        f"**`brisk` meets {sum(row.met for row in after)} of its {len(after)} targets**, on games that "
-        f"played no part in the search for it. It keeps the rules, and has {board.squares} squares, "
-        f"{board.gap(board.hives[0], board.blossoms[0])} steps from gate to gate, {len(board.hideouts)} "
-        f"hideouts, {sum(map(len, board.symbols))} symbols, rolls of {', '.join(map(str, board.pips))}, and "
-        f"{board.frog_die.count('black')} black of {len(board.frog_die)} faces on the frog die.\n\n"
-        + grid(["Measure", "Target", "Before", "`brisk`", "Result"], cells)
+    table: pd.DataFrame = sound_rows(t("race_brisk"))
+    drawn = table.assign(
+        label=table.series.map({"before": "This board", "brisk": "The board brisk"}), panel=table.measure
+    )
+    scales = {
+        "median_turns": Scale("Turns of a typical game"),
+        "capture_rate": scale_of("capture_rate"),
+        "wins": Scale("A careful player's wins among three racers (%)", True),
+    }
+    return Answer(
+        finding,
+        words,
+        lambda title: bar_panels(drawn, title, scales, "Four racers."),
+        [Picture("The board brisk.", drawing_of(board))],
     )

@@ -1,50 +1,66 @@
-"""A section is a question, a chart and an answer. Notebooks and the report show the same ones."""
+"""A section is a question and its answer. Notebooks and the report show the same ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import pandas as pd
-
-from simlib.charts.style import Chart, series_name
+from simlib.charts.style import Chart
 from simlib.core.game import AnyGame
-from simlib.games import MEASURES
-from simlib.report.tables import Found, Tables, grid, is_undefined
-from simlib.study.wording import worded
+from simlib.report.tables import Tables
+from simlib.report.words import plain
 
-Answer = Callable[[Tables], str]
-Draw = Callable[[Tables], Chart]
+PARTS = HOP, RACE, CHANGES, APPENDIX, VARIANT = (
+    "Crocodile Hop",
+    "Summ herum",
+    "What to change, in detail",
+    "Appendix",
+    "The variant",
+)
+UNLISTED = ""  # The part of a section that repeats another. It is shown only to those who ask for it by name.
 
 
 class Picture(NamedTuple):
-    """A drawn position, to follow a section's answer."""
+    """A drawn board or position."""
 
     caption: str
     svg: str
 
 
-Illustrate = Callable[[Tables], list[Picture]]
+class Answer(NamedTuple):
+    finding: str  # One plain sentence with no full stop, which is also the figure's title.
+    words: str  # In Markdown.
+    draw: Callable[[str], Chart] | None = None  # It takes the title.
+    pictures: Sequence[Picture] = ()
+
+    @property
+    def text(self) -> str:
+        gap = "\n\n" if self.words.startswith(("|", "- ")) else " "
+        return f"**{plain(self.finding)}.**{gap}{self.words}" if self.finding else self.words
+
+    def figure(self) -> Chart:
+        assert self.draw
+        return self.draw(self.finding)
+
+
+Write = Callable[[Tables], Answer]
 
 
 class Section(NamedTuple):
     part: str  # The heading that it stands under in the report.
-    game: AnyGame
+    game: AnyGame | None  # None for either.
     question: str
-    draw: Draw | None
-    answer: Answer
-    pictures: Illustrate
+    answer: Write
+    has_figure: bool
 
 
 SECTIONS: dict[str, Section] = {}
 
 
-def sections_on(game: AnyGame, part: str | None = None) -> Callable[..., Callable[[Answer], Answer]]:
-    """A decorator, `section(question, draw, pictures)`, for a function that answers and names a section."""
+def sections_on(game: AnyGame | None, usual_part: str) -> Callable[..., Callable[[Write], Write]]:
+    """A decorator, `section(question)`, for a function that gives an answer and names its section."""
 
-    def section(
-        question: str, draw: Draw | None = None, pictures: Illustrate = lambda _: []
-    ) -> Callable[[Answer], Answer]:
-        def add(answer: Answer) -> Answer:
-            SECTIONS[answer.__name__] = Section(part or game.title, game, question, draw, answer, pictures)
+    def section(question: str, part: str = usual_part, figure: bool = True) -> Callable[[Write], Write]:
+        def add(answer: Write) -> Write:
+            SECTIONS[answer.__name__] = Section(part, game, question, answer, figure)
             return answer
 
         return add
@@ -52,18 +68,6 @@ def sections_on(game: AnyGame, part: str | None = None) -> Callable[..., Callabl
     return section
 
 
-def _cell(found: Found, percent: bool) -> str:
-    return "nothing to count" if is_undefined(found) else worded(found, percent)
-
-
-def scorecard(table: pd.DataFrame) -> str:
-    names = [series_name(name) for name in dict.fromkeys(table.series)]
-    rows = [
-        [f"**{MEASURES[name].label}.** {MEASURES[name].definition}"]
-        + [_cell(found, bool(MEASURES[name].percent)) for found in measured.itertuples()]
-        for name, measured in table.groupby("measure", sort=False)
-    ]
-    return (
-        f"{grid(['Measure', *names], rows)}\n\n"
-        f"{table.games.min():,} games a strategy, seed {table.seed.iloc[0]}."
-    )
+def sections_of(tables: Tables) -> dict[str, Section]:
+    """A study of a variant has sections of its own."""
+    return {name: each for name, each in SECTIONS.items() if (each.part == VARIANT) == bool(tables.variant)}

@@ -1,8 +1,11 @@
 """The study, one section at a time, for notebooks."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from simlib import experiments
+from simlib import summ_herum as summ
 from simlib.batch.tables.files import load_table
 from simlib.charts import Chart
 from simlib.core import interrupts
@@ -10,15 +13,23 @@ from simlib.core.cache import RESUMES
 from simlib.core.checks import MAX_SEED, chance, flag, one_of, positive, whole
 from simlib.core.files import PathLike
 from simlib.core.folders import shipped
+from simlib.core.game import game_of
+from simlib.core.house_rule import about, name_of
 from simlib.core.progress import progress
+from simlib.core.rules import BaseRules
 from simlib.experiments import EXPERIMENTS, Plan
-from simlib.report.sections import SECTIONS
-from simlib.report.tables import NoAnswer, Tables, plain
+from simlib.experiments.plan import SECONDS_A_TURN
+from simlib.experiments.variant import PLAYERS, pair_of
+from simlib.games import SUMM_HERUM
+from simlib.report.sections import Section, sections_of
+from simlib.report.tables import NoAnswer, Tables, Variant
+from simlib.report.words import plain
 from simlib.study import bounds
+from simlib.study.phrases import differences
 from simlib.summ_herum import Board, load_board
 from simlib.summ_herum.players.slips import SLIP
 
-QUICK, SEED, SECONDS_A_TURN = 0.03, 1, 10
+QUICK, SEED = 0.03, 1
 
 
 class Study:
@@ -26,27 +37,37 @@ class Study:
 
     `scale` is the share of the full report's games. Without `solve`, exact values come only from storage.
     `seconds_a_turn` and the model child's rate of `slip`s can come from `fit_playtests`.
+    Given `rules`, it has other sections, which set that variant beside the standard game on `board`.
     """
 
     def __init__(
         self,
-        board: Board | PathLike = "reference",
+        board: Board | PathLike | BaseRules = "reference",
         *,
         scale: float = QUICK,
         seed: int = SEED,
         seconds_a_turn: float = SECONDS_A_TURN,
         solve: bool = False,
         slip: float = SLIP,
+        rules: BaseRules | None = None,
     ) -> None:
+        if isinstance(board, BaseRules):
+            rules, board = board, load_board()
         board = board if isinstance(board, Board) else load_board(board)
-        self._plan = Plan(
+        if isinstance(rules, summ.Rules) and "board" not in rules.changes():
+            rules = replace(rules, board=board)
+        self._plan = plan = Plan(
             board,
             positive("scale", scale),
             whole("seed", seed, 0, MAX_SEED),
             flag("solve", solve),
             chance("slip", slip),
+            positive("seconds_a_turn", seconds_a_turn),
+            rules,
         )
-        self._tables = Tables(self._run, positive("seconds_a_turn", seconds_a_turn))
+        self._tables = Tables(
+            self._run, plan.seconds_a_turn, board, plan.slip, None if rules is None else _variant(plan, rules)
+        )
 
     @property
     def board(self) -> Board:
@@ -54,40 +75,46 @@ class Study:
 
     @property
     def seconds_a_turn(self) -> float:
-        return self._tables.seconds_a_turn
+        return self._plan.seconds_a_turn
 
     @property
     def sections(self) -> dict[str, str]:
         """Each section's name, and its question."""
-        return {name: section.question for name, section in SECTIONS.items()}
+        return {name: section.question for name, section in sections_of(self._tables).items()}
 
     def table(self, experiment: str) -> pd.DataFrame:
         one_of("experiment", experiment, dict.fromkeys([*EXPERIMENTS, bounds.TABLE]))
         return self._tables(experiment).copy()
 
     def figure(self, section: str) -> Chart:
-        drawn = {name: each.draw for name, each in SECTIONS.items() if each.draw}
-        return one_of("figure", section, drawn)(self._tables)
+        drawn = {name: each for name, each in sections_of(self._tables).items() if each.has_figure}
+        return one_of("figure", section, drawn).answer(self._tables).figure()
 
     def answer(self, section: str) -> str:
         """In Markdown."""
-        return one_of("section", section, SECTIONS).answer(self._tables)
+        return self._section(section).answer(self._tables).text
 
     def show(self, section: str) -> None:
         """Display a section's chart and answer in a notebook."""
         from IPython.display import SVG, Markdown, display
 
-        found = one_of("section", section, SECTIONS)
+        found = self._section(section)
         try:
-            answer, pictures = found.answer(self._tables), found.pictures(self._tables)
+            answer = found.answer(self._tables)
         except NoAnswer as why:
             display(Markdown(str(why)))
             return
-        if found.game.caveat:
-            answer += f"\n\n*{found.game.caveat}: here {plain(self.board.name)}.*"
-        display(*[self.figure(section)] if found.draw else [], Markdown(answer))
-        for picture in pictures:
+        is_race = (found.game or game_of(self._plan.rules)) is SUMM_HERUM
+        caveat = f"\n\n*{SUMM_HERUM.caveat}: here {plain(self.board.name)}.*" if is_race else ""
+        display(
+            *[answer.figure()] if answer.draw else [],
+            Markdown((answer.words if answer.draw else answer.text) + caveat),
+        )
+        for picture in answer.pictures:
             display(Markdown(picture.caption), SVG(picture.svg))
+
+    def _section(self, name: str) -> Section:
+        return one_of("section", name, sections_of(self._tables))
 
     def _run(self, name: str) -> pd.DataFrame:
         if name == bounds.TABLE:
@@ -97,3 +124,11 @@ class Study:
             progress(name, 1, "experiment"),
         ):  # One bar, not one for each batch.
             return experiments.run(name, self._plan)
+
+
+def _variant(plan: Plan, rules: BaseRules) -> Variant:
+    one_of("game for the report", game_of(rules).name, PLAYERS)
+    rules.house.check_present()
+    standard, _ = pair_of(plan).values()
+    typed = {name_of(rule): about(rule) for rule in rules.house}
+    return Variant(game_of(rules).name, rules.seats, differences(rules, standard), typed)

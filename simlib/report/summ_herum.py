@@ -1,341 +1,208 @@
-"""What the study says about Summ herum on one board."""
+"""What the study says about Summ herum's board, its length and its frog, and about changes of rule."""
 
-import json
+from math import isnan
 
 import pandas as pd
 
 from simlib import charts
-from simlib.charts import Chart
 from simlib.charts.boards import squares
-from simlib.charts.estimates import panels
+from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale, scale_of
-from simlib.experiments.summ_herum import LADDER, PLAIN
+from simlib.core.svg import drawing_of
+from simlib.experiments.plan import PATIENCE
+from simlib.experiments.summ_herum import LADDER
 from simlib.games import SUMM_HERUM
-from simlib.report.sections import scorecard, sections_on
-from simlib.report.tables import Found, Tables, by_side, change, grid, listing, number, points, share, side
-from simlib.summ_herum import Rules
+from simlib.report.crocodile_hop import PAIRED, after_change, changes_named
+from simlib.report.sections import RACE, Answer, Picture, sections_on
+from simlib.report.tables import (
+    MOST_UNFINISHED,
+    Found,
+    NoAnswer,
+    Tables,
+    by_order,
+    by_side,
+    side,
+    sound,
+    sound_rows,
+)
+from simlib.report.words import about, by_kind, kinds, listing, percent, plain, sentence, several
+from simlib.study.phrases import counted, spelt
+from simlib.summ_herum import Board
 
-section = sections_on(SUMM_HERUM)
-
-_PAIRED = "Paired: the same dice."
-_EFFECTS = {name: scale_of(name, change=True) for name in ("turns", "captures", "wins_0")}
+section = sections_on(SUMM_HERUM, RACE)
 
 
 def of_four(t: Tables, strategy: str, measure: str) -> Found:
     return t.at("race_measures", strategy, measure, players=4)
 
 
-def _by_players(table: pd.DataFrame, title: str, scales: dict[str, Scale]) -> Chart:
-    return panels(
-        table.assign(table_size=table.players.astype(str) + " players"),
-        f"Summ herum: {title}",
-        "table_size",
-        scales,
-    )
+def tables_of(table: pd.DataFrame) -> pd.Series:
+    return table.players.map(lambda players: sentence(counted(players, "player")))
 
 
-@section("How often does the frog capture a bee?", lambda t: charts.captures(t("race_captures")))
-def race_captures(t: Tables) -> str:
-    rate, careful = of_four(t, "runner", "capture_rate"), of_four(t, "careful", "capture_rate")
+def board_in_words(board: Board) -> str:
     return (
-        f"Four `runner`s lose {number(of_four(t, 'runner', 'captures'))} bees a game. That is a capture in "
-        f"{share(of_four(t, 'runner', 'captures_per_turn'))} of turns, and on {share(rate)} of the rolls "
-        "that wake the frog: "
-        f"{by_side(rate, 'most of them', 'fewer than half', 'not clearly more or fewer than half', 0.5)}. "
-        f"Four `careful` players lose {number(of_four(t, 'careful', 'captures'))}, on {share(careful)} of "
-        "waking rolls."
+        f"It has a ring of {board.squares} squares with"
+        f" {counted(len(board.hideouts), 'hideout')}{' beside the track' if board.pockets else ''}. The bees'"
+        f" die is numbered {listing(map(str, board.pips))}, and the frog sleeps on"
+        f" {spelt(board.frog_die.count('black'))} of its {counted(len(board.frog_die), 'face')}."
     )
 
 
-@section(
-    "How does that depend on skill and on the number of players?",
-    lambda t: _by_players(
-        t("race_measures"),
-        "captures by strategy and number of players",
-        {
-            name: scale_of(name)
-            for name in ("captures", "captures_per_turn", "capture_rate", "fresh_captures")
-        },
-    ),
-)
-def race_rates(t: Tables) -> str:
-    rates = [
-        f"{share(t.at('race_measures', 'runner', 'capture_rate', players=n))} with {n}" for n in (2, 3, 4)
-    ]
-    fresh = [f"{share(of_four(t, name, 'fresh_captures'))} for `{name}`" for name in LADDER]
+@section("What is the board like?", figure=False)
+def race_board(t: Tables) -> Answer:
+    caption = (
+        "Each colour flies from its hive to its blossom. Bushes are hideouts. The frog's tongue sweeps "
+        "clockwise to the next symbol of the colour that is rolled."
+    )
+    return Answer(
+        "The board is a reconstruction",
+        "The rulebook shows neither the board nor the dice, so every number in this part is for the board"
+        f" called {plain(t.board.name)}, unless it says otherwise. {board_in_words(t.board)}",
+        pictures=[Picture(caption, drawing_of(t.board))],
+    )
+
+
+def length_in_words(t: Tables, turns: Found) -> str:
+    """A quantile that lies among games that did not end has only a low end."""
     return (
-        f"Among `runner`s, the share of waking rolls that capture is {listing(rates)} players. With four, "
-        f"the share of captures that take a bee straight after it has left its hive is {listing(fresh)}."
+        f"over {about(t.minutes(turns.low))}"
+        if isnan(turns.value)
+        else f"about {about(t.minutes(turns.value))}"
     )
 
 
-@section(
-    "Does the frog pick on a seat?",
-    lambda t: panels(
-        t("race_victims").query("seat != 'first minus last'").assign(measure="lost"),
-        "Summ herum: captures by seat, with four players",
-        "seat",
-        {"lost": Scale("Bees lost a game")},
-    ),
-)
-def race_victims(t: Tables) -> str:
-    gaps = [t.at("race_victims", name, seat="first minus last") for name in PLAIN]
-    verdicts = (
-        "The first seat loses more bees than the last",
-        "The first seat loses fewer bees than the last",
-        "The first and last seats are inside the noise",
+@section("How long is a game?")
+def race_length(t: Tables) -> Answer:
+    def length(name: str, players: int, measure: str = "median_turns") -> str:
+        found = t.row("race_measures", name, measure, players=players)
+        return length_in_words(t, found) if found.value > 0 or found.low > 0 else "an unknown number of"
+
+    stuck = (
+        f" Up to {percent(t.unfinished)} of games reached the turn limit, and did not end."
+        if t.unfinished
+        else ""
     )
-    return (
-        f"**{by_side(gaps[0], *verdicts)}** among `runner`s, by {change(gaps[0])} a game. Among `careful` "
-        f"players the gap is {change(gaps[1])}."
+    return Answer(
+        f"Four children typically need {length('child', 4)} minutes",
+        f"Half of their games are longer, and one in twenty takes {length('child', 4, 'long_turns')} minutes"
+        f" or more. Three children need {length('child', 3)} minutes, two children {length('child', 2)}, and"
+        f" four careful players {length('careful', 4)}.{stuck} Both the {t.seconds_a_turn:g} seconds a turn"
+        f" and the {PATIENCE} minutes that a young child will give a game are our assumptions.",
+        lambda title: charts.length(
+            by_kind(t("race_lengths")), t.seconds_a_turn, limit=PATIENCE, title=title
+        ),
     )
 
 
-@section("On which squares are bees captured?", lambda t: squares(t("race_squares")))
-def race_squares(t: Tables) -> str:
-    board, sentences = Rules.from_dict(json.loads(t("race_squares").rules.iloc[0])).board, []
-    for name in PLAIN:
-        if (found := t("race_squares", series=name).dropna(subset="value")).empty:
-            sentences.append(f"`{name}` lost no bee.")
-            continue
-        worst = found.loc[found.value.idxmax()]
-        level = [
-            f"{n} (a hive's gate)" if n in board.hives else str(n)
-            for n in found.square[(found.high >= worst.low) & (found.square != worst.square)]
-        ]
-        gate = ", a hive's gate," if worst.square in board.hives else ""
-        sentences.append(
-            f"For `{name}` the worst is square {worst.square}{gate} with {share(worst)} of captures."
-        )
-        if level:
-            sentences.append(
-                f"Within the noise of it: {'squares' if level[1:] else 'square'} {listing(level)}."
-            )
-    return " ".join(sentences)
+@section("How often does the frog capture a bee?")
+def race_captures(t: Tables) -> Answer:
+    racers, careful = (of_four(t, name, "captures") for name in ("runner", "careful"))
+    return Answer(
+        f"On this board the frog catches about {about(of_four(t, 'child', 'captures'))} bees in a game of"
+        " four children",
+        f"That is a capture in {percent(of_four(t, 'child', 'captures_per_turn'))} of their turns. Four"
+        f" racers lose {about(racers)} bees, and four careful players {about(careful)}.",
+        lambda title: charts.captures(by_kind(t("race_captures")), title=title),
+    )
 
 
-def _fairness(t: Tables) -> Chart:
-    table = t("race_fairness")
-    rows = [f"{row.players} players: seat {row.seat}, colour {row.colour}" for row in table.itertuples()]
-    causes = {"both": "As usually seated", "order": "The seat alone", "colour": "The colour alone"}
+@section("How does that depend on skill and on the number of players?")
+def race_rates(t: Tables) -> Answer:
+    two, four = (t.at("race_measures", "runner", "capture_rate", players=n) for n in (2, 4))
+    table = t("race_measures", measure="capture_rate")
+    return Answer(
+        by_order(
+            four,
+            two,
+            "The more players, the more often the frog catches something",
+            "The more players, the less often the frog catches something",
+            "The frog does about as well at any table",
+        ),
+        f"Among four racers he captures on {percent(four)} of the rolls that wake him, and between two on"
+        f" {percent(two)}. Among four experts it is {percent(of_four(t, 'expert', 'capture_rate'))}. Of the"
+        f" bees that four racers lose, {percent(of_four(t, 'runner', 'fresh_captures'))} have only just left"
+        " the hive.",
+        lambda title: bar_panels(
+            table.assign(label=kinds(table), panel=tables_of(table)), title, scale_of("capture_rate")
+        ),
+    )
+
+
+@section("On which squares are bees captured?")
+def race_squares(t: Tables) -> Answer:
+    t.check_games_end()
+    found = t("race_squares", series="runner").sort_values("value", ascending=False, kind="stable")
+    worst = sound(next(found.itertuples()))
+    level = found.square[found.high >= worst.low]  # The worst, and all that cannot be told from it.
+    gates = found.value[found.square.isin(t.board.hives)].sum()
+    exposed = set(range(t.board.squares)) - set(() if t.board.pockets else t.board.hideouts)
+    return Answer(
+        (
+            "The squares outside the hives see the most captures"
+            if level.isin(t.board.hives).all()
+            else f"No square sees more than about {percent(worst)} of the captures"
+        ),
+        f"Among four racers, the squares outside the hives see {percent(gates)} of all captures. They make up"
+        f" {percent(len(exposed & set(t.board.hives)) / len(exposed))} of the squares on which a bee is not"
+        " safe.",
+        lambda title: squares(by_kind(t("race_squares")), title),
+    )
+
+
+@section("What does the experienced variant change?")
+def race_experienced(t: Tables) -> Answer:
+    t.check_games_end()
+    turns, captures = (t.at("race_experienced", "runner", measure) for measure in ("turns", "captures"))
+    skill = t.at("race_experienced", "careful", "skill")
+    table = after_change(sound_rows(t("race_experienced")))
     scales = {
-        cause: Scale(f"{words}: wins over a fair share, in percentage points", True, 0)
-        for cause, words in causes.items()
+        "turns": scale_of("turns"),
+        "captures": scale_of("captures"),
+        "skill": Scale("Wins against three racers (%)", True),
     }
-    note = (
-        "The colours play in every order, to tell the seat's effect from the colour's. Finished games only."
-    )
-    return panels(
-        table.assign(row=rows),
-        "Summ herum: the edge that turn order and colour give",
-        "row",
-        scales,
-        note,
-        shared=True,
+    return Answer(
+        f"The experienced variant is {by_side(turns, 'longer', 'shorter', 'about as long')}, with "
+        f"{by_side(captures, 'more', 'fewer', 'about as many')} captures",
+        "In this variant of the rulebook's, a player rolls both dice and then chooses whether the bee or the"
+        f" frog moves first. Four racers' games go from {about(turns.first)} turns to {about(turns.second)},"
+        f" and from {about(captures.first)} captures to {about(captures.second)}. A careful player among"
+        f" racers wins {percent(skill.second)} of games, against {percent(skill.first)} in the standard"
+        " game.",
+        lambda title: bar_panels(
+            table.assign(label=kinds(table), panel=table.measure), title, scales, PAIRED, "The standard game"
+        ),
     )
 
 
-@section("Is it fair? Turn order and colour, each alone", _fairness)
-def race_fairness(t: Tables) -> str:
+@section("What do other changes of rule do?")
+def race_rules(t: Tables) -> Answer:
     t.check_games_end()
-    rows = []
-    for players in (2, 3, 4):
-        for name in PLAIN:
-            order, usual = (
-                t.at("race_fairness", name, cause, players=players, seat=0) for cause in ("order", "both")
-            )
-            colours = t("race_fairness", series=name, measure="colour", players=players).itertuples()
-            most = max(colours, key=lambda row: row.value)
-            # The best of several is picked after the fact, so it must clear a wider margin.
-            clear = most.value > 1.3 * (most.value - most.low)
-            rows.append(
-                [
-                    f"{players} `{name}`",
-                    points(usual),
-                    f"{by_side(order, 'helps', 'hurts', 'inside the noise')}: {points(order)}",
-                    f"{f'colour {most.colour} helps' if clear else 'inside the noise'}: {points(most)}",
-                ]
-            )
-    return "Wins over a fair share:\n\n" + grid(
-        ["Table", "Seat 0, as usually seated", "Starting, alone", "The best colour, alone"], rows
-    )
-
-
-def _starter(t: Tables) -> Chart:
-    table = pd.concat([t("race_starter"), t("race_exact") if "race_exact" in t else None]).replace(
-        {"series": {"exact": "best play, exact"}}
-    )
-    return panels(
-        table,
-        "Summ herum: how often the first of two players wins",
-        "variant",
-        {"starter": Scale("Wins of seat 0 (% of finished games)", True, 0.5)},
-    )
-
-
-@section("What is starting worth with two players, exactly?", _starter)
-def race_starter(t: Tables) -> str:
-    t.check_games_end()
-    sampled = listing(
-        f"{share(t.at('race_starter', name, variant='standard'))} between `{name}`s"
-        for name in ("runner", "expert")
-    )
-    if "race_exact" not in t:
-        return (
-            f"The first player wins {sampled}. The exact value is left out, since the experiment "
-            "`race_exact` was skipped."
-        )
-    rows = []
-    for variant in ("standard", "experienced"):
-        exact, played = (t.at("race_exact", name, variant=variant) for name in ("exact", "optimal"))
-        rows.append(
-            [
-                variant,
-                f"{exact.value:.2%}",
-                share(played),
-                "outside" if side(played, exact.value) else "inside",
-            ]
-        )
-    head = ["Game", "Best play, exact", "`optimal`, sampled", "The exact value, against that interval"]
-    return (
-        f"The first player wins {sampled}. Value iteration gives the chance under best play:\n\n"
-        f"{grid(head, rows)}"
-    )
-
-
-@section("How long is a game?", lambda t: charts.length(t("race_lengths"), t.seconds_a_turn))
-def race_length(t: Tables) -> str:
-    rows = []
-    for players, name in [*((4, name) for name in LADDER), (3, "child"), (2, "child")]:
-        usual, long, stuck = (
-            t.at("race_measures", name, key, players=players)
-            for key in ("median_turns", "long_turns", "unfinished")
-        )
-        rows.append(
-            [
-                f"{players} `{name}`",
-                number(usual),
-                t.minutes(usual),
-                number(long),
-                t.minutes(long),
-                share(stuck),
-            ]
-        )
-    head = ["Table", "Median turns", "In minutes", "One game in 20 passes", "In minutes", "Unfinished"]
-    return f"At an assumed {t.seconds_a_turn:g} seconds a turn:\n\n{grid(head, rows)}"
-
-
-@section(
-    "How often can a child beat an adult?",
-    lambda t: _by_players(
-        t("race_child"),
-        "a child's wins against adults who play each strategy",
-        {"child_wins": Scale("Wins of the one child, seats rotated (%)", True, 0)},
-    ),
-)
-def race_child(t: Tables) -> str:
-    t.check_games_end()
-    rows = [t.at("race_child", name, players=2) for name in LADDER[1:]]
-    verdict = by_side(
-        rows[1],
-        "A child has the upper hand",
-        "A child is at a disadvantage",
-        "A child is inside the noise of an even match",
-        0.5,
-    )
-    return (
-        f"**{verdict}** against a `careful` adult. One against one, `child` wins "
-        f"{listing(f'{share(row)} against `{row.series}`' for row in rows)}. `child` is a model that races "
-        "and slips one turn in five. No children were measured."
-    )
-
-
-@section(
-    "How often does the lead change, and does the player behind come back?",
-    lambda t: _by_players(
-        t("race_drama"),
-        "changes of lead, and comebacks",
-        {
-            "lead_changes": Scale("Changes of lead a game"),
-            "comebacks": Scale("The halfway leader loses (% of games)", True),
-            "first_drop_loses": Scale("Whoever gets the first drop loses (%)", True),
-        },
-    ),
-)
-def race_drama(t: Tables) -> str:
-    t.check_games_end()
-    changes, comebacks, first = (
-        t.at("race_drama", "runner", key, players=4)
-        for key in ("lead_changes", "comebacks", "first_drop_loses")
-    )
-    verdict = by_side(
-        comebacks,
-        "The halfway leader usually loses",
-        "The halfway leader usually wins",
-        "The halfway leader is inside the noise of even odds",
-        0.5,
-    )
-    return (
-        "The leader has the most drops, then the fewest steps left, and a tie leaves the lead where it "
-        f"was. Among four `runner`s it changes {number(changes)} times a game. **{verdict}:** someone else "
-        f"wins {share(comebacks)} of finished games. Whoever collects the first drop goes on to lose "
-        f"{share(first)}."
-    )
-
-
-@section(
-    "What does the experienced variant change?",
-    lambda t: panels(
-        t("race_experienced"),
-        "Summ herum: the experienced variant against the standard game, with four players",
-        "series",
-        _EFFECTS | {"skill": Scale("Wins against three runners: change in percentage points", True, 0)},
-        _PAIRED,
-    ),
-)
-def race_experienced(t: Tables) -> str:
-    t.check_games_end()
-    words = {
-        "turns": ("Turns", change, "longer", "shorter"),
-        "captures": ("Captures a game", change, "more", "fewer"),
-        "wins_0": ("The starter's wins", points, "up", "down"),
-        "skill": ("Wins against three `runner`s", points, "skill pays more", "skill pays less"),
+    every = t("race_rules", measure="turns")
+    every = every.assign(label=changes_named(every)).query("label != 'none'")
+    endless = every.label[every.get("unfinished", 0 * every.value) > MOST_UNFINISHED].unique()
+    table = every[~every.label.isin(endless)].sort_values("second", kind="stable")
+    racers = list(table.query("series == 'runner'").itertuples())
+    if not racers:
+        raise NoAnswer("This has no answer on this board, where too many games did not end.")
+    groups = {
+        "Shorter by over a tenth": [row.label for row in racers if side(row, -row.first / 10) < 0],
+        "Longer by over a tenth": [row.label for row in racers if side(row, row.first / 10) > 0],
+        "Many games do not end": list(endless),
     }
-    rows = []
-    for measure, (label, say, above, below) in words.items():
-        found = {
-            row.series: f"{by_side(row, above, below, 'inside the noise')}: {say(row)}"
-            for row in t("race_experienced", measure=measure).itertuples()
-        }
-        rows.append([label, *(found.get(name, "") for name in LADDER[1:])])
-    return grid(["", *(f"`{name}`" for name in LADDER[1:])], rows)
-
-
-@section(
-    "What do other changes of rule do?",
-    lambda t: panels(
-        t("race_rules"),
-        "Summ herum: one change of rule at a time, against the standard game for four",
-        "change",
-        _EFFECTS,
-        f"{_PAIRED} With fewer players, every seat wins more.",
-    ),
-)
-def race_rules(t: Tables) -> str:
-    t.check_games_end()
-    rows = list(
-        t("race_rules", series="runner", measure="turns").sort_values("value", kind="stable").itertuples()
+    lines = "\n".join(f"- **{group}:** {'; '.join(names)}." for group, names in groups.items() if names)
+    drawn = after_change(
+        table.sort_values("series", key=lambda names: names.map(LADDER.index), kind="stable")
     )
-    kinds = {"Shorter": -1, "Longer": 1, "Inside the noise": 0}
-    found = {
-        kind: [f"*{row.change}*, {change(row)}" for row in rows if side(row) == way]
-        for kind, way in kinds.items()
-    }
-    return "In mean turns, for `runner`s:\n\n" + "\n".join(
-        f"- **{kind}:** {'; '.join(names)}." for kind, names in found.items() if names
+    return Answer(
+        f"One change of rule can take four racers from {about(racers[0].first)} turns to anywhere between "
+        f"{about(racers[0].second)} and {about(racers[-1].second)}",
+        lines,
+        lambda title: bar_panels(
+            drawn.assign(label=drawn.label.map(sentence), panel="Four " + drawn.series.map(several)),
+            title,
+            scale_of("turns"),
+            PAIRED,
+            "The rulebook's game",
+        ),
     )
-
-
-@section("Summ herum's scorecard, for four players")
-def race_scorecard(t: Tables) -> str:
-    return scorecard(t("race_measures", players=4))

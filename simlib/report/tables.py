@@ -1,14 +1,17 @@
-"""The tables that the report reads, and the words that their numbers call for."""
+"""The tables that the report reads, and whether their numbers can bear a sentence."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable
 from math import isnan
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from simlib.core.intervals import Estimate
+from simlib.core.game import rules_from
+from simlib.core.rules import AnyRules
 from simlib.experiments.plan import Skipped
-from simlib.study.wording import worded
+from simlib.summ_herum import Board, load_board
+from simlib.summ_herum.players.slips import SLIP
 
 MOST_UNFINISHED = 0.05  # With more, the games that end are no fair sample of all.
 
@@ -19,11 +22,28 @@ class NoAnswer(ValueError):
     """A question cannot be answered from this study's tables. The message says why, in a whole sentence."""
 
 
-class Tables:
-    """Each experiment's table, fetched when it is first needed."""
+class Variant(NamedTuple):
+    """A designer's own rules, as a stored study can tell of them."""
 
-    def __init__(self, fetch: Callable[[str], pd.DataFrame], seconds_a_turn: float) -> None:
+    game: str
+    players: int
+    changes: list[str]  # In words.
+    typed: dict[str, str]  # Each typed rule's name, and its docstring.
+
+
+class Tables:
+    """Each experiment's table, fetched when it is first needed, and what the study took as given."""
+
+    def __init__(
+        self,
+        fetch: Callable[[str], pd.DataFrame],
+        seconds_a_turn: float,
+        board: Board | None = None,
+        slip: float = SLIP,
+        variant: Variant | None = None,
+    ) -> None:
         self._fetch, self.seconds_a_turn = fetch, seconds_a_turn
+        self.board, self.slip, self.variant = board or load_board(), slip, variant
         self._tables: dict[str, pd.DataFrame] = {}
         self.skipped: dict[str, str] = {}
 
@@ -37,16 +57,20 @@ class Tables:
 
     def __call__(self, name: str, **where: object) -> pd.DataFrame:
         if name not in self:
-            raise NoAnswer(f"The experiment `{name}` was skipped: {plain(self.skipped[name])}.")
+            raise NoAnswer(f"This is missing, since {self.skipped[name]}.")
         table = self._tables[name]
         for column, value in where.items():
             table = table[table[column] == value]
         return table
 
-    def at(self, name: str, series: str, measure: str | None = None, **where: object) -> Found:
-        """The one row that matches."""
+    def row(self, name: str, series: str, measure: str | None = None, **where: object) -> Found:
+        """The one row that matches, whatever it holds."""
         (found,) = self(name, series=series, **where | ({"measure": measure} if measure else {})).itertuples()
         return found
+
+    def at(self, name: str, series: str, measure: str | None = None, **where: object) -> Found:
+        """The one row that matches, if a sentence may rest on it."""
+        return sound(self.row(name, series, measure, **where))
 
     @property
     def unfinished(self) -> float:
@@ -54,25 +78,23 @@ class Tables:
         return self("race_measures", measure="unfinished").value.max() if "race_measures" in self else 0
 
     def check_games_end(self) -> None:
-        """For whatever rests on who wins."""
-        if self.unfinished > MOST_UNFINISHED:
-            raise NoAnswer(
-                f"This has no answer on this board, where up to {self.unfinished:.0%} of games did not end."
-            )
+        """For a table that does not say how many of its own games ended."""
+        _check_ended(self.unfinished)
 
-    def minutes(self, turns: Found) -> str:
-        return worded(
-            Estimate(*(getattr(turns, part) * self.seconds_a_turn / 60 for part in Estimate._fields)), most=1
+    def minutes(self, turns: float) -> float:
+        return turns * self.seconds_a_turn / 60
+
+
+def _check_ended(unfinished: float) -> None:
+    if unfinished > MOST_UNFINISHED:
+        raise NoAnswer(
+            f"This has no answer on this board, where up to {unfinished:.0%} of games did not end."
         )
 
 
-def is_undefined(found: Found) -> bool:
-    return isnan(found.value) and isnan(found.low)
-
-
-def defined(found: Found) -> Found:
-    """No sentence may rest on a value that is undefined."""
-    if is_undefined(found):
+def sound(found: Found) -> Found:
+    _check_ended(getattr(found, "unfinished", 0))
+    if isnan(found.value):
         raise NoAnswer(
             "This has no answer on this board, since what it counts never happened: "
             "the frog never woke or captured, or no game ended."
@@ -80,40 +102,25 @@ def defined(found: Found) -> Found:
     return found
 
 
-def number(found: Found) -> str:
-    return worded(defined(found))
+def sound_rows(table: pd.DataFrame) -> pd.DataFrame:
+    """Without those that are undefined, or that rest on games that did not end."""
+    return table[table.value.notna() & ~(table.get("unfinished", table.value * 0) > MOST_UNFINISHED)]
 
 
-def share(found: Found) -> str:
-    return worded(defined(found), percent=True)
+def rules_in(found: Found, column: str = "rules") -> AnyRules:
+    return rules_from({"game": found.game_name, "rules": json.loads(getattr(found, column))})
 
 
-def change(found: Found) -> str:
-    return worded(defined(found), signed=True)
-
-
-def points(found: Found) -> str:
-    return worded(defined(found), percent=True, signed=True)
-
-
-def side(found: Found, line: float = 0) -> int:
-    """1 or -1 if the whole interval lies above or below the line, and 0 inside the noise."""
-    return int(found.low > line) - int(found.high < line)
+def side(found: Found, line: float = 0, stretch: float = 1) -> int:
+    """1 or -1 if the whole interval, made `stretch` times as wide, is above or below the line, or else 0."""
+    low, high = (found.value + stretch * (end - found.value) for end in (found.low, found.high))
+    return int(low > line) - int(high < line)
 
 
 def by_side(found: Found, above: str, below: str, noise: str, line: float = 0) -> str:
-    return (noise, above, below)[side(defined(found), line)]
+    return (noise, above, below)[side(sound(found), line)]
 
 
-def listing(items: Iterable[str], nothing: str = "none") -> str:
-    *most, last = list(items) or [nothing]
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def plain(text: object) -> str:
-    """Users' text, kept from being read as Markdown or HTML."""
-    return "".join(f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!" else c for c in str(text))
-
-
-def grid(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *rows))
+def by_order(first: Found, second: Found, above: str, below: str, noise: str) -> str:
+    """Whether the first interval lies wholly above or below the second."""
+    return (noise, above, below)[int(first.low > second.high) - int(first.high < second.low)]

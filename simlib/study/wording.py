@@ -34,7 +34,7 @@ def shown_as(row: Value) -> Shown:
 
 
 def worded(
-    estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4, unit: str = ""
+    estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4, unit: str | None = None
 ) -> str:
     """Such as "44.0% (43.8 to 44.2)", with the digits that the interval's width deserves."""
     scale = 100 if percent else 1
@@ -49,5 +49,6 @@ def worded(
         digits = min(max(digits, 1), 2)
     style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
     middle, *bounds = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
-    unit = unit or ((" points" if signed else "%") if percent else "")
+    if unit is None:
+        unit = (" percentage points" if signed else "%") if percent else ""
     return f"{middle}{unit} ({'too few games for an interval' if np.isnan(width) else ' to '.join(bounds)})"

@@ -4,6 +4,7 @@ from simlib.summ_herum import game  # noqa: F401  It registers the game.
 from simlib.summ_herum.board import Board, BoardWarning
 from simlib.summ_herum.board_file import load_board, save_board
 from simlib.summ_herum.building import position
+from simlib.summ_herum.family import plausible_boards
 from simlib.summ_herum.measures import colour_edge, minutes, over_within, seat_edge
 from simlib.summ_herum.players.slips import child
 from simlib.summ_herum.players.strategies import STRATEGIES
@@ -25,6 +26,7 @@ __all__ = [
     "load_board",
     "minutes",
     "over_within",
+    "plausible_boards",
     "position",
     "save_board",
     "seat_edge",

@@ -95,7 +95,7 @@ class Board:
         if "black" not in self.frog_die:
             found.append("frog_die has no black, so the frog never sleeps")
         if 0 in routes:
-            found.append(f"the hive and blossom of colour {routes.index(0)} are on one gate")
+            found.append(f"the hive and blossom of {COLOUR_NAMES[routes.index(0)]} are on one gate")
         if len(set(routes)) > 1:
             found.append(f"the routes are of unequal length: {routes}")
         return found

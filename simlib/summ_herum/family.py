@@ -10,7 +10,8 @@ from simlib.summ_herum.layouts import rebuilt
 
 
 @cache
-def family() -> tuple[Board, ...]:
+def plausible_boards() -> tuple[Board, ...]:
+    """The two reconstructions, and 26 boards with other rings, hideouts, symbols or dice."""
     shipped = [load_board(name) for name in ("reference", "hungry")]
     boards = []
     for squares, model, every, pockets in product((20, 24, 28), shipped, (2, 3), (False, True)):

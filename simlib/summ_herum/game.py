@@ -82,6 +82,7 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
 
     def caveat_for(self, rules: Sequence[Rules]) -> str:
         names = list(dict.fromkeys(each.board.name for each in rules))
+        names = [name for name in names if name not in [f"{other}, changed" for other in names]]
         return f"{self.caveat}: here {' and '.join(names) if len(names) <= 3 else f'{len(names)} boards'}"
 
 

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.checks import positive, whole
+from simlib.core.checks import ORDINALS, positive, whole
 from simlib.core.measure import ENDED, UNFINISHED, Measure
+from simlib.summ_herum.board import COLOUR_NAMES
 from simlib.summ_herum.rules import Rules
-
-ORDINALS = ("first", "second", "third", "fourth")
 
 
 def won(games: pd.DataFrame, seat: int) -> NDArray[np.bool_]:
@@ -23,8 +22,12 @@ def unfinished(games: pd.DataFrame) -> pd.Series:
 
 
 def _wins(seat: int) -> Measure:
-    about = f"Games won by seat {seat}, of all games played. Seat 0 starts."
-    return Measure(f"Wins of seat {seat}", lambda games: won(games, seat), percent=True, definition=about)
+    return Measure(
+        f"Wins of the {ORDINALS[seat]} player",
+        lambda games: won(games, seat),
+        percent=True,
+        definition="Of all games played.",
+    )
 
 
 MEASURES = {
@@ -47,9 +50,7 @@ MEASURES = {
         cut_short=unfinished,
         definition="One game in twenty is longer.",
     ),
-    "captures": Measure(
-        "Captures a game", lambda g: g.captures, definition="Bees that the frog sent back to the hive."
-    ),
+    "captures": Measure("Captures a game", lambda g: g.captures, definition="Bees that the frog caught."),
     "captures_per_turn": Measure(
         "Turns with a capture",
         lambda g: g.captures,
@@ -112,14 +113,14 @@ def over_within(minutes: float, *, seconds_a_turn: float = 10) -> Measure:
 def seat_edge(seat: int) -> Measure:
     """A seat's share of the games that were won, less a fair share. It is undefined if nobody sits there."""
     seat = whole("seat", seat, 0, 3)
-    return _edge(f"seat {seat}", lambda rules: seat if seat < rules.players else None)
+    return _edge(f"the {ORDINALS[seat]} player", lambda rules: seat if seat < rules.players else None)
 
 
 def colour_edge(colour: int) -> Measure:
     """`seat_edge` for whichever seat has this colour. To tell colour from seat, sweep over `colours`."""
     colour = whole("colour", colour, 0, 3)
     return _edge(
-        f"colour {colour}",
+        COLOUR_NAMES[colour],
         lambda rules: rules.seat_colours.index(colour) if colour in rules.seat_colours else None,
     )
 

@@ -17,7 +17,7 @@ from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize
 from simlib.study.wording import worded
 from simlib.summ_herum import STRATEGIES, Board, Rules, load_board
-from simlib.summ_herum.board import FACES, RECONSTRUCTION
+from simlib.summ_herum.board import COLOUR_NAMES, FACES, RECONSTRUCTION
 from simlib.summ_herum.board_file import BUILT_IN, board_from_dict, board_words, is_built_in
 from simlib.summ_herum.drawing.picture import board_picture, place_target
 from simlib.summ_herum.layouts import resized
@@ -34,9 +34,10 @@ Draft = dict[str, Json]  # A board's fields, which need not be valid.
 
 _TOOLS = {"hideout": "add or remove a hideout"}
 _TOOLS |= {face: f"add or remove a {face} symbol" for face in FACES[:3]}
-_TOOLS |= {
-    f"{home} {n}": f"put the gate of {home} {n} there" for home in ("hive", "blossom") for n in range(4)
+_HOMES = {
+    f"{home} {n}": f"{name} {home}" for home in ("hive", "blossom") for n, name in enumerate(COLOUR_NAMES)
 }
+_TOOLS |= {tool: f"put the gate of the {home} there" for tool, home in _HOMES.items()}
 _SHOWN = (
     "median_turns",
     "long_turns",
@@ -226,7 +227,11 @@ class BoardEditor(Panel):
             for square in range(self._draft["squares"])
         }
         tools = [
-            html_button(tool.capitalize(), f"tool:{tool}", aria_pressed=str(tool == self._tool).lower())
+            html_button(
+                _HOMES.get(tool, tool).capitalize(),
+                f"tool:{tool}",
+                aria_pressed=str(tool == self._tool).lower(),
+            )
             for tool in _TOOLS
         ]
         regions = {

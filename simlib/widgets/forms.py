@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import ipywidgets as w
 
 from simlib.batch.chunks import Strategies
-from simlib.core.checks import errors_about
+from simlib.core.checks import ORDINALS, errors_about
 from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of
 from simlib.core.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number
 from simlib.core.strategy import Strategy, StrategyLike
@@ -135,7 +135,11 @@ class SetupForm(w.VBox):
         for seat in range(1, most_seats(rules)):
             differs = seat < len(players) and players[seat] != players[0]
             self.seats.append(
-                choice(f"Seat {seat}", {"the same": ""} | options, players[seat] if differs else "")
+                choice(
+                    f"{ORDINALS[seat].capitalize()} player",
+                    {"the same": ""} | options,
+                    players[seat] if differs else "",
+                )
             )
         self._form = form = RulesForm(rules, self.seats)
         self.fields = form.fields
@@ -162,7 +166,9 @@ class MatchForm(Disclosure):
     def __init__(self, match: AnyMatch, start: Callable[[AnyMatch], None], banner: Banner) -> None:
         numbers = range(1, most_seats(match.rules) + 1)
         self.names = [text_box("Name", "", "220px", placeholder="optional") for _ in numbers]
-        self.players = [choice(f"Player {number}", {"a person": ""}, "") for number in numbers]
+        self.players = [
+            choice(f"{ORDINALS[number - 1].capitalize()} player", {"a person": ""}, "") for number in numbers
+        ]
         rows = [flow(*row) for row in zip(self.players, self.names, strict=True)]
         self.form = RulesForm(match.rules, rows)
         self.seed, self.game = text_box("Seed", ""), text_box("Game number", "")

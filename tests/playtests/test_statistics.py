@@ -47,7 +47,7 @@ def test_notes_from_another_board_are_caught():
 
 def test_the_fitted_intervals_cover_the_truth_and_the_true_board_stands(monkeypatch):
     boards = [RULES.board, summ.load_board("reference")]
-    monkeypatch.setattr(fit, "family", lambda: boards)
+    monkeypatch.setattr(fit, "plausible_boards", lambda: boards)
     fits = [
         simlib.fit_playtests(each, RULES, games=2_000)
         for each in sets(60, 20, slip=0.35, pace=14, spread=0.1)

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import matplotlib
 import numpy as np
+import pypdfium2
 import pytest
 from matplotlib.text import Text
 from pandas.testing import assert_frame_equal
@@ -18,14 +19,19 @@ from simlib import summ_herum as summ
 from simlib.charts.settings import styled
 from simlib.cli import main
 from simlib.core.files import write_file
-from simlib.experiments.family import family
 from simlib.report import Study, redraw_report
-from simlib.report.sections import SECTIONS
+from simlib.report.pdf import report_pdf
+from simlib.report.sections import SECTIONS, VARIANT
 from simlib.report.tables import NoAnswer, Tables
-from simlib.report.writer import report_text, stored, write_study
+from simlib.report.text import report_text, report_title
+from simlib.report.writer import stored, write_study
+from tests.report.support import with_table
 from tests.support import ROOT, SAMPLES, SMALL_BOARD, TINY, board
 
-DRAWN = [name for name, section in SECTIONS.items() if section.draw]
+RELEASED_FIGURES = """hop_fates hop_handover hop_levels hop_losses hop_piles hop_rules hop_scores hop_skill
+hop_thrill hop_verdicts race_brisk race_captures race_child race_drama race_experienced race_fairness
+race_family race_length race_rates race_rules race_squares race_starter race_victims"""
+DRAWN = [name for name, section in SECTIONS.items() if section.has_figure and section.part != VARIANT]
 
 
 def test_the_committed_report_agrees_with_the_committed_tables():
@@ -36,7 +42,7 @@ def test_the_committed_report_agrees_with_the_committed_tables():
 
 @pytest.mark.parametrize("name", DRAWN)
 def test_a_committed_figure_shows_its_table_and_clips_no_text(name):
-    figure = SECTIONS[name].draw(stored(ROOT)[0])
+    figure = SECTIONS[name].answer(stored(ROOT)[0]).figure()
     for kind in ("png", "svg"):
         assert figure.stamp.encode() in (ROOT / "docs" / "figures" / f"{name}.{kind}").read_bytes()
     figure.render(dpi=figure.dpi)
@@ -57,6 +63,21 @@ def test_a_committed_figure_shows_its_table_and_clips_no_text(name):
         )
 
 
+def test_the_committed_pdf_has_the_reports_words_and_repeats():
+    text, title = (ROOT / "docs" / "report.md").read_text(encoding="utf-8"), report_title(stored(ROOT)[0])
+    pages = [
+        " ".join(page.get_textpage().get_text_range().split())
+        for page in pypdfium2.PdfDocument(ROOT / "docs" / "report.pdf")
+    ]
+    first_page = text.partition("\n## Crocodile Hop")[0]
+    assert " ".join(re.sub(r"[*#]|^- ", "", first_page, flags=re.MULTILINE).split()) in pages[0].replace(
+        "• ", ""
+    )
+    assert all(question in " ".join(pages) for question in re.findall(r"^### (.*)", text, re.MULTILINE))
+    start = text.partition("### In which turns")[0]
+    assert report_pdf(start, ROOT / "docs", title) == report_pdf(start, ROOT / "docs", title)
+
+
 def test_the_committed_tables_are_what_the_engines_give_today():
     tables, _ = stored(ROOT)
     for row in (
@@ -75,29 +96,11 @@ def test_the_committed_exact_value_is_what_the_solver_gives_today():
 
 @pytest.mark.parametrize(
     ("low", "high", "words"),
-    [(0.01, 0.03, "It pays"), (-0.03, -0.01, "It backfires"), (-0.01, 0.03, "inside the noise")],
+    [(0.01, 0.03, "even pays"), (-0.03, -0.01, "backfires"), (-0.01, 0.03, "no clear difference")],
 )
 def test_a_finding_takes_its_wording_from_its_table(low, high, words):
     table = stored(ROOT)[0]("hop_piles").assign(value=(low + high) / 2, low=low, high=high)
-    assert words in SECTIONS["hop_piles"].answer(Tables(lambda name: table, 10))
-
-
-def test_a_report_on_an_odd_board_names_what_it_skips_and_keeps_names_as_text(tmp_path, monkeypatch):
-    monkeypatch.setattr("simlib.charts.Chart.save", lambda figure, path: None)  # Drawing is tested above.
-    odd = board(name="<b>$x$ | *y*", frog_die=["black"], pips=[3])
-    text = write_study(tmp_path, Study(odd, scale=TINY)).read_text(encoding="utf-8")
-    assert "`race_exact`: no exact values are stored for this board" in text
-    assert "`runner` lost no bee" in text
-    assert not any(part in text for part in ("<b>", "*y*", "nan", "undefined"))
-    assert set(simlib.load_table(tmp_path / "data" / "race_family.csv").query("studied").board) == {odd.name}
-
-    own = simlib.load_table(tmp_path / "data" / "best_play.csv").assign(games=1_234)
-    simlib.save_table(own, tmp_path / "data" / "best_play.csv")
-    text = write_study(tmp_path, Study(board(frog_die=["black"], symbols={}), scale=TINY)).read_text("utf-8")
-    assert "turns of 1,234 deals" in text  # Bounds that the user has found are kept.
-    assert "`race_measures` was skipped: the board has no pink symbol" in text
-    assert "Crocodile Hop rewards skill" in text
-    assert not (tmp_path / "data" / "race_captures.csv").exists()
+    assert words in SECTIONS["hop_piles"].answer(Tables(lambda name: table, 10)).finding
 
 
 def test_exact_values_are_solved_or_read_only_where_the_rules_match():
@@ -132,20 +135,9 @@ def test_one_figure_is_redrawn_alone_and_to_the_same_bytes(tmp_path):
 
 
 def test_the_family_is_large_and_holds_both_shipped_boards():
-    layouts = {repr(each.to_dict() | {"name": ""}) for each in family()}
-    assert len(layouts) == len(family()) >= 24
-    assert {summ.load_board("reference"), summ.load_board("hungry")} <= set(family())
-
-
-def test_a_report_on_a_board_whose_games_do_not_end_gives_no_advice_on_who_wins(tmp_path):
-    study = Study(board(pips=[1], frog_die=["yellow", "pink", "blue"]), scale=TINY)
-    text = write_study(tmp_path, study).read_text(encoding="utf-8")
-    assert "does not always end on this board" in text
-    assert "the median is over 833 minutes" in text
-    assert not any(
-        part in text for part in ("undefined", "nan", "let colour", "Let the youngest", "Starting helps")
-    )
-    assert all((tmp_path / "docs" / link).exists() for link in re.findall(r"\]\((figures/.*?)\)", text))
+    layouts = {repr(each.to_dict() | {"name": ""}) for each in summ.plausible_boards()}
+    assert len(layouts) == len(summ.plausible_boards()) >= 24
+    assert {summ.load_board("reference"), summ.load_board("hungry")} <= set(summ.plausible_boards())
 
 
 def test_a_fault_in_an_experiment_stops_the_report_and_deletes_nothing(tmp_path, monkeypatch, capsys):
@@ -167,17 +159,23 @@ def test_a_report_does_not_replace_a_page_that_is_not_a_studys(tmp_path):
 def test_the_words_on_brisk_are_of_the_board_that_was_measured():
     table = stored(ROOT)[0]("race_brisk")
     table = table.assign(rules=table.rules.str.replace('"squares":20', '"squares":21'))
-    assert "has 21 squares" in SECTIONS["race_brisk"].answer(Tables(lambda name: table, 10))
+    assert "a ring of 21 squares" in SECTIONS["race_brisk"].answer(with_table("race_brisk", table)).words
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, monkeypatch):
-    monkeypatch.setattr("simlib.charts.Chart.save", lambda figure, path: None)
+def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, figures_as_stamps):
     shutil.unpack_archive(SAMPLES / "study-format-1.zip", tmp_path)
+    released = {path.stem for path in (tmp_path / "data").glob("*.csv")}
     text = redraw_report(tmp_path).read_text(encoding="utf-8")
-    assert "`careful` 75.6% (75.2 to 76.0)" in text
-    assert text.count("](figures/") >= 23
-    assert "`hop_card` was skipped: this study was stored before it was added" in text
+    assert "75.6% (75.2 to 76.0)" in text
+    assert (
+        "### How to win, on one card\n\nThis is missing, since the stored study is older than this question"
+        in text
+    )
+    assert {path.stem for path in (tmp_path / "docs" / "figures").glob("*.png")} == set(
+        RELEASED_FIGURES.split()
+    )
+    assert released <= set(experiments.EXPERIMENTS)
 
 
 def test_a_study_whose_table_has_gone_missing_says_so(tmp_path):
@@ -194,7 +192,7 @@ def test_the_cards_drawn_positions_have_the_chances_that_they_show():
         chances = simlib.advise(position, 9).set_index("move").chance
         found = [chances[position.moves[index]] for index in (row.card_move, row.other_move)]
         assert found == pytest.approx([row.card_chance, row.other_chance], abs=1e-6)
-    pictures = SECTIONS["hop_card"].pictures(tables)
+    pictures = SECTIONS["hop_card"].answer(tables).pictures
     assert [(ROOT / "docs" / "figures" / f"hop_card_{n}.svg").read_text("utf-8") for n in (1, 2)] == [
         picture.svg for picture in pictures
     ]

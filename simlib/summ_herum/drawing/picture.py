@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import degrees, tau
 
+from simlib.core.checks import ORDINALS
 from simlib.core.svg import (
     GOLD,
     INK,
@@ -43,14 +44,15 @@ def place_target(place: Place | None, seat: int) -> str:
 
 @drawing_of.register(Board)
 def board_picture(board: Board, targets: Targets | None = None) -> Markup:
-    """The empty board, with each colour's number on its hive and blossom."""
+    """The empty board, with each colour's name on its hive and blossom."""
     layout = Geometry(board)
     return canvas(
         _VIEW,
         f"The Summ herum board {board.name}",
         tag(
             "g",
-            _ground(layout, tuple((colour, str(colour)) for colour in range(4))),
+            _ground(layout, tuple((colour, "") for colour in range(4))),
+            colour_names(layout),
             pieces.frog(True),
             aria_hidden="true",
         ),
@@ -100,7 +102,10 @@ def _pip_die(position: Position) -> Content:
     extra = position.extra_steps if position.pips > position.extra_steps else 0
     badge = [circle(0, 0, 17, GOLD, stroke=INK, stroke_width=2), text(0, 0, f"+{extra}", 18)]
     return [
-        pieces.die(f"Bee {position.seat + 1} flies", position.pips - extra),
+        pieces.die(
+            f"{COLOUR_NAMES[position.rules.seat_colours[position.seat]].capitalize()} flies",
+            position.pips - extra,
+        ),
         extra and at((40, -24), badge),
     ]
 
@@ -241,7 +246,7 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
 
 def _targets(layout: Geometry, position: Position, targets: Targets) -> Iterator[Content]:
     notes = {
-        place: f", with a bee of player {seat + 1}"
+        place: f", with a bee of the {ORDINALS[seat]} player"
         for seat, places in enumerate(position.bees)
         for place in places
     }
@@ -258,7 +263,7 @@ def _targets(layout: Geometry, position: Position, targets: Targets) -> Iterator
             "blossom": f"drops: {position.drops[seat]}",
         }
         for place, count in counts.items():
-            about = f"player {seat + 1}'s {place}, {count}"
+            about = f"the {ORDINALS[seat]} player's {place}, {count}"
             yield _target(targets, place, seat, about, layout.point(place, colour), HOME + 4)
 
 

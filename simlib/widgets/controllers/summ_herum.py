@@ -1,7 +1,8 @@
 """Summ herum by clicks: where a bee should fly, and which bee if two can."""
 
+from simlib.core.checks import ORDINALS
 from simlib.core.svg import Content, Markup, Targets, canvas, tag
-from simlib.summ_herum.board import RECONSTRUCTION
+from simlib.summ_herum.board import COLOUR_NAMES, RECONSTRUCTION
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.picture import BEAT, picture, place_target
 from simlib.summ_herum.places import Place, place_name
@@ -153,10 +154,11 @@ class RingController(Controller[Rules, Position, Move, Turn]):
                 "div",
                 canvas(
                     (-28, -30, 56, 56),
-                    f"Bee {number + 1}",
+                    f"The {COLOUR_NAMES[rules.seat_colours[number]]} bee",
                     pieces.bee(rules.seat_colours[number], str(number + 1)),
                 ),
                 tag("span", self.name(number)),
+                tag("small", f"{ORDINALS[number]}, {COLOUR_NAMES[rules.seat_colours[number]]}"),
                 tag("span", f"{position.drops[number]} of {rules.drops} drops"),
                 class_="player",
                 aria_current="true"

@@ -1,0 +1,85 @@
+"""The report's Markdown, typeset. So both have the same words and the same figures."""
+
+import html
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+import mistune
+
+from simlib.core.files import read_text
+from simlib.core.rules import Json
+from simlib.printing import document
+from simlib.printing.document import PAPERS, Block, Words
+from simlib.report.sections import PARTS
+
+_PAPER = PAPERS["a4"]._replace(margin=18)
+_PICTURE_HEIGHT, _CHART_HEIGHT = 100, 220  # Millimetres. A chart takes the page's width if it can.
+
+
+def report_pdf(text: str, docs: Path, title: str) -> bytes:
+    tokens: Json = mistune.create_markdown(renderer=None, plugins=["table"])(text)
+    blocks: list[Block] = []
+    for token in tokens:
+        if token["type"] == "heading" and _plain(token) in PARTS:
+            blocks.append({"kind": "break"})
+        for block in _blocks(token, docs):
+            if block["kind"] == "picture" and blocks[-1]["kind"] == "paragraph":
+                blocks[-1]["kind"] = "caption"  # Which stays on the picture's page.
+            blocks.append(block)
+    return document.typeset(blocks, title, title, _PAPER)
+
+
+def _blocks(token: Json, docs: Path) -> Iterator[Block]:
+    children = token.get("children", [])
+    match token["type"]:
+        case "heading":
+            yield document.heading(_words(children), token["attrs"]["level"])
+        case "paragraph" if children[0]["type"] == "image":
+            path = docs / children[0]["attrs"]["url"]
+            svg = read_text(path.with_suffix(".svg"), None)
+            width = (
+                min(_PAPER.width, _CHART_HEIGHT * _aspect(svg))
+                if path.suffix == ".png"
+                else _PICTURE_HEIGHT * _aspect(svg)
+            )
+            yield document.picture(svg, width, _plain(children[0]))
+        case "paragraph":
+            yield document.paragraph(_words(children))
+        case "list":
+            yield document.listing(
+                map(_words, (item["children"] for item in children)), token["attrs"]["ordered"]
+            )
+        case "table":
+            head, *rows = (
+                [_words(each["children"]) for each in row["children"]]
+                for row in (children[0], *children[1]["children"])
+            )
+            lengths = [
+                sum(len(_plain(row["children"][i])) for row in children[1]["children"])
+                for i in range(len(head))
+            ]
+            yield document.table(head, rows, [max(length / len(rows), 12) ** 0.7 for length in lengths])
+
+
+def _aspect(svg: str) -> float:
+    *_, width, height = ElementTree.fromstring(svg).attrib["viewBox"].split()
+    return float(width) / float(height)
+
+
+def _words(tokens: list[Json]) -> Words:
+    words: list[Words] = []
+    for token in tokens:
+        if token["type"] in ("strong", "emphasis"):
+            words.append({"kind": token["type"], "words": _words(token["children"])})
+        elif token["type"] == "codespan":
+            words.append({"kind": "code", "words": token["raw"]})
+        else:
+            words.append(
+                _words(token["children"]) if "children" in token else html.unescape(token.get("raw", " "))
+            )
+    return words
+
+
+def _plain(token: Json) -> str:
+    return html.unescape(token.get("raw", "")) + "".join(map(_plain, token.get("children", [])))

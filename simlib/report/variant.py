@@ -1,0 +1,165 @@
+"""What the study says about a designer's own rules, beside the standard game."""
+
+import pandas as pd
+
+from simlib import charts
+from simlib.charts.estimates import bar_panels
+from simlib.charts.marks import Scale, scale_of
+from simlib.core.checks import ORDINALS
+from simlib.experiments.least_change import LEAST
+from simlib.experiments.plan import PATIENCE
+from simlib.experiments.variant import PLAYERS
+from simlib.report.crocodile_hop import PAIRED, after_change
+from simlib.report.sections import VARIANT, Answer, sections_on
+from simlib.report.tables import Found, NoAnswer, Tables, by_order, by_side, sound_rows
+from simlib.report.words import a, about, cell, grid, kinds, percent, sentence, several, source
+from simlib.study.phrases import kind_of
+from simlib.study.wording import shown_as
+
+section = sections_on(None, VARIANT)
+
+_NAMES = {"standard": "The standard game", "variant": "The variant"}
+
+
+def _is_race(t: Tables) -> bool:
+    return bool(t.variant and t.variant.game == "summ_herum")
+
+
+def _for_the_race(t: Tables) -> None:
+    if not _is_race(t):
+        raise NoAnswer("This question is only for Summ herum.")
+
+
+def _change(t: Tables, player: str, measure: str) -> Found:
+    return t.at("variant_measures", "change", measure, player=player)
+
+
+@section("What does the variant change?")
+def variant_change(t: Tables) -> Answer:
+    if _is_race(t):
+        found = _change(t, "child", "minutes")
+        how = by_side(found, "longer", "shorter", "not clearly longer or shorter")
+        finding = (
+            f"The variant is {how}: children need {about(found.second)} minutes on average, against"
+            f" {about(found.first)}"
+        )
+        in_time, captures = (_change(t, "child", measure) for measure in ("in_time", "captures"))
+        words = (
+            f"They finish within {PATIENCE} minutes in {percent(in_time.second)} of games, against"
+            f" {percent(in_time.first)}. The frog catches {about(captures.second)} bees a game, against"
+            f" {about(captures.first)}. Both the {t.seconds_a_turn:g} seconds a turn and the {PATIENCE}"
+            " minutes are our assumptions."
+        )
+        scales = {
+            "minutes": Scale("Mean minutes"),
+            "in_time": Scale(f"Over in {PATIENCE} minutes (%)", True),
+            "captures": scale_of("captures"),
+        }
+    else:
+        beginner, found, expert = (_change(t, player, "win") for player in PLAYERS["crocodile_hop"])
+        how = by_side(found, "easier", "harder", "not clearly easier or harder")
+        finding = (
+            f"The variant is {how}: a careful player wins {percent(found.second)} of games, against"
+            f" {percent(found.first)}"
+        )
+        words = " ".join(
+            f"{sentence(a(row.player))} goes from {percent(row.first)} to {percent(row.second)}."
+            for row in (beginner, expert)
+        )
+        scales = {name: scale_of(name) for name in ("win", "perfect", "score")}
+    table = after_change(sound_rows(t("variant_measures", series="change")))
+    table = table.assign(series=table.player, panel=table.measure)
+    return Answer(
+        finding,
+        words,
+        lambda title: bar_panels(table.assign(label=kinds(table)), title, scales, PAIRED, _NAMES["standard"]),
+    )
+
+
+@section("How do its games vary?")
+def variant_spread(t: Tables) -> Answer:
+    table = t("variant_spread")
+    table = table.assign(series=table.series.map(_NAMES))
+    if not _is_race(t):
+        old, new = (t.at("variant_measures", name, "perfect", player="careful") for name in _NAMES)
+        finding = (
+            f"A careful player gets the full 10 points in {percent(new)} of games, against {percent(old)}"
+        )
+        return Answer(finding, "", lambda title: charts.scores(table, title=title))
+    old, new = (t.at("variant_measures", name, "long_turns", player="child") for name in _NAMES)
+    finding = (
+        f"One children's game in twenty passes {about(t.minutes(new.value))} minutes, against"
+        f" {about(t.minutes(old.value))}"
+    )
+    return Answer(
+        finding, "", lambda title: charts.length(table, t.seconds_a_turn, limit=PATIENCE, title=title)
+    )
+
+
+@section("Is it as fair, and does care still pay?")
+def variant_fairness(t: Tables) -> Answer:
+    _for_the_race(t)
+    table = t("variant_measures", player="child").query("series != 'change'")
+    seats = [f"wins_{seat}" for seat in range(len(ORDINALS)) if f"wins_{seat}" in set(table.measure)]
+    old, new = (
+        max(
+            (t.at("variant_measures", name, seat, player="child") for seat in seats),
+            key=lambda row: row.value,
+        )
+        for name in _NAMES
+    )
+    care = [t.at("variant_care", name) for name in _NAMES]
+    fair, nobody = 1 / len(seats), table.query("series == 'variant' and measure == 'ended'").value.sum()
+    if nobody:
+        finding = f"A house rule ends {percent(float(nobody))} of children's games with no winner"
+    else:
+        finding = by_order(
+            new,
+            old,
+            "The variant is less fair to children",
+            "The variant is fairer to children",
+            "The variant is about as fair to children",
+        )
+    return Answer(
+        finding,
+        f"The luckiest place at the table wins {percent(new)} of games, against {percent(old)}, where a fair"
+        f" share is {percent(fair)}. One careful player among {several('child')} wins {percent(care[1])},"
+        f" against {percent(care[0])}.",
+        lambda title: charts.seats(table.assign(series=table.series.map(_NAMES)), title=title),
+    )
+
+
+@section("Does it hold on other plausible boards?")
+def variant_boards(t: Tables) -> Answer:
+    _for_the_race(t)
+    table = t("variant_boards").sort_values("value", ascending=False, kind="stable")
+    old, new = (t("variant_boards", series=name, in_family=True).value for name in _NAMES)
+    met = [(shares >= LEAST["in_time"]).sum() or "none" for shares in (new, old)]
+    drawn = table.assign(label=table.board, panel=table.series.map(_NAMES), mark=LEAST["in_time"])
+    return Answer(
+        f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, against"
+        f" {met[1]}",
+        f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes.",
+        lambda title: bar_panels(
+            drawn, title, Scale(f"Over in {PATIENCE} minutes (%)", True), mark="Nine games in ten"
+        ),
+    )
+
+
+@section("Every measure, side by side", figure=False)
+def variant_scorecard(t: Tables) -> Answer:
+    table: pd.DataFrame = t("variant_measures")
+    parts = []
+    for player, measures in table.groupby("player", sort=False):
+        rows = []
+        for _, found in measures.groupby("measure", sort=False):
+            label, is_share = shown_as(next(found.itertuples()))
+            cells = {row.series: cell(row, is_share, row.series == "change") for row in found.itertuples()}
+            rows.append([label, *(cells.get(name, "") for name in (*_NAMES, "change"))])
+        parts.append(
+            grid(
+                [sentence(kind_of(player)), *_NAMES.values(), "Change, in percentage points for a share"],
+                rows,
+            )
+        )
+    return Answer("", "\n\n".join([*parts, source(table)]))

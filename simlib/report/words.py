@@ -1,0 +1,91 @@
+"""Numbers in prose, which has two significant digits, and in tables, which have intervals."""
+
+from collections.abc import Iterable, Sequence
+from math import floor, isnan, log10
+
+import pandas as pd
+
+from simlib.core.intervals import Estimate
+from simlib.report.tables import MOST_UNFINISHED, Found, sound
+from simlib.study.phrases import kind_of
+from simlib.study.wording import worded
+
+
+def _value(found: Found) -> float:
+    return float(found) if isinstance(found, int | float) else sound(found).value
+
+
+def about(found: Found) -> str:
+    """Of a number, or of a row's value."""
+    if not (value := _value(found)):
+        return "0"
+    digits = 1 - floor(log10(abs(float(f"{value:.1e}"))))
+    return f"{round(value, digits):,.12g}"
+
+
+def percent(found: Found) -> str:
+    value = _value(found)
+    return (
+        "over 99%" if 0.995 <= value < 1 else "under 0.1%" if 0 < value < 0.001 else f"{about(100 * value)}%"
+    )
+
+
+def gap(found: Found) -> str:
+    """A difference of shares, without its sign. "Points" alone is kept for a score."""
+    size = about(100 * abs(_value(found)))
+    return f"{size} percentage point{'' if size == '1' else 's'}"
+
+
+def span(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"
+
+
+def cell(found: Found, is_share: bool = True, signed: bool = False, times: float = 1) -> str:
+    """With its interval. A signed share is in percentage points, which the table's heading must say."""
+    if isnan(found.value) and isnan(found.low):
+        return "nothing to count"
+    estimate = Estimate(*(times * getattr(found, part) for part in Estimate._fields))
+    doubt = ", but many did not end" if getattr(found, "unfinished", 0) > MOST_UNFINISHED else ""
+    return worded(estimate, is_share, signed, 2, unit="" if signed else None) + doubt
+
+
+def a(strategy: str) -> str:
+    """Such as "an expert"."""
+    kind = kind_of(strategy)
+    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+
+
+def several(strategy: str) -> str:
+    return "children" if strategy == "child" else f"{kind_of(strategy)}s"
+
+
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def kinds(table: pd.DataFrame) -> pd.Series:
+    return table.series.map(kind_of).map(sentence)
+
+
+def by_kind(table: pd.DataFrame) -> pd.DataFrame:
+    """For a chart that labels each series."""
+    return table.assign(series=kinds(table))
+
+
+def listing(items: Iterable[str], nothing: str = "none") -> str:
+    *most, last = list(items) or [nothing]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def plain(text: object) -> str:
+    """Users' text, kept from being read as Markdown or HTML."""
+    return "".join(f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!" else c for c in str(text))
+
+
+def grid(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *rows))
+
+
+def source(table: pd.DataFrame) -> str:
+    sizes = span(f"{table.games.min():,}", f"{table.games.max():,}")
+    return f"{sizes} games a set-up, seed {table.seed.iloc[0]}."

@@ -1,0 +1,10 @@
+import pytest
+
+from simlib.core.files import write_file
+
+
+@pytest.fixture
+def figures_as_stamps(monkeypatch):
+    """Charts are made but not rendered, which is most of their time. The committed ones are rendered."""
+    blank = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 4"/>'
+    monkeypatch.setattr("simlib.charts.Chart.save", lambda figure, path: write_file(path, blank))

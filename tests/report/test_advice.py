@@ -1,0 +1,169 @@
+"""What the report says must follow from its tables, in plain words, on any board."""
+
+import re
+from itertools import pairwise
+
+import pypdfium2
+import pytest
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.cli import main
+from simlib.experiments.redesigns import STEPS
+from simlib.report import Study, family, least_change, overview
+from simlib.report.sections import SECTIONS
+from simlib.report.tables import rules_in
+from simlib.report.words import about, percent
+from simlib.report.writer import stored, write_study
+from tests.report.support import faults_of_wording, with_table
+from tests.support import ROOT, TINY, board
+from tests.typed_rules import FrogWins
+
+
+def test_prose_has_two_significant_digits():
+    assert [about(n) for n in (26.5001, 134, 0.456, 9.96, 1234, 0, 0.5)] == [
+        "27",
+        "130",
+        "0.46",
+        "10",
+        "1,200",
+        "0",
+        "0.5",
+    ]
+    assert [percent(n) for n in (0.756, 0.997, 1, 0.0004)] == ["76%", "over 99%", "100%", "under 0.1%"]
+
+
+def test_the_committed_report_is_in_plain_words():
+    assert faults_of_wording((ROOT / "docs" / "report.md").read_text(encoding="utf-8")) == []
+    for slip in (
+        "It is 43.7% here.",
+        "It is 44% (43 to 45).",
+        "Seat 0 wins",
+        "by 5 points",
+        "with captured_to",
+    ):
+        assert faults_of_wording(slip)
+
+
+def test_the_recommended_rules_meet_their_aims_on_fresh_games():
+    rules = rules_in(stored(ROOT)[0].row("race_least_change", "least", "in_time"))
+    assert rules.board.squares == 24
+    games = simlib.simulate(rules, "child", games=3_000, seed=77)
+    found = simlib.summarize(games, measures={"in_time": summ.over_within(15)})
+    assert found.low["in_time"] > 0.9
+    assert found.low["capture_rate"] > 0.25
+    assert simlib.tournament(rules, ["careful", *["runner"] * 3], games=3_000, seed=77).low["careful"] > 0.35
+
+
+def test_a_design_that_fails_on_the_fresh_games_is_not_recommended():
+    table = stored(ROOT)[0]("race_least_change").copy()
+    assert "**Play Summ herum with" in "".join(overview.first_page(with_table("race_least_change", table)))
+    table.loc[(table.series == "least") & (table.measure == "edge_2"), ["value", "low", "high"]] += 0.03
+    tables = with_table("race_least_change", table)
+    assert least_change.recommended(tables) is None
+    assert "No small change of rules mends" in "".join(overview.first_page(tables))
+    assert "We found no way" in SECTIONS["race_least_change"].answer(tables).finding
+
+
+def test_each_level_changes_one_rule_and_is_harder_for_every_player():
+    steps = [rules.to_dict() for rules in STEPS.values()]
+    assert STEPS["normal"] == croc.Rules()
+    assert all(sum(one[name] != other[name] for name in one) == 1 for one, other in pairwise(steps))
+    wins = stored(ROOT)[0]("hop_steps").groupby("series").value
+    assert len(wins) == 3
+    assert wins.is_monotonic_decreasing.all()
+
+
+@pytest.mark.parametrize(("errors", "verdict"), [(2.5, family.NEVER_REVERSED), (5, family.VARIES)])
+def test_one_chance_reversal_does_not_overturn_a_finding(errors, verdict):
+    table = stored(ROOT)[0]("race_family").copy()
+    case = table.index[table.claim == "shorter"][0]
+    table.loc[case, ["value", "low", "high"]] = [
+        errors * 0.01,
+        (errors - 1.96) * 0.01,
+        (errors + 1.96) * 0.01,
+    ]
+    assert family.verdict(with_table("race_family", table), "shorter") == verdict
+
+
+def test_a_share_is_set_against_what_chance_would_give():
+    table = stored(ROOT)[0]("race_drama")
+    for comebacks, words in ((0.5, "A lead counts:"), (0.75, "A lead counts for little")):
+        changed = table.assign(value=comebacks, low=comebacks - 0.01, high=comebacks + 0.01)
+        assert SECTIONS["race_drama"].answer(with_table("race_drama", changed)).finding.startswith(words)
+
+
+def report_on(folder, **study):
+    text = write_study(folder, Study(scale=TINY, **study)).read_text(encoding="utf-8")
+    assert faults_of_wording(text) == []
+    assert all((folder / "docs" / link).exists() for link in re.findall(r"\]\((figures/.*?)\)", text))
+    return text
+
+
+@pytest.mark.usefixtures("figures_as_stamps")
+def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
+    """One test, so that the experiments that need no board are run once."""
+    sleepy = board(name="<b>$x$ | *y*", frog_die=["black"], pips=[6])
+    text = report_on(tmp_path, board=sleepy)
+    assert "`race_exact`: no exact values are stored for this board" in text
+    assert "the frog never woke or captured" in text
+    assert not any(part in text for part in ("<b>", "*y*", "is too long for", "**Play Summ herum with"))
+    assert sleepy.name in " ".join(
+        page.get_textpage().get_text_range()
+        for page in pypdfium2.PdfDocument((tmp_path / "docs" / "report.pdf").read_bytes())
+    )
+
+    own = simlib.load_table(tmp_path / "data" / "best_play.csv").assign(games=1_234)
+    simlib.save_table(own, tmp_path / "data" / "best_play.csv")
+    text = report_on(tmp_path, board=board(pips=[1], frog_die=["yellow", "pink", "blue"]))
+    assert "turns of 1,234 deals" in text  # Bounds that the user has found are kept.
+    assert "does not always end on this board" in text
+    assert "typically need over 830 minutes" in text
+    assert not any(
+        part in text
+        for part in ("Starting helps", "a child beats", "the frog catches about", "A lead counts")
+    )
+
+    text = report_on(tmp_path, board=board(frog_die=["black"], symbols={}))
+    assert "This is missing, since the board has no pink symbol" in text
+    assert "Crocodile Hop rewards skill" in text
+    assert not (tmp_path / "data" / "race_captures.csv").exists()
+
+
+@pytest.mark.usefixtures("figures_as_stamps")
+def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys):
+    simlib.save_rules(summ.Rules(players=3, drops=2), tmp_path / "mine.toml")
+    assert main(["report", "--rules", str(tmp_path / "mine.toml"), "--quick"]) == 2
+    assert "--rules needs --out" in capsys.readouterr().err
+    assert main(["report", "--rules", str(tmp_path / "mine.toml"), "--quick", "--out", str(tmp_path)]) == 0
+    text = (tmp_path / "docs" / "report.md").read_text(encoding="utf-8")
+    assert faults_of_wording(text) == []
+    assert "The variant has two drops to win. Both games are for three players here." in text
+    minutes = [
+        simlib.simulate(summ.Rules(players=3, drops=n), "child", games=1_200, seed=1).turns.mean() / 6
+        for n in (2, 3)
+    ]
+    assert (
+        f"The variant is shorter: children need {about(minutes[0])} minutes on average, against"
+        f" {about(minutes[1])}" in text
+    )
+    assert main(["report", "--redraw", "--out", str(tmp_path)]) == 0
+    assert (tmp_path / "docs" / "report.md").read_text(encoding="utf-8") == text
+    with pytest.raises(ValueError, match="holds another kind of study"):
+        write_study(tmp_path, Study(scale=TINY))
+
+
+@pytest.mark.usefixtures("figures_as_stamps")
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        (croc.Rules(wrap=False), "The variant is harder"),
+        (croc.Rules(), "not clearly easier or harder"),
+        (summ.Rules(board="brisk"), "This is missing, since the variant belongs to a board of its own"),
+        (summ.Rules(players=2, house=[FrogWins(limit=3)]), "A house rule ends"),
+    ],
+    ids=str,
+)
+def test_any_variant_gets_a_report(rules, words, tmp_path):
+    assert words in report_on(tmp_path, rules=rules)
