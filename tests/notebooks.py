@@ -19,7 +19,7 @@ def executed(path, folder, small=False):
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells if small else []:
         cell.source = re.sub(r"\b(games|confirm|trials)=[\d_]+", r"\1=16", cell.source)
-        cell.source = cell.source.replace("Study(", f"Study(scale={TINY}, ")
+        cell.source = re.sub(r"\bscale=[\d.]+", f"scale={TINY}", cell.source)
     options = {
         "store_widget_state": False,
         "record_timing": False,

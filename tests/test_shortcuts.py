@@ -29,6 +29,8 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
         rules, players=2, colours=rules.colours and rules.colours[:2], head_start=None, turn_limit=999
     )
     assume(rules.board.squares <= 8 and not SOLVER.ignored(rules))
+    if hand_count(rules) > 150:  # The table grows with the square of both.
+        rules = replace(rules, drops=min(rules.drops, 2))
     try:
         table = summ.solve(rules)._chances
     except Unsolvable:

@@ -154,7 +154,7 @@ def race_least_change(plan: Plan) -> pd.DataFrame:
     """The standard game, what the search found and two obvious ideas, by each aim."""
     tables, sure = (
         [],
-        replace(plan, scale=min(plan.scale * 5, 1)),
+        replace(plan, scale=min(plan.scale * 10, 1)),
     )  # The games are short, and the margins narrow.
     for role, changes in _chosen(plan).items():
         aims = {

@@ -5,6 +5,8 @@ import pandas as pd
 from simlib import charts
 from simlib.charts.estimates import bar_panels, trend
 from simlib.charts.marks import Scale, scale_of
+from simlib.core.rules import BaseRules
+from simlib.crocodile_hop import Rules
 from simlib.experiments.crocodile_hop import LADDER, LATE, PLAYERS, TURNS
 from simlib.games import CROCODILE_HOP
 from simlib.report.sections import APPENDIX, HOP, UNLISTED, Answer, sections_on
@@ -25,8 +27,8 @@ def after_change(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(value=table.second, low=before + table.low, high=before + table.high, mark=before)
 
 
-def changes_named(table: pd.DataFrame) -> list[str]:
-    return [listing(differences(rules_in(row), rules_in(row, "against_rules"))) for row in table.itertuples()]
+def changes_named(table: pd.DataFrame, standard: BaseRules) -> list[str]:
+    return [listing(differences(rules_in(row), standard)) for row in table.itertuples()]
 
 
 @section("How much does skill count?")
@@ -153,7 +155,7 @@ def hop_thrill(t: Tables) -> Answer:
 @section("Which rulings and house rules matter?")
 def hop_rules(t: Tables) -> Answer:
     table = t("hop_rules", measure="win")
-    table = table.assign(label=changes_named(table))
+    table = table.assign(label=changes_named(table, Rules()))
     groups: dict[str, list[str]] = {"Harder": [], "Easier": [], "Hardly matters": [], "Too close to call": []}
     for name, found in table.groupby("label", sort=False):
         rows = list(found.itertuples())

@@ -26,7 +26,7 @@ HOLDS, NEVER_REVERSED, VARIES, FALSE, UNSHOWN = VERDICTS = (
     "Holds on some boards, and is reversed on none",
     "Depends on the board or the players",
     "Is reversed on some boards, and holds on none",
-    "Is too slight to see on any board",
+    "Cannot be told from chance on any board",
 )
 
 
@@ -97,6 +97,10 @@ def verdict(t: Tables, key: str) -> str:
     return HOLDS if votes == {1} else NEVER_REVERSED if 1 in votes else UNSHOWN
 
 
+def survives(t: Tables, key: str) -> bool:
+    return verdict(t, key) in (HOLDS, NEVER_REVERSED)
+
+
 def spread(t: Tables, key: str) -> str:
     """Over the family, for prose."""
     if (rows := cases(t, key)).empty:
@@ -123,8 +127,8 @@ def race_family(t: Tables) -> Answer:
     drawn = by_kind(pd.concat([cases(t, key, in_family=False) for key in verdicts], ignore_index=True))
     holding, varying = (list(verdicts.values()).count(each) for each in (HOLDS, VARIES))
     return Answer(
-        f"Of {len(verdicts)} findings, {holding} clearly hold on all {boards} plausible boards, and {varying}"
-        " can go either way",
+        f"Of {len(verdicts)} findings, {holding or 'none'} clearly {'hold' if holding > 1 else 'holds'} on"
+        f" all {boards} plausible boards, and {varying or 'none'} can go either way",
         f"{DEFINITION} So many cases are tried that chance alone would reverse some, and we allow for that. A"
         " study with fewer games leaves more of them open.\n\n" + "\n".join(lines),
         lambda title: family(drawn, title, scales),

@@ -30,7 +30,7 @@ _MISSES = {
     "care": "rewards care too little",
 }
 _RULEBOOK = "the rulebook's game"
-_EVEN = 0.1  # How far from a half a match may be, and still be called about even.
+EVEN = 0.1  # How far from a half a match may be, and still be called about even.
 
 
 def _roles(t: Tables) -> list[str]:
@@ -63,6 +63,8 @@ def _faults(t: Tables, role: str) -> Iterator[str]:
     found = {row.measure: row for row in sound_rows(t(_TABLE, series=role)).itertuples()}
     if not found:
         yield "leaves many games without an end"
+    elif "bite" not in found:
+        yield "never wakes the frog"
     yield from (words for aim, words in _MISSES.items() if aim in found and side(found[aim], LEAST[aim]) < 0)
     if worse := {
         n: each.value for n, each in _growth(t, role).items() if each.low > 0 and each.value > LESS_FAIR
@@ -71,6 +73,8 @@ def _faults(t: Tables, role: str) -> Iterator[str]:
             f"is less fair with {listing(spelt(n) for n in worse)} players, by up to"
             f" {gap(max(worse.values()))}"
         )
+    elif role == "sturdy":  # Or the search would have taken it.
+        yield "may be less fair"
 
 
 def recommended(t: Tables) -> str | None:
@@ -120,7 +124,9 @@ def race_least_change(t: Tables) -> Answer:
     rows = [table.query("measure == 'in_time'"), sound_rows(table.query("measure in ('bite', 'care')"))]
     for role in _roles(t):
         in_time = t(_TABLE, series=role, measure="in_time")
-        verdict = listing(_faults(t, role), "clearly misses no aim")
+        verdict = listing(
+            _faults(t, role), "meets the aims" if role == "least" else "misses no aim by enough to show here"
+        )
         lines.append(
             f"- **{sentence(design(t, role))}:** {percent(in_time.value.item())} of games end in time. It"
             f" {verdict}."
@@ -176,7 +182,7 @@ def handicap(t: Tables, role: str) -> Found:
 
 
 def is_even(found: Found) -> bool:
-    return bool(found.low >= 0.5 - _EVEN and found.high <= 0.5 + _EVEN)
+    return bool(found.low >= 0.5 - EVEN and found.high <= 0.5 + EVEN)
 
 
 def handicap_spread(t: Tables, found: Found) -> str:

@@ -67,7 +67,7 @@ def _length(t: Tables) -> str:
         family.spread(t, "child_turns"),
     )
     is_long_here = t.minutes(here.low) > PATIENCE
-    is_long = is_long_here and family.verdict(t, "child_turns") in (family.HOLDS, family.NEVER_REVERSED)
+    is_long = is_long_here and family.survives(t, "child_turns")
     finding = (
         "Summ herum is too long for four small children"
         if is_long
@@ -90,22 +90,27 @@ def _frog(t: Tables) -> str:
 def _care(t: Tables) -> str:
     t.check_games_end()
     here = t.at("race_child", "careful", players=2)
-    holds = side(here, 0.5) < 0 and family.verdict(t, "child") == family.HOLDS
+    holds = side(here, 0.5) < 0 and family.survives(t, "child")
     return (
-        f"**{'Summ herum is not only luck' if holds else 'How much care pays depends on the board'}.** A"
+        f"**{'Summ herum is not only luck' if holds else 'Child against adult'}.** A"
         f" child beats a careful adult in {percent(here)} of games on our board, and in"
         f" {family.spread(t, 'child')} on the plausible ones."
     )
 
 
 def _order(t: Tables) -> str:
-    first, orange = family.spread(t, "first_of_2"), family.spread(t, "orange_of_3")
-    helps = family.verdict(t, "first_of_2") in (family.HOLDS, family.NEVER_REVERSED)
-    return (
-        f"**{'Starting tends to help' if helps else 'Starting makes no steady difference'}.** Over the"
-        f" plausible boards the first of two players wins {first} of games. Colour can count too: among"
-        f" three, orange wins {orange}, where a fair share is 33%."
+    if not family.survives(t, "first_of_2"):
+        raise NoAnswer("The games are too few to say.")
+    words = (
+        "**Starting tends to help.** Over the plausible boards the first of two players wins"
+        f" {family.spread(t, 'first_of_2')} of games."
     )
+    if family.survives(t, "orange_of_3"):
+        words += (
+            f" Colour counts too: among three, orange wins {family.spread(t, 'orange_of_3')}, where a fair"
+            " share is 33%."
+        )
+    return words
 
 
 def _levels(t: Tables) -> str:
@@ -117,13 +122,12 @@ def _levels(t: Tables) -> str:
 
 def _card(t: Tables) -> str:
     gain = t.at("hop_card", "coached", "win", rule=0)
-    advice = by_side(
-        gain,
-        "Put our card on how to win in the box",
-        "Leave out our card on how to win",
-        "Our card on how to win may be left out",
+    if side(gain) <= 0:
+        raise NoAnswer("The games are too few to say.")
+    return (
+        "**Put our card on how to win in the box.** With its six rules a person can win"
+        f" {percent(gain.second)} of games."
     )
-    return f"**{advice}.** With its six rules a person can win {percent(gain.second)} of games."
 
 
 def _shorten(t: Tables) -> str:
@@ -140,14 +144,14 @@ def _shorten(t: Tables) -> str:
     return (
         f"**Play Summ herum with {least_change.design(t, 'least')}.** On our board four children then finish"
         f" {percent(new)} of games within {PATIENCE} minutes, against {percent(old)} now, and no table gets"
-        f" less fair. It works on {met} of {boards} plausible boards. {least_change.sturdier(t)}"
+        f" clearly less fair. It works on {met} of {boards} plausible boards. {least_change.sturdier(t)}"
     ).strip()
 
 
 def _handicap(t: Tables) -> str:
     role = least_change.recommended(t) or "standard"
-    if not (found := least_change.handicap(t, role)).drops:
-        raise NoAnswer("No head start helps.")
+    if not (found := least_change.handicap(t, role)).drops or abs(found.value - 0.5) > least_change.EVEN:
+        raise NoAnswer("No head start makes an even match.")
     rules = (
         "With the rules that we recommend"
         if role == "least" and not least_change.is_rulebook(t, role)

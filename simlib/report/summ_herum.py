@@ -27,7 +27,7 @@ from simlib.report.tables import (
 )
 from simlib.report.words import about, by_kind, kinds, listing, percent, plain, sentence, several
 from simlib.study.phrases import counted, spelt
-from simlib.summ_herum import Board
+from simlib.summ_herum import Board, Rules
 
 section = sections_on(SUMM_HERUM, RACE)
 
@@ -41,11 +41,12 @@ def tables_of(table: pd.DataFrame) -> pd.Series:
 
 
 def board_in_words(board: Board) -> str:
+    black = board.frog_die.count("black")
     return (
         f"It has a ring of {board.squares} squares with"
         f" {counted(len(board.hideouts), 'hideout')}{' beside the track' if board.pockets else ''}. The bees'"
         f" die is numbered {listing(map(str, board.pips))}, and the frog sleeps on"
-        f" {spelt(board.frog_die.count('black'))} of its {counted(len(board.frog_die), 'face')}."
+        f" {spelt(black) if black else 'none'} of its {counted(len(board.frog_die), 'face')}."
     )
 
 
@@ -85,8 +86,8 @@ def race_length(t: Tables) -> Answer:
     )
     return Answer(
         f"Four children typically need {length('child', 4)} minutes",
-        f"Half of their games are longer, and one in twenty takes {length('child', 4, 'long_turns')} minutes"
-        f" or more. Three children need {length('child', 3)} minutes, two children {length('child', 2)}, and"
+        f"Half of their games are longer, and one in twenty passes {length('child', 4, 'long_turns')}"
+        f" minutes. Three children need {length('child', 3)} minutes, two children {length('child', 2)}, and"
         f" four careful players {length('careful', 4)}.{stuck} Both the {t.seconds_a_turn:g} seconds a turn"
         f" and the {PATIENCE} minutes that a young child will give a game are our assumptions.",
         lambda title: charts.length(
@@ -179,7 +180,7 @@ def race_experienced(t: Tables) -> Answer:
 def race_rules(t: Tables) -> Answer:
     t.check_games_end()
     every = t("race_rules", measure="turns")
-    every = every.assign(label=changes_named(every)).query("label != 'none'")
+    every = every.assign(label=changes_named(every, Rules(board=t.board))).query("label != 'none'")
     endless = every.label[every.get("unfinished", 0 * every.value) > MOST_UNFINISHED].unique()
     table = every[~every.label.isin(endless)].sort_values("second", kind="stable")
     racers = list(table.query("series == 'runner'").itertuples())

@@ -107,8 +107,8 @@ def sound_rows(table: pd.DataFrame) -> pd.DataFrame:
     return table[table.value.notna() & ~(table.get("unfinished", table.value * 0) > MOST_UNFINISHED)]
 
 
-def rules_in(found: Found, column: str = "rules") -> AnyRules:
-    return rules_from({"game": found.game_name, "rules": json.loads(getattr(found, column))})
+def rules_in(found: Found) -> AnyRules:
+    return rules_from({"game": found.game_name, "rules": json.loads(found.rules)})
 
 
 def side(found: Found, line: float = 0, stretch: float = 1) -> int:

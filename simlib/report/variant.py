@@ -118,7 +118,7 @@ def variant_fairness(t: Tables) -> Answer:
             old,
             "The variant is less fair to children",
             "The variant is fairer to children",
-            "The variant is about as fair to children",
+            "The variant is not clearly more or less fair to children",
         )
     return Answer(
         finding,

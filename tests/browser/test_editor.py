@@ -18,4 +18,7 @@ def test_a_board_is_edited_measured_and_saved(lab):
         page.get_by_role("button", name="Save", exact=True).click()
         expect(page.get_by_text(f"simlib report --board {lab.folder / 'edited.toml'}")).to_be_visible()
         assert 1 in summ.load_board(lab.folder / "edited.toml").hideouts
+        page.get_by_role("button", name="Print", exact=True).click()
+        expect(page.get_by_text(f"Wrote {lab.folder / 'edited.pdf'}")).to_be_visible()
+        assert (lab.folder / "edited.pdf").read_bytes().startswith(b"%PDF")
         assert page.errors == []

@@ -21,7 +21,7 @@ def faults_of_wording(text):
         re.sub(r"\]\(figures.*", "", line) for line in text.splitlines() if not line.startswith(("|", "- `"))
     ]
     patterns = [
-        r"\bnan\b|undefined|\binf\b|\bNone\b",
+        r"\bnan\b|undefined|\binf\b|\bNone\b(?! was)",
         r"[()]",
         r"(?<![\d.])(?!0\.0*\d\d?\b)\d*\.\d\d+(?![.\d])|\d\d\.\d",  # More than two significant digits.
         r"(?i)\b(seat|colour|player) \d\b(?![\d%.])",

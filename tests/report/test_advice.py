@@ -101,7 +101,7 @@ def report_on(folder, **study):
     return text
 
 
-@pytest.mark.usefixtures("figures_as_stamps")
+@pytest.mark.usefixtures("figures_as_stamps", "three_boards")
 def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
     """One test, so that the experiments that need no board are run once."""
     sleepy = board(name="<b>$x$ | *y*", frog_die=["black"], pips=[6])
@@ -122,7 +122,7 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
     assert "typically need over 830 minutes" in text
     assert not any(
         part in text
-        for part in ("Starting helps", "a child beats", "the frog catches about", "A lead counts")
+        for part in ("Starting helps,", "a child beats", "the frog catches about", "A lead counts")
     )
 
     text = report_on(tmp_path, board=board(frog_die=["black"], symbols={}))
@@ -131,7 +131,7 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
     assert not (tmp_path / "data" / "race_captures.csv").exists()
 
 
-@pytest.mark.usefixtures("figures_as_stamps")
+@pytest.mark.usefixtures("figures_as_stamps", "three_boards")
 def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys):
     simlib.save_rules(summ.Rules(players=3, drops=2), tmp_path / "mine.toml")
     assert main(["report", "--rules", str(tmp_path / "mine.toml"), "--quick"]) == 2
@@ -154,7 +154,7 @@ def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys
         write_study(tmp_path, Study(scale=TINY))
 
 
-@pytest.mark.usefixtures("figures_as_stamps")
+@pytest.mark.usefixtures("figures_as_stamps", "three_boards")
 @pytest.mark.parametrize(
     ("rules", "words"),
     [

@@ -32,7 +32,7 @@ TAKERS = {
 
 
 def test_every_public_function_is_tried():
-    assert set(TAKERS) == set(study.__all__)
+    assert set(TAKERS) == set(study.__all__) - {"best_play"}  # Which takes rules, and no table.
 
 
 @pytest.mark.parametrize("name", TAKERS)

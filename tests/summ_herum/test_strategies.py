@@ -119,10 +119,11 @@ def test_a_solution_is_kept_and_a_damaged_one_is_solved_again(tmp_path, monkeypa
     monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
     two_players._in_memory.clear()
     assert not simlib.advise(simlib.Match(SMALL).position).exact.any()
+    hints = set((tmp_path / "solved").glob("*"))  # Their calibration is kept there too.
     value, worked = solved()
     assert worked
     assert solved() == (value, False)
-    (entry,) = (tmp_path / "solved").iterdir()
+    (entry,) = set((tmp_path / "solved").iterdir()) - hints
     entry.write_bytes(b"\0" * 64 + entry.read_bytes()[64:])
     assert solved() == (value, True)
 
