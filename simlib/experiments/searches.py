@@ -1,4 +1,4 @@
-"""The two worked redesigns, as searches."""
+"""Two worked searches: for a rate of wins in Crocodile Hop, and for the board `brisk`."""
 
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ

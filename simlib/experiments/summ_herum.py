@@ -53,7 +53,10 @@ def rotated_winners(plan: Plan, rules: Rules, strategy: StrategyLike, full: int)
 
     So the effect of the seat can be told from that of the colour.
     """
-    orders = [replace(rules, colours=order) for order in permutations(rules.seat_colours)]
+    usual, is_small = rules.seat_colours, plan.games(full, rules) < 1_000
+    # Setting up 24 tables would outweigh a few games. Letting each colour start does nearly as well.
+    seatings = [usual[i:] + usual[:i] for i in range(len(usual))] if is_small else permutations(usual)
+    orders = [replace(rules, colours=order) for order in seatings]
     batches = [Batch.of(order, plan.player(strategy), plan.seed) for order in orders]
     seats = [
         games.winner.dropna().to_numpy(int)

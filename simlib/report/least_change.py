@@ -106,10 +106,10 @@ def sturdier(t: Tables, opening: str = "If your board proves slower, play") -> s
 def race_least_change(t: Tables) -> Answer:
     aims = (
         "We tried other dice, fewer drops and house rules, fewest changes first, with four aims. Four"
-        f" children finish within {PATIENCE} minutes in nine games of ten. The frog still captures on"
-        f" {percent(LEAST['bite'])} of the rolls that wake him. A careful player among three racers still"
-        f" wins {percent(LEAST['care'])}, where a fair share is 25%. At no table of two, three or four does"
-        f" the luckiest child's edge grow by over {gap(LESS_FAIR)}."
+        f" children must finish within {PATIENCE} minutes in nine games of ten. The frog must still capture"
+        f" on at least {percent(LEAST['bite'])} of the rolls that wake him. A careful player among three"
+        f" racers must still win at least {percent(LEAST['care'])}, where a fair share is 25%. And at no"
+        f" table of two, three or four may the luckiest child's edge grow by over {gap(LESS_FAIR)}."
     )
     if not recommended(t):
         finding = (

@@ -1,4 +1,4 @@
-"""The searches behind the report's redesigns. Run this with an empty cache."""
+"""The worked searches, of which one found the board `brisk`. Run this with an empty cache."""
 
 import time
 from dataclasses import replace
