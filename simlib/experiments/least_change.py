@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
@@ -74,13 +74,6 @@ def _largest_edge(plan: Plan, changes: Changes, players: int, games: int = _FOR_
     return max(edge(won(played, seat)[played.winner.notna()], players) for seat in range(players))
 
 
-def _stays_fair(plan: Plan, changes: Changes) -> bool:
-    return all(
-        _largest_edge(plan, changes, players).value <= _largest_edge(plan, {}, players).value + LESS_FAIR
-        for players in (2, 3, 4)
-    )
-
-
 def _designs(size: int) -> Iterator[Changes]:
     for steps in combinations(_STEPS, size):
         if len(changes := {name: value for step in steps for name, value in step.items()}) == size:
@@ -99,6 +92,13 @@ def _search(plan: Plan) -> pd.DataFrame:
         )
         return (shares >= LEAST["in_time"]).sum() + shares.mean()
 
+    usual_edge = cache(partial(_largest_edge, plan, {}))
+
+    def stays_fair(changes: Changes) -> bool:
+        return all(
+            _largest_edge(plan, changes, n).value <= usual_edge(n).value + LESS_FAIR for n in (2, 3, 4)
+        )
+
     found, lively = {}, []
     for size in range(MOST_CHANGES + 1):
         checks = (("in_time", _in_time), ("bite", _bite), ("care", _care))
@@ -109,7 +109,7 @@ def _search(plan: Plan) -> pd.DataFrame:
         ]
         lively += sorted(((boards(each), each) for each in passed), key=lambda pair: -pair[0])
         if (
-            best := next((each for _, each in lively if len(each) == size and _stays_fair(plan, each)), None)
+            best := next((each for _, each in lively if len(each) == size and stays_fair(each)), None)
         ) is not None:
             found["least"] = best
             break

@@ -149,7 +149,7 @@ def _end(rules: Rules) -> list[Line]:
 def _legend(board: Board) -> Block:
     hideout = "A pocket, which is a hideout beside its square." if board.pockets else "A hideout."
     signs = [
-        (pieces.hive(0, ""), 38, "A hive, where bees start. Its colour is written under it."),
+        (pieces.hive(0, ""), 38, "A hive, where bees start. Its colour is written on it."),
         (pieces.blossom(0, ""), 38, "A blossom. A path joins each hive and blossom to the ring."),
     ]
     if board.hideouts:

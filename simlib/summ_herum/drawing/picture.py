@@ -111,9 +111,9 @@ def _pip_die(position: Position) -> Content:
 
 
 def colour_names(layout: Geometry) -> list[Markup]:
-    """Under each hive and blossom, for a reader who cannot see the colours."""
+    """For a reader who cannot see the colours. Each is on the side away from its path."""
     return [
-        at((x, y + 33), box(0, 0, 62, 19, 9, "white", stroke=INK), text(0, -1, name, 14))
+        at((x, y + (-33 if y < 0 else 33)), box(0, 0, 62, 19, 9, "white", stroke=INK), text(0, -1, name, 14))
         for colour, name in enumerate(COLOUR_NAMES)
         for x, y in (layout.point(place, colour) for place in ("hive", "blossom"))
     ]
