@@ -130,7 +130,7 @@ def _example(rule: int, row: Found) -> Picture:
         f"**Rule {rule}, {CARD[rule - 1].title.lower()}.** {CARD[rule - 1].why} Here is the clearest "
         f"case in {row.games:,} games. The chances are exact, with best play from there on."
     )
-    return Picture(caption, side_by_side(position, moves))
+    return Picture(caption, side_by_side(position, moves), f"One pond, two moves. {'. '.join(moves)}")
 
 
 @section("How to win, on one card")

@@ -104,5 +104,5 @@ def race_brisk(t: Tables) -> Answer:
         finding,
         words,
         lambda title: bar_panels(drawn, title, scales, "Four racers."),
-        [Picture("The board brisk.", drawing_of(board))],
+        [Picture("The board brisk.", drawing_of(board), f"A ring of {board.squares} squares")],
     )

@@ -23,6 +23,7 @@ class Picture(NamedTuple):
 
     caption: str
     svg: str
+    alt_text: str  # For a reader who cannot see it.
 
 
 class Answer(NamedTuple):

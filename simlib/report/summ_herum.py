@@ -60,7 +60,7 @@ def race_board(t: Tables) -> Answer:
         "The board is a reconstruction",
         "The rulebook shows neither the board nor the dice, so every number in this part is for the board"
         f" called {plain(t.board.name)}, unless it says otherwise. {board_in_words(t.board)}",
-        pictures=[Picture(caption, drawing_of(t.board))],
+        pictures=[Picture(caption, drawing_of(t.board), f"The board, a ring of {t.board.squares} squares")],
     )
 
 

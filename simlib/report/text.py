@@ -93,5 +93,5 @@ def _section(t: Tables, name: str, section: Section) -> list[str]:
     # A figure's title is the finding, so the words go on from there.
     body = [f"![{plain(answer.finding)}](figures/{name}.png)", answer.words] if answer.draw else [answer.text]
     for number, picture in enumerate(answer.pictures, 1):
-        body += [picture.caption, f"![The picture described above](figures/{name}_{number}.svg)"]
+        body += [picture.caption, f"![{plain(picture.alt_text)}](figures/{name}_{number}.svg)"]
     return [f"### {section.question}", *body]
