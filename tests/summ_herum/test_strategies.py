@@ -105,6 +105,16 @@ def test_sampled_best_play_agrees_with_the_solved_value(changes):
     assert simlib.advise(simlib.Match(rules).position).exact.all()
 
 
+def test_hints_are_not_called_exact_where_the_turn_limit_could_end_the_game():
+    summ.solve(SMALL)
+    hopeless = simlib.advise(simlib.Match(replace(SMALL, turn_limit=2)).position)
+    assert not hopeless.exact.any()
+    assert (hopeless.chance < 0.001).all()
+    early, late = (summ.position(rules=SMALL, tongue=1, pips=1, turn=turn) for turn in (101, 4_995))
+    assert simlib.advise(early).exact.all()
+    assert not simlib.advise(late).exact.any()
+
+
 def test_the_reference_board_with_one_drop():
     assert summ.solve(summ.Rules(players=2, drops=1)).first_player_wins == pytest.approx(0.5606, abs=5e-5)
 
