@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from traceback import walk_tb
 from typing import Generic, TypeVar
 
 import cloudpickle
@@ -11,6 +12,8 @@ import cloudpickle
 from simlib.core.checks import brief
 
 T = TypeVar("T")
+
+_RETRIES = 3
 
 
 def check_executor(executor: object) -> None:
@@ -35,19 +38,48 @@ class _Task(Generic[T]):
             return _Task, (self.work,)
 
 
-def submit(executor: Executor, work: Callable[[], T]) -> Future[T]:
-    return executor.submit(_Task(work))
+class Job(Generic[T]):
+    """Work that is sent to an executor at once, or done on the spot if there is none."""
+
+    def __init__(self, executor: Executor | None, work: Callable[[], T]) -> None:
+        self._executor, self._work = executor, work
+        self._future = self._start()
+
+    def _start(self) -> Future[T]:
+        if self._executor:
+            return self._executor.submit(_Task(self._work))
+        done: Future[T] = Future()
+        done.set_result(self._work())
+        return done
+
+    def cancel(self) -> bool:
+        return self._future.cancel()
+
+    def result(self, step: Callable[[int], None]) -> T:
+        for _ in range(_RETRIES):
+            if not _was_lost(self._ended(step).exception()):
+                break
+            self._future = self._start()
+        try:
+            return self._ended(step).result()
+        except BrokenProcessPool as error:
+            raise BrokenProcessPool(
+                "a worker process died. It may have run out of memory, or been started by a script whose "
+                'work is not under `if __name__ == "__main__":`. Start a new executor, or leave it out to '
+                "use threads."
+            ) from error
+
+    def _ended(self, step: Callable[[int], None]) -> Future[T]:
+        """Report steps while waiting, so that an interrupt or a cancel is heard."""
+        while not wait([self._future], timeout=0.1).done:
+            step(0)
+        step(0)  # Ctrl-C in a terminal also reaches the workers, and their failure is then no news.
+        return self._future
 
 
-def result_of(future: Future[T], step: Callable[[int], None]) -> T:
-    """Report steps while waiting, so that an interrupt or a cancel is heard."""
-    while not wait([future], timeout=0.1).done:
-        step(0)
-    step(0)  # Ctrl-C in a terminal also reaches the workers, and their failure is then no news.
-    try:
-        return future.result()
-    except BrokenProcessPool as error:
-        raise BrokenProcessPool(
-            "a worker process died. It may have run out of memory, or been started by a script whose work is "
-            'not under `if __name__ == "__main__":`. Start a new executor, or leave it out to use threads.'
-        ) from error
+def _was_lost(error: BaseException | None) -> bool:
+    """If a worker dies as its result is fetched, Dask fails by unpacking that result as an exception."""
+    if not isinstance(error, ValueError):
+        return False
+    modules = [frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__)]
+    return modules == ["distributed.cfexecutor"]

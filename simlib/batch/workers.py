@@ -3,12 +3,12 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from typing import TypeVar
 
-from simlib.batch.executors import result_of, submit
+from simlib.batch.executors import Job
 from simlib.core.progress import progress
 
 T = TypeVar("T")
@@ -26,17 +26,17 @@ def in_chunks(
     with ExitStack() as stack:
         step = stack.enter_context(progress(label, len(games), "games"))
         seconds = REMOTE_CHUNK_SECONDS if executor else CHUNK_SECONDS
-        pending: deque[tuple[int, int, Future[tuple[T, float]]]] = deque()
-        stack.callback(lambda: [future.cancel() for *_, future in pending])
+        pending: deque[tuple[int, int, Job[tuple[T, float]]]] = deque()
+        stack.callback(lambda: [job.cancel() for *_, job in pending])
 
         first, size = games.start, 1
         while pending or first < games.stop:
             while first < games.stop and len(pending) < (3 * workers if executor else 1):
                 count = min(size, -(-(games.stop - first) // (workers if executor else 1)))
-                pending.append((first, count, _start(executor, work, first, count)))
+                pending.append((first, count, Job(executor, partial(_timed, work, first, count))))
                 first += count
-            start, count, future = pending[0]
-            result, took = result_of(future, step)
+            start, count, job = pending[0]
+            result, took = job.result(step)
             pending.popleft()
             size = max(1, min(16 * count, int(count * seconds / max(took, 1e-6))))
             if executor is None and workers > 1 and took > THREAD_SECONDS:
@@ -44,16 +44,6 @@ def in_chunks(
                 stack.callback(executor.shutdown, wait=False)
             step(count)
             yield start, result
-
-
-def _start(
-    executor: Executor | None, work: Callable[[int, int], T], first: int, count: int
-) -> Future[tuple[T, float]]:
-    if executor:
-        return submit(executor, partial(_timed, work, first, count))
-    done: Future[tuple[T, float]] = Future()
-    done.set_result(_timed(work, first, count))
-    return done
 
 
 def _timed(work: Callable[[int, int], T], first: int, count: int) -> tuple[T, float]:

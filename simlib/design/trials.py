@@ -1,14 +1,14 @@
 """Measuring many set-ups, through the study's cache, here or on an executor."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 
 from simlib.batch.chunks import Batch
-from simlib.batch.executors import check_executor, result_of, submit
+from simlib.batch.executors import Job, check_executor
 from simlib.batch.simulate import games_table
 from simlib.core import interrupts
 from simlib.core.cache import RESUMES
@@ -52,10 +52,10 @@ def run_trials(
 ) -> list[pd.DataFrame]:
     """Each trial's measures, in order. On an executor, a trial is one task."""
     check_executor(executor)
-    futures: dict[Trial, Future[pd.DataFrame]] = {}
+    jobs: dict[Trial, Job[pd.DataFrame]] = {}
 
     def result(trial: Trial) -> pd.DataFrame:
-        return result_of(futures[trial], step) if trial in futures else trial.run(workers)
+        return jobs[trial].result(step) if trial in jobs else trial.run(workers)
 
     remark = RESUMES if any(trial.key for trial in trials) else ""
     with interrupts.deferred(remark), progress(label, len(trials), "set-ups") as step:
@@ -63,7 +63,7 @@ def run_trials(
             for trial in dict.fromkeys(trials):
                 if executor and not (trial.key and table_entry(trial.key).exists()):
                     trial.batch.prepare_users_tables()
-                    futures[trial] = submit(executor, partial(trial.run, 1))
+                    jobs[trial] = Job(executor, partial(trial.run, 1))
                     step(0)
             tables = []
             for trial in trials:
@@ -71,5 +71,5 @@ def run_trials(
                 step(1)
             return tables
         finally:
-            for future in futures.values():
-                future.cancel()
+            for job in jobs.values():
+                job.cancel()

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.batch.executors import check_executor, result_of, submit
+from simlib.batch.executors import Job, check_executor
 from simlib.batch.workers import in_chunks
 from simlib.core import interrupts
 from simlib.core.cache import RESUMES, Entry
@@ -122,15 +122,15 @@ def _solve_deals(
             executor = stack.enter_context(ThreadPoolExecutor(max(min(workers, free_memory() // _MEMORY), 1)))
             stop = threading.Event()
             stack.callback(stop.set)
-        futures = {
-            game: submit(executor, partial(_solve_deal, plan, game, stop))
+        jobs = {
+            game: Job(executor, partial(_solve_deal, plan, game, stop))
             for game, entry in enumerate(entries)
             if not entry.exists()
         }
-        stack.callback(lambda: [future.cancel() for future in futures.values()])
+        stack.callback(lambda: [job.cancel() for job in jobs.values()])
 
         def solved(game: int) -> NDArray[np.uint8]:
-            found = result_of(futures[game], step) if game in futures else plan.bounds(game)
+            found = jobs[game].result(step) if game in jobs else plan.bounds(game)
             return np.array(found).view(np.uint8)
 
         bounds = []

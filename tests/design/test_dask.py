@@ -8,6 +8,7 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.batch.executors import Job
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
 
@@ -51,3 +52,32 @@ def test_a_strategy_from_a_cell_gives_the_same_rows_though_a_worker_is_lost(exec
     remote = simlib.simulate(croc.Rules(), cell["last_move"], games=400, executor=executor)
     assert not fuse.exists()
     assert_frame_equal(remote, simlib.simulate(croc.Rules(), cell["last_move"], games=400))
+
+
+def test_a_result_that_is_lost_as_it_is_fetched_is_asked_for_again(executor, monkeypatch):
+    fetch, lost = distributed.Future._result, []
+
+    async def fetch_and_lose_once(future, raiseit=True):
+        """What the client hears if the worker dies just then: the result is gone, and later it is back."""
+        result = await fetch(future, raiseit)
+        if not lost:
+            lost.append(future.key)
+            future._state.lose()
+            future.client._send_to_scheduler({"op": "report-key", "key": future.key})
+        return result
+
+    monkeypatch.setattr(distributed.Future, "_result", fetch_and_lose_once)
+    remote = simlib.simulate(croc.Rules(), "greedy", games=50, executor=executor)
+    assert lost
+    assert_frame_equal(remote, simlib.simulate(croc.Rules(), "greedy", games=50))
+
+
+def test_work_that_fails_is_not_tried_again(executor, tmp_path):
+    def fail():
+        with (tmp_path / "tries").open("a") as tries:
+            tries.write("x")
+        raise ValueError("its own fault")
+
+    with pytest.raises(ValueError, match="its own fault"):
+        Job(distributed.get_client().get_executor(pure=False), fail).result(lambda done: None)
+    assert (tmp_path / "tries").read_text() == "x"
