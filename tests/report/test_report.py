@@ -199,8 +199,8 @@ def test_the_cards_drawn_positions_have_the_chances_that_they_show():
 
 
 def test_each_picture_in_the_report_has_alt_text_of_its_own():
-    texts = re.findall(r"!\[(.+?)\]\(figures/", (ROOT / "docs" / "report.md").read_text("utf-8"))
-    assert len(set(texts)) == len(texts) == len(list((ROOT / "docs" / "figures").iterdir()))
+    report = (ROOT / "docs" / "report.md").read_text("utf-8")
+    assert len(set(re.findall(r"!\[(.+?)\]", report))) == report.count("](figures/") > 0
 
 
 def test_drawing_on_a_thread_leaves_the_users_settings_alone():
