@@ -56,12 +56,14 @@ class Job(Generic[T]):
         return self._future.cancel()
 
     def result(self, step: Callable[[int], None]) -> T:
+        self._wait(step)
         for _ in range(_RETRIES):
-            if not _was_lost(self._ended(step).exception()):
+            if not _was_lost(self._future.exception()):
                 break
             self._future = self._start()
+            self._wait(step)
         try:
-            return self._ended(step).result()
+            return self._future.result()
         except BrokenProcessPool as error:
             raise BrokenProcessPool(
                 "a worker process died. It may have run out of memory, or been started by a script whose "
@@ -69,12 +71,11 @@ class Job(Generic[T]):
                 "use threads."
             ) from error
 
-    def _ended(self, step: Callable[[int], None]) -> Future[T]:
+    def _wait(self, step: Callable[[int], None]) -> None:
         """Report steps while waiting, so that an interrupt or a cancel is heard."""
         while not wait([self._future], timeout=0.1).done:
             step(0)
         step(0)  # Ctrl-C in a terminal also reaches the workers, and their failure is then no news.
-        return self._future
 
 
 def _was_lost(error: BaseException | None) -> bool:
