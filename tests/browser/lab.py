@@ -124,10 +124,12 @@ def scratch_lab():
 
 def act(board, action):
     """Do something, and wait until the board has answered."""
-    before = board.inner_html()
+    # On a key press link.js marks the focused element for JupyterLab, which is no answer.
+    markup = """board => board.innerHTML.replace(/ data-lm-suppress-shortcuts="[^"]*"/g, "")"""
+    before = board.evaluate(markup)
     action()
     board.page.wait_for_function(
-        "([board, html]) => board.innerHTML !== html", arg=[board.element_handle(), before]
+        f"([board, before]) => ({markup})(board) !== before", arg=[board.element_handle(), before]
     )
 
 
