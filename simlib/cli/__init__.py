@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from simlib.cli import designs, studies
+from simlib.cli import designs, playtests, studies
 from simlib.lab import open_boards, open_lab
 from simlib.version import VERSION
 
@@ -51,5 +51,6 @@ def _parser() -> argparse.ArgumentParser:
     play.set_defaults(run=lambda options, others: open_boards(others, options.rules), passes_on=True)
 
     designs.add_commands(commands)
+    playtests.add_commands(commands)
     studies.add_commands(commands)
     return parser

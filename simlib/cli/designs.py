@@ -1,10 +1,8 @@
-"""The commands for one design: `simulate`, `print` and `playtests`."""
+"""The commands for one design: `simulate` and `print`."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
-from simlib import crocodile_hop as croc
 from simlib.batch.simulate import simulate
 from simlib.batch.tables.files import save_table, table_path
 from simlib.cli.options import (
@@ -12,19 +10,12 @@ from simlib.cli.options import (
     add_strategy,
     for_each_game,
     numbers_given,
-    rules_file,
     rules_of,
     strategies_of,
+    title,
 )
-from simlib.core.checks import plural
 from simlib.core.files import check_writable, unused_path
 from simlib.core.game import AnyGame
-from simlib.core.rules import AnyRules
-from simlib.playtests import words
-from simlib.playtests.check import NothingToCheck, check_playtests, default_player
-from simlib.playtests.fit import fit_playtests
-from simlib.playtests.loading import load_playtests
-from simlib.playtests.power import playtests_needed
 from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize, unfinished_share
 from simlib.study.wording import worded
@@ -47,29 +38,6 @@ def add_commands(commands: Commands) -> None:
         parser.add_argument("--out", metavar="FILE", help="the PDF to write (default: a new one, here)")
         parser.add_argument("--paper", default="A4", metavar="A4|Letter", help="(default: A4)")
 
-    notes = commands.add_parser("playtests", help="set notes from real games against the model")
-    for parser, game in for_each_game(notes, _playtests):
-        parser.add_argument("file", help="a row for each game, as CSV or .xlsx")
-        add_strategy(parser, game, default_player(game.rules_type()))
-        parser.add_argument("--seconds-a-turn", metavar="N", help="the pace to check (default: 10)")
-        parser.add_argument("--seed", default="0", metavar="N", help="of the simulated games (default: 0)")
-        parser.add_argument("--sheet", metavar="NAME", help="of a workbook with several")
-        parser.add_argument("--colour-names", metavar="A,B,C,D", help="what the notes call colours 0 to 3")
-        parser.add_argument(
-            "--against", metavar="FILE", help="a rules file, for the design to tell this one from"
-        )
-        parser.add_argument(
-            "--chart", metavar="FILE", help="draw the real games over the simulated ones: .png, .svg or .pdf"
-        )
-
-
-def _title(options: argparse.Namespace, rules: AnyRules) -> str:
-    game, names = options.game, strategies_of(options)
-    seats = ", ".join(
-        game.strategy_named(name).label for name in ([names] if isinstance(names, str) else names)
-    )
-    return f"{game.title}: {'; '.join([seats, *rules.changes_in_words()])}"
-
 
 def _simulate(options: argparse.Namespace, _: list[str]) -> None:
     game: AnyGame = options.game
@@ -82,7 +50,7 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
         save_table(table, options.out)
 
     summary, measures = summarize(table), game.measures()
-    print(_title(options, rules))
+    print(title(options, rules))
     print(f"{len(table):,} games, seed {table.attrs['seed']}, 95% intervals in brackets")
     for name, estimate in summary.iterrows():
         print(f"  {measures[name].label:<35}{worded(estimate, bool(measures[name].percent))}")
@@ -99,36 +67,3 @@ def _print(options: argparse.Namespace, _: list[str]) -> None:
         else options.out
     )
     print(f"Wrote {print_kit(rules_of(options), out, paper=options.paper)}")
-
-
-def _playtests(options: argparse.Namespace, _: list[str]) -> None:
-    rules, strategy, seed = rules_of(options), strategies_of(options), numbers_given(options, "seed")
-    other = rules_file(options.against, options.game) if options.against else _usual_rival(rules)
-    colours = {"colours": options.colour_names.split(",")} if options.colour_names else {}
-    played = load_playtests(options.file, sheet=options.sheet, **colours)
-    print(_title(options, rules))
-    print(f"{plural(len(played), 'game')} in {options.file}\n")
-    try:
-        check = check_playtests(played, rules, strategy, **seed, **numbers_given(options, "seconds_a_turn"))
-    except NothingToCheck as why:
-        print(f"There is no check, since {why}.\n")
-    else:
-        print(*words.check_in_words(check), "", sep="\n")
-        if options.chart:
-            from simlib import charts  # matplotlib is slow to import.
-
-            charts.playtests(check).save(options.chart)
-    print(*words.fit_in_words(fit_playtests(played, rules, **seed)), "", sep="\n")
-    print(f"To tell these rules from {', '.join(other.changes_in_words()) or 'the standard game'}:")
-    print(*words.needed_in_words(playtests_needed(rules, other, strategy, **seed)), sep="\n")
-    print(f"\nSeed {options.seed}. Brackets hold 95% intervals.")
-    if caveat := options.game.caveat_for([rules]):
-        print(f"{caveat}.")
-
-
-def _usual_rival(rules: AnyRules) -> AnyRules:
-    """The standard game, or if these are its rules, the rulebook's variant."""
-    seats = {} if isinstance(rules, croc.Rules) else {"players": rules.seats}
-    if (standard := type(rules)(**seats)) != rules:
-        return standard
-    return replace(rules, **{"thrill_seeker" if isinstance(rules, croc.Rules) else "experienced": True})

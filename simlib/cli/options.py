@@ -66,3 +66,11 @@ def strategies_of(options: argparse.Namespace) -> str | list[str]:
 def numbers_given(options: argparse.Namespace, *names: str) -> dict[str, Value]:
     typed = {name: typed_number(getattr(options, name)) for name in names}
     return {name: value for name, value in typed.items() if value is not None}
+
+
+def title(options: argparse.Namespace, rules: AnyRules) -> str:
+    game, names = options.game, strategies_of(options)
+    seats = ", ".join(
+        game.strategy_named(name).label for name in ([names] if isinstance(names, str) else names)
+    )
+    return f"{game.title}: {'; '.join([seats, *rules.changes_in_words()])}"
