@@ -1,18 +1,71 @@
 """Runs the notebooks. `python -m tests.notebooks` stores their outputs, ready to commit."""
 
+import ast
 import base64
+import io
 import re
 import sys
 import time
+from contextlib import ExitStack, chdir, redirect_stdout
+from typing import NamedTuple
+from unittest.mock import patch
 
 import nbformat
+import pandas as pd
+from IPython.display import Markdown
+from ipywidgets import Widget
 from nbclient import NotebookClient
 
+from simlib.charts import Chart
 from tests.browser.lab import chromium
 from tests.support import ROOT, TINY
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+class Ran(NamedTuple):
+    names: dict  # What the cells left defined.
+    words: str  # All that they printed or showed, with tables in full and charts by their titles.
+    shown: list  # The tables, charts and widgets themselves.
+
+
+def run(number, folder, settings=""):
+    """Run notebook `number`, such as "04", in this process, with `settings` added to its first cell."""
+    (path,) = (path for path in NOTEBOOKS if path.name.startswith(number))
+    sources = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    sources.insert(1, settings)
+    words, shown = io.StringIO(), []
+
+    def display(*things):
+        for thing in things:
+            shown.append(thing)
+            print(_as_text(thing))
+            if isinstance(thing, Widget):
+                stack.callback(thing.close)
+
+    names = {"__name__": "__main__", "display": display}
+    with (
+        ExitStack() as stack,
+        chdir(folder),
+        redirect_stdout(words),
+        patch("IPython.display.display", display),
+    ):
+        for source in sources:
+            cell = ast.parse(source)
+            last = cell.body.pop().value if cell.body and isinstance(cell.body[-1], ast.Expr) else None
+            exec(compile(cell, path.name, "exec"), names)
+            if last and (value := eval(compile(ast.Expression(last), path.name, "eval"), names)) is not None:
+                display(value)
+    return Ran(names, words.getvalue(), shown)
+
+
+def _as_text(thing):
+    if isinstance(thing, pd.DataFrame | pd.Series):
+        return thing.to_string()
+    if isinstance(thing, Markdown):
+        return thing.data
+    return thing.title if isinstance(thing, Chart) else repr(thing)
 
 
 def executed(path, folder, small=False):
