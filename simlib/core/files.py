@@ -1,6 +1,6 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
+import logging
 import os
 import re
 import shutil
@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import psutil
+from bs4 import UnicodeDammit
 
 from simlib.core.checks import brief, whole
 
@@ -21,6 +22,8 @@ MAX_BYTES = 1_000_000
 
 _DRAFT = re.compile(r"\.(?:(?P<process>\d+)-)?[0-9a-f]{32}\.part")
 _ABANDONED = 24 * 3600  # Seconds after which a draft is nobody's, whatever process its name gives.
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would call an empty file undecodable.
 
 
 def as_path(path: PathLike) -> Path:
@@ -48,18 +51,11 @@ def read_text(path: PathLike, limit: int | None = MAX_BYTES) -> str:
 
 
 def decode(data: bytes, name: str, limit: int | None = MAX_BYTES) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and any line ends."""
-    if _within(limit, data, name).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif 0 in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise ValueError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
+    """UTF-8, Windows-1252 or whatever a byte-order mark says, with any line ends."""
+    text = UnicodeDammit(_within(limit, data, name), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise ValueError(f"{name} is not text that can be read: save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def check_format(version: object, newest: int) -> None:

@@ -1,21 +1,19 @@
 """Writing SVG and HTML. Any plain string is escaped, so users' text stays text."""
 
-import html
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any
 
+from markupsafe import Markup as Markup
+from markupsafe import escape
+
 Point = tuple[float, float]
 Content = Any  # Markup, text, anything false, which is left out, or any iterable of those.
 Look = Mapping[str, str | float]  # CSS properties, at one moment of an animation.
 
 INK, GOLD = "#1f2a30", "#ffd23f"
-
-
-class Markup(str):
-    """Text that is already SVG or HTML."""
 
 
 @singledispatch
@@ -27,7 +25,7 @@ def drawing_of(thing: object) -> Markup:
 def tag(name: str, *children: Content, **attributes: object) -> Markup:
     """Children may be nested in lists. Empty children are left out, as are attributes that are None."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{html.escape(_short(value))}"'
+        f' {key.rstrip("_").replace("_", "-")}="{escape(_short(value))}"'
         for key, value in attributes.items()
         if value is not None
     )
@@ -35,10 +33,8 @@ def tag(name: str, *children: Content, **attributes: object) -> Markup:
 
 
 def joined(part: Content) -> Markup:
-    if isinstance(part, Markup):
-        return part
     if isinstance(part, str) or not part:
-        return Markup(html.escape(part or ""))
+        return escape(part or "")
     return Markup("".join(map(joined, part)))
 
 

@@ -1,12 +1,12 @@
 """The small widgets that the panels are made from."""
 
-import html
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import ipywidgets as w
 
 from simlib.core.rules import Value
+from simlib.core.svg import tag
 
 LABELLED = {"style": {"description_width": "initial"}}
 
@@ -19,7 +19,7 @@ class Banner(w.HTML):
     """An error's message, which JupyterLab would otherwise bury in its log."""
 
     def show(self, error: Exception) -> None:
-        self.value = f'<div role="alert" class="simlib-error">{html.escape(message_of(error))}</div>'
+        self.value = str(tag("div", message_of(error), role="alert", class_="simlib-error"))
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -34,7 +34,7 @@ class Note(w.HTML):
     """Text that wraps, where a Label would be cut off."""
 
     def say(self, text: str = "") -> None:
-        self.value = text and f'<div role="status" class="simlib-note">{html.escape(text)}</div>'
+        self.value = text and str(tag("div", text, role="status", class_="simlib-note"))
 
 
 class Disclosure(w.VBox):

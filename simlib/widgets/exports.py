@@ -1,6 +1,5 @@
 """What a reader can take away from a chart: its table, the figure, the Python that makes it, and replays."""
 
-import html
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from simlib.batch.chunks import Batch
 from simlib.batch.tables.files import save_table
 from simlib.charts import Chart
 from simlib.core.files import unused_path
+from simlib.core.svg import tag
 from simlib.play.match import replay
 from simlib.widgets.controls import Banner, Disclosure, Note, button, flow, show
 from simlib.widgets.game_board import GameBoard
@@ -78,7 +78,7 @@ class Exports(w.VBox):
             table = shown.to_html(index=False, na_rep="", float_format="{:.4g}".format, border=0)
             self._table.value = f'<div class="jp-RenderedHTMLCommon">{table}</div>'
         style = "user-select:all;line-height:1.4;white-space:pre-wrap;font-family:monospace"
-        self._python.value = f'<pre style="{style}">{html.escape(self.python)}</pre>'
+        self._python.value = str(tag("pre", self.python, style=style))
 
     def _save(self, suffix: str) -> None:
         self._saved.say()

@@ -16,11 +16,18 @@ def loaded(tmp_path, content):
     return summ.load_board(path)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_end(tmp_path, encoding, line_end):
     text = CLEAN.replace('"reference"', '"Blüte"').replace("\n", line_end)
     assert loaded(tmp_path, text.encode(encoding)) == replace(REFERENCE, name="Blüte")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_its_byte_order_mark(tmp_path, encoding):
+    assert loaded(tmp_path, ("\ufeff" + CLEAN).encode(encoding)) == REFERENCE
+    with pytest.raises(ValueError, match="save it as UTF-8"):
+        loaded(tmp_path, CLEAN.encode(encoding))
 
 
 @pytest.mark.parametrize(
