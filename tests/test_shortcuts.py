@@ -18,7 +18,7 @@ from simlib.summ_herum.board import FACES
 from simlib.summ_herum.engine import UNROLLED, compiled_rules
 from simlib.summ_herum.referee import Referee as RaceReferee
 from simlib.summ_herum.solvers.numbering import hand_count
-from simlib.summ_herum.solvers.two_players import SOLVER, position_number
+from simlib.summ_herum.solvers.two_players import SOLVER, position_number, solve_without_limit
 from tests.support import SMALL_BOARD, assert_solvers_refuse, croc_rules, seeds, summ_rules
 
 
@@ -32,7 +32,7 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
     if hand_count(rules) > 150:  # The table grows with the square of both.
         rules = replace(rules, drops=min(rules.drops, 2))
     try:
-        table = summ.solve(rules)._chances
+        table = solve_without_limit(rules)._chances
     except Unsolvable:
         assume(False)
     referee = RaceReferee(rules, 0)

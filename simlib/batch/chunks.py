@@ -102,7 +102,11 @@ class Batch:
         referee = self.game.referee(self.rules, self.seed)
         referee.given, house = self.start, self.rules.house
         rows, turns, state = np.zeros(count, referee.ROW), np.zeros(room, referee.TURN), house.state()
+        for player in self.players:
+            player.check_tables()
         played = referee.play(self.players, first, rows, turns)
+        for player in self.players:
+            player.check_tables()
         if not house:
             return rows, turns, played
         for rule, before, after in zip(house, state, house.state(), strict=True):

@@ -46,6 +46,10 @@ class _CheckBetweenPasses(event.Listener):
 @contextmanager
 def compiling() -> Iterator[None]:
     """The compiler survives an interrupt only between its passes, so that is where one is raised."""
+    if numba.config.DISABLE_JIT:
+        raise ValueError(
+            "NUMBA_DISABLE_JIT is set, and the games run only as compiled code: unset it and start again"
+        )
     with interrupts.deferred(), event.install_listener("numba:run_pass", _CheckBetweenPasses()):
         yield
 

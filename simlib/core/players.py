@@ -1,22 +1,27 @@
 """A strategy made ready to play under some rules: its tables prepared, and its code compiled."""
 
 import re
+import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numba
 import numpy as np
-from numba.core.errors import NumbaError
 
 from simlib.core import interrupts
-from simlib.core.checks import brief, warn
-from simlib.core.crossing import Tables, address_of, compiling, types
+from simlib.core.checks import brief
+from simlib.core.crossing import TABLES, Tables, address_of, compiling, types
 from simlib.core.jit import NumbaObject, Record, compiled
 from simlib.core.rules import BaseRules
 from simlib.core.shortcuts import house_caveat
 from simlib.core.strategy import Moves, Strategy, StrategyError
 
 Types = tuple[NumbaObject, ...]
+
+_WRITES = (
+    "writes to its tables, but a strategy remembers nothing between turns. "
+    "For room to work in during a turn, write to tables.copy()"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +70,15 @@ class Player:
             f"strategy {self.strategy.name!r}: prepare must return numbers, not {brief(found)}"
         )
 
+    def check_tables(self) -> None:
+        """Call it before and after play. The compiler lets a few writes through, such as to `tables.flat`."""
+        if self.strategy.is_users and self._first_checksum != zlib.crc32(self.tables.data):
+            raise StrategyError(f"strategy {self.strategy.name!r} {_WRITES}")
+
+    @cached_property
+    def _first_checksum(self) -> int:
+        return zlib.crc32(self.tables.data)
+
     def address(self, arguments: Types) -> int:
         """Of its compiled code, for a game whose strategies take these types."""
         return _compiled_for(self.strategy.choose, self.strategy.name, arguments)[0]
@@ -87,8 +101,8 @@ def _compiled_for(choose: NumbaObject, name: str, arguments: Types) -> tuple[int
     with compiling():
         try:
             choose.compile(arguments)
-        except NumbaError as error:
-            choose = _with_scratch_tables(choose, name, arguments, error)
+        except Exception as error:  # Not always a NumbaError: `tables += 1` trips the compiler itself.
+            raise StrategyError(f"strategy {name!r} {_why_not(choose, arguments, error)}") from None
         result = choose.overloads[arguments].signature.return_type
         if not isinstance(types.unliteral(result), types.Integer | types.Boolean):
             found = "nothing" if result == types.none else f"a value of type {result}"
@@ -104,22 +118,13 @@ def _compiled_for(choose: NumbaObject, name: str, arguments: Types) -> tuple[int
         return address_of(choose, arguments), choose
 
 
-def _with_scratch_tables(choose: NumbaObject, name: str, arguments: Types, error: Exception) -> NumbaObject:
-    """A strategy that writes to its tables gets a fresh copy in each turn, so no game depends on another."""
-
-    def on_a_copy(view: Record, moves: Moves, tables: Tables, rng: int) -> int:
-        return choose(view, moves, tables.copy(), rng)
-
-    wrapper: NumbaObject = compiled(on_a_copy)
+def _why_not(choose: NumbaObject, arguments: Types, error: Exception) -> str:
     try:
-        wrapper.compile(arguments)
-    except NumbaError:
+        choose.compile(tuple(TABLES.copy(readonly=False) if each == TABLES else each for each in arguments))
+    except Exception:
         cause = re.sub(r"Record\(.*?;(True|False)\)", "Record", str(error))  # numba lists every field.
-        raise StrategyError(f"strategy {name!r} does not compile for this game: {cause}") from None
-    warn(
-        f"strategy {name!r} writes to its tables. It gets a fresh copy in each turn, so it remembers nothing."
-    )
-    return wrapper
+        return f"does not compile for this game: {cause}"
+    return _WRITES
 
 
 def _widened(choose: NumbaObject) -> NumbaObject:

@@ -83,7 +83,7 @@ class RuledPosition(Generic[M]):
     rules: BaseRules
     notes: Notes
     _state: object  # The engine's. Each position has its own, which only its unchecked copies share.
-    _ended: bool  # By a rule.
+    _end_called: bool  # By a rule.
     _legal: tuple[M, ...]  # Under the built-in rules.
 
     @cached_property
@@ -94,6 +94,11 @@ class RuledPosition(Generic[M]):
             if len(moves) > 1 or (moves and moves != self._when_all_are_banned(moves)):
                 moves = _allowed(rule, self._with(moves=moves), moves) or self._when_all_are_banned(moves)
         return moves
+
+    @property
+    def _ended(self) -> bool:
+        """Whether the game is over because a rule ended it."""
+        return self._end_called
 
     def _when_all_are_banned(self, moves: tuple[M, ...]) -> tuple[M, ...]:
         """By default the ban lapses."""
@@ -114,7 +119,7 @@ class RuledPosition(Generic[M]):
 
     def _changed_end(self, over: bool) -> bool:
         """False changes nothing, so that one rule never takes back an end that another has called."""
-        return flag("over", over) or self._ended
+        return flag("over", over) or self._end_called
 
     def _notes_in_words(self) -> list[str]:
         return [f"{name.replace('_', ' ')}: {value:g}" for name, value in self.notes.items()]

@@ -1,6 +1,8 @@
 """Code that does not play every turn through the engine, and the rules that it is known to be right for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from simlib.core.house import named
 from simlib.core.rules import BaseRules
@@ -20,6 +22,7 @@ class Shortcut:
     name: str
     understands: tuple[str, ...]
     exact: bool = False  # A solver refuses other rules. An estimate is only labelled.
+    check_size: Callable[[Any], None] | None = None  # Given its game's rules, refuses those too large for it.
 
     def ignored(self, rules: BaseRules) -> list[str]:
         """The fields that differ from the standard game and that it takes no account of, and typed rules."""
@@ -31,6 +34,8 @@ class Shortcut:
     def check(self, rules: BaseRules) -> None:
         if self.exact and (ignored := self.ignored(rules)):
             raise Unsolvable(f"{self.name} takes no account of {', '.join(ignored)}, so it cannot answer")
+        if self.check_size:
+            self.check_size(rules)
 
     def caveat(self, rules: BaseRules) -> str:
         """Empty if there is nothing to say."""

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from simlib.core.crossing import Tables
 from simlib.core.jit import Record, Records, compiled, inlined, is_ours
 from simlib.core.rng import draw
+from simlib.core.rules import BaseRules
 from simlib.core.shortcuts import Shortcut
 from simlib.core.snapshots import snapshot
 
@@ -57,6 +58,15 @@ class Strategy:
     def label(self) -> str:
         """Its name, and a warning if it does not play fair."""
         return f"{self.name} (sees the piles)" if self.clairvoyant else self.name
+
+    def refusal(self, rules: BaseRules) -> str | None:
+        """Why it cannot play under these rules, as far as that is known without solving or compiling."""
+        try:
+            if self.shortcut:
+                self.shortcut.check(rules)
+        except ValueError as error:
+            return str(error)
+        return None
 
     def as_it_stands(self) -> "Strategy":
         """With the values that a user's globals have now."""

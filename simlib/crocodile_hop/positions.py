@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from simlib.core import positions
-from simlib.core.checks import listed
+from simlib.core.checks import ORDINALS, listed
 from simlib.core.house import NO_HOUSE, Notes
 from simlib.core.jit import Integers, Records
 from simlib.core.strategy import Moves
@@ -51,7 +51,7 @@ class Position(positions.RuledPosition[Move]):
     _state: State
     _suits: int
     notes: Notes = NO_HOUSE.notes
-    _ended: bool = False
+    _end_called: bool = False
     turn: int = field(init=False, compare=False)  # The turn to be played, from 1.
     score: int = field(init=False, compare=False)
     turns_left: int = field(init=False, compare=False)
@@ -74,7 +74,7 @@ class Position(positions.RuledPosition[Move]):
             "_state": State(pads, frogs, (up_0, up_1), (down_0, down_1), resting),
             "_suits": suits,
             "notes": notes,
-            "_ended": ended > 0,
+            "_end_called": ended > 0,
             "turn": turn,
             "score": score,
             "turns_left": left,
@@ -97,7 +97,7 @@ class Position(positions.RuledPosition[Move]):
         `frogs` has None for a frog that is lost, and `resting=None` lets every frog hop.
         """
         new_notes, ended, state = self._changed_notes(notes), self._changed_end(over), self._state
-        if frogs is None and resting is ... and ended == self._ended:
+        if frogs is None and resting is ... and ended == self._end_called:
             return self._with(notes=new_notes)
         if frogs is not None:
             pads = [cell for cell in range(CELLS) if state.pads >> cell & 1]
@@ -113,7 +113,7 @@ class Position(positions.RuledPosition[Move]):
         return self._state.pads, self._state.face_up, self._state.face_down, self._suits
 
     def _write_state(self, words: Integers) -> None:
-        frames.write_state(words, self._state, self._suits, self._ended)
+        frames.write_state(words, self._state, self._suits, self._end_called)
 
     def _write(self, frame: Records, moves: Moves) -> None:
         self._write_state(frame.view(np.int64))
@@ -162,7 +162,7 @@ class Position(positions.RuledPosition[Move]):
 
     @property
     def over(self) -> bool:
-        return self.turns_left == 0 or self._ended
+        return self.turns_left == 0 or self._end_called
 
     def _splashes(self, pile: int, frog: int) -> tuple[Cell, ...]:
         """Where this frog's hop with this pile's tile would end in the water."""
@@ -195,7 +195,7 @@ class Position(positions.RuledPosition[Move]):
                 [f"Game over, score {self.score}: {verdict(self.score)}", *pond, *self._notes_in_words()]
             )
         piles = [
-            f"pile {pile}: {self.name_of(tile)}, {down} face down"
+            f"{ORDINALS[pile]} pile: {self.name_of(tile)}, {down} face down"
             for pile, (tile, down) in enumerate(zip(self.face_up, self.face_down, strict=True))
         ]
         resting = "" if self.resting is None else f", {self.resting} frog resting"

@@ -141,7 +141,7 @@ class Match(Generic[R, P, M, T]):
         """It is prepared once, and then stays as it is for the whole match."""
         seat = self.position.seat
         if (strategy := self.seats[seat].strategy) is None:
-            raise ValueError(f"seat {seat} is a person's: name a strategy")
+            raise ValueError(f"{self.seats[seat].name}'s seat is a person's: name a strategy")
         if (key := find_strategy(self._game, strategy)) not in self._players:
             self._players[key] = self._player(strategy)
         return self._players[key]

@@ -6,11 +6,12 @@ from simlib.summ_herum.board_file import load_board, save_board
 from simlib.summ_herum.building import position
 from simlib.summ_herum.family import plausible_boards
 from simlib.summ_herum.measures import colour_edge, minutes, over_within, seat_edge
+from simlib.summ_herum.players.best_play import solve
 from simlib.summ_herum.players.slips import child
 from simlib.summ_herum.players.strategies import STRATEGIES
 from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.rules import Rules
-from simlib.summ_herum.solvers.two_players import Solution, solve
+from simlib.summ_herum.solvers.two_players import Solution
 
 __all__ = [
     "STRATEGIES",

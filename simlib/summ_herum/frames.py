@@ -8,7 +8,7 @@ from simlib.core.crossing import entry_with, move_code
 from simlib.core.jit import Integers, Record, Records, inlined
 from simlib.core.strategy import Moves
 from simlib.summ_herum import engine
-from simlib.summ_herum.engine import MAX_MOVES, MOVE, NOBODY, UNROLLED, RulesRecord, State
+from simlib.summ_herum.engine import MAX_MOVES, MOVE, UNROLLED, RulesRecord, State
 
 FRAME = np.dtype(
     [
@@ -66,7 +66,7 @@ def put_position(rules: RulesRecord, frame: Record, state: State, moves: Moves) 
     for seat in range(4):
         frame.ring[seat], frame.pocketed[seat] = state.ring[seat], state.pocketed[seat]
     frame.drops, frame.tongue, frame.seat = state.drops, state.tongue, state.seat
-    frame.winner = NOBODY if frame.ended else engine.winner(rules, state)
+    frame.winner = engine.winner(rules, state)
     frame.over = frame.ended or engine.is_over(rules, state, frame.turn)
     frame.face = engine.face_shown(rules, frame.face)
     if frame.over:

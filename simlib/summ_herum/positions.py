@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from simlib.core import positions
-from simlib.core.checks import whole
+from simlib.core.checks import ORDINALS, whole
 from simlib.core.house import NO_HOUSE, Notes
 from simlib.core.jit import Integers, Records
 from simlib.core.strategy import Moves
@@ -38,6 +38,10 @@ _MOVES = _MovesByCode()
 _PASS = (Move(False, None, None),)
 
 
+def _player(seat: int) -> str:
+    return f"{ORDINALS[seat]} player"
+
+
 @dataclass(frozen=True, repr=False)
 class Position(positions.RuledPosition[Move]):
     """All that the players know when one of them has rolled and must choose."""
@@ -48,13 +52,13 @@ class Position(positions.RuledPosition[Move]):
     pips: int  # The steps to fly, with any for `catch_up`. 0 if the game is over or the die is still to roll.
     _face: int
     notes: Notes = NO_HOUSE.notes
-    _ended: bool = False
+    _end_called: bool = False
     seat: int = field(init=False, compare=False)
     winner: int | None = field(init=False, compare=False)
     over: bool = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        parts = (self._state, self.turn, self.pips, self._face, self._ended)
+        parts = (self._state, self.turn, self.pips, self._face, self._end_called)
         vars(self).update(vars(self._completed(self.rules, *parts, self.notes or self.rules.house.notes)))
 
     @classmethod
@@ -79,7 +83,7 @@ class Position(positions.RuledPosition[Move]):
             "pips": pips,
             "_face": face,
             "notes": notes,
-            "_ended": ended > 0,
+            "_end_called": ended > 0,
             "seat": seat,
             "winner": None if winner == NOBODY else winner,
             "over": over > 0,
@@ -100,9 +104,9 @@ class Position(positions.RuledPosition[Move]):
         notes: Mapping[str, float] | None = None,
         over: bool = False,
     ) -> "Position":
-        """A checked copy. `notes` holds only those that change. `over=True` ends the game with no winner."""
+        """A checked copy. `notes` holds only those that change. `over=True` never erases a win."""
         new_notes, ended = self._changed_notes(notes), self._changed_end(over)
-        if bees is drops is tongue is seat is pips is None and ended == self._ended:
+        if bees is drops is tongue is seat is pips is None and ended == self._end_called:
             return self._with(notes=new_notes)
         state = checked_state(self.rules, self._state, bees, drops, tongue, seat)
         if pips is None:
@@ -114,11 +118,15 @@ class Position(positions.RuledPosition[Move]):
             pips = whole("pips", pips, min(self.pips, 1), MAX_STEPS)
         return self._completed(self.rules, state, self.turn, pips, self._face, ended, new_notes)
 
+    @property
+    def _ended(self) -> bool:
+        return self._end_called and self.winner is None
+
     def _when_all_are_banned(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
         return _PASS
 
     def _write_state(self, words: Integers) -> None:
-        frames.write_state(words, self._state, self.turn, self.pips, self._face, self._ended)
+        frames.write_state(words, self._state, self.turn, self.pips, self._face, self._end_called)
 
     def _write(self, frame: Records, moves: Moves) -> None:
         self._write_state(frame.view(np.int64))
@@ -182,15 +190,15 @@ class Position(positions.RuledPosition[Move]):
 
     def __repr__(self) -> str:
         if self.over:
-            no_winner = "Ended with no winner" if self._ended else "Unfinished"
-            head = no_winner if self.winner is None else f"Seat {self.winner} has won"
+            no_winner = "Ended with no winner" if self._end_called else "Unfinished"
+            head = no_winner if self.winner is None else f"The {_player(self.winner)} has won"
             head += f" after {self.turn - 1} turns"
         else:
             roll = f"has rolled {self._roll_in_words()}" if self.pips else "is to roll"
-            head = f"Turn {self.turn}: seat {self.seat} {roll}"
+            head = f"Turn {self.turn}: the {_player(self.seat)} {roll}"
             head += f" and {self.face}" if self.face else ""
         seats = [
-            f"seat {seat}: bees {', '.join(map(str, bees))}; drops {drops}"
+            f"{_player(seat)}: bees {', '.join(map(str, bees))}; drops {drops}"
             for seat, (bees, drops) in enumerate(zip(self.bees, self.drops, strict=True))
         ]
         return "\n".join([f"{head}, tongue on square {self.tongue}", *seats, *self._notes_in_words()])
@@ -220,7 +228,8 @@ class Turn(positions.Turn[Position, Move]):
     def __str__(self) -> str:
         frog = "" if self.face is None else " The frog sleeps."
         if self.face not in (None, "black"):
-            capture = "" if self.victim is None else f" and captures a bee of seat {self.victim}"
+            capture = "" if self.victim is None else f" and captures a bee of the {_player(self.victim)}"
             frog = f" On {self.face} the tongue moves to square {self.after.tongue}{capture}."
         before = self.before
-        return f"Seat {before.seat} rolls {before._roll_in_words()}: {before.describe(self.move)}.{frog}"
+        roll = f"The {_player(before.seat)} rolls {before._roll_in_words()}"
+        return f"{roll}: {before.describe(self.move)}.{frog}"

@@ -15,6 +15,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, steps_left, strategy
+from simlib.core.crossing import entry
 
 TWO = summ.Rules(players=2, turn_limit=200)
 CELL = """
@@ -94,15 +95,37 @@ def test_a_compiled_strategy_cannot_change_the_rules_or_forge_a_move():
     assert_frame_equal(simlib.simulate(TWO, "runner", games=50), before)
 
 
-def test_a_compiled_strategy_may_sort_its_moves_and_use_its_tables_as_scratch():
+def test_a_compiled_strategy_may_sort_its_moves_and_use_a_copy_of_its_tables():
     @strategy(prepare=lambda rules: [0])
     def swaps(view, moves, tables, rng):
-        tables[0] += 1
-        moves[0] = moves[len(moves) - int(tables[0])]
+        scratch = tables.copy()
+        scratch[0] += 1
+        moves[0] = moves[len(moves) - int(scratch[0])]
         return 0
 
-    with pytest.warns(UserWarning, match="writes to its tables"):
-        assert_frame_equal(simlib.simulate(croc.Rules(), swaps, games=30), nth(-1))
+    assert_frame_equal(simlib.simulate(croc.Rules(), swaps, games=30), nth(-1))
+
+
+def counts(view, moves, tables, rng):
+    tables[0] += 1
+    return 0
+
+
+def counts_unseen(view, moves, tables, rng):
+    tables.flat[0] += 1
+    return 0
+
+
+@pytest.mark.parametrize("choose", [counts, counts_unseen])
+def test_a_compiled_strategy_that_counts_in_its_tables_is_refused(choose):
+    with pytest.raises(simlib.StrategyError, match="writes to its tables"):
+        simlib.simulate(croc.Rules(), strategy(lambda rules: [0])(choose), games=1)
+
+
+def test_without_the_compiler_play_is_refused_with_the_cause(monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
+    with pytest.raises(ValueError, match="NUMBA_DISABLE_JIT is set"):
+        entry(lambda: 0)()
 
 
 def test_no_number_that_a_compiled_strategy_reads_wraps_when_negated():

@@ -96,6 +96,18 @@ def test_one_rule_does_not_take_back_anothers_end():
     assert (games.turns == 4).all()
 
 
+def test_ending_a_game_never_erases_a_win():
+    timer = rule_with(after_turn=lambda turn: turn.after.replace(over=turn.before.turn >= 20))
+    rules = summ.Rules(players=2, board=SMALL_BOARD, drops=2)
+    limited = simlib.simulate(replace(rules, turn_limit=20), "runner", games=300)
+    games = simlib.simulate(replace(rules, house=[timer]), "runner", games=300)
+    assert_frame_equal(games.drop(columns="ended"), limited)
+    assert (games.ended == games.winner.isna()).all()
+    last_gasp = games.query("turns == 20 and not ended").iloc[0]
+    match = simlib.replay(replace(rules, house=[timer]), "runner", game=int(last_gasp.game))
+    assert repr(match.position).startswith(f"The {['first', 'second'][last_gasp.winner]} player has won")
+
+
 def test_three_frogs():
     games = simlib.simulate(croc.Rules(house=[ThreeFrogs()]), "careful", games=300, seed=1)
     assert games.score.max() == 9

@@ -12,7 +12,7 @@ from simlib.core.intervals import wilson
 from simlib.core.players import Player
 from simlib.core.progress import watched
 from simlib.summ_herum.engine import View, compiled_rules
-from simlib.summ_herum.players.strategies import _rate_moves
+from simlib.summ_herum.players.rating import rate_moves
 from simlib.summ_herum.solvers import two_players
 from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
 from tests.slow import summ_herum as slow
@@ -115,6 +115,23 @@ def test_hints_are_not_called_exact_where_the_turn_limit_could_end_the_game():
     assert not simlib.advise(late).exact.any()
 
 
+def test_a_turn_limit_that_could_cut_best_play_short_is_refused():
+    longest = simlib.simulate(SMALL, "optimal", games=1_000).turns.max()
+    for limit in (2, int(longest)):
+        for refused in (summ.solve, lambda rules: simlib.simulate(rules, "optimal", games=1)):
+            with pytest.raises(ValueError, match=f"turn_limit={limit} could cut games of best play short"):
+                refused(replace(SMALL, turn_limit=limit))
+    roomy = summ.solve(replace(SMALL, turn_limit=4 * int(longest)))
+    assert roomy.first_player_wins == summ.solve(SMALL).first_player_wins
+
+
+def test_a_strategy_says_where_it_cannot_play():
+    optimal, expert = summ.STRATEGIES["optimal"], summ.STRATEGIES["expert"]
+    assert "two-player" in optimal.refusal(summ.Rules())
+    assert "positions needs about" in optimal.refusal(summ.Rules(players=2, bees=3, drops=100))
+    assert optimal.refusal(SMALL) is expert.refusal(summ.Rules()) is None
+
+
 def test_the_reference_board_with_one_drop():
     assert summ.solve(summ.Rules(players=2, drops=1)).first_player_wins == pytest.approx(0.5606, abs=5e-5)
 
@@ -168,9 +185,9 @@ def test_experts_second_look_gives_less_away_to_best_play():
             now = turn.before
             record, _, moves = now._for_engine()
             view = View(record[0], now._state, now.turn, now.pips, now._face)
-            _rate_moves(view, moves, expert.tables, False)
+            rate_moves(view, moves, expert.tables, False)
             choices = [moves["worth"].argmax(), now.moves.index(turn.move)]
-            _rate_moves(view, moves, optimal.tables, True)
+            rate_moves(view, moves, optimal.tables, True)
             lost += moves["worth"].max() - moves["worth"][choices]
     at_a_glance, with_a_second_look = lost
     assert with_a_second_look < 0.9 * at_a_glance

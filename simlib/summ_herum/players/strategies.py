@@ -12,17 +12,16 @@ from simlib.summ_herum.engine import (
     RulesRecord,
     View,
     everyone,
-    face_chance,
-    has_won,
     next_bee,
     of_seat,
     refuge,
     square_bit,
     take_turn,
 )
-from simlib.summ_herum.players.estimates import ESTIMATES, estimated_chance, rounds_alone
+from simlib.summ_herum.players import best_play
+from simlib.summ_herum.players.estimates import ESTIMATES, rounds_alone
 from simlib.summ_herum.players.lookahead import settle_close_calls
-from simlib.summ_herum.solvers.two_players import SOLVER, solve, solved_chance
+from simlib.summ_herum.players.rating import rate_moves
 
 
 @strategy()
@@ -97,41 +96,15 @@ def _safety(rules: RulesRecord, tongue: int, place: int) -> float:
     )
 
 
-@inlined
-def _rate_moves(view: View, moves: Moves, tables: Tables, solved: bool) -> None:
-    """Give each move its chance of winning, over every face that the frog die could show."""
-    rules, seat = view.rules, view.state.seat
-    for move in moves:
-        chance = 0.0
-        for face in range(4):
-            odds = face_chance(view, face)
-            if odds:
-                after = take_turn(rules, view.state, move, face)[0]
-                if has_won(rules, after, seat):
-                    chance += odds
-                elif solved:
-                    chance += odds * solved_chance(rules, tables, after)
-                else:
-                    chance += odds * estimated_chance(rules, tables, after, seat)
-        move.worth = chance
-
-
 @strategy(rounds_alone, shortcut=ESTIMATES)
 def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     """Estimates its chance after each face of the frog die, from the rounds each player would need alone.
 
     Where moves are close, it also looks at the next player's turn.
     """
-    _rate_moves(view, moves, tables, False)
+    rate_moves(view, moves, tables, False)
     settle_close_calls(view, moves, tables)
     return best(moves, rng)
 
 
-@strategy(lambda rules: solve(rules)._chances, shortcut=SOLVER)
-def optimal(view: View, moves: Moves, tables: Tables, rng: int) -> int:
-    """Best play against best play, for two players. The first use solves the game."""
-    _rate_moves(view, moves, tables, True)
-    return best(moves, rng)
-
-
-STRATEGIES = strategies_in(globals())
+STRATEGIES = strategies_in(globals()) | {"optimal": best_play.optimal}

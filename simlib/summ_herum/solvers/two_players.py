@@ -13,7 +13,6 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core import interrupts
 from simlib.core.cache import Entry
 from simlib.core.checks import brief
 from simlib.core.crossing import entry
@@ -44,6 +43,24 @@ from simlib.summ_herum.engine import (
 from simlib.summ_herum.rules import Rules
 from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
 
+
+def _layer_size(rules: Rules) -> int:
+    return 2 * hand_count(rules) ** 2 * rules.board.squares
+
+
+def _check_size(rules: Rules) -> None:
+    if rules.players != 2:
+        raise Unsolvable(f"only the two-player game can be solved, and players is {rules.players}")
+    layers, size = rules.drops**2, _layer_size(rules)
+    need = size * (
+        4 * layers + 2 * len(set(rules.board.pips)) * _most_flights(rules) * len(_extras(rules)) + 40
+    )
+    what = f"solving this game of {layers * size:,} positions"
+    fits_in_memory(what, need, "use fewer bees, drops or squares")
+    if size >= 2**31 or hand_count(rules) >= 2**15:
+        raise Unsolvable(f"{what} is more than the solver can number: use fewer bees or squares")
+
+
 # It uses the engine's flights and sweeps but puts turns together itself: the seats alternate, a flight
 # changes only the mover's hand, and the drops decide nothing about the moves but the mover's extra steps.
 SOLVER = Shortcut(
@@ -63,6 +80,7 @@ SOLVER = Shortcut(
         "catch_up",
     ),
     exact=True,
+    check_size=_check_size,
 )
 
 Flights = NDArray[np.uint16]
@@ -76,7 +94,7 @@ _in_memory: dict[Rules, Tables] = {}  # The last two solved.
 
 @dataclass(frozen=True)
 class Solution:
-    """Best play by both. The turn limit is ignored, and play that stalls for ever is worth half to each."""
+    """Best play by both. Play that stalls for ever is worth half to each."""
 
     rules: Rules
     first_player_wins: float
@@ -84,30 +102,18 @@ class Solution:
     _chances: Tables = field(repr=False, compare=False)
 
 
-@interrupts.deferred()
-def solve(rules: Rules) -> Solution:
-    """Solve the two-player game. The result is kept in the cache folder, for `optimal` too."""
+def solve_without_limit(rules: Rules) -> Solution:
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be Summ herum's Rules, not {brief(rules)}")
     SOLVER.check(rules)
-    if rules.players != 2:
-        raise Unsolvable(f"only the two-player game can be solved, and players is {rules.players}")
-    layers, size = rules.drops**2, 2 * hand_count(rules) ** 2 * rules.board.squares
-    need = size * (
-        4 * layers + 2 * len(set(rules.board.pips)) * _most_flights(rules) * len(_extras(rules)) + 40
-    )
-    what = f"solving this game of {layers * size:,} positions"
-    fits_in_memory(what, need, "use fewer bees, drops or squares")
-    if size >= 2**31 or hand_count(rules) >= 2**15:
-        raise Unsolvable(f"{what} is more than the solver can number: use fewer bees or squares")
-
     starts = list(tongue_starts(rules))
     for tongue in starts:
         if not _can_end(compiled_rules(rules), hand_count(rules), tongue):
             raise Unsolvable(f"this game cannot end if the tongue starts on square {tongue}: nobody can win")
     table = _table(_table_rules(rules))
     mine, yours = rules.head_start or (0, 0)
-    openings = table[(mine * rules.drops + yours) * size :][starts]  # Seat 0 to move, with every bee at home.
+    layer = table[(mine * rules.drops + yours) * _layer_size(rules) :]
+    openings = layer[starts]  # Seat 0 to move, with every bee at home.
     return Solution(rules, float(openings.mean(dtype=float)), float(table[-1]), table)
 
 
