@@ -1,8 +1,11 @@
 import re
+import shlex
+import sys
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pypdfium2
@@ -19,8 +22,10 @@ from simlib.crocodile_hop.players.card import CARD
 from simlib.printing import crocodile_hop, summ_herum
 from simlib.printing.dice import reading
 from simlib.printing.document import PAPERS
+from simlib.printing.house_words import parameters_in_words
 from simlib.widgets import BoardEditor
 from tests.support import HOP_CHANGES, RACE_CHANGES, board, croc_rules, summ_rules
+from tests.typed_rules import FrogWins, rule_with
 
 
 def pages(rules, path, **options):
@@ -140,3 +145,74 @@ def test_the_command_and_the_editor_replace_no_earlier_kit(tmp_path, monkeypatch
     ):
         assert main(["print", "crocodile-hop", *wrong]) == 2
         assert message in capsys.readouterr().err
+
+
+def printed_lines(path):
+    *_, sheet = pypdfium2.PdfDocument(path.read_bytes())
+    return sheet.get_textpage().get_text_range().splitlines()
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [summ.Rules(), summ.Rules(board=board(name="mine", pips=[4, 5]), drops=2), croc.Rules(wrap=False)],
+)
+def test_the_sheets_command_checks_against_the_kits_own_rules(rules, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("My-kit-rules.toml").write_text("mine")
+    Path("notes.csv").write_text("minutes\n12\n")
+    for _ in range(2):
+        path = simlib.print_kit(rules, "-My 'kit'.pdf")
+    assert Path("My-kit-rules.toml").read_text() == "mine"
+    assert len(list(tmp_path.glob("*.toml"))) == 1 + bool(rules.changes())
+
+    def check(played, against, *_, **__):
+        sys.exit(0 if against == rules else 1)
+
+    monkeypatch.setattr("simlib.cli.playtests.check_playtests", check)
+    (command,) = (line for line in printed_lines(path) if line.startswith("simlib playtests"))
+    with pytest.raises(SystemExit, match="0"):
+        main(shlex.split(command)[1:])
+
+
+def test_the_sheets_python_checks_against_the_kits_typed_rule(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("notes.csv").write_text("players,captures\n2,1\n")
+    monkeypatch.setattr(simlib, "check_playtests", lambda played, rules: checked.append((len(played), rules)))
+    rules, checked = summ.Rules(players=2, house=[FrogWins(limit=2)]), []
+    lines = [line for line in printed_lines(simlib.print_kit(rules, "kit.pdf")) if "simlib." in line]
+    exec("\n".join(lines), {"simlib": simlib, "FrogWins": FrogWins})
+    assert checked == [(1, rules)]
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ({10, 2, 3}, "2, 3 and 10"),
+        ({1: 2, 3: (4, 5)}, "2 for 1 and (4 and 5) for 3"),
+        (np.array([0.5, 2]), "0.5 and 2"),
+        (range(2, 9), "2 to 8"),
+        (croc.Suit.SUNS, "suns"),
+        (Fraction(1, 3), "1/3"),
+        (np.inf, "unlimited"),
+        (None, "not set"),
+        (True, "yes"),
+        (lambda: 0, "a formula of the designer's"),
+        (object(), "the designer's object"),
+    ],
+)
+def test_a_parameter_is_given_in_words(value, words):
+    class Safe(simlib.HouseRule):
+        safe_squares = 0
+
+    assert parameters_in_words(Safe(safe_squares=value)) == f"Here safe squares is {words}."
+
+
+def test_odd_letters_and_long_words_stay_on_the_page(tmp_path):
+    rule = rule_with(after_turn=lambda turn: turn.after, __doc__=f"{'W' * 200} end")
+    name = f"{'W' * 70}\u0378\uffffä"  # No letter has been given the first of these codes, so no font has it.
+    with pytest.warns(UserWarning, match="no font"):
+        document, texts = pages(summ.Rules(board=board(name=name), house=[rule]), tmp_path)
+    assert all(f"{'W' * 70}[U+0378]\ufffdä" in text.replace(" ", "") for text in texts)
+    assert f"{'W' * 200}end" in texts[0].replace(" ", "")
+    for page in document:
+        assert (page.render(1).to_numpy()[:, -20:] == 255).all()

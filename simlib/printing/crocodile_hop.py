@@ -18,7 +18,7 @@ _COLUMNS = {
 }
 
 
-def kit(rules: Rules, paper: Paper) -> list[Block]:
+def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
     credit = "Crocodile Hop is a solitaire for the piecepack by Tim Schutz. These rules are in our own words."
     return [
         rules_card(
@@ -42,7 +42,7 @@ def kit(rules: Rules, paper: Paper) -> list[Block]:
                 "Tiles",
             ),
         ),
-        playtest_sheet(rules, _COLUMNS, paper),
+        playtest_sheet(rules, rules_file, _COLUMNS, paper),
     ]
 
 

@@ -1,13 +1,13 @@
 """A document as plain data, and its PDF. document.typ says how each kind of block looks."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from simlib.core.checks import one_of
 from simlib.core.rules import Json
+from simlib.printing.lettering import Font, lettering, printable
 
 Block = dict[str, Json]
 Words = str | Block | Sequence["Words"]  # A block among words is a `strong` stretch or a small `picture`.
@@ -50,6 +50,10 @@ def strong(*words: Words) -> Block:
     return {"kind": "strong", "words": words}
 
 
+def code(words: str) -> Block:
+    return {"kind": "code", "words": words}
+
+
 def listing(items: Iterable[Words], numbered: bool = False) -> Block:
     return {"kind": "list", "items": list(items), "numbered": numbered}
 
@@ -77,9 +81,17 @@ def typeset(blocks: Iterable[Block], title: str, footer: str, paper: Paper) -> b
 
     files = {"main.typ": Path(__file__).with_name("document.typ").read_bytes()}
 
+    sizes = {"paper": paper.name, "margin": paper.margin, "width": paper.width, "height": paper.height}
+    document = {"title": title, "footer": footer, "blocks": list(blocks)} | sizes
+    fonts = typst.Fonts(font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))])
+    families, spelt = lettering(
+        json.dumps(document, ensure_ascii=False),
+        (Font(font.family, font.path, font.index) for font in fonts.fonts() if font.path),
+    )
+
     def filed(part: Json) -> Json:
         if isinstance(part, str):
-            return re.sub(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", part)
+            return printable(part).translate(spelt)
         if isinstance(part, list | tuple):
             return list(map(filed, part))
         if not isinstance(part, dict):
@@ -87,10 +99,8 @@ def typeset(blocks: Iterable[Block], title: str, footer: str, paper: Paper) -> b
         found = {key: filed(value) for key, value in part.items() if key != "svg"}
         if "svg" in part:
             found["file"] = f"{len(files)}.svg"
-            files[found["file"]] = part["svg"].encode()
+            files[found["file"]] = printable(part["svg"]).encode()
         return found
 
-    sizes = {"paper": paper.name, "margin": paper.margin, "width": paper.width, "height": paper.height}
-    document = filed({"title": title, "footer": footer, "blocks": list(blocks)} | sizes)
-    fonts = [str(Path(matplotlib.get_data_path(), "fonts", "ttf"))]
-    return typst.compile(files, font_paths=fonts, sys_inputs={"document": json.dumps(document)}, timestamp=0)  # type: ignore[call-overload]
+    inputs = {"document": json.dumps(filed(document) | {"fonts": families})}
+    return typst.compile(files, font_paths=fonts, sys_inputs=inputs, timestamp=0)  # type: ignore[call-overload]

@@ -14,8 +14,16 @@
   else if parts.kind == "picture" { box(picture(parts), baseline: 25%) }
 }
 
+// A word that is wider than its line may break after any letter.
+#let wrapped(body) = layout(room => {
+  show regex("\\S{12,}"): word => context {
+    if measure(word).width > room.width { word.text.clusters().map(box).join() } else { word }
+  }
+  body
+})
+
 #let grid-of(item) = {
-  let cells(row) = row.map(cell => block(words(cell)))
+  let cells(row) = row.map(cell => wrapped(words(cell)))
   table(
     columns: item.widths.map(width => if width == 0 { auto } else { width * 1fr }),
     rows: if item.row_height == 0 { auto } else { (auto, mm(item.row_height)) },
@@ -29,12 +37,12 @@
 
 #let render(items) = for item in items {
   if item.kind == "heading" { heading(level: item.level, words(item.words)) }
-  else if item.kind == "paragraph" { par(words(item.words)) }
-  else if item.kind == "caption" { block(sticky: true, par(words(item.words))) }
+  else if item.kind == "paragraph" { wrapped(par(words(item.words))) }
+  else if item.kind == "caption" { block(sticky: true, wrapped(par(words(item.words)))) }
   else if item.kind == "marked" {
-    block(stroke: (left: 2.5pt), outset: (left: 6pt, y: 2pt), spacing: 1em, par(words(item.words)))
+    block(stroke: (left: 2.5pt), outset: (left: 6pt, y: 2pt), spacing: 1em, wrapped(par(words(item.words))))
   }
-  else if item.kind == "list" { (if item.numbered { enum } else { list })(tight: false, ..item.items.map(words)) }
+  else if item.kind == "list" { (if item.numbered { enum } else { list })(tight: false, ..item.items.map(words).map(wrapped)) }
   else if item.kind == "table" { text(size: if item.widths.len() > 4 { 0.74em } else { 0.92em }, grid-of(item)) }
   else if item.kind == "picture" { align(center, block(picture(item), breakable: false)) }
   else if item.kind == "break" { pagebreak(weak: true) }
@@ -50,14 +58,14 @@
 }
 
 #set document(title: data.title)
-#set text(font: "DejaVu Sans", size: 10pt, lang: "en")
+#set text(font: data.fonts, size: 10pt, lang: "en")
 #set par(leading: 0.62em, spacing: 1em)
 #set page(
   paper: data.paper,
   margin: (x: mm(data.margin), top: mm(data.margin), bottom: mm(data.margin + 4)),
   footer-descent: 2mm,
   footer: context text(size: 7pt, grid(
-    columns: (1fr, auto), column-gutter: 4mm, data.footer, counter(page).display("1 / 1", both: true),
+    columns: (1fr, auto), column-gutter: 4mm, wrapped(data.footer), counter(page).display("1 / 1", both: true),
   )),
 )
 #show heading: set block(above: 1.3em, below: 0.75em)

@@ -4,10 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from simlib.core.game import game_of
-from simlib.core.house_rule import about, name_of, parameters
+from simlib.core.house_rule import about, name_of
 from simlib.core.rules import BaseRules, Value, in_words, rule_fields
 from simlib.core.svg import INK, Content, canvas, path, text
-from simlib.printing.document import Block, Paper, Words, heading, page, paragraph, picture, strong, table
+from simlib.printing.document import (
+    Block,
+    Paper,
+    Words,
+    code,
+    heading,
+    page,
+    paragraph,
+    picture,
+    strong,
+    table,
+)
+from simlib.printing.house_words import parameters_in_words
 
 CUT: dict[str, Value] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}  # A line to cut along.
 _ROW_HEIGHT = 10
@@ -62,23 +74,39 @@ def rules_card(rules: BaseRules, credit: str, parts: Mapping[str, Sequence[Line]
 
 def _house_rules(rules: BaseRules) -> Iterator[Words]:
     for rule in rules.house:
-        values = "".join(
-            f" Here {name} is {getattr(value, '__name__', value)}."
-            for name, value in parameters(rule).items()
-        )
-        yield [strong(name_of(rule), ". "), about(rule) or "Ask its designer how it goes.", values]
+        how = about(rule) or "Ask its designer how it goes."
+        yield [strong(name_of(rule), ". "), f"{how} {parameters_in_words(rule)}"]
 
 
-def playtest_sheet(rules: BaseRules, columns: Mapping[str, str], paper: Paper) -> Block:
-    """`columns` has each heading, as `load_playtests` reads it, and what to write under it."""
-    command = f"simlib playtests {game_of(rules).name.replace('_', '-')} FILE"
-    rows = int((paper.height - 50 - 8 * len(columns)) / _ROW_HEIGHT)
-    return page(
-        heading("Playtest sheet", 1),
+def _how_to_check(rules: BaseRules, rules_file: str | None) -> list[Block]:
+    where = f"in the folder with {rules_file}, which came with this kit" if rules_file else "in its folder"
+    if rules.house:  # A file holds only a rule's name and parameters, so no command could play it.
+        names = ", ".join(dict.fromkeys(map(name_of, rules.house)))
+        where = f"in a notebook that has {names}, {where}"
+        lines = [
+            f'rules = simlib.load_rules("{rules_file}", house=[{names}])',
+            'simlib.check_playtests(simlib.load_playtests("notes.csv"), rules)',
+        ]
+    else:
+        flag = f" --rules {rules_file}" if rules_file else ""
+        lines = [f"simlib playtests {game_of(rules).name.replace('_', '-')} notes.csv{flag}"]
+    return [
         paragraph(
             "Fill in a row for each game, and leave a cell empty if you do not know. Then type the sheet up"
-            f" under the same headings, and run: {command}"
+            f" under the same headings, as notes.csv. Run this {where}:"
         ),
+        *(paragraph(code(line)) for line in lines),
+    ]
+
+
+def playtest_sheet(
+    rules: BaseRules, rules_file: str | None, columns: Mapping[str, str], paper: Paper
+) -> Block:
+    """`columns` has each heading, as `load_playtests` reads it, and what to write under it."""
+    rows = int((paper.height - 70 - 8 * len(columns)) / _ROW_HEIGHT)
+    return page(
+        heading("Playtest sheet", 1),
+        *_how_to_check(rules, rules_file),
         *(paragraph(strong(name, ": "), words) for name, words in columns.items()),
         table([*columns, "notes"], [[""] * (len(columns) + 1)] * rows, [*[1] * len(columns), 3], _ROW_HEIGHT),
     )

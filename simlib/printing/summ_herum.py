@@ -32,7 +32,7 @@ def scale_of(board: Board) -> float:
     return (10.2 if board.pockets else 9.3) / SQUARE
 
 
-def kit(rules: Rules, paper: Paper) -> list[Block]:
+def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
     credit = (
         "Summ herum is published by HABA. These rules are in our own words. "
         f"{RECONSTRUCTION}, and this one is called {rules.board.name}."
@@ -44,7 +44,7 @@ def kit(rules: Rules, paper: Paper) -> list[Block]:
         page(heading("The board's signs, and the dice", 1), _legend(rules.board), *_dice(rules.board)),
         page(heading("Pieces to cut out", 1), *_pieces(rules)),
         *_sheets(rules, paper),
-        playtest_sheet(rules, _COLUMNS, paper),
+        playtest_sheet(rules, rules_file, _COLUMNS, paper),
     ]
 
 
