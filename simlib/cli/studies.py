@@ -32,6 +32,9 @@ def add_commands(commands: Commands) -> None:
         "--redraw", action="store_true", help="play nothing, and use the tables already there"
     )
     report.add_argument("--figure", metavar="NAME", help="redraw only this figure")
+    report.add_argument(
+        "--replace", action="store_true", help="even if that loses a larger study, or your edits"
+    )
     report.set_defaults(run=_report)
 
     best = commands.add_parser("best-play", help="bound what best play achieves in Crocodile Hop")
@@ -96,8 +99,8 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
             raise ValueError(
                 f"a redraw uses the stored study, so it takes no --{next(iter(given)).replace('_', '-')}"
             )
-        print(f"Wrote {report.redraw_report(out, options.figure)}")
+        print(f"Wrote {report.redraw_report(out, options.figure, replace=options.replace)}")
     elif options.out is None and (own := [name for name in ("board", "rules") if name in given]):
         raise ValueError(f"--{own[0]} needs --out, so that the report on the standard games is kept")
     else:
-        print(f"Wrote {report.write_report(out, **given)}")
+        print(f"Wrote {report.write_report(out, replace=options.replace, **given)}")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlib.core.intervals import Estimate, mean, ratio
 from simlib.core.measure import take
-from simlib.experiments.plan import Plan, experiment, stacked
+from simlib.experiments.plan import Plan, Skipped, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, rotated_winners, share, wins_against
 from simlib.study.cached import cached_table
 from simlib.study.summary import paired_share, row, tidy, unfinished_share
@@ -71,12 +71,18 @@ def _one_board(plan: Plan) -> pd.DataFrame:
 
 def on_each_board(plan: Plan, run: Callable[[Plan], pd.DataFrame]) -> pd.DataFrame:
     """The family's, and the plan's own if that is another."""
-    return stacked(
-        run(replace(plan, board=board)).assign(
-            board=board.name, in_family=board in plausible_boards(), studied=board == plan.board
+    tables = []
+    for board in dict.fromkeys([*plausible_boards(), plan.board]):
+        try:
+            table = run(replace(plan, board=board))
+        except Skipped:
+            raise
+        except ValueError as error:
+            raise ValueError(f'on the board "{board.name}": {error}') from error
+        tables.append(
+            table.assign(board=board.name, in_family=board in plausible_boards(), studied=board == plan.board)
         )
-        for board in dict.fromkeys([*plausible_boards(), plan.board])
-    )
+    return stacked(tables)
 
 
 @experiment("board", "slip")

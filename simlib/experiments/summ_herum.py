@@ -32,6 +32,7 @@ from simlib.summ_herum.solvers.numbering import hand_count
 GAMES, TRACED = 100_000, 20_000
 LADDER = ("child", "runner", "careful", "expert")
 PLAIN = ("runner", "careful")
+FOR_EVERY_ORDER = 1_000  # Games, for every order of the colours to be played.
 MOST_POSITIONS = 40_000_000  # Beyond this, solving would take over the report's time.
 
 
@@ -53,7 +54,7 @@ def rotated_winners(plan: Plan, rules: Rules, strategy: StrategyLike, full: int)
 
     So the effect of the seat can be told from that of the colour.
     """
-    usual, is_small = rules.seat_colours, plan.games(full, rules) < 1_000
+    usual, is_small = rules.seat_colours, plan.games(full, rules) < FOR_EVERY_ORDER
     # Setting up 24 tables would outweigh a few games. Letting each colour start does nearly as well.
     seatings = [usual[i:] + usual[:i] for i in range(len(usual))] if is_small else permutations(usual)
     orders = [replace(rules, colours=order) for order in seatings]

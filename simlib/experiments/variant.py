@@ -7,6 +7,7 @@ import pandas as pd
 from simlib import study
 from simlib import summ_herum as summ
 from simlib.core.game import game_of
+from simlib.core.intervals import UNKNOWN
 from simlib.core.measure import Measure
 from simlib.core.rules import BaseRules
 from simlib.design.changes import redesigned
@@ -79,7 +80,10 @@ def variant_care(plan: Plan) -> pd.DataFrame:
 
 @experiment(*_USES)
 def variant_boards(plan: Plan) -> pd.DataFrame:
-    """The children's games that are over in time, on each plausible board, with the variant's dice."""
+    """The children's games that are over in time, on each plausible board, with the variant's dice.
+
+    A board on which the variant cannot be played has one row, which gives the `fault`.
+    """
     rules = plan.rules
     if not isinstance(rules, summ.Rules):
         raise Skipped("the game has no board")
@@ -90,18 +94,21 @@ def variant_boards(plan: Plan) -> pd.DataFrame:
     }
     if (
         replace(rules.board, name=plan.board.name, warn=False) != replace(plan.board, **dice, warn=False)
-        or rules.tongue_start
+        or rules.tongue_start is not None
     ):
         raise Skipped("the variant belongs to a board of its own")
     measure = _measures(plan)["in_time"]
-    limit = min(int(60 * PATIENCE / plan.seconds_a_turn) + 1, rules.turn_limit)
+    limit = int(60 * PATIENCE / plan.seconds_a_turn) + 1
 
     def one_board(each: Plan) -> pd.DataFrame:
-        pair = pair_of(replace(each, rules=replace(rules, board=replace(each.board, **dice, warn=False))))
-        batches = {
-            name: each.play(redesigned(one, turn_limit=limit), "child", GAMES // 20)
-            for name, one in pair.items()
-        }
+        try:
+            pair = pair_of(replace(each, rules=replace(rules, board=replace(each.board, **dice, warn=False))))
+            batches = {
+                name: each.play(redesigned(one, turn_limit=min(limit, one.turn_limit)), "child", GAMES // 20)
+                for name, one in pair.items()
+            }
+        except ValueError as error:  # Such as of a typed rule that takes every place for a number.
+            return table_for(each, each.race(), "child", 0, row(UNKNOWN, series="left out", fault=str(error)))
         return (
             study.measured(batches, measures={"in_time": measure})
             .query("measure == 'in_time'")

@@ -5,7 +5,7 @@ import pandas as pd
 from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale
 from simlib.core.checks import ORDINALS
-from simlib.experiments.summ_herum import LADDER
+from simlib.experiments.summ_herum import FOR_EVERY_ORDER, LADDER
 from simlib.games import SUMM_HERUM
 from simlib.report.sections import APPENDIX, RACE, Answer, sections_on
 from simlib.report.summ_herum import tables_of
@@ -49,6 +49,8 @@ def race_fairness(t: Tables) -> Answer:
         f"{sentence(counted(row.players, 'player'))}: {ORDINALS[row.seat]}, {COLOUR_NAMES[row.colour]}"
         for row in table.itertuples()
     ]
+    is_small = table.games.min() < FOR_EVERY_ORDER
+    how = "We let each colour start in turn" if is_small else "We played the colours in every order"
     causes = {"order": "Turn order alone", "colour": "Colour alone", "both": "Both, as usually seated"}
     drawn = table.assign(
         value=table.value + fair,
@@ -60,7 +62,7 @@ def race_fairness(t: Tables) -> Answer:
     )
     return Answer(
         finding,
-        "We played the colours in every order, to tell the two apart. Among careful players, whoever starts"
+        f"{how}, to tell the two apart. Among careful players, whoever starts"
         f" wins {listing(percent(row.value + 1 / row.players) for row in starts)} of games of two, three and"
         " four, where a fair share is 50%, 33% and 25%."
         f" {' '.join(colours) or 'No colour has a clear edge.'}",

@@ -73,7 +73,7 @@ def _words(tokens: list[Json]) -> Words:
         if token["type"] in ("strong", "emphasis"):
             words.append({"kind": token["type"], "words": _words(token["children"])})
         elif token["type"] == "codespan":
-            words.append({"kind": "code", "words": token["raw"]})
+            words.append(document.code(token["raw"]))
         else:
             words.append(
                 _words(token["children"]) if "children" in token else html.unescape(token.get("raw", " "))

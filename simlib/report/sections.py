@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from simlib.charts.settings import styled
 from simlib.charts.style import Chart
 from simlib.core.game import AnyGame
+from simlib.printing.figure_text import make_legible
+from simlib.printing.lettering import printable
 from simlib.report.tables import Tables
 from simlib.report.words import plain
 
@@ -39,7 +42,10 @@ class Answer(NamedTuple):
 
     def figure(self) -> Chart:
         assert self.draw
-        return self.draw(self.finding)
+        chart = self.draw(printable(self.finding))
+        with styled():
+            make_legible(chart)
+        return chart
 
 
 Write = Callable[[Tables], Answer]

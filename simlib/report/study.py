@@ -21,6 +21,7 @@ from simlib.experiments import EXPERIMENTS, Plan
 from simlib.experiments.plan import SECONDS_A_TURN
 from simlib.experiments.variant import PLAYERS, pair_of
 from simlib.games import SUMM_HERUM
+from simlib.printing.house_words import parameters_in_words
 from simlib.report.sections import Section, sections_of
 from simlib.report.tables import NoAnswer, Tables, Variant
 from simlib.report.words import plain
@@ -130,5 +131,8 @@ def _variant(plan: Plan, rules: BaseRules) -> Variant:
     one_of("game for the report", game_of(rules).name, PLAYERS)
     rules.house.check_present()
     standard, _ = pair_of(plan).values()
-    typed = {name_of(rule): about(rule) for rule in rules.house}
+    typed: dict[str, str] = {}
+    for number, rule in enumerate(rules.house, 1):
+        name = f"{name_of(rule)}, as rule {number}" if name_of(rule) in typed else name_of(rule)
+        typed[name] = f"{about(rule)} {parameters_in_words(rule)}".strip()
     return Variant(game_of(rules).name, rules.seats, differences(rules, standard), typed)

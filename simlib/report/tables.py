@@ -28,7 +28,7 @@ class Variant(NamedTuple):
     game: str
     players: int
     changes: list[str]  # In words.
-    typed: dict[str, str]  # Each typed rule's name, and its docstring.
+    typed: dict[str, str]  # Each typed rule's name, and its docstring and parameters.
 
 
 class Tables:

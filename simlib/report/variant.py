@@ -12,8 +12,8 @@ from simlib.experiments.variant import PLAYERS
 from simlib.report.crocodile_hop import PAIRED, after_change
 from simlib.report.sections import VARIANT, Answer, sections_on
 from simlib.report.tables import Found, NoAnswer, Tables, by_order, by_side, sound_rows
-from simlib.report.words import a, about, cell, grid, kinds, percent, sentence, several, source
-from simlib.study.phrases import kind_of
+from simlib.report.words import a, about, cell, grid, kinds, percent, plain, sentence, several, source
+from simlib.study.phrases import counted, kind_of
 from simlib.study.wording import shown_as
 
 section = sections_on(None, VARIANT)
@@ -132,14 +132,25 @@ def variant_fairness(t: Tables) -> Answer:
 @section("Does it hold on other plausible boards?")
 def variant_boards(t: Tables) -> Answer:
     _for_the_race(t)
-    table = t("variant_boards").sort_values("value", ascending=False, kind="stable")
+    table = (
+        t("variant_boards").query("series != 'left out'").sort_values("value", ascending=False, kind="stable")
+    )
+    faults = t("variant_boards", series="left out")
+    left_out = "".join(
+        f"\n\nThe variant cannot be played on {counted(len(faults), 'board')}, which we left out:"
+        f" {plain('; '.join(faults.board))}. On the first, the fault is: {plain(first.fault)}"
+        for first in faults.head(1).itertuples()
+    )
+    if not table.in_family.any():
+        raise NoAnswer(f"This has no answer.{left_out}")
     old, new = (t("variant_boards", series=name, in_family=True).value for name in _NAMES)
     met = [(shares >= LEAST["in_time"]).sum() or "none" for shares in (new, old)]
     drawn = table.assign(label=table.board, panel=table.series.map(_NAMES), mark=LEAST["in_time"])
     return Answer(
         f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, against"
-        f" {met[1]}",
-        f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes.",
+        f" {met[1]}" + (f", with {len(faults)} more left out" if len(faults) else ""),
+        f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes."
+        + left_out,
         lambda title: bar_panels(
             drawn, title, Scale(f"Over in {PATIENCE} minutes (%)", True), mark="Nine games in ten"
         ),

@@ -6,6 +6,7 @@ from math import floor, isnan, log10
 import pandas as pd
 
 from simlib.core.intervals import Estimate
+from simlib.printing.lettering import printable
 from simlib.report.tables import MOST_UNFINISHED, Found, sound
 from simlib.study.phrases import kind_of
 from simlib.study.wording import worded
@@ -79,7 +80,9 @@ def listing(items: Iterable[str], nothing: str = "none") -> str:
 
 def plain(text: object) -> str:
     """Users' text, kept from being read as Markdown or HTML."""
-    return "".join(f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!" else c for c in str(text))
+    return "".join(
+        f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!" else c for c in " ".join(printable(str(text)).splitlines())
+    )
 
 
 def grid(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,34 +1,34 @@
 """The report's files. The text and figures are always made from the stored tables, never from memory."""
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-
-import pandas as pd
 
 from simlib import experiments
 from simlib.batch.tables.files import load_table, save_table
 from simlib.core import interrupts
 from simlib.core.cache import RESUMES
-from simlib.core.checks import chance, errors_about, flag, one_of, positive
-from simlib.core.files import PathLike, as_path, check_format, check_writable, read_text, write_file
+from simlib.core.checks import flag, one_of, plural
+from simlib.core.files import PathLike, as_path, check_writable, read_bytes, unused_path, write_file
 from simlib.core.progress import progress
-from simlib.core.rules import BaseRules, Json
-from simlib.experiments import EXPERIMENTS
-from simlib.experiments.plan import SECONDS_A_TURN, Skipped
+from simlib.core.rules import BaseRules
+from simlib.experiments.plan import SECONDS_A_TURN
+from simlib.printing.lettering import printable
+from simlib.report import storage
 from simlib.report.pdf import report_pdf
+from simlib.report.replacing import drafted, files_in, finish, put_in_place
 from simlib.report.sections import Section, sections_of
+from simlib.report.storage import ABOUT, PDF, TEXT, About, stored
 from simlib.report.study import QUICK, Study
-from simlib.report.tables import NoAnswer, Tables, Variant
+from simlib.report.tables import NoAnswer, Tables
 from simlib.report.text import report_text, report_title
 from simlib.study import bounds
 from simlib.summ_herum import Board
-from simlib.summ_herum.board_file import board_from_dict
 from simlib.summ_herum.players.slips import SLIP
 from simlib.version import VERSION
 
-FORMAT = 1
+_BOUNDS = f"data/{bounds.TABLE}.csv"
+_REMEDY = "Choose another folder, or to replace it give --replace, which in Python is replace=True"
 
 
 def write_report(
@@ -39,129 +39,150 @@ def write_report(
     seconds_a_turn: float = SECONDS_A_TURN,
     slip: float = SLIP,
     rules: BaseRules | None = None,
+    replace: bool = False,
 ) -> Path:
     """Run the experiments, and write data/ and docs/ under `out`. Returns the path of the report in Markdown.
 
     Given `rules`, the report is on that variant, beside the standard game.
+    Only with `replace` does it take the place of a larger study, or of files that you wrote or edited.
     """
     scale = QUICK if flag("quick", quick) else 1
-    return write_study(
-        out, Study(board, scale=scale, seconds_a_turn=seconds_a_turn, solve=not quick, slip=slip, rules=rules)
-    )
+    study = Study(board, scale=scale, seconds_a_turn=seconds_a_turn, solve=not quick, slip=slip, rules=rules)
+    return write_study(out, study, flag("replace", replace))
 
 
-def write_study(out: PathLike, study: Study) -> Path:
-    data, docs, tables, plan = as_path(out) / "data", as_path(out) / "docs", study._tables, study._plan
-    needed, reports = experiments.needed(plan), [docs / "report.md", docs / "report.pdf"]
-    if not (data / "study.json").exists():
-        for path in filter(Path.exists, reports):
-            raise ValueError(f"{path} is already there, and is not a study's: choose another folder")
-    elif _holds_a_variant(out) not in (None, bool(tables.variant)):
-        raise ValueError(
-            f"{out} holds another kind of study, which this one would replace: choose another folder"
-        )
-    for path in (data / "study.json", *reports, *(data / f"{name}.csv" for name in needed)):
-        check_writable(path)  # So that a bad folder wastes no games.
-    with interrupts.deferred(RESUMES), progress("Running experiments", len(needed), "experiments") as step:
-        finished = []
-        for name in needed:
-            finished += [name] if name in tables else []
-            step(1)
-    about = {
-        "format": FORMAT,
+def write_study(out: PathLike, study: Study, replace: bool = False) -> Path:
+    folder, tables, plan = as_path(out), study._tables, study._plan
+    needed = experiments.needed(plan)
+    about: About = {
+        "format": storage.FORMAT,
         "version": VERSION,
         "scale": plan.scale,
         "seed": plan.seed,
         "seconds_a_turn": plan.seconds_a_turn,
         "slip": plan.slip,
         "board": plan.board.to_dict(),
-        "skipped": tables.skipped,
-        "tables": finished,
     } | ({"variant": tables.variant._asdict()} if tables.variant else {})
-    with interrupts.deferred():  # Half of one study's tables must not be left among another's.
-        for name in EXPERIMENTS:
-            if name in finished:
-                save_table(tables(name), data / f"{name}.csv")
-            else:
-                (data / f"{name}.csv").unlink(missing_ok=True)
-        # Bounds that are there may have taken their owner an hour.
-        if not tables.variant and not (path := data / f"{bounds.TABLE}.csv").exists():
-            save_table(tables(bounds.TABLE), path)
-        lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in about.items())
-        write_file(data / "study.json", f"{{\n{lines}\n}}\n")
-    return redraw_report(out)
+    names = storage.file_names(tables, needed)
+    _replaced(folder, about, names, replace)  # So that a bad folder wastes no games.
+    for name in (ABOUT, *names):
+        check_writable(folder / name)
+    with interrupts.deferred(RESUMES), progress("Running experiments", len(needed), "experiments") as step:
+        finished = []
+        for name in needed:
+            finished += [name] if name in tables else []
+            step(1)
+    with interrupts.deferred(RESUMES), drafted(folder) as draft:
+        fingerprints = {}
+        for name in finished:
+            save_table(tables(name), path := draft / "data" / f"{name}.csv")
+            fingerprints[name] = storage.fingerprint(load_table(path))
+        about |= {"skipped": tables.skipped, "tables": finished, "fingerprints": fingerprints}
+        storage.save_about(about, draft)
+        # Bounds that are there may have taken their owner an hour, so the report only borrows them.
+        if has_bounds := (folder / _BOUNDS).exists() and not tables.variant:
+            write_file(draft / _BOUNDS, read_bytes(folder / _BOUNDS))
+        elif not tables.variant:
+            save_table(tables(bounds.TABLE), draft / _BOUNDS)
+        with storage.errors_about_tables(out):
+            _write_docs(*stored(draft), draft)
+        if has_bounds:
+            (draft / _BOUNDS).unlink()
+        written = [name for name in files_in(draft) if name not in (ABOUT, _BOUNDS)]
+        storage.save_about(about | {"files": storage.checksums(draft, written)}, draft)
+        gone = _replaced(folder, about, written, replace) - set(written)
+        if not replace:
+            _keep_unchecked_text(folder, draft)
+        put_in_place(draft, gone)
+    return folder / TEXT
 
 
-def _holds_a_variant(out: PathLike) -> bool | None:
-    """None if the stored study is damaged, and so may be replaced by any."""
-    try:
-        return bool(stored(out)[0].variant)
-    except ValueError:
-        return None
+def _replaced(folder: Path, about: About, names: list[str], replace: bool) -> set[str]:
+    """The files of the study in `folder`, if a study that is `about` this may write `names` there."""
+    finish(folder)
+    own: dict[str, str] = {}
+    loss = ""
+    if (folder / ABOUT).exists():
+        try:
+            tables, earlier = stored(folder)
+            with storage.errors_about_tables(folder):
+                own, loss = storage.own_files(folder, tables, earlier), _loss({"slip": SLIP} | earlier, about)
+        except ValueError as error:
+            loss = f"a study.json that cannot be read ({error})"
+    if not replace:
+        if loss:
+            raise ValueError(f"{folder.absolute()} holds {loss}. {_REMEDY}")
+        _check_unedited(folder, [*names, *own], own)
+    return set(own)
+
+
+def _loss(earlier: About, new: About) -> str:
+    """What is there that the new study would not make good."""
+    if ("variant" in earlier) != ("variant" in new):
+        return "another kind of study"
+    if earlier["scale"] > new["scale"]:
+        return "the full study" if earlier["scale"] == 1 else "a larger study"
+    others = [name for name in ("board", "seconds_a_turn", "slip", "seed") if earlier[name] != new[name]]
+    if others and earlier["scale"] >= 1 and "variant" not in earlier:
+        return f"the full study, for another value of {others[0]}"
+    return ""
+
+
+def _check_unedited(folder: Path, names: Iterable[str], own: dict[str, str]) -> None:
+    if yours := [name for name, each in storage.checksums(folder, names).items() if each != own.get(name)]:
+        what = "has been edited" if yours[0] in own else "is already there, and is not a study's"
+        more = f", with {plural(len(yours) - 1, 'other file')}" if yours[1:] else ""
+        raise ValueError(f"{folder / yours[0]} {what}{more}. {_REMEDY}")
+
+
+def _keep_unchecked_text(folder: Path, draft: Path) -> None:
+    """An earlier release kept no checksums, so nothing says whether its text was edited."""
+    if (folder / TEXT).exists() and "files" not in stored(folder)[1]:
+        copy = unused_path(folder / "docs" / "report-earlier.md")
+        write_file(draft / "docs" / copy.name, read_bytes(folder / TEXT, None))
 
 
 @interrupts.deferred()
-def redraw_report(out: PathLike, figure: str | None = None) -> Path:
-    """Write the text, the PDF and every figure, or only this one figure, from the tables under `out`."""
-    (tables, about), docs = stored(out), as_path(out) / "docs"
-    sections = sections_of(tables)
-    with _errors_about_tables(out):
-        if figure is not None:
-            drawn = {name: section for name, section in sections.items() if section.has_figure}
-            _draw(tables, figure, one_of("figure", figure, drawn), docs)
-            return docs / "figures" / f"{figure}.png"
-        text = report_text(tables, about)
-        with progress("Drawing", len(sections), "figures") as step:
-            for name, section in sections.items():
-                try:
-                    _draw(tables, name, section, docs)
-                except NoAnswer:  # A question with no answer keeps no figure of an earlier study.
-                    for ending in (".png", ".svg", "_1.svg", "_2.svg"):
-                        (docs / "figures" / f"{name}{ending}").unlink(missing_ok=True)
-                step(1)
-    write_file(docs / "report.md", text)
-    write_file(docs / "report.pdf", report_pdf(text, docs, report_title(tables)))
-    return docs / "report.md"
+def redraw_report(out: PathLike, figure: str | None = None, *, replace: bool = False) -> Path:
+    """Write the text, the PDF and every figure, or only this one figure, from the tables under `out`.
+
+    Only with `replace` do they take the place of files that you wrote or edited.
+    """
+    (tables, about), folder = stored(out), as_path(out)
+    with storage.errors_about_tables(out), drafted(folder) as draft:
+        own = storage.own_files(folder, tables, about)
+        if figure is None:
+            _write_docs(tables, about, draft)
+        else:
+            drawn = {name: section for name, section in sections_of(tables).items() if section.has_figure}
+            _draw(tables, figure, one_of("figure", figure, drawn), draft)
+        written = storage.checksums(draft, files_in(draft))
+        gone = [name for name in own if figure is None and name.startswith("docs/") and name not in written]
+        if not flag("replace", replace):
+            _check_unedited(folder, [*written, *gone], own)
+            _keep_unchecked_text(folder, draft)
+        files = {name: each for name, each in sorted((own | written).items()) if name not in gone}
+        storage.save_about(about | {"files": files}, draft)
+        put_in_place(draft, gone)
+    return folder / (TEXT if figure is None else f"docs/figures/{figure}.png")
 
 
-def _draw(tables: Tables, name: str, section: Section, docs: Path) -> None:
-    answer = section.answer(tables)
+def _write_docs(tables: Tables, about: About, folder: Path) -> None:
+    text, sections = report_text(tables, about), sections_of(tables)
+    with progress("Drawing", len(sections), "figures") as step:
+        for name, section in sections.items():
+            with suppress(NoAnswer):  # The text says why.
+                _draw(tables, name, section, folder)
+            step(1)
+    write_file(folder / TEXT, text)
+    write_file(folder / PDF, report_pdf(text, folder / "docs", report_title(tables)))
+
+
+def _draw(tables: Tables, name: str, section: Section, folder: Path) -> None:
+    answer, figures = section.answer(tables), folder / "docs" / "figures"
     if answer.draw:
         chart = answer.figure()
         for kind in ("png", "svg"):
-            chart.save(docs / "figures" / f"{name}.{kind}")
+            chart.save(figures / f"{name}.{kind}")
     for number, picture in enumerate(answer.pictures, 1):
-        write_file(docs / "figures" / f"{name}_{number}.svg", picture.svg)
-
-
-def stored(out: PathLike) -> tuple[Tables, dict[str, Json]]:
-    """The tables under `out`, and what study.json says of them."""
-    data = as_path(out) / "data"
-    text = read_text(data / "study.json")
-
-    def fetch(name: str) -> pd.DataFrame:
-        if name in skipped:
-            raise Skipped(skipped[name])
-        path = data / f"{name}.csv"
-        if name not in about.get("tables", ()) and not path.exists():
-            raise Skipped("the stored study is older than this question: run the report again")
-        return load_table(path)
-
-    with errors_about(data / "study.json"), _errors_about_tables(out):
-        about = json.loads(text)
-        check_format(about["format"], FORMAT)
-        skipped, pace = dict(about["skipped"]), positive("seconds_a_turn", about["seconds_a_turn"])
-        variant = Variant(**about["variant"]) if "variant" in about else None
-        return Tables(
-            fetch, pace, board_from_dict(about["board"]), chance("slip", about.get("slip", SLIP)), variant
-        ), about
-
-
-@contextmanager
-def _errors_about_tables(out: PathLike) -> Iterator[None]:
-    try:
-        yield
-    except (LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError(
-            f"the stored study in {out} is incomplete ({error!r}): run the report again"
-        ) from error
+        write_file(figures / f"{name}_{number}.svg", printable(picture.svg))

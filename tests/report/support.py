@@ -2,8 +2,8 @@ import re
 
 from simlib.core.rules import rule_fields
 from simlib.games import GAMES
+from simlib.report.storage import stored
 from simlib.report.tables import Tables
-from simlib.report.writer import stored
 from tests.support import ROOT
 
 FIELDS = [name for game in GAMES.values() for name in rule_fields(game.rules_type) if "_" in name]

@@ -1,7 +1,9 @@
 """What the report says must follow from its tables, in plain words, on any board."""
 
 import re
+import warnings
 from itertools import pairwise
+from xml.etree import ElementTree
 
 import pypdfium2
 import pytest
@@ -13,12 +15,13 @@ from simlib.cli import main
 from simlib.experiments.redesigns import STEPS
 from simlib.report import Study, family, least_change, overview
 from simlib.report.sections import SECTIONS
+from simlib.report.storage import stored
 from simlib.report.tables import rules_in
 from simlib.report.words import about, percent
-from simlib.report.writer import stored, write_study
+from simlib.report.writer import write_study
 from tests.report.support import faults_of_wording, with_table
 from tests.support import ROOT, TINY, board
-from tests.typed_rules import FrogWins
+from tests.typed_rules import FrogWins, rule_with
 
 
 def test_prose_has_two_significant_digits():
@@ -162,8 +165,36 @@ def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys
         (croc.Rules(), "not clearly easier or harder"),
         (summ.Rules(board="brisk"), "This is missing, since the variant belongs to a board of its own"),
         (summ.Rules(players=2, house=[FrogWins(limit=3)]), "A house rule ends"),
+        (summ.Rules(players=2, house=[FrogWins(limit=4)]), "captures. Here limit is 4."),
     ],
     ids=str,
 )
 def test_any_variant_gets_a_report(rules, words, tmp_path):
     assert words in report_on(tmp_path, rules=rules)
+
+
+@pytest.mark.usefixtures("three_boards")
+def test_a_board_on_which_a_rule_fails_is_named_and_left_out():
+    rule = rule_with(allows=lambda position, move: move.end in ("blossom", "hive", None) or move.end >= 0)
+    study = Study(scale=TINY, rules=summ.Rules(players=2, drops=1, house=[rule]))
+    (pocketed,) = (each.name for each in summ.plausible_boards()[:3] if each.pockets)
+    answer = study.answer("variant_boards")
+    assert "of 2 plausible boards" in answer
+    assert f"cannot be played on one board, which we left out: {pocketed}." in answer
+    assert pocketed not in set(study.figure("variant_boards").table.board)
+
+
+@pytest.mark.usefixtures("three_boards")
+def test_a_figure_has_no_box_for_a_letter_and_no_text_over_its_edge():
+    own = board(name=f"{'W' * 70}\u0378\uffff", pips=[5, 6])
+    study = Study(own, scale=TINY, rules=summ.Rules(players=2, drops=1))
+    with pytest.warns(UserWarning, match="no font"):
+        figure = study.figure("variant_boards")
+    with warnings.catch_warnings(action="error"):  # matplotlib warns of a box.
+        ElementTree.fromstring(figure.render("svg"))
+    figure.render(dpi=figure.dpi)
+    texts = [*figure.texts, *figure.axes[0].get_yticklabels()]
+    assert any("[U+0378]\ufffd" in text.get_text() for text in texts[2:])
+    assert all(
+        figure.bbox.contains(*corner) for text in texts for corner in text.get_window_extent().corners()
+    )

@@ -18,13 +18,12 @@ from simlib import experiments
 from simlib import summ_herum as summ
 from simlib.charts.settings import styled
 from simlib.cli import main
-from simlib.core.files import write_file
 from simlib.report import Study, redraw_report
 from simlib.report.pdf import report_pdf
 from simlib.report.sections import SECTIONS, VARIANT
+from simlib.report.storage import stored
 from simlib.report.tables import NoAnswer, Tables
 from simlib.report.text import report_text, report_title
-from simlib.report.writer import stored, write_study
 from tests.report.support import with_table
 from tests.support import ROOT, SAMPLES, SMALL_BOARD, TINY, board
 
@@ -145,15 +144,9 @@ def test_a_fault_in_an_experiment_stops_the_report_and_deletes_nothing(tmp_path,
     faulty = experiments.EXPERIMENTS["hop_scores"]._replace(run=lambda plan: np.ones(2) + np.ones(3))
     monkeypatch.setitem(experiments.EXPERIMENTS, "hop_scores", faulty)
     monkeypatch.setattr("simlib.experiments.cached_table", lambda asked, compute: compute())
-    assert main(["report", "--quick", "--out", str(tmp_path)]) == 2
+    assert main(["report", "--quick", "--replace", "--out", str(tmp_path)]) == 2
     assert "could not be broadcast" in capsys.readouterr().err
     assert filecmp.dircmp(ROOT / "data", tmp_path / "data").same_files == sorted(os.listdir(ROOT / "data"))
-
-
-def test_a_report_does_not_replace_a_page_that_is_not_a_studys(tmp_path):
-    write_file(tmp_path / "docs" / "report.md", "mine")
-    with pytest.raises(ValueError, match="is not a study's"):
-        write_study(tmp_path, Study(scale=TINY))
 
 
 def test_the_words_on_brisk_are_of_the_board_that_was_measured():

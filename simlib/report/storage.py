@@ -1,0 +1,118 @@
+"""A stored study: what data/study.json says of it, its tables, and which files are its own."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from simlib.batch.tables.files import load_table
+from simlib.core.checks import chance, errors_about, positive
+from simlib.core.files import PathLike, as_path, check_format, read_bytes, read_text, write_file
+from simlib.core.rules import Json
+from simlib.experiments import EXPERIMENTS
+from simlib.experiments.plan import Skipped
+from simlib.report.replacing import finish
+from simlib.report.sections import sections_of
+from simlib.report.tables import Tables, Variant, rules_in
+from simlib.study import bounds
+from simlib.study.phrases import differences
+from simlib.summ_herum.board_file import board_from_dict
+from simlib.summ_herum.players.slips import SLIP
+
+FORMAT = 1
+ABOUT, TEXT, PDF = "data/study.json", "docs/report.md", "docs/report.pdf"
+
+About = dict[str, Json]
+
+_MOST_PICTURES = 2  # In a section.
+
+
+def stored(out: PathLike) -> tuple[Tables, About]:
+    """The tables under `out`, and what study.json says of them."""
+    finish(folder := as_path(out))
+    text = read_text(folder / ABOUT)
+
+    def fetch(name: str) -> pd.DataFrame:
+        if name in skipped:
+            raise Skipped(skipped[name])
+        path = folder / "data" / f"{name}.csv"
+        if not (name in about["tables"] if "tables" in about and name != bounds.TABLE else path.exists()):
+            raise Skipped("the stored study is older than this question: run the report again")
+        table = load_table(path)
+        if name != bounds.TABLE and not _belongs(name, table, about):
+            raise ValueError(f"{path} is not of the study that {ABOUT} describes: run the report again")
+        return table
+
+    with errors_about(folder / ABOUT), errors_about_tables(out):
+        about = json.loads(text)
+        check_format(about["format"], FORMAT)
+        skipped, pace = dict(about["skipped"]), positive("seconds_a_turn", about["seconds_a_turn"])
+        variant = Variant(**about["variant"]) if "variant" in about else None
+        return Tables(
+            fetch, pace, board_from_dict(about["board"]), chance("slip", about.get("slip", SLIP)), variant
+        ), about
+
+
+def save_about(about: About, folder: Path) -> None:
+    lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in about.items())
+    write_file(folder / ABOUT, f"{{\n{lines}\n}}\n")
+
+
+@contextmanager
+def errors_about_tables(out: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError(
+            f"the stored study in {out} is incomplete ({error!r}): run the report again"
+        ) from error
+
+
+def fingerprint(table: pd.DataFrame) -> str:
+    """Of what was played and found. It stays the same if a spreadsheet saves the file again."""
+    played = table[["rules", "strategies", "games", "seed"]].astype(str).to_numpy().tolist()
+    return _checksum(json.dumps([played, [f"{value:z.6f}" for value in table.get("value", ())]]).encode())
+
+
+def _belongs(name: str, table: pd.DataFrame, about: About) -> bool:
+    if "fingerprints" in about:
+        return bool(fingerprint(table) == about["fingerprints"][name])
+    # An earlier release wrote these tables first and study.json last, so a stop between shows here.
+    if name == "variant_measures":
+        standard, variant = (
+            rules_in(table[table.series == each].iloc[0]) for each in ("standard", "variant")
+        )
+        return bool(differences(variant, standard) == about["variant"]["changes"])
+    return name != "race_captures" or rules_in(table.iloc[0]).to_dict()["board"] == about["board"]
+
+
+def file_names(tables: Tables, experiments: Iterable[str]) -> list[str]:
+    """All that a study of this kind may write, but for study.json and the bounds on best play."""
+    endings = (".png", ".svg", *(f"_{number + 1}.svg" for number in range(_MOST_PICTURES)))
+    figures = [f"docs/figures/{name}{ending}" for name in sections_of(tables) for ending in endings]
+    return [TEXT, PDF, *(f"data/{name}.csv" for name in experiments), *figures]
+
+
+def own_files(folder: Path, tables: Tables, about: About) -> dict[str, str]:
+    """The checksum of each file as the stored study wrote it, or if it kept none, as the file is."""
+    if "files" not in about:
+        return checksums(folder, file_names(tables, EXPERIMENTS.keys() & about.get("tables", EXPERIMENTS)))
+    files = dict(about["files"]).items()
+    return {name: each for name, each in files if re.fullmatch(r"(data|docs|docs/figures)/\w+\.\w+", name)}
+
+
+def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """Of those that are there. Git may change a file's line ends, which is no edit."""
+    return {
+        name: _checksum(read_bytes(folder / name, None).replace(b"\r\n", b"\n"))
+        for name in names
+        if (folder / name).is_file()
+    }
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
