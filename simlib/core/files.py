@@ -19,6 +19,8 @@ from simlib.core.checks import brief, whole
 PathLike = str | os.PathLike[str]
 
 MAX_BYTES = 1_000_000
+MAX_DEPTH = 32
+TOO_DEEP = f"it is nested too deeply: the limit is {MAX_DEPTH} levels"
 
 _DRAFT = re.compile(r"\.(?:(?P<process>\d+)-)?[0-9a-f]{32}\.part")
 _ABANDONED = 24 * 3600  # Seconds after which a draft is nobody's, whatever process its name gives.
@@ -56,6 +58,15 @@ def decode(data: bytes, name: str, limit: int | None = MAX_BYTES) -> str:
     if text is None or "\0" in text:
         raise ValueError(f"{name} is not text that can be read: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_nesting(value: object, levels: int = MAX_DEPTH) -> None:
+    """Of the lists and tables in a file, so that nothing that walks them later runs out of stack."""
+    if isinstance(value, dict | list | tuple):
+        if not levels:
+            raise ValueError(TOO_DEEP)
+        for part in value.values() if isinstance(value, dict) else value:
+            check_nesting(part, levels - 1)
 
 
 def check_format(version: object, newest: int) -> None:

@@ -3,38 +3,48 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from simlib.core.checks import brief
+import tomlkit
+
+from simlib.core.checks import brief, errors_about
+from simlib.core.files import MAX_BYTES, MAX_DEPTH, TOO_DEEP, check_nesting
 
 Toml = Any  # What `tomllib.loads` gives, until it has been checked.
 
-# Comments and proper strings are matched first, so that only what lies between them is mended.
+# Comments and strings are matched first, so that only what lies between them is mended. A string that is
+# never closed matches too, or the search would start again at each quote in it.
 _TOKENS = re.compile(
-    r"""(?P<kept>\#.*|"{3}[\s\S]*?"{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')"""
-    r"""|[“„‘](?P<curly>[^"\n]*?)[”“’](?=\s*(?:[,\]}#]|$))|(?P<truth>\b(?i:true|false)\b(?!\s*=))"""
-    r"""|(?P<space>[^\S\n]|[\ufeff\u200b])""",
+    r"""(?P<kept>\#.*|"{3}(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)|'{3}[\s\S]*?(?:'{3,5}|\Z)"""
+    r"""|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?)"""
+    r"""|[“„‘](?P<curly>[^"\n]*?)[”“’](?=[^\S\n]*+(?:[,\]}#]|$))|(?P<unclosed>[“„‘][^"\n]*)"""
+    r"""|(?P<truth>\b(?i:true|false)\b(?!\s*+=))|(?P<space>[^\S\n ]|[\ufeff\u200b])""",
     re.MULTILINE,
 )
+_DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{MAX_DEPTH}}}")
 
 
 def parse_toml(text: str) -> dict[str, Toml]:
     """Curly quotes, odd spaces and `True` do no harm. An error shows the line at fault."""
+    if _DEEP_KEY.search(_TOKENS.sub("", text)):  # tomllib's time and memory grow as the square of the dots.
+        raise ValueError(TOO_DEEP)
     try:
-        return tomllib.loads(_TOKENS.sub(_mend, text))
+        values = tomllib.loads(_TOKENS.sub(_mend, text))
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
         culprit = text.split("\n")[int(line[1]) - 1].strip() if line else ""
         raise ValueError(f"not valid TOML: {error}{culprit and ': ' + brief(culprit)}") from None
     except RecursionError:
-        raise ValueError("its lists are nested too deeply") from None
+        raise ValueError(TOO_DEEP) from None
+    check_nesting(values)
+    return values
 
 
 def _mend(token: re.Match[str]) -> str:
     if token["curly"] is not None:
         return json.dumps(token["curly"], ensure_ascii=False)
-    return token["kept"] or (token["truth"] or " ").lower()
+    return token["kept"] or token["unclosed"] or (token["truth"] or " ").lower()
 
 
 def plain_word(text: str) -> str:
@@ -69,30 +79,11 @@ def _name(name: Toml) -> Toml:
 
 
 def toml_text(values: Mapping[str, Toml]) -> str:
-    """With each list on one line. A value of None is left out, since TOML has no word for it."""
-    return "".join(f"{line}\n" for line in _lines(values, ""))
-
-
-def _lines(table: Mapping[str, Toml], path: str) -> Iterator[str]:
-    sections = []
-    for key, value in table.items():
-        name = path + _key(key)
-        if isinstance(value, dict):
-            sections += ["", f"[{name}]", *_lines(value, f"{name}.")]
-        elif isinstance(value, list) and value and all(isinstance(part, dict) for part in value):
-            sections += [line for part in value for line in ("", f"[[{name}]]", *_lines(part, f"{name}."))]
-        elif value is not None:
-            yield f"{_key(key)} = {_inline(value)}"
-    yield from sections
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_]+", key) else _inline(key)
-
-
-def _inline(value: Toml) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
-    if value is None or isinstance(value, dict):
-        raise ValueError(f"a TOML file cannot hold {brief(value)} inside a list")
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")  # For the rest, JSON is TOML.
+    """What would not be read back as it is, such as None, is refused."""
+    with errors_about(f"a TOML file cannot hold {brief(values)}"):
+        check_nesting(values)
+        if len((text := tomlkit.dumps(values)).encode()) > MAX_BYTES:
+            raise ValueError(f"it is larger than the limit of {MAX_BYTES / 1e6:g} MB")
+        if json.dumps(parse_toml(text), sort_keys=True) != json.dumps(values, sort_keys=True):
+            raise ValueError("it would come back changed")
+    return text

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from simlib.core.checks import brief, errors_about, listed, one_of, whole
-from simlib.core.files import PathLike, check_format, read_text, write_file
+from simlib.core.files import TOO_DEEP, PathLike, check_format, check_nesting, read_text, write_file
 from simlib.core.game import AnyGame, find_strategy, game_of, rules_from, start_from
 from simlib.core.house import Offered
 from simlib.core.rules import Json
@@ -50,6 +50,7 @@ def game_text(match: AnyMatch) -> str:
         "played": len(match.turns),
         "moves": moves,
     }
+    check_nesting(values)
 
     def written(value: Json) -> str:
         if isinstance(value, list) and value:
@@ -83,8 +84,11 @@ def parse_game(text: str, file_name: str, house: Offered = ()) -> AnyMatch:
     with errors_about(f"cannot load {file_name}"):
         try:
             saved = json.loads(text, object_pairs_hook=_without_repeats)
-        except (json.JSONDecodeError, RecursionError) as error:
+        except json.JSONDecodeError as error:
             raise ValueError(f"it is damaged, or is not JSON: {error}") from None
+        except RecursionError:
+            raise ValueError(f"it is damaged: {TOO_DEEP}") from None
+        check_nesting(saved)
         if not isinstance(saved, dict) or "format" not in saved:
             raise ValueError("it is not a saved game, since it has no format")
         check_format(saved["format"], FORMAT)
