@@ -8,6 +8,7 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import summ_herum as summ
 from simlib.cli import main
+from simlib.cli.options import strategies_of
 from simlib.core.rules import rule_fields
 from simlib.games import GAMES
 from simlib.lab import notebook_folder, with_defaults
@@ -99,3 +100,37 @@ def test_a_users_option_for_the_server_takes_the_place_of_ours():
         "--notebook-dir",
         "b",
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "strategies"),
+    [
+        ("--strategy careful n.csv", "careful"),
+        ("--strategy careful runner n.csv --players 2", ["careful", "runner"]),
+        ("n.csv --strategy careful runner", ["careful", "runner"]),
+        ("--strategy=careful, child(slip=0.1) notes", ["careful", "child(slip=0.1)"]),
+        ("--strat careful runer n.csv", ["careful", "runer"]),
+    ],
+)
+def test_a_file_may_follow_the_strategies(typed, strategies, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("notes", "runner"):
+        (tmp_path / name).touch()
+    given = []
+    monkeypatch.setattr("simlib.cli.playtests._playtests", lambda options, _: given.append(options))
+    assert main(["playtests", "summ-herum", *typed.split()]) == 0
+    assert strategies_of(given[0]) == strategies
+    assert given[0].file in ("n.csv", "notes")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no full device")
+def test_output_that_cannot_be_written_gives_no_traceback():
+    command = [sys.executable, "-m", "simlib", "simulate", "crocodile-hop", "--games", "9"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as pipe, open("/dev/full", "w") as full:
+        closed, filled = (
+            subprocess.run(command, stdout=out, stderr=subprocess.PIPE, text=True) for out in (pipe, full)
+        )
+    assert (closed.returncode, closed.stderr) == (141, "")
+    assert (filled.returncode, filled.stderr) == (2, "simlib: cannot go on: No space left on device\n")

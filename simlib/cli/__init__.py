@@ -2,12 +2,14 @@
 
 import argparse
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 from simlib.cli import designs, playtests, studies
+from simlib.cli.options import with_strategies_joined
 from simlib.lab import open_boards, open_lab
 from simlib.version import VERSION
 
@@ -16,8 +18,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):  # A board's name may hold letters that the terminal lacks.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            return _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            print(end="", flush=True)
+    except BrokenPipeError:  # The reader has seen enough, as `head` has.
+        status = 141
+    except OSError as error:
+        print(f"simlib: {error.filename or 'cannot go on'}: {error.strerror or error}", file=sys.stderr)
+        status = 2
+    if sys.stdout is sys.__stdout__:  # Or Python would try to write what is left as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return status
+
+
+def _run(arguments: Sequence[str]) -> int:
     parser = _parser()
-    options, others = parser.parse_known_args(arguments)
+    options, others = parser.parse_known_args(with_strategies_joined(arguments))
     if others and not options.passes_on:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     with warnings.catch_warnings():
@@ -26,6 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return int(options.run(options, [other for other in others if other != "--"]) or 0)
         except ValueError as error:
             print(f"simlib: {error}", file=sys.stderr)
+            return 2
+        except MemoryError:
+            print("simlib: out of memory: ask for fewer games, or close other programs", file=sys.stderr)
             return 2
         except KeyboardInterrupt as interrupt:
             print(f"simlib: interrupted. {interrupt}".strip(), file=sys.stderr)

@@ -1,7 +1,9 @@
 """The options that several commands share."""
 
 import argparse
-from collections.abc import Callable, Iterator
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -56,6 +58,19 @@ def rules_file(path: str, game: AnyGame) -> AnyRules:
 def add_strategy(parser: argparse.ArgumentParser, game: AnyGame, default: str) -> None:
     about = f"one, or one a seat: {', '.join(game.strategies)} (default: {default})"
     parser.add_argument("--strategy", nargs="+", default=[default], metavar="NAME", help=about)
+
+
+def with_strategies_joined(arguments: Sequence[str]) -> list[str]:
+    """`--strategy a b notes.csv` becomes `--strategy=a,b notes.csv`, or the file would count as a name."""
+    known = {name for game in GAMES.values() for name in game.strategies}
+    joined: list[str] = []
+    for word in arguments:
+        is_name = word in known or not (re.search(r"^-|\.[A-Za-z]|/", word) or os.path.isfile(word))
+        if is_name and joined and re.match("--str[ategy]*(=|$)", joined[-1]):
+            joined[-1] += f"{',' if '=' in joined[-1] else '='}{word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def strategies_of(options: argparse.Namespace) -> str | list[str]:
