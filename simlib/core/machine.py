@@ -2,6 +2,7 @@
 
 import math
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -27,8 +28,11 @@ def cores() -> int:
 
 
 def process_stamp(process: psutil.Process) -> str:
-    """Its id, and its start, which tells it from a later process with the same id."""
-    return f"{process.pid} {process.create_time():.0f}"
+    """Its id and its command, which for a kernel names a file of its own and so tells it from a later one.
+
+    Its start would not do, since psutil's `create_time` moves when the clock is set.
+    """
+    return f"{process.pid} {zlib.crc32(ascii(process.cmdline()).encode())}"
 
 
 def fits_in_memory(what: str, size: int, remedy: str) -> None:
@@ -40,6 +44,8 @@ def fits_in_memory(what: str, size: int, remedy: str) -> None:
 
 def free_memory() -> int:
     free = int(psutil.virtual_memory().available)
+    if hasattr(psutil, "RLIMIT_AS") and (cap := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        free = min(free, max(cap - psutil.Process().memory_info().vms, 0))  # As `ulimit -v` sets it.
     for group in _groups("memory"):
         for limit, used, reclaimable in (
             ("memory.max", "memory.current", "inactive_file"),

@@ -1,5 +1,6 @@
 import os
 
+import psutil
 import pytest
 
 from simlib.core import machine
@@ -42,3 +43,11 @@ def test_a_containers_limits_count(own, files, free, cores, tmp_path, monkeypatc
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Host", (), {"available": 64 * GB}))
     assert (machine.free_memory(), machine.cores()) == (free, cores)
+
+
+def test_a_process_keeps_its_stamp_when_the_clock_is_set(monkeypatch):
+    stamp, started = machine.process_stamp(psutil.Process()), psutil.Process().create_time()
+    monkeypatch.setattr(psutil.Process, "create_time", lambda _: started + 3600)
+    assert machine.process_stamp(psutil.Process()) == stamp
+    monkeypatch.setattr(psutil.Process, "cmdline", lambda _: ["another", "kernel.json"])
+    assert machine.process_stamp(psutil.Process()) != stamp
