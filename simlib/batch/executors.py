@@ -1,7 +1,7 @@
 """Sending work to a user's executor, and waiting for it."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from traceback import walk_tb
@@ -14,6 +14,7 @@ from simlib.core.checks import brief
 T = TypeVar("T")
 
 _RETRIES = 3
+_CLOSED = "the executor was closed before its work was done. Start a new one, or leave it out to use threads."
 
 
 def check_executor(executor: object) -> None:
@@ -57,13 +58,15 @@ class Job(Generic[T]):
 
     def result(self, step: Callable[[int], None]) -> T:
         self._wait(step)
-        for _ in range(_RETRIES):
-            if not _was_lost(self._future.exception()):
-                break
-            self._future = self._start()
-            self._wait(step)
         try:
+            for _ in range(_RETRIES):
+                if not _was_lost(self._future.exception()):
+                    break
+                self._future = self._start()
+                self._wait(step)
             return self._future.result()
+        except CancelledError:
+            raise BrokenExecutor(_CLOSED) from None
         except BrokenProcessPool as error:
             raise BrokenProcessPool(
                 "a worker process died. It may have run out of memory, or been started by a script whose "
@@ -73,7 +76,8 @@ class Job(Generic[T]):
 
     def _wait(self, step: Callable[[int], None]) -> None:
         """Report steps while waiting, so that an interrupt or a cancel is heard."""
-        while not wait([self._future], timeout=0.1).done:
+        while not self._future.done():  # `wait` alone never hears of work that a pool dropped as it closed.
+            wait([self._future], timeout=0.1)
             step(0)
         step(0)  # Ctrl-C in a terminal also reaches the workers, and their failure is then no news.
 
