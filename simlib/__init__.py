@@ -23,6 +23,7 @@ from simlib.playtests.fit import fit_playtests
 from simlib.playtests.loading import load_playtests
 from simlib.playtests.power import playtests_needed
 from simlib.printing.kit import print_kit
+from simlib.study.joining import join
 from simlib.study.summary import compare, summarize
 from simlib.study.tournament import tournament
 from simlib.version import VERSION as __version__
@@ -42,6 +43,7 @@ __all__ = [
     "compare",
     "crocodile_hop",
     "fit_playtests",
+    "join",
     "load_game",
     "load_playtests",
     "load_rules",

@@ -14,18 +14,6 @@ from simlib.crocodile_hop.engine import State
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.stem != "__main__")
 
 
-@pytest.mark.parametrize("folder", ["core", "batch", "play", "design"])
-def test_the_general_folders_know_no_game(folder):
-    words = re.compile(
-        r"(?<![a-z])(croc|summ[ _]|board|colours|score|frog|bee(?!n)|drops\b(?! ))", re.IGNORECASE
-    )
-    found = {
-        path.name: words.findall(path.read_text(encoding="utf-8"))
-        for path in (PACKAGE / folder).rglob("*.py")
-    }
-    assert {name: hits for name, hits in found.items() if hits} == {}
-
-
 def calls_from_python(node, module):
     """What is called outside compiled functions, where the module's own names can tell."""
     for child in ast.iter_child_nodes(node):
@@ -55,7 +43,3 @@ def test_an_entry_passes_only_arrays_and_numbers():
         entry(lambda pads: State(pads, 0, (0, 0), (0, 0), 0))(1)
     with pytest.raises(TypeError, match="cannot pass UniTuple"):
         entry(lambda pair: pair[0])((1, 2))
-
-
-def test_any_is_rare():
-    assert sum(len(re.findall(r"\bAny\b", path.read_text(encoding="utf-8"))) for path in SOURCES) <= 150

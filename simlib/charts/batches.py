@@ -61,7 +61,9 @@ def losses(table: pd.DataFrame, *, title: str = "Crocodile Hop: the turns in whi
     scale = Scale("Frogs lost in 100 games", True)
     figure = column_panels(page(table, title, _height(table, 1, 1.35)), table, "turn", "Turn", scale, 1)
     for axes in figure.axes:
-        axes.set_xticks(range(table.turn.max()), map(str, range(1, table.turn.max() + 1)))
+        turns = range(table.turn.min(), table.turn.max() + 1)
+        axes.set_xticks(turns, map(str, turns))
+        axes.set_xlim(table.turn.min() - 0.7, table.turn.max() + 0.7)
     return figure
 
 
@@ -118,7 +120,7 @@ def seats(table: pd.DataFrame, *, title: str = "Summ herum: who wins, by the ord
         raise ValueError("charts.seats draws a table from study.measured, not the changes of study.effects")
     names = {f"wins_{seat}": f"{word} player" for seat, word in enumerate(ORDINALS)}
     is_seat = table.measure.isin(list(names))
-    fair = 1 / is_seat.groupby(table.series).transform("sum")
+    fair = table.value.where(is_seat).groupby(table.series).transform("mean")  # Of the games that were won.
     names |= {UNFINISHED: "unfinished", ENDED: "stopped by a house rule"}
     rows = table.assign(
         label=table.measure.map(names), panel=table.series.map(series_name), mark=fair.where(is_seat)
@@ -128,7 +130,7 @@ def seats(table: pd.DataFrame, *, title: str = "Summ herum: who wins, by the ord
         rows.sort_values("label", key=lambda labels: labels.map(list(names.values()).index), kind="stable"),
         title,
         SHARE,
-        mark="A fair share",
+        mark="A fair share" + ("" if is_seat[rows.index].all() else " of the games that were won"),
     )
     figure.table = table
     return figure
@@ -139,9 +141,7 @@ def changes(table: pd.DataFrame, title: str = "what the second set-up changes") 
     """`effects`: your own measures if it has any, or else three of the game's."""
     game = table.game_name.iloc[0]
     names = _own(table) or HEADLINE[game]
-    how = "Paired: the same deals or dice." if table.paired.any() else "Unpaired."
-    if table.paired.any() and not table.paired[table.measure.isin(names)].all():
-        how += " A quantile is not paired."
+    how = _pairing(table, names)
     if "against" in table:
         how = f"Each change is from: {' and '.join(map(str, table.against.unique()))}. {how}"
     figure = page(table, f"{GAMES[game].title}: {title}", dots_height(table, "series") + 0.3, how)
@@ -149,9 +149,21 @@ def changes(table: pd.DataFrame, title: str = "what the second set-up changes") 
     dot_panels(figure, table, "series", scales)
     for axes, name in zip(figure.axes, names, strict=True):
         if len(found := table[table.measure == name]) == 1:
-            form = ".1%" if scales[name].percent else ",.2f"
-            axes.set_title(f"{found['first'].item():{form}} → {found.second.item():{form}}")
+            form, sides = ".1%" if scales[name].percent else ",.2f", found[["first", "second"]].iloc[0]
+            axes.set_title(" → ".join("unknown" if np.isnan(side) else f"{side:{form}}" for side in sides))
     return figure
+
+
+def _pairing(table: pd.DataFrame, measures: Sequence[str]) -> str:
+    is_paired = table.groupby("series", sort=False).paired.any()
+    if not is_paired.any():
+        return "Unpaired."
+    words = "Paired: the same deals or dice."
+    if not is_paired.all():
+        paired, others = (", ".join(map(str, is_paired.index[is_paired == so])) for so in (True, False))
+        words = f"Paired, with the same deals or dice: {paired}. Unpaired: {others}."
+    shown = table[table.measure.isin(measures) & table.series.map(is_paired)]
+    return words if shown.paired.all() else f"{words} A quantile is not paired."
 
 
 @chart("study.measured", "measure", "series", "value")

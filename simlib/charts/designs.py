@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 import pandas as pd
 
-from simlib.charts.marks import dots, dots_height, labelled, lines, scale_of, set_scale
+from simlib.charts.marks import decimals, dots, dots_height, labelled, lines, scale_of, set_scale
 from simlib.charts.settings import INK
 from simlib.charts.style import Chart, chart, legend, page
 from simlib.core.checks import one_of
@@ -70,17 +70,19 @@ def heat_map(table: pd.DataFrame, measure: str) -> Chart:
     figure, scale = page(rows, title, min(max(3.2, 1 + 0.55 * len(levels)), 14)), scale_of(_measure(rows))
     axes = figure.subplots()
     cells = axes.pcolormesh(values, cmap="cividis", edgecolors="white", linewidth=1)
-    unit, digits = 100**scale.percent, 1 if scale.percent or rows.value.max() >= 10 else 2
+    unit, digits = 100**scale.percent, max(decimals(rows, scale), 1)
     for x, y, found in zip(across + 0.5, down + 0.5, rows.itertuples(), strict=True):
         colour = "white" if found.value < (rows.value.min() + rows.value.max()) / 2 else INK
-        bounds = f"{unit * found.low:.{digits}f}–{unit * found.high:.{digits}f}"
-        value = f"{unit * found.value:.{digits}f}"
-        if np.isnan(found.value):
-            value, bounds = worded(found), ""
+        value, low, high = (f"{unit * part:z,.{digits}f}" for part in (found.value, found.low, found.high))
+        bounds = f"{low} to {high}"
+        if not np.isfinite([found.value, found.low, found.high]).all():
+            value, _, bounds = worded(found, scale.percent, unit="").removesuffix(")").partition(" (")
         if (unfinished := getattr(found, UNFINISHED, 0)) >= 0.005:
-            bounds += f"\n{unfinished:.0%} did not end"
+            bounds += f"\n{unfinished:.0%} unfinished"
         for words, size, align in ((value, 10.5, "bottom"), (bounds.strip(), 7.5, "top")):
-            axes.text(x, y, words, ha="center", va=align, color=colour, size=size * min(1, 9 / len(columns)))
+            axes.text(
+                x, y, words, ha="center", va=align, color=colour, size=size * min(1, 7.5 / len(columns))
+            )
     for axis, names, name in ((axes.xaxis, columns, varied[0]), (axes.yaxis, levels, varied[1])):
         axis.set_ticks(np.arange(len(names)) + 0.5, [textwrap.fill(str(each), 18) for each in names])
         axis.set_label_text(_heading(name))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.lines import Line2D
 
-from simlib.charts.marks import MANY, MARK, Scale, bars, columns, lines, set_scale, write, written
+from simlib.charts.marks import MANY, MARK, Scale, bars, columns, lines, placed, set_scale, write, written
 from simlib.charts.style import Chart, chart, legend, page, series_styles
 
 
@@ -54,7 +54,7 @@ def trend(table: pd.DataFrame, title: str, x: str, x_label: str, scale: Scale) -
     figure = page(table, title, 3.5)
     axes = figure.subplots()
     legend(figure, lines(axes, table, x, x_label, scale))
-    for found, words in zip(table.itertuples(), written(table, scale), strict=True):
+    for found, words in zip(placed(table).itertuples(), written(table, scale), strict=True):
         write(axes, words, (getattr(found, x), found.high), (0, 3))
     axes.margins(y=0.1)
     return figure

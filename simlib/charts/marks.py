@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
+from matplotlib.container import BarContainer
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from numpy.typing import ArrayLike
 
 from simlib.charts.settings import GRID, INK, MUTED
 from simlib.charts.style import Chart, Handle, colour_of, legend, series_name, series_styles
@@ -64,14 +66,60 @@ def set_scale(axis: XAxis | YAxis, scale: Scale, width: int, ticks: int = 6) -> 
         line(scale.reference, color=MUTED, linewidth=1, linestyle="--", zorder=1.5)
 
 
-def written(table: pd.DataFrame, scale: Scale) -> list[str]:
-    """Each value, with the decimals that the table's values and intervals deserve."""
+def decimals(table: pd.DataFrame, scale: Scale) -> int:
+    """As many as the table's values and intervals deserve."""
     unit = 100**scale.percent
-    top, width = unit * table.value.abs().max(), unit * (table.high - table.low).max()
-    digits = 2 if top < 1 else 1 if top < 10 or (top < 100 and 0 < width < 1.5) else 0
+    top, width = unit * _known(table).abs().max(), unit * _finite(table.high - table.low).max()
+    if 0 < top < 0.1:
+        return 1 - int(np.floor(np.log10(top)))
+    return 2 if top < 1 else 1 if top < 10 or (top < 100 and 0 < width < 1.5) else 0
+
+
+def written(table: pd.DataFrame, scale: Scale) -> list[str]:
+    """Each value, or the bound that stands for it."""
+    digits = decimals(table, scale)
+    sides = np.select([table.value.notna(), np.isfinite(table.low)], ["", "over "], "under ")
     return [
-        "" if np.isnan(value) else f"{unit * value:z,.{digits}f}".replace("-", "−") for value in table.value
+        "" if np.isnan(at) else f"{side}{100**scale.percent * at:z,.{digits}f}".replace("-", "−")
+        for side, at in zip(sides, _known(table), strict=True)
     ]
+
+
+def _finite(numbers: pd.Series) -> pd.Series:
+    return numbers.where(np.isfinite(numbers))
+
+
+def _known(table: pd.DataFrame) -> pd.Series:
+    return table.value.fillna(_finite(table.low)).fillna(_finite(table.high))
+
+
+def placed(table: pd.DataFrame) -> pd.DataFrame:
+    """With `place`, which is the value or its bound, and with open ends taken a little past all else."""
+    place, numbers = _known(table), _finite(pd.concat([table.value, table.low, table.high]))
+    margin = 0.15 * (numbers.max() - numbers.min() or abs(numbers.max()) or 1)
+    ends = {"low": numbers.min() - margin, "high": numbers.max() + margin}
+    return table.assign(
+        place=place,
+        **{f"{end}_is_open": place.notna() & ~np.isfinite(table[end]) for end in ends},
+        **{end: _finite(table[end]).fillna(far).where(place.notna()) for end, far in ends.items()},
+    )
+
+
+def _intervals(
+    axes: Axes, at: ArrayLike, rows: pd.DataFrame, colour: str, width: float, *, upright: bool = False
+) -> None:
+    """Of rows that are `placed`. An open end is an arrow."""
+    (axes.vlines if upright else axes.hlines)(at, rows.low, rows.high, color=colour, linewidth=width)
+    for end, head in zip(("low", "high"), "v^" if upright else "<>", strict=True):
+        if (is_open := rows[f"{end}_is_open"].to_numpy()).any():
+            points = rows[end][is_open], np.asarray(at)[is_open]
+            axes.plot(*points[:: -1 if upright else 1], head, color=colour, markersize=5)
+
+
+def _pale_if_bound(drawn: BarContainer, rows: pd.DataFrame) -> None:
+    for bar, is_bound in zip(drawn, rows.value.isna(), strict=True):
+        if is_bound:
+            bar.set_alpha(0.4)
 
 
 def write(
@@ -86,10 +134,11 @@ def write(
 
 
 def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale, labelled: bool = True) -> None:
-    """One series, with each value written above its interval."""
-    places = np.arange(len(rows))
-    axes.bar(places, rows.value, 0.8, color=colour)
-    axes.vlines(places, rows.low, rows.high, color=INK, linewidth=1.1)
+    """One series, with each value written above its interval. Whole numbers stand at their own places."""
+    is_count = rows[x].dtype.kind in "iu" and (rows[x].diff().dropna() == 1).all()
+    places, rows = rows[x].to_numpy() if is_count else np.arange(len(rows)), placed(rows)
+    _pale_if_bound(axes.bar(places, rows.place, 0.8, color=colour), rows)
+    _intervals(axes, places, rows, INK, 1.1, upright=True)
     for place, high, value in zip(places, rows.high, 100**scale.percent * rows.value, strict=True):
         if labelled and value >= 0.05:
             write(axes, f"{value:.{int(value < 0.95)}f}", (int(place), high), (0, 2))
@@ -101,15 +150,16 @@ def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale, l
 def bars(axes: Axes, rows: pd.DataFrame, places: list[str], scale: Scale, width: int) -> None:
     """A bar across for each row's `label`, with its value. A row's `mark` is drawn as a dashed line."""
     at = np.array([places.index(label) for label in rows.label])
-    axes.barh(at, rows.value, 0.64, color=[colour_of(name) for name in rows.series])
-    axes.hlines(at, rows.low, rows.high, color=INK, linewidth=1.1)
+    labels, rows = written(rows, scale), placed(rows)
+    _pale_if_bound(axes.barh(at, rows.place, 0.64, color=[colour_of(name) for name in rows.series]), rows)
+    _intervals(axes, at, rows, INK, 1.1)
     if "mark" in rows:
         axes.vlines(rows.mark, at - 0.5, at + 0.5, **MARK)
         if rows.mark.nunique() == 1 and rows.mark.notna().all():
             (words, *_) = written(rows.assign(value=rows.mark), scale)
             write(axes, words, (rows.mark.iloc[0], -0.5), (0, 1), color=MUTED, annotation_clip=False)
     paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
-    for place, found, words in zip(at, rows.itertuples(), written(rows, scale), strict=True):
+    for place, found, words in zip(at, rows.itertuples(), labels, strict=True):
         end, mark = np.nanmax([found.high, found.value, 0]), getattr(found, "mark", np.nan)
         write(
             axes, words, (mark if 0 < mark - end < 0.15 * rows.high.max() else end, place), (4, 0), bbox=paper
@@ -127,12 +177,22 @@ def lines(
     axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale, series: str = "series"
 ) -> dict[str, Handle]:
     handles: dict[str, Handle] = {}
+    table = placed(table.assign(words=written(table, scale)))
     for label, rows, colour, repeat in series_styles(table, series):
-        marker = _MARKERS[repeat % 5] if len(rows) <= 20 else ""
+        if repeat >= len(DASHES):
+            raise ValueError(f"{table[series].nunique()} lines cannot be told apart: pick rows of the table")
+        marker = _MARKERS[repeat] if len(rows) <= 20 else ""
         (handles[label],) = axes.plot(
-            rows[x], rows.value, color=colour, linestyle=DASHES[repeat % 4], marker=marker, markersize=4
+            rows[x], rows.value, color=colour, linestyle=DASHES[repeat], marker=marker, markersize=4
         )
-        axes.fill_between(rows[x], rows.low, rows.high, color=colour, alpha=0.25, linewidth=0)
+        is_open = rows.value.isna() | rows.low_is_open | rows.high_is_open
+        axes.fill_between(rows[x], rows.low, rows.high, ~is_open, color=colour, alpha=0.25, linewidth=0)
+        if is_open.any():
+            _intervals(axes, rows[x][is_open], rows[is_open], colour, 1.1, upright=True)
+    bounds = table[table.value.isna() & table.place.notna()].sort_values("place").drop_duplicates(x)
+    for at, place, words in zip(bounds[x], bounds.place, bounds.words, strict=True):
+        if table[x].nunique() <= 10:  # The lowest bound holds for every line there.
+            write(axes, words, (at, place), (0, -13))
     if table[x].dtype.kind in "iu":
         axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
     axes.set_xlabel(x_label)
@@ -157,7 +217,7 @@ def dots(
     """A row for each of `places`. Series share a row side by side, and an exact value is a diamond."""
     handles: dict[str, Handle] = {}
     table = table.reset_index(drop=True)
-    labels = pd.Series(written(table, scale))
+    labels, table = pd.Series(written(table, scale)), placed(table)
     sharing = {place: list(dict.fromkeys(rows.series)) for place, rows in table.groupby(y)}
     for label, rows, colour, repeat in series_styles(table, "series"):
         colour, repeat = (ink, 0) if ink else (colour, repeat)
@@ -165,13 +225,13 @@ def dots(
         at = [
             places.index(p) + 0.8 * ((names.index(name) + 0.5) / len(names) - 0.5) for p, names, name in here
         ]
-        axes.hlines(at, rows.low, rows.high, color=colour, linewidth=1.8)
+        _intervals(axes, at, rows, colour, 1.8)
         marker = "D" if (rows.games == 0).all() else _MARKERS[repeat % 5]
         face = "white" if repeat else colour
         (handles[label],) = axes.plot(
             rows.value, at, marker, color=colour, markerfacecolor=face, markersize=5.5
         )
-        for place, value, words in zip(at, rows.value, labels[rows.index], strict=True):
+        for place, value, words in zip(at, rows.place, labels[rows.index], strict=True):
             write(axes, words, (value, place), (0, 3.5))
     for between in range(1, len(places)):
         axes.axhline(between - 0.5, color=GRID, linewidth=0.6, zorder=0)

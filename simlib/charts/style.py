@@ -36,7 +36,8 @@ STRATEGY_COLOURS = {
     "optimal": "#009E73",
     "clairvoyant": "#2b2b2b",
 }
-OTHER_COLOURS = ("#332288", "#D55E00", "#44AA99", "#882255", "#999933")
+OTHER_COLOURS = ("#332288", "#D55E00", "#44AA99", "#882255", "#999933", "#117733", "#CC6677", "#6699CC")
+_SHARING = 3  # More series of one strategy than this are hard to tell apart by their dashes alone.
 WIDTH = 9.0
 
 _UNDATED: dict[str, dict[str, None]] = {
@@ -109,7 +110,7 @@ def chart(source: str, *columns: str, game: str | None = None) -> Callable[[Draw
 
 def page(table: pd.DataFrame, title: str, height: float, note: str = "") -> Chart:
     """An empty chart with its title, and a footnote that says where the numbers come from."""
-    heading, footnote = textwrap.wrap(title, 84), textwrap.wrap(f"{note} {_source(table)}".strip(), 138)
+    heading, footnote = textwrap.wrap(title, 84), textwrap.wrap(f"{note} {_source(table)}".strip(), 130)
     above, below = 0.2 + 0.23 * len(heading), 0.14 + 0.15 * len(footnote)
     height += above + below
     figure = Chart(figsize=(WIDTH, height))
@@ -125,14 +126,14 @@ def _source(table: pd.DataFrame) -> str:
     if "games" in table:
         sampled = table[table.games > 0]
         sizes = " to ".join(f"{games:,}" for games in sorted({sampled.games.min(), sampled.games.max()}))
-        seeds = {*sampled.seed, *sampled.get("against_seed", sampled.seed).dropna().astype("int64")}
+        cells = pd.concat([sampled.seed, sampled.get("against_seed")]).dropna().unique()
+        seeds = {int(seed) for cell in cells for seed in str(cell).removesuffix(".0").split(" and ")}
         sentences.append(
             f"{sizes} games a set-up, seed {' and '.join(map(str, sorted(seeds)))}, 95% intervals"
         )
     if UNFINISHED in table and (share := table[UNFINISHED].max()) > 0:
-        sentences.append(
-            f"Up to {100 * share:.3g}% of a set-up's games did not end, and count as the turn limit"
-        )
+        bounds = ", so some values are only bounds" if table.value.isna().any() else ""
+        sentences.append(f"Up to {100 * share:.3g}% of a set-up's games did not end{bounds}")
     sentences += table["note"].dropna().unique().tolist() if "note" in table else []
     return " ".join(f"{sentence}." for sentence in (*sentences, *_caveats(table)) if sentence)
 
@@ -152,12 +153,17 @@ def _caveats(table: pd.DataFrame) -> Iterator[str]:
 
 def series_styles(table: pd.DataFrame, series: str) -> Iterator[tuple[str, pd.DataFrame, str, int]]:
     """Each series' label, rows and colour, and how many before it had that colour."""
+    groups = list(table.groupby(series, sort=False))
+    own = [_strategy_colour(label, rows) for label, rows in groups]
     others, used = cycle(OTHER_COLOURS), []
-    for label, rows in table.groupby(series, sort=False):
-        names = set(rows.strategies[rows.games > 0]) or set(rows.strategies)
-        colour = STRATEGY_COLOURS.get(str(label)) or (len(names) == 1 and STRATEGY_COLOURS.get(names.pop()))
-        used.append(colour or next(others))
+    for (label, rows), colour in zip(groups, own, strict=True):
+        used.append(colour if colour and own.count(colour) <= _SHARING else next(others))
         yield series_name(label), rows, used[-1], used.count(used[-1]) - 1
+
+
+def _strategy_colour(label: object, rows: pd.DataFrame) -> str | None:
+    names = set(rows.strategies[rows.games > 0]) or set(rows.strategies)
+    return STRATEGY_COLOURS.get(str(label)) or (None if len(names) > 1 else STRATEGY_COLOURS.get(names.pop()))
 
 
 def colour_of(strategy: str) -> str:

@@ -14,6 +14,7 @@ from simlib.cli.options import (
     strategies_of,
     title,
 )
+from simlib.core.checks import plural
 from simlib.core.files import check_writable, unused_path
 from simlib.core.game import AnyGame
 from simlib.printing.kit import print_kit
@@ -55,7 +56,7 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
     for name, estimate in summary.iterrows():
         print(f"  {measures[name].label:<35}{worded(estimate, bool(measures[name].percent))}")
     if (unfinished := unfinished_share(table)) is not None:
-        print(f"{round(unfinished * len(table)):,} games unfinished.")
+        print(f"{plural(round(unfinished * len(table)), 'game')} unfinished.")
     if "note" in summary:
         print(f"{summary.note.iloc[0]}.")
 

@@ -11,16 +11,25 @@ def _lost(cause: str) -> Column:
 
 MEASURES = {
     "score": Measure(
-        "Mean score", lambda g: g.score, definition="Points of the frogs left at the end, out of 10."
+        "Mean score",
+        lambda g: g.score,
+        span=(0, PERFECT),
+        definition="Points of the frogs left at the end, out of 10.",
     ),
     "win": Measure("Wins", lambda g: g.score >= WIN, percent=True, definition="Games that score 9 or 10."),
     "perfect": Measure(
         "Perfect games", lambda g: g.score == PERFECT, percent=True, definition="Games that score 10."
     ),
     "eaten": Measure(
-        "Frogs eaten a game", _lost("eaten"), definition="Frogs on a pad that the crocodile ate."
+        "Frogs eaten a game",
+        _lost("eaten"),
+        span=(0, len(SUITS)),
+        definition="Frogs on a pad that the crocodile ate.",
     ),
     "water": Measure(
-        "Frogs in the water a game", _lost("water"), definition="Frogs that had to hop into the water."
+        "Frogs in the water a game",
+        _lost("water"),
+        span=(0, len(SUITS)),
+        definition="Frogs that had to hop into the water.",
     ),
 }

@@ -10,6 +10,7 @@ from simlib.core.checks import plural
 from simlib.core.game import game_named
 from simlib.core.measure import UNFINISHED
 from simlib.core.rules import R, Value
+from simlib.design.targets import could_be
 from simlib.study.wording import shown_as, worded
 
 
@@ -45,23 +46,29 @@ class Search(Generic[R]):
             lines.append(f"{number}. {rows.changes.iloc[0]}")
             if UNFINISHED in rows and (share := rows[UNFINISHED].max()):
                 lines.append(f"   {100 * share:.3g}% of its games did not end")
-            lines += [f"   misses: {text}" for row in rows.itertuples() if (text := _miss_in_words(row))]
+            lines += [f"   {text}" for row in rows.itertuples() if (text := _shortfall_in_words(row))]
         notes = self.table.note.dropna().unique() if "note" in self.table else []
         lines += [f"{note}." for note in (*notes, game_named(first.game_name).caveat) if note]
         return "\n".join(lines)
 
 
-def _miss_in_words(row: Value) -> str:
+def _shortfall_in_words(row: Value) -> str:
+    """Nothing for a target that is clearly met."""
     percent = shown_as(row).percent
-    found = f"{row.target}: {worded(row, percent)}"
-    if isnan(row.value):
-        return found
+    found, (least, most) = f"{row.target}: {worded(row, percent)}", could_be(row._asdict())
     for side, bound, gap in (
-        ("under", row.target_low, row.target_low - row.value),
-        ("over", row.target_high, row.value - row.target_high),
+        ("under", row.target_low, row.target_low - most),
+        ("over", row.target_high, least - row.target_high),
     ):
-        if gap > 0 and percent:
-            return f"{found}, which is {100 * gap:.3g} points {side} {100 * bound:g}%"
         if gap > 0:
-            return f"{found}, which is {gap:,.4g} {side} {bound:,g}"
+            by = (
+                f"{100 * gap:.3g} points {side} {100 * bound:g}%"
+                if percent
+                else f"{gap:,.4g} {side} {bound:,g}"
+            )
+            return f"misses: {found}, which is {'' if least == most else 'at least '}{by}"
+    if isnan(least) or least < row.target_low or most > row.target_high:
+        return f"cannot be told: {found}" + ("" if isnan(least) else ". A higher turn_limit would tell")
+    if row.low < row.target_low or row.high > row.target_high:
+        return f"too close to be sure: {found}"
     return ""

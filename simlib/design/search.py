@@ -16,7 +16,7 @@ from simlib.batch.simulate import game_numbers
 from simlib.core import interrupts
 from simlib.core.checks import MAX_SEED, brief, listed, one_of, whole
 from simlib.core.game import game_of
-from simlib.core.measure import UNFINISHED, Measure
+from simlib.core.measure import ENDED, UNFINISHED, Measure
 from simlib.core.rules import BaseRules, R, Value
 from simlib.design.changes import described, grid_of, told_apart
 from simlib.design.results import Design, Search
@@ -112,7 +112,8 @@ def search(
 
     designs, rows = [], []
     labels = told_apart([described(space.changes[design]) for design in winners], winners)
-    for design, label, found in zip(winners, labels, measure(winners, confirm, seed + 2), strict=True):
+    confirmed = zip(winners, labels, measure(winners, confirm, seed + 2), strict=True)
+    for design, label, found in sorted(confirmed, key=lambda each: not all(row["met"] for row in each[2])):
         designs.append(Design(design, space.changes[design], all(row["met"] for row in found)))
         rows += [{"design": len(designs), "changes": label} | row for row in found]
     method = "Optuna" if whole_space is None else "grid"
@@ -148,7 +149,7 @@ def _trials(design: BaseRules, targets: Sequence[Target], games: int, seed: int)
     """One for each target. Each takes every measure of the user's own that is wanted of its games."""
     trials = [target.trial(design, games, seed) for target in targets]
     own: dict[Trial, tuple[tuple[str, Measure], ...]] = {}
-    taken = list(game_of(design).measures())
+    taken = [*game_of(design).measures(), ENDED]
     names = told_apart(
         [*taken, *(target.name for target in targets)], [*taken, *(each.measure for each in targets)]
     )

@@ -12,7 +12,7 @@ from simlib.batch.simulate import game_numbers
 from simlib.core import interrupts
 from simlib.core.checks import errors_about
 from simlib.core.game import game_of
-from simlib.core.measure import Measures, own_measures
+from simlib.core.measure import ENDED, Measures, own_measures
 from simlib.core.rules import BaseRules, Value
 from simlib.design.changes import described, grid_of, label, redesigned, told_apart
 from simlib.design.trials import Trial, run_trials
@@ -58,5 +58,7 @@ def sweep(
         for point, table in zip(labels, found, strict=True)
     ]
     table = pd.concat(tables, ignore_index=True)
+    if not table.value[is_ended := table.measure == ENDED].any():
+        table = table[~is_ended].reset_index(drop=True)
     table.attrs = {"varied": names}
     return table

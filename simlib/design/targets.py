@@ -1,20 +1,33 @@
 """What a designer asks of a game."""
 
+import re
 from dataclasses import KW_ONLY, dataclass
-from math import inf, isfinite, isnan, nan
+from math import inf, isfinite, isinf, isnan, nan
 from numbers import Real
 
 import pandas as pd
 
 from simlib.batch.chunks import Batch, Strategies
 from simlib.core.checks import brief, one_of
-from simlib.core.game import game_of, known_games
-from simlib.core.measure import Measure
+from simlib.core.game import AnyGame, game_of, known_games
+from simlib.core.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures
 from simlib.core.rules import BaseRules, Value
 from simlib.core.strategy import StrategyLike
 from simlib.design.trials import Trial
 
 Measured = dict[str, Value]  # A row of a search's table.
+
+
+def could_be(row: Measured) -> tuple[float, float]:
+    """A row's value twice, or else the least and the most that its unfinished games leave open."""
+    if isnan(row["value"]):
+        return row["low"], row["high"]
+    is_of_wins = re.fullmatch(r"wins(_\d)?", row["measure"])
+    return row["value"], row["value"] + (row.get(UNFINISHED, 0) if is_of_wins else 0)
+
+
+def _named(game: AnyGame, seats: int | None = None) -> Measures:
+    return {**game.measures(seats), ENDED: ENDED_BY_A_RULE}
 
 
 @dataclass(frozen=True)
@@ -34,7 +47,7 @@ class Target:
 
     def __post_init__(self) -> None:
         if not isinstance(self.measure, Measure):
-            names = [name for game in known_games() for name in game.measures()]
+            names = [name for game in known_games() for name in _named(game)]
             one_of("measure", self.measure, dict.fromkeys([*names, "wins"]))
         if (self.measure == "wins") != (self.against is not None):
             raise ValueError(
@@ -62,7 +75,7 @@ class Target:
         """Whether it is known to be a share before any game is played."""
         if isinstance(self.measure, Measure):
             return bool(self.measure.percent) and not self.measure.per
-        found = (game.measures().get(self.measure) for game in known_games())
+        found = (_named(game).get(self.measure) for game in known_games())
         return all(measure.percent for measure in found if measure)
 
     def trial(self, rules: BaseRules, games: int, seed: int) -> Trial:
@@ -70,7 +83,7 @@ class Target:
         seats: Value = game.baseline if self.strategy is None else self.strategy
         if self.against is None:
             if isinstance(self.measure, str):
-                one_of(f"measure of {game.title}", self.measure, game.measures(rules.seats))
+                one_of(f"measure of {game.title}", self.measure, _named(game, rules.seats))
         elif rules.seats == 1 or seats == self.against:
             raise ValueError(f"against needs a game with rivals, and another strategy than {brief(seats)}")
         else:
@@ -89,22 +102,19 @@ class Target:
             self._check_bounds(found["percent"] and not self.measure.per)
             label = f"{self.name}, with {', '.join(names)}"
         elif self.against is None:
-            label = f"{trial.batch.game.measures()[self.measure].label}, with {', '.join(names)}"
+            label = f"{_named(trial.batch.game)[self.measure].label}, with {', '.join(names)}"
         else:
             label = f"Wins of {' against '.join(names)}"
         low, high = (nan if bound is None else float(bound) for bound in (self.low, self.high))
-        return {
-            "target": label,
-            "target_low": low,
-            "target_high": high,
-            "met": not isnan(found["value"]) and self.miss(found["value"]) <= 0,
-        } | found
+        met = self.miss_of(found) <= 0
+        return {"target": label, "target_low": low, "target_high": high, "met": met} | found
 
     def miss_of(self, row: Measured) -> float:
-        """A value beyond the turn limit misses by as much as the limit does, and is never inside."""
-        if isnan(row["value"]) and not isnan(row["low"]):
-            return max(self.miss(row["low"]), 1)
-        return self.miss(row["value"])
+        """Where the turn limit leaves a measure open, all that it might be must lie inside."""
+        misses = [self.miss(end) for end in could_be(row)]
+        if isfinite(max(misses)):
+            return max(misses)
+        return max(min(*misses, 1e3), 1)  # It misses by as much as is known, and is never inside.
 
     def miss(self, value: float) -> float:
         """How far outside the band, in half-widths of it or tenths of its one bound. Below 0 is inside."""
@@ -112,4 +122,8 @@ class Target:
             return 1e3
         low, high = -inf if self.low is None else self.low, inf if self.high is None else self.high
         unit = (high - low) / 2 if 0 < high - low < inf else abs(low if isfinite(low) else high) / 10 or 0.1
-        return max(max(low - value, value - high) / unit, -1)
+        return (
+            -1
+            if isinf(value) and value in (low, high)
+            else max((low - value) / unit, (value - high) / unit, -1)
+        )

@@ -12,7 +12,7 @@ from simlib.batch.executors import Job, check_executor
 from simlib.batch.simulate import games_table
 from simlib.core import interrupts
 from simlib.core.cache import RESUMES
-from simlib.core.measure import Measure
+from simlib.core.measure import ENDED, Measure
 from simlib.core.progress import progress
 from simlib.study.cached import cached_table, table_entry
 from simlib.study.summary import tidy
@@ -32,13 +32,15 @@ class Trial:
     @property
     def key(self) -> list[object] | None:
         """None if it runs any code of the user's, since nothing says whether that has changed."""
-        is_ours = self.batch.is_all_ours and not self.measures
-        return [self.batch.setup(self.games), self.rotated] if is_ours else None
+        recipes = [(name, measure.recipe) for name, measure in self.measures]
+        is_ours = self.batch.is_all_ours and all(recipe for _, recipe in recipes)
+        return [self.batch.setup(self.games), self.rotated, recipes] if is_ours else None
 
     def run(self, workers: int | None) -> pd.DataFrame:
         batch = self.batch
         if not self.rotated:
             games = games_table(batch, range(self.games), workers)
+            games[ENDED] = games.get(ENDED, False)  # So that a target, or each point of a sweep, has it.
             return measured({"": games}, measures=dict(self.measures)).drop(columns="series")
         rules = batch.game.rotations(batch.rules)[0]  # Only the seats rotate.
         found = tournament(rules, batch.strategies, games=self.games, seed=batch.seed, workers=workers)
@@ -57,7 +59,7 @@ def run_trials(
     def result(trial: Trial) -> pd.DataFrame:
         return jobs[trial].result(step) if trial in jobs else trial.run(workers)
 
-    remark = RESUMES if any(trial.key for trial in trials) else ""
+    remark = RESUMES if all(trial.key for trial in trials) else ""
     with interrupts.deferred(remark), progress(label, len(trials), "set-ups") as step:
         try:
             for trial in dict.fromkeys(trials):

@@ -6,12 +6,12 @@ from functools import partial
 
 import pandas as pd
 
-from simlib.core.intervals import Estimate, mean, ratio
-from simlib.core.measure import take
+from simlib.core.intervals import Estimate, mean, paired_share, ratio
 from simlib.experiments.plan import Plan, Skipped, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, rotated_winners, share, wins_against
 from simlib.study.cached import cached_table
-from simlib.study.summary import paired_share, row, tidy, unfinished_share
+from simlib.study.summary import row, tidy, unfinished_share
+from simlib.study.taken import take
 from simlib.study.traces import gate_excess, lead_changes
 from simlib.summ_herum.family import plausible_boards
 from simlib.summ_herum.measures import MEASURES, won

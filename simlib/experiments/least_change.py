@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.intervals import Estimate
-from simlib.core.measure import take
 from simlib.core.rules import Value
 from simlib.design.changes import redesigned
 from simlib.experiments.family import on_each_board
@@ -19,6 +18,7 @@ from simlib.experiments.summ_herum import edge, share, table_for, wins_against
 from simlib.study.cached import cached_table
 from simlib.study.phrases import ORDINARY_DIE
 from simlib.study.summary import row, unfinished_share
+from simlib.study.taken import take
 from simlib.study.tournament import tournament
 from simlib.summ_herum import Rules, over_within
 from simlib.summ_herum.family import plausible_boards

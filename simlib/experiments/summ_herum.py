@@ -14,7 +14,7 @@ from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.tables.files import load_table
 from simlib.core.folders import shipped
 from simlib.core.game import find_strategy
-from simlib.core.intervals import UNKNOWN, Estimate, mean, wilson
+from simlib.core.intervals import UNKNOWN, Estimate, mean, paired_share, wilson
 from simlib.core.machine import TooLarge
 from simlib.core.rules import Value
 from simlib.core.shortcuts import Unsolvable
@@ -24,7 +24,7 @@ from simlib.experiments.plan import Plan, Skipped, experiment, stacked
 from simlib.games import SUMM_HERUM
 from simlib.study import tallies, traces
 from simlib.study.phrases import ORDINARY_DIE
-from simlib.study.summary import Row, paired_share, row, tidy
+from simlib.study.summary import Row, row, tidy
 from simlib.study.tournament import play_arrangements, winners_of
 from simlib.summ_herum import Rules, solve
 from simlib.summ_herum.solvers.numbering import hand_count

@@ -5,16 +5,17 @@ from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
-from simlib.core.checks import brief, plural, warn
-from simlib.core.game import AnyGame, game_named, rules_from
+from simlib.core.checks import MAX_GAMES, brief, plural
+from simlib.core.game import AnyGame, SetUp, game_named, rules_from
 
 _SETUP = ("game", "rules", "strategies", "seed", "games", "version")
 
 
 @contextmanager
 def reading(games: pd.DataFrame, only: AnyGame | None = None) -> Iterator[AnyGame]:
-    """Yield the table's game. What cannot be right is refused, and what is only suspect gets a warning."""
+    """Yield the table's game. A table whose summary could not be right is refused."""
     game = _game_of(games)
     if only and game is not only:
         raise ValueError(f"expected a table of {only.title}'s games, not of {game.title}'s")
@@ -33,10 +34,19 @@ def reading(games: pd.DataFrame, only: AnyGame | None = None) -> Iterator[AnyGam
         raise
 
 
-def game_numbers_in(games: pd.DataFrame) -> pd.Index | None:
-    if "game" in games:
-        return pd.Index(games["game"])
-    return games.index.get_level_values("game") if "game" in games.index.names else None
+def games_in(games: pd.DataFrame, seeds: ArrayLike) -> NDArray[np.int64] | None:
+    """A number for each row, which only rows of the same seed and game share. `seeds` lists all, in order."""
+    table = games.reset_index("game") if "game" in games.index.names and "game" not in games else games
+    is_joined = isinstance(games.attrs["seed"], list)
+    if "game" not in table or (is_joined and "seed" not in table):
+        return None
+    seed = np.searchsorted(seeds, table.seed if is_joined else games.attrs["seed"])
+    return seed * (MAX_GAMES + 1) + table.game.to_numpy(np.int64, na_value=-1)
+
+
+def seeds_of(setup: SetUp) -> int | str:
+    """For one cell of a table. Batches that were joined have several."""
+    return " and ".join(map(str, setup["seed"])) if isinstance(setup["seed"], list) else setup["seed"]
 
 
 def _game_of(games: pd.DataFrame) -> AnyGame:
@@ -45,7 +55,8 @@ def _game_of(games: pd.DataFrame) -> AnyGame:
     if any(key not in games.attrs for key in _SETUP):
         raise ValueError(
             "expected a table of games from simulate, with its set-up in attrs. "
-            "pandas drops that from a table that joins different set-ups."
+            "pandas drops that from a table that joins different set-ups. "
+            "To join batches that differ only in their seed or size, use simlib.join."
         )
     if {"value", "low", "high"} <= set(games):
         raise ValueError("expected a table of games from simulate, not a summary of one")
@@ -55,18 +66,14 @@ def _game_of(games: pd.DataFrame) -> AnyGame:
 def _check_rows(games: pd.DataFrame) -> None:
     if games.empty:
         raise ValueError("the table has no games")
-    numbers = game_numbers_in(games)
-    repeats = 0 if numbers is None or numbers.is_unique else len(numbers) - numbers.nunique()
+    numbers = games_in(games, np.atleast_1d(games.attrs["seed"]))
+    repeats = len(games) - (games.attrs["games"] if numbers is None else len(pd.unique(numbers)))
     if "turn" in games and "choices" in games and (repeats or numbers is None):
         raise ValueError(
             "expected a table of games from simulate, not a trace, which has a row for each turn"
         )
-    if repeats:
-        warn(
-            f"the table repeats {plural(repeats, 'game')} of its {len(games):,}. Each row counts as a new "
-            "game, so the intervals are too narrow. Use drop_duplicates('game'), or play more games."
-        )
-    elif numbers is None and len(games) > games.attrs["games"]:
-        warn(
-            f"the table has {len(games):,} rows for {games.attrs['games']:,} games: intervals are too narrow"
+    if repeats > 0:
+        raise ValueError(
+            f"the table repeats {plural(repeats, 'game')} of its {len(games):,}, and a game that is counted "
+            "twice tells nothing new. Use drop_duplicates('game'), or play more games."
         )

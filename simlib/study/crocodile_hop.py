@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from simlib.core.game import rules_from, start_from
 from simlib.core.intervals import mean, wilson
 from simlib.crocodile_hop.game import GAME
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, verdict
@@ -48,8 +49,9 @@ def losses_by_turn(batches: Batches) -> pd.DataFrame:
 
     def rows(games: pd.DataFrame) -> Rows:
         lost = np.array([games[f"{suit}_lost_turn"].to_numpy("i1", na_value=0) for suit in SUITS])
-        for turn in range(1, 2 * games.attrs["rules"]["pile_size"] + 1):
-            estimate = mean((lost == turn).sum(axis=0))
-            yield row(estimate._replace(low=max(estimate.low, 0)), turn=turn)
+        rules = rules_from(games.attrs)
+        start = start_from(games.attrs, rules)
+        for turn in range(1 if start is rules else start.turn, GAME.most_turns(rules) + 1):
+            yield row(mean((lost == turn).sum(axis=0), (0, len(SUITS))), turn=turn)
 
     return tally(batches, rows, GAME)

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.intervals import wilson
-from simlib.core.measure import take
+from simlib.core.intervals import Estimate, wilson
 from simlib.study.checks import reading
 from simlib.study.summary import row
+from simlib.study.taken import take_all
 from simlib.study.tallies import Batches, Rows, check_labelled, tally
 from simlib.summ_herum.game import GAME
 from simlib.summ_herum.measures import MEASURES, unfinished
@@ -17,12 +17,19 @@ def capture_counts(batches: Batches) -> pd.DataFrame:
     width, bands = _bands(batches, "captures", 24)
 
     def rows(games: pd.DataFrame) -> Rows:
-        counts = np.bincount(np.minimum(games.captures // width, bands), minlength=bands + 1)
-        for band, count in enumerate(counts):
+        reached = np.minimum(games.captures.to_numpy() // width, bands)
+        may_rise = unfinished(games).to_numpy() & (reached < bands)
+        settled = np.bincount(reached[~may_rise], minlength=bands + 1)
+        may_join = np.bincount(reached[may_rise], minlength=bands + 1).cumsum()
+        for band, (sure, maybe) in enumerate(zip(settled, may_join, strict=True)):
+            found = wilson(sure, len(games))
+            if maybe:
+                found = Estimate(np.nan, found.low, wilson(sure + maybe, len(games)).high)
             most = (band + 1) * width - 1 if band < bands else np.inf
-            yield row(wilson(count, len(games)), measure="band", fewest=band * width, most=most)
-        for name in ("captures", "capture_rate", "unfinished"):
-            yield row(take(MEASURES[name], games).estimate(), measure=name)
+            yield row(found, measure="band", fewest=band * width, most=most)
+        overall = {name: MEASURES[name] for name in ("captures", "capture_rate", "unfinished")}
+        for name, taken in take_all(overall, games).items():
+            yield row(taken.estimate(), measure=name)
 
     return tally(batches, rows, GAME)
 

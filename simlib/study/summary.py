@@ -3,24 +3,25 @@
 import json
 from collections.abc import Iterable, Mapping
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from simlib.core.checks import plural, warn
+from simlib.core.checks import plural
 from simlib.core.game import AnyGame, SetUp, game_named, rules_from
-from simlib.core.intervals import Estimate, mean, newcombe, wilson
-from simlib.core.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measures, Taken, own_measures, take
+from simlib.core.intervals import Estimate
+from simlib.core.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures, own_measures
 from simlib.core.rules import Value
-from simlib.study.checks import game_numbers_in, reading
+from simlib.study.checks import reading, seeds_of
+from simlib.study.pairing import change, pairs_of
+from simlib.study.taken import Taken, take_all
+from simlib.study.unfinished import cut_off
 
 Row = dict[str, Value]
 
 
-def measures_of(game: AnyGame, games: pd.DataFrame, own: Measures | None = None) -> Measures:
-    """The game's measures, and then the user's."""
-    ended = {ENDED: ENDED_BY_A_RULE} if ENDED in games else {}
-    return {**game.measures(len(games.attrs["strategies"])), **ended, **own_measures(own)}
+def measures_of(game: AnyGame, games: pd.DataFrame, *beside: pd.DataFrame) -> dict[str, Measure]:
+    """The game's own. The share that a house rule ended is one, if it ended any here or in those `beside`."""
+    ended = {ENDED: ENDED_BY_A_RULE} if any(ENDED in each for each in (games, *beside)) else {}
+    return {**game.measures(len(games.attrs["strategies"])), **ended}
 
 
 def described(taken: Taken) -> Row:
@@ -30,88 +31,57 @@ def described(taken: Taken) -> Row:
 
 def unfinished_share(games: pd.DataFrame) -> float | None:
     """None for a game that always ends, or if the table does not say."""
-    measure = game_named(games.attrs["game"]).measures().get(UNFINISHED)
-    return float(np.asarray(measure.of(games)).mean()) if measure and "winner" in games else None
+    return None if (cut := cut_off(games)) is None else float(cut.mean())
 
 
 def summarize(games: pd.DataFrame, *, measures: Measures | None = None) -> pd.DataFrame:
     """Each measure of a batch, by name, with its 95% interval from `low` to `high`.
 
     `measures` adds some of your own. `games` counts those in which a measure has a value.
+    A measure that the turn limit cut off has bounds, and no `value`.
     """
     with reading(games) as game:
-        rows = {}
-        for name, measure in measures_of(game, games, measures).items():
-            taken = take(measure, games)
-            rows[name] = (*taken.estimate(), int(taken.counted.sum()))
-    table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"), [*Estimate._fields, "games"])
-    return annotated(table.assign(seed=games.attrs["seed"]), games.attrs)
+        found = take_all(measures_of(game, games) | own_measures(measures), games)
+    rows = [(*taken.estimate(), int(taken.counted.sum())) for taken in found.values()]
+    table = pd.DataFrame(rows, pd.Index(found, name="measure"), [*Estimate._fields, "games"])
+    return annotated(table.assign(seed=seeds_of(games.attrs)), games.attrs, _stopped(games))
 
 
 def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | None = None) -> pd.DataFrame:
     """What changes from one batch to another: `value` is `second` minus `first`, with its 95% interval.
 
-    Batches of one seed are paired, on the games that both hold. `measures` adds some of your own.
+    Every game of both counts, and those that met the same luck are paired. `measures` adds some of your own.
     A quantile is compared only if it is one of those, and is never paired.
     """
     with reading(first) as game, reading(second) as other:
         if game is not other:
             raise ValueError(f"cannot compare {game.title} with {other.title}")
-        pair, own = _in_common(first, second), own_measures(measures)
-        first, second = pair or (first, second)
-        rows = {}
-        for name, measure in measures_of(game, first, own).items():
-            if name in own or (name in measures_of(game, second) and not measure.quantile):
-                sides, paired = (
-                    (take(measure, first), take(measure, second)),
-                    bool(pair) and not measure.quantile,
-                )
-                before, after = (side.estimate() for side in sides)
-                change = _paired(*sides) if paired else newcombe(after, before)
-                rows[name] = (before.value, after.value, *change, paired)
-    columns = ["first", "second", *Estimate._fields, "paired"]
-    table = pd.DataFrame(rows.values(), pd.Index(rows, name="measure"), columns)
-    table = table.assign(games=min(len(first), len(second)), seed=second.attrs["seed"])
-    caveats = list(dict.fromkeys([*first.attrs.get("caveats", []), *second.attrs.get("caveats", [])]))
-    return annotated(
-        table, second.attrs | {"against": first.attrs} | ({"caveats": caveats} if caveats else {})
-    )
-
-
-def _in_common(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame] | None:
-    """The rows of the games that met the same luck in both, if there are any."""
-    if first.attrs["seed"] != second.attrs["seed"]:
-        return None
-    ours, theirs = game_numbers_in(first), game_numbers_in(second)
-    if ours is None or theirs is None:
-        raise ValueError("batches of one seed are paired by their column game, which one of these lacks")
-    common, here, there = np.intersect1d(ours, theirs, return_indices=True)
-    if not len(common):
-        return None
-    if left_out := len(ours.unique()) + len(theirs.unique()) - 2 * len(common):
-        warn(
-            f"only the {plural(len(common), 'game')} that both tables hold are compared, and "
-            f"{left_out:,} that are in one alone are left out. To compare groups, give two that share none."
+        ours, theirs = measures_of(game, first, second), measures_of(game, second, first)
+        shared = {name: each for name, each in ours.items() if name in theirs and not each.quantile}
+        befores, afters = (take_all(shared | own_measures(measures), games) for games in (first, second))
+    pairs, rows = pairs_of(first, second), []
+    for before, after in zip(befores.values(), afters.values(), strict=True):
+        paired = None if before.measure.quantile else pairs
+        rows.append(
+            (before.estimate().value, after.estimate().value, *change(before, after, paired), bool(paired))
         )
-    return first.iloc[here], second.iloc[there]
+    columns = ["first", "second", *Estimate._fields, "paired"]
+    table = pd.DataFrame(rows, pd.Index(befores, name="measure"), columns)
+    table = table.assign(games=min(len(first), len(second)), seed=seeds_of(second.attrs))
+    caveats = list(dict.fromkeys([*first.attrs.get("caveats", []), *second.attrs.get("caveats", [])]))
+    setup = second.attrs | {"against": first.attrs} | ({"caveats": caveats} if caveats else {})
+    return annotated(table, setup, _stopped(first, second))
 
 
-def _paired(first: Taken, second: Taken) -> Estimate:
-    differences = second.by_game() - first.by_game()
-    return paired_share(differences) if first.is_share else mean(differences)
+def _stopped(*batches: pd.DataFrame) -> str:
+    count = sum(int(cut.sum()) for cut in map(cut_off, batches) if cut is not None)
+    return f"The turn limit stopped {plural(count, 'game')}, so some measures are bounds" if count else ""
 
 
-def paired_share(differences: NDArray[np.number]) -> Estimate:
-    if np.any(differences):
-        return mean(differences)
-    unseen = wilson(0, len(differences)).high  # No game differed, which does not show that none can.
-    return Estimate(0.0, -unseen, unseen)
-
-
-def annotated(table: pd.DataFrame, setup: SetUp) -> pd.DataFrame:
+def annotated(table: pd.DataFrame, setup: SetUp, note: str = "") -> pd.DataFrame:
     """With the set-up in its attrs, and a `note` of what its reader should know, if there is anything."""
     table.attrs = dict(setup)
-    notes = [note for note in (game_named(setup["game"]).caveat, *setup.get("caveats", [])) if note]
+    notes = [each for each in (game_named(setup["game"]).caveat, *setup.get("caveats", []), note) if each]
     return table.assign(note=". ".join(notes)) if notes else table
 
 
@@ -120,7 +90,7 @@ def provenance(setup: SetUp) -> Row:
     names = setup["strategies"]
     return {
         "games": setup["games"],
-        "seed": setup["seed"],
+        "seed": seeds_of(setup),
         "game_name": setup["game"],
         "strategies": names[0] if len(set(names)) == 1 else ", ".join(names),
         "rules": json.dumps(changed, separators=(",", ":")),

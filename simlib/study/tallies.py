@@ -6,9 +6,10 @@ import pandas as pd
 
 from simlib.core.checks import brief
 from simlib.core.game import AnyGame, game_named
-from simlib.core.measure import Measures, own_measures, take
+from simlib.core.measure import Measures, own_measures
 from simlib.study.checks import reading
 from simlib.study.summary import Row, compare, described, measures_of, provenance, row, tidy, unfinished_share
+from simlib.study.taken import take, take_all
 
 Batches = Mapping[str, pd.DataFrame]
 Rows = Iterator[Row]
@@ -37,8 +38,8 @@ def measured(batches: Batches, *, measures: Measures | None = None) -> pd.DataFr
     """Every measure of each batch. With `measures` of your own, each row also has a `label` and `percent`."""
 
     def rows(games: pd.DataFrame) -> Rows:
-        for name, measure in measures_of(game_named(games.attrs["game"]), games, measures).items():
-            taken = take(measure, games)
+        ours = measures_of(game_named(games.attrs["game"]), games, *batches.values())
+        for name, taken in take_all(ours | own_measures(measures), games).items():
             yield row(taken.estimate(), measure=name) | (described(taken) if measures else {})
 
     return tally(batches, rows)

@@ -13,6 +13,7 @@ from simlib.batch.simulate import game_numbers, games_table
 from simlib.core import interrupts
 from simlib.core.checks import brief
 from simlib.core.intervals import wilson
+from simlib.core.measure import ENDED
 from simlib.core.progress import progress
 from simlib.core.rules import BaseRules
 from simlib.core.strategy import StrategyLike
@@ -31,6 +32,7 @@ def tournament(
 ) -> pd.DataFrame:
     """The share of games that each strategy wins, with all its seats together, beside its `fair` share.
 
+    A fair share is of the games that somebody won. `unfinished` and `ended` count the others.
     The table plays in every order, and from every starting place that the rules leave open.
     A head start goes with its player.
     `games` is rounded up, so that each arrangement gets as many as any other.
@@ -52,16 +54,20 @@ def tournament(
     played = list(play_arrangements(list(arrangements), games, workers, executor))
     winners = np.concatenate([winners_of(*each) for each in played])
     unfinished = sum(round((unfinished_share(each) or 0) * len(each)) for _, each in played)
+    ended = sum(int(each[ENDED].sum()) for _, each in played if ENDED in each)
+    won = pd.notna(winners).mean()
     rows = [
         {
             "strategy": name,
-            "fair": names.count(name) / len(names),
+            "fair": won * names.count(name) / len(names),
             **wilson((winners == name).sum(), len(winners))._asdict(),
         }
         for name in dict.fromkeys(names)
     ]
     found = pd.DataFrame(rows).set_index("strategy")
-    found = found.assign(unfinished=unfinished, games=len(winners), seed=table.seed)
+    found = found.assign(
+        unfinished=unfinished, **({ENDED: ended} if ended else {}), games=len(winners), seed=table.seed
+    )
     return annotated(found, table.setup(len(winners)))
 
 

@@ -41,12 +41,19 @@ def lead_changes(turns: pd.DataFrame) -> Iterator[Row]:
     game, games = turns.game.to_numpy(), turns.attrs["games"]
     leader = turns.leader.groupby(game).ffill().to_numpy(int, na_value=-1)
     changed = (game[1:] == game[:-1]) & (leader[1:] != leader[:-1]) & (leader[:-1] >= 0)
-    yield row(mean(np.bincount(game[1:][changed], minlength=games)), measure="lead_changes")
+    changes = mean(np.bincount(game[1:][changed], minlength=games), (0, np.inf))
 
-    ends = np.cumsum(np.bincount(game)) - 1
-    ends = ends[turns.drops.to_numpy()[ends] == turns.attrs["rules"]["drops"]]
+    rules, ends = turns.attrs["rules"], np.cumsum(np.bincount(game)) - 1
+    is_won = turns.drops.to_numpy()[ends] == rules["drops"]
+    is_cut_off = (turns.turn.to_numpy()[ends][~is_won] == rules["turn_limit"]).any()
+    yield row(Estimate(np.nan, changes.low, np.inf) if is_cut_off else changes, measure="lead_changes")
+
+    ends = ends[is_won]
     winner, halfway = turns.seat.to_numpy()[ends], leader[ends - turns.turn.to_numpy()[ends] // 2]
-    first_drop = turns.seat[turns.end == "blossom"].groupby(turns.game).first()[game[ends]]
-    comebacks = {"comebacks": (halfway != winner) & (halfway >= 0), "first_drop_loses": first_drop != winner}
+    first_drop = turns.seat[turns.end == "blossom"].groupby(turns.game).first().reindex(game[ends])
+    comebacks = {
+        "comebacks": (halfway != winner) & (halfway >= 0),
+        "first_drop_loses": first_drop.notna() & (first_drop != winner),
+    }
     for name, happened in comebacks.items():
         yield row(wilson(happened.sum(), len(ends)) if len(ends) else UNKNOWN, measure=name)

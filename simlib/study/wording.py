@@ -36,19 +36,29 @@ def shown_as(row: Value) -> Shown:
 def worded(
     estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4, unit: str | None = None
 ) -> str:
-    """Such as "44.0% (43.8 to 44.2)", with the digits that the interval's width deserves."""
+    """Such as "44.0% (43.8 to 44.2)", or "over 4,590" for a bound, with the digits that it deserves."""
     scale = 100 if percent else 1
     value, low, high = (scale * part for part in (estimate.value, estimate.low, estimate.high))
-    if np.isnan(value):  # With a low end, it lies among games that were stopped at the turn limit.
-        return "undefined" if np.isnan(low) else f"over {low:,.0f}"
-    width = high - low
+    known = [part for part in (value, low, high) if np.isfinite(part)]
+    if not known:
+        return "undefined" if np.isnan(low) else "unknown"
+    width = np.ptp(known) if known[1:] else abs(known[0]) / 25  # A lone bound gets three digits.
     digits = int(np.clip(np.ceil(-np.log10(width / 4)), 0, most)) if width > 0 else min(2, most)
-    if not percent and all(part % 1 == 0 for part in (value, low, high)):
+    if not percent and all(part % 1 == 0 for part in known):
         digits = 0
     if percent:
         digits = min(max(digits, 1), 2)
     style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
-    middle, *bounds = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
+    middle, lowest, highest = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
     if unit is None:
         unit = (" percentage points" if signed else "%") if percent else ""
-    return f"{middle}{unit} ({'too few games for an interval' if np.isnan(width) else ' to '.join(bounds)})"
+    has_low, has_high = np.isfinite(low), np.isfinite(high)
+    if np.isnan(value):
+        if has_low and has_high:
+            return f"between {lowest} and {highest}{unit}"
+        return f"over {lowest}{unit}" if has_low else f"under {highest}{unit}"
+    if has_low and has_high:
+        return f"{middle}{unit} ({lowest} to {highest})"
+    if has_low or has_high:
+        return f"{middle}{unit} ({f'{lowest} or more' if has_low else f'{highest} or less'})"
+    return f"{middle}{unit} (the games give no interval)"

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlib.core.checks import ORDINALS, positive, whole
-from simlib.core.measure import ENDED, UNFINISHED, Measure
+from simlib.core.measure import ENDED, UNFINISHED, Measure, built_in
 from simlib.summ_herum.board import COLOUR_NAMES
 from simlib.summ_herum.rules import Rules
 
@@ -21,12 +21,17 @@ def unfinished(games: pd.DataFrame) -> pd.Series:
     return games.winner.isna() & ~games[ENDED].eq(True) if ENDED in games else games.winner.isna()
 
 
+def _turns_played(games: pd.DataFrame) -> pd.Series:
+    """Other counts begin at a given start, but turns keep their numbers."""
+    return games.turns - (games.attrs.get("start", {}).get("turn", 1) - 1)
+
+
 def _wins(seat: int) -> Measure:
     return Measure(
         f"Wins of the {ORDINALS[seat]} player",
         lambda games: won(games, seat),
         percent=True,
-        definition="Of all games played.",
+        definition="Of all games played. An unfinished game is nobody's win.",
     )
 
 
@@ -34,29 +39,27 @@ MEASURES = {
     "turns": Measure(
         "Mean turns",
         lambda g: g.turns,
-        definition="Turns of all players together. An unfinished game counts as the limit.",
+        definition="Turns of all players together.",
     ),
     "median_turns": Measure(
         "Median turns",
         lambda g: g.turns,
         quantile=0.5,
-        cut_short=unfinished,
         definition="Half of all games are no longer.",
     ),
     "long_turns": Measure(
         "Turns of a long game",
         lambda g: g.turns,
         quantile=0.95,
-        cut_short=unfinished,
         definition="One game in twenty is longer.",
     ),
     "captures": Measure("Captures a game", lambda g: g.captures, definition="Bees that the frog caught."),
     "captures_per_turn": Measure(
         "Turns with a capture",
         lambda g: g.captures,
-        per=lambda g: g.turns,
+        per=_turns_played,
         percent=True,
-        definition="Captures divided by turns.",
+        definition="Captures divided by the turns played.",
     ),
     "capture_rate": Measure(
         "Waking rolls that capture",
@@ -85,6 +88,7 @@ def measures_for(seats: int) -> dict[str, Measure]:
     return {name: measure for name, measure in MEASURES.items() if name not in absent}
 
 
+@built_in
 def minutes(*, seconds_a_turn: float = 10, quantile: float | None = None) -> Measure:
     """A game's length at this pace: the mean, or a quantile such as 0.5 for the median."""
     pace = positive("seconds_a_turn", seconds_a_turn)
@@ -96,26 +100,28 @@ def minutes(*, seconds_a_turn: float = 10, quantile: float | None = None) -> Mea
         f"{label}, at {pace:g} seconds a turn",
         lambda games: games.turns * pace / 60,
         quantile=quantile,
-        cut_short=unfinished,
     )
 
 
+@built_in
 def over_within(minutes: float, *, seconds_a_turn: float = 10) -> Measure:
-    """The share of games that end within so many minutes at this pace. An unfinished game does not."""
+    """The share of games that end within so many minutes at this pace."""
     limit, pace = positive("minutes", minutes), positive("seconds_a_turn", seconds_a_turn)
     return Measure(
         f"Games over within {limit:g} minutes, at {pace:g} seconds a turn",
-        lambda games: (games.turns <= round(60 * limit / pace, 9)) & ~unfinished(games),
+        lambda games: games.turns <= round(60 * limit / pace, 9),
         percent=True,
     )
 
 
+@built_in
 def seat_edge(seat: int) -> Measure:
     """A seat's share of the games that were won, less a fair share. It is undefined if nobody sits there."""
     seat = whole("seat", seat, 0, 3)
     return _edge(f"the {ORDINALS[seat]} player", lambda rules: seat if seat < rules.players else None)
 
 
+@built_in
 def colour_edge(colour: int) -> Measure:
     """`seat_edge` for whichever seat has this colour. To tell colour from seat, sweep over `colours`."""
     colour = whole("colour", colour, 0, 3)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -97,3 +99,19 @@ def test_different_values_never_share_a_label():
     assert table.strategy.unique().tolist() == ["<lambda>", "<lambda> (2)"]
     table = simlib.sweep(summ.Rules(), "runner", {"board": [board(), board(pips=[2, 3])]}, games=9)
     assert table.board.unique().tolist() == ["test", "test (2)"]
+
+
+def test_a_sweep_with_a_measure_of_ours_resumes_and_one_with_other_arguments_does_not(tmp_path, monkeypatch):
+    played, run = [], Trial.run
+    monkeypatch.setattr(Trial, "run", lambda trial, workers: played.append(trial) or run(trial, workers))
+    monkeypatch.setattr("simlib.core.cache.cache_folder", lambda: tmp_path)
+
+    def plays(measure):
+        played.clear()
+        simlib.sweep(summ.Rules(players=2), "runner", {"drops": [1, 2]}, games=20, measures={"m": measure})
+        return len(played)
+
+    ours = [summ.over_within(10), summ.minutes(), summ.minutes(quantile=0.5), summ.seat_edge(0)]
+    assert [plays(measure) for measure in ours] == [2] * 4
+    assert (plays(summ.over_within(10)), plays(summ.over_within(11))) == (0, 2)
+    assert plays(replace(ours[0], of=lambda games: games.turns > 9)) == 2

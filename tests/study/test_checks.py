@@ -36,13 +36,15 @@ def test_every_public_function_is_tried():
 
 
 @pytest.mark.parametrize("name", TAKERS)
-def test_a_table_that_is_not_of_games_is_refused_and_repeats_are_warned_of(name):
+def test_a_table_that_is_not_of_games_is_refused(name):
     setup, take = TAKERS[name]
     games = simlib.simulate(*setup, games=40)
     for table, message in [
         (simlib.trace(*setup, games=4), "not a trace"),
         (simlib.summarize(games), "not a summary"),
-        (pd.concat([games, simlib.simulate(*setup, games=40, seed=1)]), "different set-ups"),
+        (pd.concat([games, simlib.simulate(*setup, games=40, seed=1)]), "use simlib.join"),
+        (pd.concat([games, games]), "repeats 40 games of its 80"),
+        (pd.concat([games, games]).drop(columns="game"), "repeats 40 games"),
         (games[:0], "no games"),
         (games[["game"]], "lacks columns"),
         (games.reindex(range(41)), "empty cells"),
@@ -50,8 +52,6 @@ def test_a_table_that_is_not_of_games_is_refused_and_repeats_are_warned_of(name)
     ]:
         with pytest.raises(ValueError, match=message):
             take(table)
-    with pytest.warns(UserWarning, match="repeats 40 games of its 80"):
-        take(pd.concat([games, games]))
 
 
 @pytest.mark.filterwarnings("error")
@@ -75,12 +75,30 @@ def test_a_tally_or_chart_of_the_wrong_thing_says_what_it_wants():
             call()
 
 
-def test_a_comparison_says_what_it_leaves_out_and_what_it_is_against():
-    games = simlib.simulate(*HOP, games=2_000, seed=1)
-    with pytest.warns(UserWarning, match="1,406 games that both tables hold .* 594 that are in one alone"):
-        table = study.effects({"all": games, "suns lived": games[games.suns_lived]})
-    assert (set(table.games), set(table.against)) == ({1_406}, {"all"})
-    assert "from: all" in charts.changes(table).texts[1].get_text()
+def test_a_comparison_with_a_part_of_itself_counts_every_game():
+    games = simlib.simulate(*RACE, games=2_000, seed=1)
+    part = games[games.captures >= games.captures.median()]
+    found = simlib.compare(games, part).loc["turns"]
+    assert (found["first"], found.second) == pytest.approx((games.turns.mean(), part.turns.mean()))
+    assert 0 < found.low < found.value == pytest.approx(part.turns.mean() - games.turns.mean())
+    assert "from: all" in charts.changes(study.effects({"all": games, "part": part})).texts[1].get_text()
+
+
+def test_batches_of_several_seeds_are_joined_with_each_game_once(tmp_path):
+    small, one, two = (simlib.simulate(*RACE, games=n, seed=seed) for n, seed in ((30, 1), (50, 1), (70, 2)))
+    joined = simlib.join([small, one, two])
+    found = simlib.summarize(joined).loc["turns"]
+    assert (found.games, found.seed) == (120, "1 and 2")
+    assert found.value == pytest.approx((one.turns.sum() + two.turns.sum()) / 120)
+    assert simlib.compare(two, joined).paired.all()
+    assert "seed 1 and 2" in charts.seats(tally(study.measured, joined)).texts[1].get_text()
+    for name in ("joined.csv", "joined.parquet"):
+        simlib.save_table(joined, tmp_path / name)
+        assert simlib.summarize(simlib.load_table(tmp_path / name)).equals(simlib.summarize(joined))
+    with pytest.raises(ValueError, match="differ in their strategies"):
+        simlib.join([one, simlib.simulate(RACE[0], "child", games=5)])
+    with pytest.raises(ValueError, match="two results"):
+        simlib.join([one, one.assign(turns=1)])
 
 
 def test_a_median_that_lies_beyond_the_turn_limit_is_not_given_as_the_limit():

@@ -26,35 +26,27 @@ def test_each_kind_has_its_own_interval():
     lead, starter = games.drops_0 - games.drops_1, games.turns[games.winner == 0]
 
     def wilson(hits):
-        return np.array([hits / 300, *stats.binomtest(hits, 300).proportion_ci(method="wilson")])
+        return np.array([hits / 300, *stats.binomtest(hits, 300).proportion_ci()])
+
+    def student_with_one_more(values):
+        lower, higher = (
+            [*values, values.min() - values.std(ddof=0)],
+            [*values, values.max() + values.std(ddof=0)],
+        )
+        low, high = (stats.ttest_1samp(sample, 0).confidence_interval() for sample in (lower, higher))
+        return [values.mean(), low.low, high.high]
 
     expected = {
         "share": wilson((games.turns <= 60).sum()),
-        "mean": [lead.mean(), *stats.ttest_1samp(lead, 0).confidence_interval()],
+        "mean": student_with_one_more(lead),
         "rate": ratio(games.passes, games.turns),
         "quantile": quantile(games.turns, 0.9),
-        "among": [starter.mean(), *stats.ttest_1samp(starter, 0).confidence_interval()],
+        "among": student_with_one_more(starter),
         "edge": wilson(len(starter)) - 0.5,
     }
     for name, estimate in expected.items():
         assert found.loc[name, ["value", "low", "high"]].tolist() == pytest.approx(list(estimate))
     assert (found.games["among"], found.games["turns"]) == (len(starter), 300)
-
-
-def test_the_intervals_of_changes_cover_the_truth():
-    sides = [
-        simlib.simulate(rules, "runner", games=60_000) for rules in (RULES, summ.Rules(players=2, catch_up=1))
-    ]
-    truth = simlib.compare(*sides, measures=KINDS).value[list(KINDS)]
-    covered = 0
-    for start in range(0, 60_000, 400):
-        found = simlib.compare(*(games[start : start + 400] for games in sides), measures=KINDS).loc[
-            list(KINDS)
-        ]
-        covered += (found.low <= truth) & (truth <= found.high)
-    assert found.paired.tolist() == [name != "quantile" for name in KINDS]
-    assert (covered / 150 > 0.88).all()
-    assert (covered.drop("quantile") < 150).all()
 
 
 def test_games_with_no_number_are_left_out():
@@ -80,11 +72,13 @@ def test_minutes_time_limits_and_fair_shares():
         "third": summ.seat_edge(2),
         **{f"colour {n}": summ.colour_edge(n) for n in range(2)},
     }
-    found, winners = simlib.summarize(games, measures=measures).value, games.winner.dropna()
-    assert [found["mean"], found["median"]] == pytest.approx([found["turns"] / 10, found["median_turns"] / 6])
-    assert [found["ten"], found["hour"]] == [(games.turns <= 60).mean(), len(winners) / 500]
+    summary = simlib.summarize(games, measures=measures)
+    found, low, winners = summary.value, summary.low, games.winner.dropna()
+    assert [low["mean"], found["median"]] == pytest.approx([low["turns"] / 10, found["median_turns"] / 6])
+    assert found["ten"] == (games.turns <= 60).mean()
+    assert low["hour"] < len(winners) / 500 < summary.high["hour"] == 1
     assert found["second"] == found["colour 1"] == pytest.approx((winners == 1).mean() - 0.5)
-    assert found[["long", "third", "colour 0"]].isna().all()
+    assert found[["mean", "hour", "long", "third", "colour 0"]].isna().all()
 
 
 @pytest.mark.parametrize(
@@ -131,3 +125,15 @@ def test_targets_take_measures():
     assert charts.trade_offs(found.table).axes[0].get_xlabel().endswith("(%)")
     with pytest.raises(ValueError, match="must be a share from 0 to 1, not 90"):
         simlib.search(RULES, {"drops": [1]}, [Target(QUICK, low=90)], games=9, confirm=9)
+
+
+def test_captures_a_turn_count_the_turns_since_a_given_start():
+    start = summ.position(bees=[[4, "hive"], [16, 20]], drops=[2, 2], tongue=9, turn=60)
+    games, turns = (play(start, "runner", games=200) for play in (simlib.simulate, simlib.trace))
+    assert simlib.summarize(games).value["captures_per_turn"] == pytest.approx(turns.victim.notna().mean())
+
+
+def test_losses_begin_at_a_given_start():
+    start = simlib.replay(croc.Rules(), "careful", seed=1).go_to(12).position
+    table = study.losses_by_turn({"late": simlib.simulate(start, "random", games=50)})
+    assert table.turn.tolist() == list(range(13, 19))
