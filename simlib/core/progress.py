@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 
-from tqdm.auto import tqdm
+import tqdm.auto
 
 from simlib.core import interrupts
 
@@ -44,9 +44,32 @@ def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None
         elif bar is not None:
             bar.update(count)
         elif time.monotonic() - start > _QUIET_SECONDS:  # Not sooner: in a notebook each bar is ten widgets.
-            looks = {"unit": f" {unit}", "unit_scale": total > 9_999, "leave": False, "disable": None}
-            bar = stack.enter_context(tqdm(desc=label, total=total, initial=done, **looks))
+            bar = stack.enter_context(_bar(label, total, done, unit))
 
     # Work inside this work gets no bar of its own, but can still be cancelled.
     with interrupts.deferred(), ExitStack() as stack, watched(lambda *_: step(0)):
         yield step
+
+
+@contextmanager
+def _bar(label: str, total: int, done: int, unit: str) -> Iterator[tqdm.tqdm]:
+    """A bar that leaves nothing behind, however the work ends."""
+    looks = {"desc": label, "initial": done, "unit": f" {unit}", "leave": False, "disable": None}
+    # A single step would stand at 0% until it is over, so it shows only the time that it has taken.
+    looks |= (
+        {"total": total, "unit_scale": total > 9_999} if total > 1 else {"bar_format": "{desc}: {elapsed}"}
+    )
+    if tqdm.autonotebook.tqdm is tqdm.tqdm:
+        with tqdm.auto.tqdm(**looks) as bar:
+            yield bar
+        return
+
+    from IPython.display import display
+
+    # Closing the widget would leave its first state, as text, in the saved notebook.
+    with tqdm.auto.tqdm(display=False, **looks) as bar:
+        output = display(bar.container, display_id=True)
+        try:
+            yield bar
+        finally:
+            output.update({"text/plain": ""}, raw=True)
