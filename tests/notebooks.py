@@ -30,10 +30,16 @@ class Ran(NamedTuple):
     shown: list  # The tables, charts and widgets themselves.
 
 
-def run(number, folder, settings=""):
-    """Run notebook `number`, such as "04", in this process, with `settings` added to its first cell."""
+def run(number, folder, settings="", edits=None):
+    """Run notebook `number`, such as "04", in this process, with `settings` added to its first cell.
+
+    `edits` maps the first words of a later cell to the code to run in its place.
+    """
     (path,) = (path for path in NOTEBOOKS if path.name.startswith(number))
     sources = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    for start, code in (edits or {}).items():
+        (place,) = (i for i, source in enumerate(sources) if source.startswith(start))
+        sources[place] = code
     sources.insert(1, settings)
     words, shown = io.StringIO(), []
 
@@ -65,13 +71,15 @@ def _as_text(thing):
         return thing.to_string()
     if isinstance(thing, Markdown):
         return thing.data
+    if isinstance(thing, Widget):
+        return type(thing).__name__
     return thing.title if isinstance(thing, Chart) else repr(thing)
 
 
 def executed(path, folder, small=False):
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells if small else []:
-        cell.source = re.sub(r"\b(games|confirm|trials)=[\d_]+", r"\1=16", cell.source)
+        cell.source = re.sub(r"(games|confirm|trials)( ?= ?)\d[\d_]*", r"\1\g<2>16", cell.source)
         cell.source = re.sub(r"\bscale=[\d.]+", f"scale={TINY}", cell.source)
     options = {
         "store_widget_state": False,
@@ -83,10 +91,8 @@ def executed(path, folder, small=False):
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)  # With no kernel it would show "model not found".
-        if "outputs" in cell:  # What is left of a progress bar.
-            cell.outputs = [
-                output for output in cell.outputs if "%|" not in output.get("data", {}).get("text/plain", "")
-            ]
+        if "outputs" in cell:  # The empty place where a progress bar was.
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {"text/plain": ""}]
     return notebook
 
 

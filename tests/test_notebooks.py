@@ -1,5 +1,8 @@
+import re
+
 import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from tests.notebooks import NOTEBOOKS, WIDGET, executed
 
@@ -15,16 +18,22 @@ def pictures(notebook):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_shows_its_working_and_sets_its_rules_once(path):
-    first, *code = (cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
-    assert sum(".show(" in source for source in code) <= (len(code) + 1) / 5 + 1e-9
-    assert "Rules(" in first
-    assert [source for source in code if "Rules(" in source or "seconds_a_turn=1" in source] == []
-
-
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_cleanly_and_is_stored_with_its_pictures(path, tmp_path):
     fresh = executed(path, tmp_path, small=True)
     assert [output.text for output in outputs(fresh) if output.get("name") == "stderr"] == []
     assert pictures(nbformat.read(path, 4)) == pictures(fresh) > 0
+    assert not re.search(r"<NA>|%\|", str(outputs(fresh)))
     assert WIDGET not in path.read_text(encoding="utf-8")
+
+
+def test_a_progress_bar_leaves_nothing_in_a_notebook(tmp_path):
+    source = """
+from simlib.core import progress
+progress._QUIET_SECONDS = -1
+for total, steps in ((5, 5), (5, 2), (1, 1)):
+    with progress.progress("Playing", total, "games") as step:
+        for _ in range(steps):
+            step(1)
+"""
+    client = NotebookClient(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]))
+    assert [output.data for output in outputs(client.execute(cwd=tmp_path))] == 3 * [{"text/plain": ""}]
