@@ -88,7 +88,8 @@ def mean(values: ArrayLike, span: Span = ANY_NUMBER) -> Estimate:
     sample = np.asarray(values, float)
     if len(sample) < 2:
         return Estimate(sample[0], *span) if len(sample) else UNKNOWN
-    found = with_one_more(sample, np.clip(_just_beyond(sample, span), *span))
+    least, most = np.clip(_just_beyond(sample, span), *span)
+    found = with_one_more(sample, (least, most))
     if len(sample) >= _ENOUGH_TO_SURROUND and np.ptp(sample):
         span = sample.min(), sample.max()  # That keeps it possible even where nobody gave a span.
     return found.within(span)

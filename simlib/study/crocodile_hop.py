@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.game import rules_from, start_from
+from simlib.core.game import start_from
 from simlib.core.intervals import mean, wilson
 from simlib.crocodile_hop.game import GAME
-from simlib.crocodile_hop.rules import PERFECT, VERDICTS, verdict
+from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules, verdict
 from simlib.crocodile_hop.tables import CAUSES, SUITS
 from simlib.study.summary import row
 from simlib.study.tallies import Batches, Rows, tally
@@ -49,7 +49,7 @@ def losses_by_turn(batches: Batches) -> pd.DataFrame:
 
     def rows(games: pd.DataFrame) -> Rows:
         lost = np.array([games[f"{suit}_lost_turn"].to_numpy("i1", na_value=0) for suit in SUITS])
-        rules = rules_from(games.attrs)
+        rules = Rules.from_dict(games.attrs["rules"])
         start = start_from(games.attrs, rules)
         for turn in range(1 if start is rules else start.turn, GAME.most_turns(rules) + 1):
             yield row(mean((lost == turn).sum(axis=0), (0, len(SUITS))), turn=turn)

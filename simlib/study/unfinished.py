@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from simlib.core.game import game_named
 from simlib.core.measure import ENDED, UNFINISHED
-from simlib.summ_herum.loop import COUNTS
 
 _SETTLED = ("game", "seed", "winner", ENDED)  # An unfinished game is never given a winner (S11).
+_TOTALS = ("turns", "captures", "waking_rolls", "passes", "fresh_captures")  # They only grow.
 _LONGER = (1.25, 1.6, 2, 3, 5, 10, np.inf)  # Not only the extremes, for a measure such as `turns.between`.
 
 
@@ -41,7 +41,7 @@ def continuations(games: pd.DataFrame, cut: NDArray[np.bool_]) -> Iterator[pd.Da
     for times in _LONGER:
         yield carried_on({"turns": np.ceil(times * rules["turn_limit"])})
 
-    totals = dict.fromkeys(("turns", "captures", *COUNTS), np.inf)
+    totals = dict.fromkeys(_TOTALS, np.inf)
     seats = [{f"drops_{n}": rules["drops"], f"captures_{n}": np.inf} for n in range(rules["players"])]
     for seat in seats:
         yield carried_on(totals | seat)

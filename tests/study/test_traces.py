@@ -41,6 +41,6 @@ def test_the_traces_match_replays_of_the_same_games():
     cut_off, *shares = traces.lead_changes(turns)
     assert [row["value"] for row in shares] == pytest.approx([np.mean(comebacks), np.mean(first_drops)])
     assert np.isnan(cut_off["value"])
-    assert (cut_off["low"], cut_off["high"]) == pytest.approx((mean(changes).low, np.inf))
+    assert (cut_off["low"], cut_off["high"]) == pytest.approx((mean(changes, (0, np.inf)).low, np.inf))
     shares = [row["value"] for row in traces.capture_squares(turns)]
     assert shares == pytest.approx(np.bincount(squares, minlength=24) / len(squares))
