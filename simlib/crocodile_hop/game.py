@@ -16,7 +16,7 @@ from simlib.crocodile_hop.players.advice import advise
 from simlib.crocodile_hop.players.strategies import STRATEGIES
 from simlib.crocodile_hop.positions import Move, Position, Turn
 from simlib.crocodile_hop.referee import Referee
-from simlib.crocodile_hop.rules import PERFECT, WIN, Rules
+from simlib.crocodile_hop.rules import PERFECT, POINTS, WIN, Rules
 
 
 class CrocodileHop(Game[Rules, Position, Move, Turn]):
@@ -37,6 +37,18 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
 
     def turns_table(self, rules: Rules, turns: Records) -> pd.DataFrame:
         return tables.turns_table(turns)
+
+    def row_checks(self, rules: Rules, games: pd.DataFrame, standard: bool) -> dict[str, pd.Series]:
+        checks = {f"score must be from 0 to {PERFECT}": games.score.between(0, PERFECT)}
+        if standard:
+            last, lived = self.most_turns(rules), games[[f"{suit}_lived" for suit in tables.SUITS]]
+            checks["score must be the points of the frogs that lived"] = games.score == lived @ POINTS
+            for suit in tables.SUITS:
+                alive, turn, cause = (games[f"{suit}_{name}"] for name in ("lived", "lost_turn", "cause"))
+                checks[f"{suit}_lost_turn must be from 1 to {last}"] = turn.between(1, last)
+                told = (turn.isna() == alive) & (cause.isna() == alive)
+                checks[f"{suit} must either live, or have a lost_turn and a cause"] = told
+        return checks
 
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         return MEASURES

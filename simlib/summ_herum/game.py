@@ -41,6 +41,29 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     def turns_table(self, rules: Rules, turns: Records) -> pd.DataFrame:
         return tables.turns_table(turns)
 
+    def row_checks(self, rules: Rules, games: pd.DataFrame, standard: bool) -> dict[str, pd.Series]:
+        drops, caught = (
+            [f"{name}_{seat}" for seat in range(rules.players)] for name in ("drops", "captures")
+        )
+        counts = ["captures", "waking_rolls", "passes", "fresh_captures", *caught]
+        most = {"winner": rules.players - 1, "turns": rules.turn_limit} | dict.fromkeys(drops, rules.drops)
+        checks = {
+            f"{name} must be from 0 to {most[name]:,}": games[name].between(0, most[name]) for name in most
+        }
+        checks |= {f"{name} must be from 0 to turns": games[name].between(0, games.turns) for name in counts}
+        checks["captures must be the sum of the seats'"] = games.captures == games[caught].sum(axis=1)
+        checks["fresh_captures cannot be more than captures"] = games.fresh_captures <= games.captures
+        if standard:
+            checks["captures cannot be more than waking_rolls"] = games.captures <= games.waking_rolls
+            ended = games.winner.notna() | (games.turns == rules.turn_limit)
+            checks["a game with no winner must reach the turn limit"] = ended
+            for seat, name in enumerate(drops):
+                won = games.winner.fillna(-1) == seat
+                checks[f"the winner alone must have {rules.drops} drops, see {name}"] = won == (
+                    games[name] == rules.drops
+                )
+        return checks
+
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         return measures_for(seats or 4)
 

@@ -1,15 +1,20 @@
 import csv
+import datetime
+import decimal
 import warnings
 import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
 from pandas.testing import assert_frame_equal
 
 import simlib
+from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from tests.support import BASELINES, SAMPLES
+from simlib.batch.tables.changes import check_possible
+from tests.support import BASELINES, SAMPLES, croc_rules, summ_rules
 
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
@@ -40,7 +45,7 @@ def test_format_1_still_opens(suffix):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('format"": 1', 'format"": 3', "format 3"),
+        ('format"": 1', 'format"": 4', "format 4"),
         ("simlib_setup", "other", "no simlib_setup column"),
         ("\n1,", "\nx,", "column 'game'"),
         ("\n1,", "\n1.5,", "column 'game'"),
@@ -74,7 +79,25 @@ def saved(table, path):
     return path
 
 
+WHEN = pd.to_datetime(["2003-01-01 00:00", None, "2003-07-02 12:30"]).tz_localize("Europe/Berlin")
+LONG = pd.to_timedelta(["12 min", None, "-1 h"])
+TIMES = pd.DataFrame(
+    {
+        "zoned": WHEN,
+        "day": WHEN.date,
+        "hour": WHEN.time,
+        "month": WHEN.tz_localize(None).to_period("M"),
+        "dates cut": pd.cut(WHEN, 2),
+        "durations cut": pd.cut(LONG, 2),
+        "mixed": [datetime.timedelta(1, 3), decimal.Decimal("1.10"), {1, 2}],
+        "text": ["a\nb", None, "nan"],
+    },
+    pd.date_range("2003", periods=3, freq="MS"),
+)
+TIMES.attrs = {"on": datetime.date(2003, 11, 1), "seats": {0: ("Ada", "Ben")}}
+
 SHAPES = {
+    "times": lambda _: TIMES,
     "two-level index": lambda a: a.groupby(["suns_lived", "arms_lived"])[["score"]].mean(),
     "unnamed index": lambda a: a.describe(),
     "filtered": lambda a: a[a.suns_lived],
@@ -91,6 +114,7 @@ SHAPES = {
             "when": pd.to_datetime(["2003-11-01 00:00", None, "2003-11-02 12:30"]),
             "long": pd.to_timedelta(["12 min", None, "1 h"]),
             "number": [1.234, np.nan, -np.inf],
+            "large": np.array([2**64 - 1, 0, 1], "u8"),
             "simlib_setup": pd.array([2**63 - 1, None, 0], "Int64"),
         }
     ),
@@ -107,17 +131,119 @@ def test_any_ordinary_table_comes_back_whole(shape, suffix, tmp_path):
     assert loaded.attrs == table.attrs
 
 
-def test_a_deleted_row_is_remarked_on_and_the_set_up_survives_it(tmp_path):
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (pd.DataFrame({"a": ["a\rb"]}), r"control character in 'a\\rb': use .parquet"),
+        (pd.DataFrame({"a": pd.Categorical(["a\r\nb"])}), "control character"),
+        (pd.DataFrame({"a\nb": [1]}), "line break in the heading"),
+        (pd.DataFrame({"\ufeffa": [1]}), "could not be read back"),
+    ],
+)
+def test_what_csv_cannot_keep_is_refused_and_parquet_keeps_it(table, message, tmp_path):
+    (path := tmp_path / "t.csv").write_text("earlier work")
+    with pytest.raises(ValueError, match=message):
+        simlib.save_table(table, path)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier work"]
+    assert_frame_equal(simlib.load_table(saved(table, tmp_path / "t.parquet")), table)
+
+
+def test_an_object_that_no_file_can_hold_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="column 'a': a file cannot hold the complex 1j"):
+        simlib.save_table(pd.DataFrame({"a": [1j]}), tmp_path / "t.parquet")
+
+
+def test_pandas_reads_our_parquet_with_its_index_types_and_attrs(tmp_path):
+    games = simlib.simulate(*BASELINES[0], games=30).set_index("game")
+    theirs = pd.read_parquet(saved(games, tmp_path / "t.parquet"))
+    assert_frame_equal(theirs, games)
+    assert theirs.attrs.items() >= games.attrs.items()
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    """A batch, and a function that changes its file's cells as a spreadsheet would and then loads it."""
     games = simlib.simulate(*BASELINES[0], games=30)
-    header, _, *rows = saved(games, path := tmp_path / "t.csv").read_text().splitlines(keepends=True)
-    path.write_text(header + "".join(rows))
-    with pytest.warns(UserWarning, match="has 29 rows, and was saved with 30"):
-        loaded = simlib.load_table(path)
-    assert_frame_equal(loaded, games[1:].reset_index(drop=True))
+    cells = pd.read_csv(saved(games, path := tmp_path / "t.csv"), dtype=object)
+
+    def load(change, **options):
+        change(cells).to_csv(path, index=False)
+        return simlib.load_table(path, **options)
+
+    return games, load
+
+
+@pytest.mark.parametrize("rows", [slice(0, 20), slice(1, None), slice(None, None, 2)])
+def test_lost_rows_are_refused_unless_they_were_deleted_on_purpose(rows, sheet):
+    games, load = sheet
+    with pytest.raises(ValueError, match=r"rows, and was saved with 30.*edited=True"):
+        load(lambda cells: cells[rows])
+    loaded = load(lambda cells: cells[rows], edited=True)
+    assert_frame_equal(loaded, games[rows].reset_index(drop=True))
     assert loaded.attrs == games.attrs
-    path.write_text(header + "".join(rows[:-1]))
-    with pytest.warns(UserWarning, match="lost its set-up.*copy the simlib_setup cell back"):
-        assert simlib.load_table(path).score.tolist() == games.score[1:-1].tolist()
+
+
+def test_a_file_that_has_lost_its_set_up_is_refused(sheet):
+    with pytest.raises(ValueError, match=r"lost its set-up.*copy the simlib_setup cell back"):
+        sheet[1](lambda cells: cells[1:-1], edited=True)
+
+
+def test_sorted_rows_are_no_change_and_a_column_that_was_sorted_alone_is(sheet):
+    games, load = sheet
+    assert_frame_equal(load(lambda cells: cells[::-1]), games[::-1].reset_index(drop=True))
+    with pytest.raises(ValueError, match="sorted alone"):
+        load(lambda cells: cells.assign(game=list(cells.game)[::-1]))
+    with pytest.raises(ValueError, match="'suns_cause' has changed"):
+        load(lambda cells: cells.replace({"eaten": "water"}))
+
+
+@pytest.mark.parametrize("edited", [False, True])
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"score": 100}, "score must be from 0 to 10"),
+        ({"score": 10}, "score must be the points of the frogs that lived"),
+        ({"suns_lost_turn": 19}, "suns_lost_turn must be from 1 to 18"),
+        ({"suns_cause": None}, "suns must either live"),
+    ],
+)
+def test_a_game_that_cannot_be_is_refused(change, message, edited, sheet):
+    with pytest.raises(ValueError, match=f"cannot be a game under its rules, since {message}"):
+        sheet[1](lambda cells: cells.assign(**change), edited=edited)
+
+
+@settings(max_examples=30)
+@given(summ_rules() | croc_rules)
+@pytest.mark.filterwarnings("ignore::simlib.summ_herum.BoardWarning")
+def test_every_game_that_is_played_can_be(rules):
+    games = simlib.simulate(rules, "random", games=20)
+    check_possible(games)
+    with pytest.raises(ValueError, match="row 1 cannot be a game"):
+        check_possible(games.assign(**{"score" if isinstance(rules, croc.Rules) else "winner": 11}))
+
+
+def test_format_1_tells_a_cut_from_a_filter(tmp_path):
+    lines = (SAMPLES / "table-format-1.csv").read_text().splitlines(keepends=True)
+    (path := tmp_path / "t.csv").write_text("".join(lines[:2] + lines[3:]))
+    assert simlib.load_table(path).game.tolist() == [0, 2, 3, 4]
+    path.write_text("".join(lines[:4]))
+    with pytest.raises(ValueError, match="ends after 3 of its batch's 5 games"):
+        simlib.load_table(path)
+    assert len(simlib.load_table(path, edited=True)) == 3
+
+
+def test_a_stray_quote_swallows_no_rows(tmp_path):
+    path = saved(pd.DataFrame({"remark": ["long", "ditto", "short", "fine"]}), tmp_path / "t.csv")
+    path.write_text(path.read_text().replace("ditto", '"'))
+    with pytest.raises(ValueError, match="damaged, in row 2"):
+        simlib.load_table(path, edited=True)
+
+
+@pytest.mark.parametrize("cells", ["9.00E+00,9.75E+00,0.333333", '"9,00E+00","9,75E+00","3,33333E-01"'])
+def test_scientific_notation_and_a_spreadsheets_rounding_read_the_same(cells, tmp_path):
+    path = saved(table := pd.DataFrame({"n": [9], "a": [9.75], "b": [1 / 3]}), tmp_path / "t.csv")
+    path.write_text(path.read_text().replace(f"9,9.75,{1 / 3}", cells, 1))
+    assert_frame_equal(simlib.load_table(path), table.assign(b=0.333333), check_exact=True)
 
 
 @pytest.mark.parametrize("above", ["sep=;\n", "Tuesday's games;;\n\n"])
@@ -150,12 +276,18 @@ def test_format_2_still_opens(suffix):
     assert_frame_equal(table, SHAPES["two-level index"](simlib.simulate(*BASELINES[0], games=30, seed=7)))
 
 
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_format_3_still_opens(suffix):
+    table = simlib.load_table(SAMPLES / f"table-format-3.{suffix}")
+    assert_frame_equal(table.astype(object), TIMES.astype(object), check_index_type=False)
+    assert table.attrs == TIMES.attrs
+
+
 def complains(path):
-    with warnings.catch_warnings(action="error"):
-        try:
-            return simlib.load_table(path)
-        except (ValueError, UserWarning):
-            return None
+    try:
+        return simlib.load_table(path)
+    except ValueError:
+        return None
 
 
 def test_no_cut_and_no_flipped_bit_loads_as_other_data_in_silence(tmp_path):
@@ -173,11 +305,11 @@ def test_no_cut_and_no_flipped_bit_loads_as_other_data_in_silence(tmp_path):
             assert loaded.attrs == games.attrs
 
 
-def test_a_number_that_a_spreadsheet_changed_is_remarked_on(tmp_path):
+def test_a_number_that_a_spreadsheet_changed_is_refused(tmp_path):
     path = saved(pd.DataFrame({"value": [6.948, 0.5], "seed": [2**63 - 1] * 2}), tmp_path / "t.csv")
     text = path.read_text()
     path.write_text(text.replace("6.9480,", "6948,"))
-    with pytest.warns(UserWarning, match="have changed since it was saved, in value"):
+    with pytest.raises(ValueError, match="column 'value' has changed since it was saved"):
         simlib.load_table(path)
     path.write_text(text.replace(str(2**63 - 1), "9.22337203685478E+018"))
     with pytest.raises(ValueError, match=r"column 'seed'.*row 1 has lost its last digits"):
@@ -190,8 +322,8 @@ def test_a_set_up_that_is_nested_deeply_is_refused(tmp_path):
         simlib.load_table(tmp_path / "t.csv")
 
 
-def test_a_summary_of_format_1_that_a_spreadsheet_misread_is_remarked_on(tmp_path):
+def test_a_summary_of_format_1_that_a_spreadsheet_misread_is_refused(tmp_path):
     text = zipfile.Path(SAMPLES / "study-format-1.zip", "data/race_brisk.csv").read_text()
     (tmp_path / "t.csv").write_text(text.replace(",0.25742,", ",257,"))
-    with pytest.warns(UserWarning, match="far outside its own interval"):
+    with pytest.raises(ValueError, match="far outside its own interval"):
         simlib.load_table(tmp_path / "t.csv")

@@ -4,6 +4,7 @@ The header is JSON in a last column, so that any reader can open the file. It st
 the last, so that deleting one does not lose it.
 """
 
+import csv
 import io
 import json
 import re
@@ -14,22 +15,22 @@ import numpy as np
 import pandas as pd
 
 from simlib.batch.tables import spellings
-from simlib.batch.tables.layout import FORMAT, SETUP, TEXT, Header, category_names
-from simlib.core.checks import brief, errors_about, warn
+from simlib.batch.tables.layout import FORMAT, SETUP, TEXT, Header, category_names, check_shape
+from simlib.core.checks import brief, errors_about
 from simlib.core.files import check_format
 from simlib.core.rules import Json
 
 # A spreadsheet would run such text as a formula. An apostrophe before it keeps it text. Since format 2, empty
 # text gets one too, which tells it from a missing value.
 _ESCAPED = {1: r"(?='*[=+\-@\t\r])", 2: r"(?='*(?:[=+\-@\t\r]|\Z))"}
-_SETUP_CELL = re.compile(
-    rf'^(?:.*?(?P<before>[,;\t|])(?P<padding> *)|)"? *{SETUP} *"? *(?:(?P<after>[,;\t|])|$)', re.I | re.M
-)
+_SETUP_HEADING = re.compile(rf'(?:^|[,;\t|])[ "]{{0,40}}{SETUP}[ "]{{0,40}}(?:[,;\t|]|$)', re.I | re.M)
 
 
 def write_csv(plain: pd.DataFrame, header: Header, path: Path) -> None:
     def escaped(text: str) -> str:
-        return re.sub(f"^{_ESCAPED[FORMAT]}", "'", text)
+        if re.search("[\r\0]", text):  # Programs change line ends as they please.
+            raise ValueError(f"CSV cannot keep the control character in {brief(text)}: use .parquet")
+        return re.sub(f"^{_ESCAPED[2]}", "'", text)
 
     cells = plain.astype(object).reindex([0]) if not len(plain) else plain.copy(deep=False)
     for name, column in plain.items() if len(plain) else ():
@@ -37,6 +38,8 @@ def write_csv(plain: pd.DataFrame, header: Header, path: Path) -> None:
             cells[name] = spellings.unmistakable(column)
         elif column.dtype.kind == "O":
             cells[name] = _each_distinct(column, escaped)
+    if broken := [name for name in plain if "\n" in name]:
+        raise ValueError(f"CSV cannot keep the line break in the heading {brief(broken[0])}: use .parquet")
     cells = cells.rename(columns=escaped)
     cells[SETUP] = pd.Series(json.dumps(header), sorted({0, len(cells) - 1}), "category")
     cells.to_csv(path, index=False, lineterminator="\n")
@@ -45,49 +48,65 @@ def write_csv(plain: pd.DataFrame, header: Header, path: Path) -> None:
 def _each_distinct(column: pd.Series, change: Callable[[str], object], dtype: Json = object) -> pd.Series:
     """Much quicker than a cell at a time, since a column of a million games has few different values."""
     codes, distinct = pd.factorize(column)
-    changed = pd.array([change(value) for value in distinct], dtype)
+    changed = pd.Series([change(value) for value in distinct], dtype=dtype).array
     return pd.Series(changed.take(codes, allow_fill=bool((codes < 0).any())), column.index, dtype)
 
 
-def read_csv(text: str, file_name: str) -> tuple[pd.DataFrame, Header | None]:
-    """The plain columns, and the header, unless the rows that held it were deleted."""
-    if not (found := _SETUP_CELL.search(text[:1_000_000])):
-        raise ValueError(f"it has no {SETUP} column: read other tables with pandas")
-    text, separator = text[found.start() :], found["before"] or found["after"] or ","  # Titles are left out.
-    options = {"sep": separator, "skipinitialspace": bool(found["padding"]), "index_col": False}
-    try:
-        cells = pd.read_csv(io.StringIO(text), dtype=object, keep_default_na=False, na_values=[""], **options)
-    except pd.errors.ParserError as error:
-        raise ValueError(f"it is cut short or damaged ({str(error).strip()})") from None
+def read_csv(text: str) -> tuple[pd.DataFrame, Header]:
+    cells, separator = _cells(text)
     cells = _respelt(cells, [SETUP])
     header = _header_in(cells.pop(SETUP))
-    _check_end(text, separator, len(cells), header)
-    if header is None:
-        warn(
-            f"{file_name} has lost its set-up, with the row that held it. The column types are guessed, and "
-            f"it cannot be summarized or replayed. To mend it, copy the {SETUP} cell back into any row."
-        )
-        guessed = _respelt(pd.read_csv(io.StringIO(text), **options), [SETUP]).drop(columns=SETUP)
-        return guessed.dropna(how="all").reset_index(drop=True), None
 
     def unescaped(text: str) -> str:
-        return re.sub(f"^'{_ESCAPED[header['format']]}", "", text)
+        return re.sub(f"^'{_ESCAPED[min(header['format'], 2)]}", "", text)
 
     cells = _respelt(cells.rename(columns=unescaped), list(header["types"]))
     blank = [name for name in cells if name not in header["types"] and name.startswith("Unnamed: ")]
     cells = cells.drop(columns=[name for name in blank if cells[name].isna().all()])
-    if missing := [name for name in header["types"] if name not in cells]:
-        raise ValueError(f"column {missing[0]!r} is missing")
     if len(cells) != header.get("rows"):
         cells = cells.dropna(how="all")
-    floats = [name for name, kind in header["types"].items() if str(kind).lower().startswith("float")]
+    floats = [name for name in cells if str(header["types"].get(name)).lower().startswith("float")]
     marks = set().union(*(spellings.decimal_marks(cells[name]) for name in floats))
     if not marks and floats and separator == ";" and cells[floats].stack().str.contains(",").any():
         marks = {","}
     for name in cells:
         with errors_about(f"column {name!r}"):
-            cells[name] = _typed(cells[name], header["types"].get(name, "str"), marks, unescaped)
+            cells[name] = _typed(cells[name], header["types"].get(name, "object"), marks, unescaped)
     return cells.reset_index(drop=True), header
+
+
+def _cells(text: str) -> tuple[pd.DataFrame, str]:
+    """Every cell as text, from the line that has our heading. Any title above that is left out."""
+    if not (found := _SETUP_HEADING.search(text, 0, 10_000_000)):
+        raise ValueError(f"it has no {SETUP} column: read other tables with pandas")
+    # Only our own heading is sniffed, since a user's may hold any separator.
+    around = found[0].replace('"', "").rstrip(" ")
+    dialect = csv.Sniffer().sniff(around, ",;\t|") if around.lstrip().lower() != SETUP else csv.excel
+    style = {"delimiter": dialect.delimiter, "skipinitialspace": dialect.skipinitialspace}
+    data = text[text.rfind("\n", 0, found.start()) + 1 :].encode()
+    width = _check_rows(data, style)
+    plain = {"dtype": object, "keep_default_na": False, "na_values": [""], "index_col": False}
+    return pd.read_csv(io.BytesIO(data), usecols=range(width), **style, **plain), dialect.delimiter
+
+
+def _check_rows(data: bytes, style: dict[str, Json]) -> int:
+    """How many columns there are. pandas would let a stray quote or separator swallow or shift cells."""
+    rows = csv.reader(map(bytes.decode, io.BytesIO(data)), strict=True, **style)
+    usual_limit, sound = csv.field_size_limit(len(data)), 0
+    try:
+        width = len(row := next(rows))
+        check_shape(data.count(b"\n") - 1, width - 1)
+        for row in rows:
+            if len(row) > width and "".join(row[width:]).strip():
+                raise csv.Error("it has more cells than there are headings")
+            sound += 1
+        if len(row) < width and "".join(row).strip() and not data.endswith(b"\n"):
+            raise ValueError(f"it is cut short, in row {sound:,}: copy it again, or delete that last line")
+    except csv.Error as error:
+        raise ValueError(f"it is cut short or damaged, in row {sound + 1:,}: {error}") from None
+    finally:
+        csv.field_size_limit(usual_limit)
+    return width
 
 
 def _respelt(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -96,7 +115,7 @@ def _respelt(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return cells.rename(columns=lambda name: name if name in names else lost.get(name.strip().lower(), name))
 
 
-def _header_in(column: pd.Series) -> Header | None:
+def _header_in(column: pd.Series) -> Header:
     filled = [cell for cell in column.dropna().unique() if cell.strip()]
     with errors_about(f"its {SETUP} cell is damaged"):
         headers = [json.loads(cell) for cell in filled]
@@ -104,15 +123,11 @@ def _header_in(column: pd.Series) -> Header | None:
         check_format(header["format"], FORMAT)
     if len({json.dumps(header) for header in headers}) > 1:
         raise ValueError(f"its {SETUP} cells differ: it is damaged, or joins tables with different set-ups")
-    return headers[0] if headers else None
-
-
-def _check_end(text: str, separator: str, rows: int, header: Header | None) -> None:
-    """Refuse a file that stops in the middle of a row. One that has lost whole rows gets a warning."""
-    first, last = text[: text.find("\n")], text[text.rfind("\n") + 1 :]
-    whole = header is not None and rows > header.get("rows", rows)
-    if last.strip() and last.count(separator) < first.count(separator) and not whole:
-        raise ValueError(f"it is cut short, in row {rows:,}: copy it again, or delete that last line")
+    if not headers:
+        raise ValueError(
+            f"it has lost its set-up, with the rows that held it: copy the {SETUP} cell back into any row"
+        )
+    return headers[0]
 
 
 def _typed(cells: pd.Series, kind: Json, marks: set[str], unescaped: Callable[[str], str]) -> pd.Series:
@@ -146,8 +161,8 @@ def _typed(cells: pd.Series, kind: Json, marks: set[str], unescaped: Callable[[s
         return reading(
             one_of(truths | {name.lower(): name for name in names} | {name: name for name in names}), object
         )
-    if kind in (*TEXT, "json"):
-        return reading(unescaped, object if kind == "json" else kind)
+    if kind in TEXT or kind.startswith("json"):
+        return reading(unescaped, object)
     dtype = pd.api.types.pandas_dtype(kind)
     if dtype.kind == "b":
         return reading(one_of(dict(spellings.TRUTH)), kind)

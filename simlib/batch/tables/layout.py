@@ -4,23 +4,32 @@ The header's keys are listed in docs/library.md.
 """
 
 import json
-import math
+from contextlib import suppress
 
-import numpy as np
 import pandas as pd
 
-from simlib.batch.tables.values import decoded, encoded, plain_json
-from simlib.core.checks import plural, warn
+from simlib.batch.tables.changes import fingerprint
+from simlib.batch.tables.values import decoded, encoded, is_json
+from simlib.core.checks import errors_about
+from simlib.core.files import check_nesting
 from simlib.core.rules import Json
 
-FORMAT = 2
+FORMAT = 3
 SETUP = "simlib_setup"
 TEXT = ("str", "string", "object")
+MAX_ROWS, MAX_COLUMNS = 100_000_000, 10_000
 
 Header = dict[str, Json]
 
 
+def check_shape(rows: int, columns: int) -> None:
+    for count, noun, limit in ((rows, "rows", MAX_ROWS), (columns, "columns", MAX_COLUMNS)):
+        if count > limit:
+            raise ValueError(f"it has {count:,} {noun}, and the limit is {limit:,}")
+
+
 def flattened(table: pd.DataFrame) -> tuple[pd.DataFrame, Header]:
+    check_shape(*table.shape)
     index = table.index
     levels = [] if index.names == [None] and index.equals(pd.RangeIndex(len(table))) else range(index.nlevels)
     # The columns are named first, so that an index never takes a name from one.
@@ -31,15 +40,23 @@ def flattened(table: pd.DataFrame) -> tuple[pd.DataFrame, Header]:
     only_numbers_rows = index.names == [None] and index.dtype.kind in "iu"
     parts = parts | index_parts if only_numbers_rows else index_parts | parts
 
-    types = {name: _type_of(column) for name, column in parts.items()}
-    plain = pd.DataFrame(
-        {name: _plain(parts[name], types[name]) for name in parts}, pd.RangeIndex(len(table))
-    )
-    header = {"format": FORMAT, "attrs": plain_json(table.attrs), "index": in_index, "types": types}
+    types = {}
+    for name, column in parts.items():
+        with errors_about(f"column {name!r}"):
+            types[name] = _type_of(column)
+            parts[name] = _plain(column, types[name])
+    plain = pd.DataFrame(parts, pd.RangeIndex(len(table)))
+    plain.attrs, attrs = {}, {key: value for key, value in table.attrs.items() if key != SETUP}
+    header: Header = {"format": FORMAT, "attrs": {}, "index": in_index, "types": types}
+    with errors_about("attrs"):
+        header |= {"attrs": attrs} if is_json(attrs) else {"encoded_attrs": encoded(attrs)}
+        check_nesting(header)
+    if step := getattr(index, "freqstr", None):
+        header["step"] = step
     labels = dict(zip(names, [*table.columns, *(index.names[i] for i in levels)], strict=True))
     header["labels"] = {name: encoded(label) for name, label in labels.items() if label != name}
     header["column_levels"] = encoded(list(table.columns.names))
-    return plain, header | {"rows": len(plain), "sums": _sums(plain)}
+    return plain, header | fingerprint(plain)
 
 
 def _name_for(label: object) -> str:
@@ -62,10 +79,18 @@ def _distinct(names: list[str]) -> list[str]:
 def _type_of(column: pd.Series) -> Json:
     """A dtype's name, a table of categories, or "json" for anything else, such as numbers mixed with text."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return {"categories": encoded(list(column.cat.categories)), "ordered": bool(column.cat.ordered)}
+        categories, ordered = column.cat.categories, bool(column.cat.ordered)
+        return {"categories": encoded(list(categories)), "ordered": ordered, "of": str(categories.dtype)}
+    if isinstance(column.dtype, pd.PeriodDtype | pd.IntervalDtype):
+        return f"json {column.dtype}"
     if column.dtype.kind in "biufMm" or isinstance(column.dtype, pd.StringDtype):
         return str(column.dtype)
     return "object" if column.dtype == object and pd.api.types.infer_dtype(column) == "string" else "json"
+
+
+def _dtype(name: str) -> Json:
+    """Before pandas 3 text had no type of its own, and "str" turned a missing value into "nan"."""
+    return pd.Series([""]).dtype if name == "str" else name
 
 
 def category_names(kind: Json) -> list[str]:
@@ -78,36 +103,33 @@ def category_names(kind: Json) -> list[str]:
 def _plain(column: pd.Series, kind: Json) -> pd.Series:
     if isinstance(kind, dict):
         return column.cat.rename_categories(category_names(kind))
-    if kind == "json":
+    if kind.startswith("json"):
         return pd.Series([_to_json(cell) for cell in column], dtype=object)
     return column
 
 
-def _sums(plain: pd.DataFrame) -> dict[str, list[float]]:
-    """Of each column of numbers, and of their sizes. They show a change, and survive sorting."""
-    sums = {}
-    for name, column in plain.items():
-        if column.dtype.kind in "biuf":
-            numbers = column.to_numpy(float, na_value=np.nan)
-            numbers = numbers[np.isfinite(numbers)]
-            sums[name] = [float(numbers.sum()), float(np.abs(numbers).sum())]
-    return sums
-
-
-def restored(plain: pd.DataFrame, header: Header, file_name: str) -> pd.DataFrame:
-    _warn_of_changes(plain, header, file_name)
+def typed(plain: pd.DataFrame, header: Header) -> pd.DataFrame:
+    """The plain columns of a file, with the types that `flattened` gave them."""
+    check_nesting(header)
     for name, kind in header.get("types", {}).items():
         if name not in plain:
-            continue
+            raise ValueError(f"column {name!r} is missing")
+        if isinstance(kind, str) and not kind.startswith("json"):
+            with errors_about(f"column {name!r}"):
+                plain[name] = plain[name].astype(_dtype(kind))
+    return plain
+
+
+def restored(plain: pd.DataFrame, header: Header) -> pd.DataFrame:
+    for name, kind in header.get("types", {}).items():
         if isinstance(kind, list | dict):
-            categories = kind if isinstance(kind, list) else decoded(kind["categories"])
+            about = kind if isinstance(kind, dict) else {"categories": kind, "ordered": False}
+            categories = pd.Index(decoded(about["categories"]), _dtype(about.get("of")), tupleize_cols=False)
             codes = pd.Index(category_names(kind), dtype=object).get_indexer(plain[name].astype(object))
-            ordered = isinstance(kind, dict) and kind["ordered"]
-            plain[name] = pd.Categorical.from_codes(codes, pd.Index(categories, tupleize_cols=False), ordered)
-        elif kind == "json":
-            plain[name] = pd.Series([_from_json(cell) for cell in plain[name]], plain.index, object)
-        else:
-            plain[name] = plain[name].astype(kind)
+            plain[name] = pd.Categorical.from_codes(codes, categories, about["ordered"])
+        elif kind.startswith("json"):
+            cells = [_from_json(cell) for cell in plain[name]]
+            plain[name] = pd.Series(cells, plain.index, object).astype(kind.partition(" ")[2] or object)
 
     labels = {name: decoded(label) for name, label in header.get("labels", {}).items()}
     index = header["index"] if header["format"] > 1 else [name for name in [header["index"]] if name]
@@ -121,7 +143,10 @@ def restored(plain: pd.DataFrame, header: Header, file_name: str) -> pd.DataFram
         table.columns = pd.MultiIndex.from_tuples(padded, names=levels)
     elif labels or levels[0] is not None:
         table.columns = pd.Index(columns, name=levels[0], tupleize_cols=False)
-    table.attrs = dict(header["attrs"])
+    if "step" in header and isinstance(table.index, pd.DatetimeIndex | pd.TimedeltaIndex):
+        with suppress(ValueError):  # Its rows were sorted or thinned out.
+            table.index.freq = header["step"]
+    table.attrs = decoded(header["encoded_attrs"]) if "encoded_attrs" in header else dict(header["attrs"])
     return table
 
 
@@ -134,30 +159,5 @@ def _to_json(cell: object) -> str:
 def _from_json(cell: Json) -> object:
     try:
         return decoded(json.loads(cell))
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
         return cell
-
-
-def _warn_of_changes(plain: pd.DataFrame, header: Header, file_name: str) -> None:
-    """A file may have been edited on purpose, so a change is no reason to refuse it."""
-    cause = "If you did not edit it, it is damaged or a spreadsheet misread it."
-    if header["format"] == 1:  # It does not count its rows, but a batch's set-up counts its games.
-        if "game" in plain and (games := plain["game"].nunique()) < header["attrs"].get("games", 0):
-            warn(f"{file_name} holds {games:,} of its batch's {header['attrs']['games']:,} games. {cause}")
-        if {"value", "low", "high"} <= set(plain) and (
-            plain["value"].abs() > 100 * plain[["low", "high"]].abs().max(axis=1)
-        ).any():
-            warn(f"{file_name} has a value far outside its own interval. {cause}")
-    elif missing := [name for name in header["types"] if name not in plain]:
-        warn(f"{file_name} has lost the column {missing[0]!r} since it was saved. {cause}")
-    elif len(plain) != header["rows"]:
-        warn(f"{file_name} has {plural(len(plain), 'row')}, and was saved with {header['rows']:,}. {cause}")
-    else:
-        sums = _sums(plain)
-        changed = [
-            name
-            for name, (total, size) in header["sums"].items()
-            if name not in sums or not math.isclose(sums[name][0], total, abs_tol=1e-9 * size)
-        ]
-        if changed:
-            warn(f"numbers in {file_name} have changed since it was saved, in {', '.join(changed)}. {cause}")

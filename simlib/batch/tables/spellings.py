@@ -31,7 +31,7 @@ def decimal_marks(cells: pd.Series) -> set[str]:
     """The marks that these cells show, beyond doubt, to be decimal."""
     marks = set()
     for cell in cells.dropna().unique()[:1_000]:
-        found = re.fullmatch(r".*([.,])\d+(?:[eE][+-]?\d+)?", cell)
+        found = re.fullmatch(r".*([.,])\d+(?:[eE][+-]?\d+)?", cell.strip())
         grouped = _GROUPED.fullmatch(cell)
         if found and not (grouped and grouped[3] is None):
             marks.add(found[1])
@@ -40,6 +40,8 @@ def decimal_marks(cells: pd.Series) -> set[str]:
 
 def number(cell: str, marks: set[str], whole: bool) -> int | float:
     """`marks` are the decimal marks of the rest of the file. `whole` says that the column holds integers."""
+    if whole and cell.isdecimal():  # Quickly, since each of a million games has a number of its own.
+        return int(cell)
     text = SPACES.sub("", cell).replace("−", "-")
     if (either := _EITHER.fullmatch(text)) and _is_decimal(text, either[1], marks, whole):
         text = text.replace(",", ".")
