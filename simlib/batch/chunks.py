@@ -3,23 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 from typing import Any, Self
 
 import numpy as np
 
 from simlib.batch import notes
-from simlib.core.checks import MAX_SEED, warn, whole
+from simlib.core.checks import MAX_SEED, whole
 from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of, rules_and_start
-from simlib.core.house_rule import name_of
 from simlib.core.jit import Records
 from simlib.core.players import Player
 from simlib.core.positions import Position
+from simlib.core.purity import Watch, not_repeatable
+from simlib.core.referee import Referee
 from simlib.core.rules import BaseRules, Json
 from simlib.core.strategy import Strategy, StrategyLike
 from simlib.version import VERSION
 
 Strategies = StrategyLike | Sequence[StrategyLike]  # One for every seat, or a list with one a seat.
 Source = BaseRules | Position[Any]  # Rules, or the position that every game starts from.
+
+_REPEAT_ONE_IN = 50  # Of the games under a typed rule that gives no reason for doubt.
 
 
 @dataclass(frozen=True)
@@ -97,26 +101,53 @@ class Batch:
             if player.strategy.is_users:
                 _ = player.tables
 
+    def arrangements(self) -> "list[Batch]":
+        """A tournament's tables: the strategies in every order, from each place that the rules leave open."""
+        names, seats = self.names, range(len(self.strategies))
+        orders = sorted(permutations(seats), key=lambda order: [names[seat] for seat in order])
+        tables = (
+            Batch(
+                self.game.reseated(rotated, order), tuple(self.strategies[seat] for seat in order), self.seed
+            )
+            for rotated in self.game.rotations(self.rules)
+            for order in orders
+        )
+        return list(dict.fromkeys(tables))
+
     def play(self, first: int, count: int, room: int = 0) -> tuple[Records, Records, int]:
         """The games' records, those of as many turns as there is room for, and the number of turns."""
-        referee = self.game.referee(self.rules, self.seed)
+        referee, games = self.game.referee(self.rules, self.seed), range(first, first + count)
         referee.given, house = self.start, self.rules.house
-        rows, turns, state = np.zeros(count, referee.ROW), np.zeros(room, referee.TURN), house.state()
-        for player in self.players:
-            player.check_tables()
-        played = referee.play(self.players, first, rows, turns)
-        for player in self.players:
-            player.check_tables()
         if not house:
-            return rows, turns, played
-        for rule, before, after in zip(house, state, house.state(), strict=True):
-            if before != after:
-                warn(
-                    f"house rule {name_of(rule)!r} changes its own attributes, so each game depends on those "
-                    "before it. Keep what it remembers in notes."
-                )
-        return (
-            notes.added(rows, referee.endings, house),
-            notes.added(turns[:played], referee.traced, house),
-            played,
-        )
+            return self._records(referee, [games], room)
+        referee.script, watch = {}, Watch(house)
+        rows, turns, played = self._records(referee, [games], room)
+        watch.check_own_state()
+        again = np.arange(first, first + count)[::-1]  # Backwards, so that each game follows another.
+        if not watch.has_doubts():
+            again = again[(again < 2) | (again % _REPEAT_ONE_IN == 0)]
+        new_rows, new_turns, _ = self._records(referee, [range(game, game + 1) for game in again], room)
+        differing = again[new_rows != rows[again - first]]
+        if room and not len(differing):
+            new_turns = new_turns[new_turns["game"].argsort(kind="stable")]
+            differing = new_turns["game"][new_turns != turns[np.isin(turns["game"], again)]]
+        if len(differing):
+            raise not_repeatable(house, differing.min())
+        return rows, turns, played
+
+    def _records(
+        self, referee: Referee[Any, Any, Any, Any], runs: list[range], room: int
+    ) -> tuple[Records, Records, int]:
+        rows, turns = np.zeros(sum(map(len, runs)), referee.ROW), np.zeros(room, referee.TURN)
+        referee.endings, referee.traced, done, played = [], [], 0, 0
+        for player in self.players:
+            player.check_tables()
+        for run in runs:
+            played += referee.play(self.players, run.start, rows[done : done + len(run)], turns[played:])
+            done += len(run)
+        for player in self.players:
+            player.check_tables()
+        if house := self.rules.house:
+            rows = notes.added(rows, referee.endings, house)
+            turns = notes.added(turns[:played], referee.traced, house)
+        return rows, turns, played

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import NoReturn, Self
 
 import numpy as np
 
-from simlib.core.checks import brief, errors_about, listed, one_line, same, warn
+from simlib.core.checks import brief, errors_about, listed, one_line, same
+from simlib.core.hook_checks import check_hooks
 from simlib.core.house_rule import (
     HOOKS,
     Absent,
@@ -16,14 +16,13 @@ from simlib.core.house_rule import (
     Theirs,
     as_call,
     defines,
-    made,
     name_of,
     parameters,
-    plain_parameters,
     state_of,
     with_parameters,
 )
-from simlib.core.toml_text import as_meant
+from simlib.core.literals import is_data, literal, marked
+from simlib.core.saved_parameters import as_saved, for_a_file, from_a_file
 
 Offered = Iterable[HouseRule | type[HouseRule]]  # The rules that a user gives for those that a file names.
 
@@ -102,10 +101,6 @@ class House(tuple[HouseRule, ...]):
     def in_words(self) -> list[str]:
         return [as_call(rule).removesuffix("()") for rule in self]
 
-    def state(self) -> list[str]:
-        """It differs after a game if a rule has kept state of its own."""
-        return [repr(state_of(rule)) for rule in self]
-
     def parameters(self) -> dict[str, tuple[int, str]]:
         """Each "Rule.parameter", with the rule's index. The bare name will do if only one rule has it."""
         found = [
@@ -127,7 +122,7 @@ class House(tuple[HouseRule, ...]):
 
     def to_list(self) -> list[dict[str, Theirs]]:
         """For a file, which holds no code."""
-        return [{"name": name_of(rule), "parameters": plain_parameters(rule)} for rule in self]
+        return [{"name": name_of(rule), "parameters": for_a_file(rule)} for rule in self]
 
     @classmethod
     def named_in(cls, entries: Theirs) -> Self:
@@ -139,19 +134,22 @@ class House(tuple[HouseRule, ...]):
                 raise ValueError(
                     f"each of house must have a name and may have parameters, not {brief(entry)}"
                 )
-            rules.append(
-                Absent(one_line("a house rule's name", entry.get("name")), entry.get("parameters", {}))
-            )
+            name = one_line("a house rule's name", entry.get("name"))
+            rules.append(from_a_file(name, entry.get("parameters", {})))
         return cls(rules)
 
     def supplied(self, offered: Offered) -> "House":
         """With each `Absent` rule replaced by the user's of that name, at the parameters that were saved."""
-        by_name: dict[str, HouseRule | type[HouseRule]] = {}
+        by_name: dict[str, list[HouseRule | type[HouseRule]]] = {}
         for each in one_or_more(offered):
             if not issubclass(each if isinstance(each, type) else type(each), HouseRule):
                 raise ValueError(f"each of house must be a HouseRule, not {brief(each)}")
-            by_name[(each.__name__ if isinstance(each, type) else name_of(each)).lower()] = each
-        rules = [_as_saved(rule, by_name.get(name_of(rule).lower(), rule)) for rule in self]
+            name = each.__name__ if isinstance(each, type) else name_of(each)
+            by_name.setdefault(name.lower(), []).append(each)
+        rules = list(self)
+        for index, rule in enumerate(self):
+            if isinstance(rule, Absent) and rule.name.lower() in by_name:
+                rules[index] = _last_that_fits(rule, by_name[rule.name.lower()])
         (house := House(rules)).check_present()
         return house
 
@@ -174,27 +172,12 @@ def one_or_more(given: Theirs) -> tuple[Theirs, ...]:
     )
 
 
-def _as_saved(saved: HouseRule, given: HouseRule | type[HouseRule]) -> HouseRule:
-    if not isinstance(saved, Absent) or given is saved:
-        return saved
-    if isinstance(given, type):
-        with suppress(ValueError):  # Its own defaults give the parameters' types.
-            return _as_saved(saved, made(given))
-        return made(given, **saved.saved)
-    now, own = plain_parameters(given), parameters(given)
-    wanted = {name: value for name, value in saved.saved.items() if name not in now or now[name] != value}
-    changes = {name: _like(own.get(name), value) for name, value in wanted.items()}
-    return with_parameters(given, changes) if changes else given
-
-
-def _like(own: Theirs, saved: Theirs) -> Theirs:
-    """A saved parameter as the rule's own type: a file has no tuples, and a person may quote a number."""
-    if isinstance(own, tuple) and isinstance(saved, list):
-        return tuple(_like(own[0] if own else None, part) for part in saved)
-    if isinstance(own, int | float) and isinstance(saved, str):
+def _last_that_fits(saved: Absent, offered: list[HouseRule | type[HouseRule]]) -> HouseRule:
+    """Rules of one name may differ in a parameter that no file can hold."""
+    for given in offered[:0:-1]:
         with suppress(ValueError):
-            return as_meant(saved if isinstance(own, bool) else float(saved))
-    return saved
+            return as_saved(saved, given)
+    return as_saved(saved, offered[0])
 
 
 def _alike(one: HouseRule, other: object) -> bool:
@@ -202,7 +185,16 @@ def _alike(one: HouseRule, other: object) -> bool:
         return True
     if not isinstance(other, HouseRule) or type(one) is not type(other) or name_of(one) != name_of(other):
         return False
-    return same(parameters(one), parameters(other)) and same(state_of(one), state_of(other))
+    return _equal(state_of(one), state_of(other))
+
+
+def _equal(one: dict[str, Theirs], other: dict[str, Theirs]) -> bool:
+    """Arrays and NaN cannot say that they are equal, but data that is written alike is."""
+    return one.keys() == other.keys() and all(
+        same(value, other[name])
+        or (is_data(value) and literal(value, marked) == literal(other[name], marked))
+        for name, value in one.items()
+    )
 
 
 def _check(rule: object) -> None:
@@ -210,12 +202,8 @@ def _check(rule: object) -> None:
         raise ValueError(f"house takes a rule and not its class: write {rule.__name__}(), with its brackets")
     if not isinstance(rule, HouseRule):
         raise ValueError(f"each of house must be a HouseRule, not {brief(rule)}")
-    does_nothing = not any(defines(rule, hook) for hook in HOOKS)
-    for name, value in vars(type(rule)).items():
-        if callable(value) and not name.startswith("_") and name not in HOOKS:
-            meant = [hook for hook in get_close_matches(name, HOOKS, cutoff=0.8) if not defines(rule, hook)]
-            if meant or does_nothing:
-                warn(f"{name_of(rule)}.{name} is never called: a rule defines {' or '.join(meant or HOOKS)}")
+    if not isinstance(rule, Absent):
+        check_hooks(rule)
 
 
 def _first_notes(house: Sequence[HouseRule]) -> Notes:

@@ -1,15 +1,15 @@
 """A rule that a designer types in a cell, and its parameters."""
 
 import inspect
-import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property, partial
+from types import FunctionType
 from typing import Any, Self
 
-import numpy as np
-
-from simlib.core.checks import brief, one_of
+from simlib.core.checks import brief
+from simlib.core.literals import literal
 
 HOOKS = ("set_up", "allows", "after_turn")
 
@@ -26,6 +26,9 @@ class HouseRule:
 
     notes: Mapping[str, float] = {}
     _arguments: tuple[tuple[object, ...], dict[str, object]]
+    _as_made: dict[
+        str, str
+    ]  # Its attributes as its own `__init__` leaves them, to tell which were set since.
 
     def __new__(cls, *arguments: object, **named: object) -> Self:
         rule = super().__new__(cls)
@@ -33,11 +36,7 @@ class HouseRule:
         return rule
 
     def __init__(self, **values: Theirs) -> None:
-        known = _attributes(self)
-        for name in values:
-            if name not in known:
-                choices = f"choose from {', '.join(known)}" if known else "it has none"
-                raise ValueError(f"{type(self).__name__} has no parameter {name!r}: {choices}")
+        _check_names(self, values)
         vars(self).update(values)
 
     def set_up(self, position: Theirs) -> Theirs:
@@ -54,6 +53,16 @@ class HouseRule:
 
     def __repr__(self) -> str:
         return as_call(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Written:
+    """A parameter that a file holds as text, until the rule's code is given."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 class Absent(HouseRule):
@@ -79,73 +88,96 @@ def defines(rule: HouseRule, hook: str) -> bool:
     return getattr(getattr(rule, hook), "__func__", None) is not getattr(HouseRule, hook)
 
 
+def methods_of(kind: type[HouseRule]) -> list[FunctionType]:
+    """The functions that the user wrote in a rule's classes, static methods and properties among them."""
+    own = [value for each in kind.__mro__ if each not in HouseRule.__mro__ for value in vars(each).values()]
+    inner = [getattr(value, name, None) for value in own for name in ("__wrapped__", "fget", "func")]
+    return [value for value in (*own, *inner) if isinstance(value, FunctionType)]
+
+
 def _attributes(rule: HouseRule) -> dict[str, Theirs]:
     """The public values of the rule and of its classes, without methods and properties."""
     found = {name: value for kind in reversed(type(rule).__mro__) for name, value in vars(kind).items()}
+    cached = [name for name, value in found.items() if isinstance(value, cached_property)]
     found = {name: value for name, value in found.items() if not hasattr(value, "__get__")} | vars(rule)
-    return {name: value for name, value in found.items() if not name.startswith("_") and name != "notes"}
+    if is_dataclass(rule):
+        found |= {each.name: getattr(rule, each.name, None) for each in fields(rule)}
+    hidden = ("notes", *cached)
+    return {name: value for name, value in found.items() if not name.startswith("_") and name not in hidden}
 
 
 def state_of(rule: HouseRule) -> dict[str, Theirs]:
     """All that it holds, parameter or not."""
-    return _attributes(rule) | {name: value for name, value in vars(rule).items() if name != "_arguments"}
+    private = {name: value for name, value in vars(rule).items() if name.startswith("_") or name == "notes"}
+    return _attributes(rule) | {name: private[name] for name in private.keys() - {"_arguments", "_as_made"}}
 
 
-def _call_that_made(rule: HouseRule) -> inspect.BoundArguments:
+def _signature(kind: type[HouseRule]) -> inspect.Signature:
+    return inspect.signature(partial(kind.__init__, None))  # type: ignore[arg-type]
+
+
+def _arguments_of(rule: HouseRule) -> dict[str, Theirs]:
+    """What its own `__init__` was called with, which may not be what that has stored."""
     arguments, named = rule._arguments
-    if is_dataclass(rule):
-        arguments, named = (), {each.name: getattr(rule, each.name) for each in fields(rule) if each.init}
-    call = inspect.signature(rule.__init__).bind_partial(*arguments, **named)  # type: ignore[misc]
+    call = _signature(type(rule)).bind_partial(*arguments, **named)
+    given = set(call.arguments)
+    if is_dataclass(rule):  # A signature does not show what a factory makes.
+        unsaid = [each.name for each in fields(rule) if each.init and each.name not in given]
+        call.arguments.update({name: getattr(rule, name) for name in unsaid})
     call.apply_defaults()
-    return call
+    return {name: value for name, value in call.arguments.items() if name != "notes" or name in given}
 
 
 def parameters(rule: HouseRule) -> dict[str, Theirs]:
+    """All that `made` needs to make the rule again."""
     if isinstance(rule, Absent):
         return rule.saved
     if type(rule).__init__ is HouseRule.__init__:
         return _attributes(rule)
-    arguments = _call_that_made(rule).arguments
-    return {name: vars(rule).get(name, value) for name, value in arguments.items() if name != "notes"}
+    arguments = _arguments_of(rule)
+    if "_as_made" not in vars(rule):
+        fresh = _attributes(made(type(rule), arguments))
+        vars(rule)["_as_made"] = {name: literal(value) for name, value in fresh.items()}
+    attributes = _attributes(rule).items()
+    return arguments | {name: now for name, now in attributes if literal(now) != rule._as_made.get(name)}
 
 
 def with_parameters(rule: HouseRule, changes: Mapping[str, Theirs]) -> HouseRule:
     """A new rule. Its `__init__` runs again, since it may work other values out from its parameters."""
-    known = parameters(rule)
-    for name in changes:
-        one_of(f"parameter of {name_of(rule)}", name, known)
-    if type(rule).__init__ is HouseRule.__init__:
-        vars(changed := copy(rule)).update(changes)
-        return changed
-    call = _call_that_made(rule)
-    call.arguments.update(known | dict(changes))
-    return made(type(rule), *call.args, **call.kwargs)
+    if type(rule).__init__ is not HouseRule.__init__:
+        return made(type(rule), parameters(rule) | dict(changes))
+    return _with_attributes(copy(rule), changes)
 
 
-def made(kind: type[HouseRule], /, *arguments: Theirs, **named: Theirs) -> HouseRule:
+def made(kind: type[HouseRule], values: Mapping[str, Theirs]) -> HouseRule:
+    """A rule with these parameters, and any others at their defaults."""
+    call = _signature(kind).bind_partial()
+    taken = () if kind.__init__ is HouseRule.__init__ else call.signature.parameters
+    call.arguments.update({name: values[name] for name in taken if name in values})
     try:
-        return kind(*arguments, **named)
+        rule = kind(*call.args, **call.kwargs)
     except Exception as error:
-        given = brief([*arguments, named] if arguments else named)
-        raise ValueError(f"cannot make the house rule {kind.__name__} from {given}: {error}") from error
+        raise ValueError(
+            f"cannot make the house rule {kind.__name__} from {brief(values)}: {error}"
+        ) from error
+    return _with_attributes(rule, {name: value for name, value in values.items() if name not in taken})
 
 
-def plain_parameters(rule: HouseRule) -> dict[str, Theirs]:
-    """Those that a file can hold, as JSON gives them back. Any other, such as a function, is left out."""
-    found = {}
-    for name, value in parameters(rule).items():
-        try:
-            found[name] = json.loads(json.dumps(value, allow_nan=False, default=lambda part: part.tolist()))
-        except (AttributeError, TypeError, ValueError):
-            continue
-    return found
+def _with_attributes(rule: HouseRule, values: Mapping[str, Theirs]) -> HouseRule:
+    _check_names(rule, values)
+    vars(rule).update(values)
+    return rule
+
+
+def _check_names(rule: HouseRule, names: Iterable[str]) -> None:
+    known = _attributes(rule)
+    for name in names:
+        if name not in known:
+            choices = f"choose from {', '.join(known)}" if known else "it has none"
+            raise ValueError(f"{type(rule).__name__} has no parameter {name!r}: {choices}")
 
 
 def as_call(rule: HouseRule) -> str:
     """Such as `TimeLimit(turns=60)`."""
-    parts = [f"{name}={_literal(value)}" for name, value in parameters(rule).items()]
+    parts = [f"{name}={literal(value)}" for name, value in parameters(rule).items()]
     return f"{name_of(rule)}({', '.join(parts)})"
-
-
-def _literal(value: Theirs) -> str:
-    return repr(value.item()) if isinstance(value, np.generic) else getattr(value, "__name__", repr(value))

@@ -32,6 +32,8 @@ class Referee(ABC, Generic[R, P, M, T]):
         # Under house rules, `play` keeps each game's last position here, and each turn's if it is traced.
         self.endings: list[Theirs] = []
         self.traced: list[Theirs] = []
+        # If given, it keeps Python strategies' moves by game and turn, and a second play repeats them.
+        self.script: dict[tuple[int, int], M] | None = None
 
     @abstractmethod
     def set_up(self) -> P:
@@ -104,16 +106,21 @@ class Referee(ABC, Generic[R, P, M, T]):
 
     def choose(self, player: Player, position: P) -> int:
         """The index of a strategy's move. A failure says whose it was, and where."""
-        moves = position.moves
+        moves, at = position.moves, (self.game, position.turn)
+        if self.script and self.script.get(at) in moves:
+            return moves.index(self.script[at])
         try:
             move = player.strategy.choose(position, list(moves), self._generators.for_turn(position.turn))
         except Exception as error:
             raise self._failure(player, position, f"raised {type(error).__name__}: {error}") from error
         try:
-            return moves.index(move)
+            index = moves.index(move)
         except ValueError:
             what = f"chose {brief(move)}, which is not one of the legal moves"
             raise self._failure(player, position, what) from None
+        if self.script is not None:
+            self.script[at] = moves[index]
+        return index
 
     def _failure(self, player: Player, position: P, what: str) -> StrategyError:
         return StrategyError(

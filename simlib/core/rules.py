@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, lru_cache, wraps
+from inspect import get_annotations
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from simlib.core.checks import flag, one_of, warn, whole
+from simlib.core.checks import flag, one_of, whole
 from simlib.core.house import NO_HOUSE, House, Offered
 from simlib.core.toml_text import as_meant
 
@@ -95,11 +96,23 @@ class BaseRules:
                 self._set(name, whole(name, value, *each.span))
             elif each.choices:
                 self._set(name, one_of(name, value, {choice: choice for choice in each.choices}))
-        if added := [each.name for each in fields(self) if each.name not in (*known, "house")]:
-            warn(
-                f"{type(self).__name__} adds {', '.join(added)}, which the engine does not know. "
-                "That changes no rule of the game, and is not recorded with its results."
-            )
+        self._check_subclass(known)
+
+    def _check_subclass(self, known: Mapping[str, Rule]) -> None:
+        """A user's subclass may give the game's rules other defaults, and nothing else reaches the engine."""
+        kinds = type(self).__mro__
+        for kind in kinds[: kinds.index(_games_own(type(self)))]:
+            declared = get_annotations(kind) if "__dataclass_fields__" in vars(kind) else {}
+            for name in (*declared, *vars(kind)):
+                if name in (*known, "house") and name not in declared:
+                    raise ValueError(
+                        f"{kind.__name__}.{name} would be ignored: call Rules({name}=...) instead"
+                    )
+                is_value = name in declared or not hasattr(vars(kind)[name], "__get__")
+                if is_value and not name.startswith("_") and name not in (*known, "house"):
+                    raise ValueError(
+                        f"{kind.__name__} adds {name}, which the engine does not know: write a HouseRule"
+                    )
 
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)

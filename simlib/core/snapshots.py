@@ -31,12 +31,12 @@ def _is_users(value: Callable[..., object]) -> bool:
     return is_jitted(value) and not is_ours(value)
 
 
-def _names(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
     """Every global or attribute that the code reads, with those of the functions inside it."""
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from names_in(constant)
 
 
 def _fingerprint(value: NumbaObject, names: tuple[str, ...], path: tuple[int, ...]) -> Hashable:
@@ -44,7 +44,7 @@ def _fingerprint(value: NumbaObject, names: tuple[str, ...], path: tuple[int, ..
     if id(value) in path:
         return path.index(id(value))
     if _is_users(value):
-        function, names = value.py_func, tuple(_names(value.py_func.__code__))
+        function, names = value.py_func, tuple(names_in(value.py_func.__code__))
         reads = [function.__globals__.get(name) for name in names]
         reads += [*(cell.cell_contents for cell in function.__closure__ or ()), function.__defaults__]
         parts = _fingerprint(tuple(reads), names, (*path, id(value)))
@@ -77,7 +77,7 @@ def _copy(value: NumbaObject, made: dict[int, NumbaObject]) -> NumbaObject:
         # An index out of range would otherwise read whatever lies there.
         options = value.targetoptions | {"boundscheck": True}
         made[id(value)] = numba.jit(locals=value.locals, **options)(copy)
-        for name in set(_names(function.__code__)) & set(function.__globals__):
+        for name in set(names_in(function.__code__)) & set(function.__globals__):
             names[name] = _copy(function.__globals__[name], made)
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
             cell.cell_contents = _copy(original.cell_contents, made)

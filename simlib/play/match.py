@@ -8,15 +8,18 @@ from typing import Any, Generic, Self, cast, overload
 
 import pandas as pd
 
+from simlib.batch.chunks import Batch
 from simlib.core import interrupts
-from simlib.core.checks import MAX_GAMES, MAX_SEED, brief, errors_about, one_line, warn, whole
+from simlib.core.checks import MAX_GAMES, MAX_SEED, ORDINALS, brief, errors_about, one_line, whole
 from simlib.core.game import Game, fill_seats, find_strategy, game_of, rules_and_start, rules_from, start_from
 from simlib.core.house import Offered
 from simlib.core.players import Player
 from simlib.core.positions import P, RuledPosition, T
+from simlib.core.purity import Watch, not_repeatable
 from simlib.core.referee import Referee
-from simlib.core.rules import M, R, RulesOf, Value
+from simlib.core.rules import AnyRules, M, R, RulesOf, Value
 from simlib.core.strategy import StrategyLike
+from simlib.play import recorded
 
 
 @dataclass(frozen=True)
@@ -56,10 +59,12 @@ class Match(Generic[R, P, M, T]):
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.game = whole("game", game, 0, MAX_GAMES)
         self._take_seats(seats)
+        watch = Watch(self.rules.house)
         self._first = self._referee.start(self.game)
         # Each turn with who played it. Those past `_played` have been undone, and can be redone.
         self._record: list[tuple[T, Seat]] = []
         self._played = 0
+        self._play_again(watch, [], 0)
 
     def _take_seats(self, seats: Seats) -> None:
         self.seats = tuple(self._seat(*each) for each in enumerate(fill_seats(self.rules, seats)))
@@ -120,10 +125,33 @@ class Match(Generic[R, P, M, T]):
         if move not in position.moves:
             why = "the game is over" if self.over else f"it is not legal in turn {position.turn}"
             raise ValueError(f"cannot play {brief(move)}: {why}")
-        turn = self._referee.under_house_rules(self._referee.turn(position, position.moves.index(move)))
-        self._record[self._played :] = [(turn, by or self.seats[position.seat])]
-        self._played += 1
+        watch = Watch(self.rules.house)
+        turn = self._turn(position, move)
+        if self.rules.house:
+            self._play_again(watch, [*self.turns, turn], 0 if watch.has_doubts() else self._played)
+        self._put_on_record(turn, by or self.seats[position.seat])
         return turn
+
+    def _turn(self, position: P, move: M) -> T:
+        return self._referee.under_house_rules(self._referee.turn(position, position.moves.index(move)))
+
+    def _put_on_record(self, turn: T, by: Seat) -> None:
+        self._record[self._played :] = [(turn, by)]
+        self._played += 1
+
+    def _play_again(self, watch: Watch, turns: Sequence[T], since: int) -> None:
+        """Refuse a typed rule under which the turns from this one on do not come out the same."""
+        if not self.rules.house:
+            return
+        watch.check_own_state()
+        position = turns[since].before if since else self._referee.start(self.game)
+        for turn in turns[since:]:
+            if position != turn.before or position.moves != turn.before.moves:
+                raise not_repeatable(self.rules.house, self.game)
+            position = self._turn(position, turn.move).after
+        last = turns[-1].after if turns else self._first
+        if position != last or position.moves != last.moves:
+            raise not_repeatable(self.rules.house, self.game)
 
     def choice(self, strategy: StrategyLike | None = None) -> M:
         """The move that a strategy would make here, as in a batch. By default, the seat's own."""
@@ -137,11 +165,14 @@ class Match(Generic[R, P, M, T]):
     def _player(self, strategy: StrategyLike) -> Player:
         return Player(find_strategy(self._game, strategy).as_it_stands(), self.rules)
 
+    def _strategy_of(self, seat: int) -> StrategyLike:
+        if (strategy := self.seats[seat].strategy) is None:
+            raise ValueError(f"the {ORDINALS[seat]} seat is a person's: name a strategy")
+        return strategy
+
     def _seated_player(self) -> Player:
         """It is prepared once, and then stays as it is for the whole match."""
-        seat = self.position.seat
-        if (strategy := self.seats[seat].strategy) is None:
-            raise ValueError(f"{self.seats[seat].name}'s seat is a person's: name a strategy")
+        strategy = self._strategy_of(self.position.seat)
         if (key := find_strategy(self._game, strategy)) not in self._players:
             self._players[key] = self._player(strategy)
         return self._players[key]
@@ -150,12 +181,15 @@ class Match(Generic[R, P, M, T]):
         """Play to the end with one strategy, or with each seat's own."""
         stand_in = None if strategy is None else self._player(strategy)
         credit = None if strategy is None else self._seat(0, strategy)
+        watch = Watch(self.rules.house)
         with interrupts.deferred():
             while not self.over:
                 with interrupts.allowed():
                     move = self._choice_of(stand_in or self._seated_player())
                 own = self.seats[self.position.seat]
-                self.play(move, own if credit is None or own.strategy is strategy else credit)
+                by = own if credit is None or own.strategy is strategy else credit
+                self._put_on_record(self._turn(self.position, move), by)
+            self._play_again(watch, self.turns, 0)
         return self
 
     def go_to(self, played: int) -> Self:
@@ -196,19 +230,24 @@ def replay(
 def replay(
     rules: Value, strategy: Seats = None, *, seed: int | None = None, game: int = 0, house: Offered = ()
 ) -> AnyMatch:
-    """Rebuild one game of a batch. In place of its rules, strategy and seed, the batch's table will do.
+    """Rebuild one game of a batch. In place of rules, strategy and seed, its table or a tournament's will do.
 
     A table holds only the names of typed house rules, so `house` must then give their code.
     """
-    if isinstance(rules, pd.DataFrame):
-        if "seed" not in (setup := rules.attrs):
-            raise ValueError("this table has no set-up in its attrs: give the rules, strategy and seed")
-        if "fair" in rules and strategy is None:
-            warn("a tournament's seats rotate, so this game need not be the one that it played")
-        with errors_about("cannot replay this table"):
-            rules = start_from(setup, rules_from(setup).supplied(house))
-        if strategy is None and not setup["built_in"]:
-            raise ValueError(f"a table holds only the names {setup['strategies']}: give the strategy too")
-        strategy = setup["strategies"] if strategy is None else strategy
-        seed = setup["seed"] if seed is None else seed
-    return Match(rules, strategy, seed=0 if seed is None else seed, game=game).finish()
+    if not isinstance(table := rules, pd.DataFrame):
+        return Match(rules, strategy, seed=0 if seed is None else seed, game=game).finish()
+    recorded.check_set_up(table)
+    setup, seed = table.attrs, recorded.seed_of(table, game) if seed is None else seed
+    with errors_about("cannot replay this table"):
+        source = start_from(setup, rules_from(setup).supplied(house))
+    if strategy is None and not setup["built_in"]:
+        raise ValueError(f"a table holds only the names {setup['strategies']}: give the strategy too")
+    match: AnyMatch = Match(
+        source, setup["strategies"] if strategy is None else strategy, seed=seed, game=game
+    )
+    batch = Batch.of(source, [match._strategy_of(seat) for seat in range(match.rules.seats)], seed)
+    if recorded.is_tournament(table):
+        batch = recorded.seating_of(table, batch, game)
+        return Match(cast(AnyRules, batch.rules), batch.strategies, seed=seed, game=game).finish()
+    recorded.check_against(table, batch, game, match.finish().turns)
+    return match

@@ -1,9 +1,12 @@
 """Controls for typed house rules: a tick for each, and a box for each of its numbers and flags."""
 
 from collections.abc import Callable
+from enum import Enum
+from fractions import Fraction
 from numbers import Real
 
 import ipywidgets as w
+import numpy as np
 
 from simlib.core.checks import brief
 from simlib.core.house import House
@@ -18,29 +21,28 @@ class _RuleRow:
         self.tick.tooltip, self.boxes = about(rule), {}
         for name, value in parameters(rule).items():
             label = name.replace("_", " ").capitalize()
-            if isinstance(value, Real):
-                self.boxes[name] = (
-                    checkbox(label, value) if isinstance(value, bool) else text_box(label, value)
-                )
+            if isinstance(value, bool | np.bool_):
+                self.boxes[name] = checkbox(label, bool(value))
+            elif isinstance(value, Real) and not isinstance(value, Enum):
+                self.boxes[name] = text_box(label, value)
+        self._first = {name: box.value for name, box in self.boxes.items()}
         for control in (self.tick, *self.boxes.values()):
             control.observe(on_change, "value")
         self.widget = flow(self.tick, *self.boxes.values())
 
     @property
     def rule(self) -> HouseRule:
-        values, given = (
-            {name: _read(name, box.value) for name, box in self.boxes.items()},
-            parameters(self.given),
-        )
-        changes = {name: value for name, value in values.items() if value != given[name]}
+        """A box that is as it was keeps the very value, which its text may only come near."""
+        edited = {name: box.value for name, box in self.boxes.items() if box.value != self._first[name]}
+        changes = {name: _read(name, typed) for name, typed in edited.items()}
         return with_parameters(self.given, changes) if changes else self.given
 
 
 def _read(name: str, typed: Value) -> Value:
-    for kind in (int, float) if isinstance(typed, str) else ():
+    for kind in (int, float, Fraction) if isinstance(typed, str) else ():
         try:
             return kind(typed)
-        except ValueError:
+        except (ValueError, ZeroDivisionError):
             continue
     if isinstance(typed, str):
         raise ValueError(f"{name} must be a number, not {brief(typed)}")

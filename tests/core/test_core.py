@@ -111,14 +111,25 @@ def test_a_python_strategys_generator_is_numpys_own_for_that_turn(seed):
         assert ours.spawn(2)[1].random() == numpys.spawn(2)[1].random()
 
 
-def test_a_field_that_a_subclass_adds_is_warned_of_and_not_recorded():
+def test_a_subclass_may_change_a_default_and_nothing_else():
     @dataclass(frozen=True, kw_only=True)
     class Mine(croc.Rules):
-        frogs_swim: bool = False
         pile_size: int = 7
 
-    with pytest.warns(UserWarning, match="adds frogs_swim, which the engine does not know"):
-        rules = Mine(frogs_swim=True)
+    @dataclass(frozen=True, kw_only=True)
+    class Swimming(croc.Rules):
+        frogs_swim: bool = False
+
+    class Undeclared(croc.Rules):
+        pile_size: int = 7
+
+    for kind, message in (
+        (Swimming, "adds frogs_swim, which the engine"),
+        (Undeclared, "pile_size would be"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            kind()
+    rules = Mine()
     games = simlib.simulate(rules, "greedy", games=20)
     assert games.attrs["rules"] == croc.Rules(pile_size=7).to_dict()
     assert rules.changes() == {"pile_size": 7}

@@ -38,7 +38,7 @@ def assert_same_games(one, other, strategy, seed=1, games=3):
 @settings(max_examples=40)
 @given(summ_rules() | croc_rules, seeds)
 def test_a_rule_that_does_nothing_changes_no_row(rules, seed):
-    rule = random.Random(seed).choice([Nothing(), HouseRule()])
+    rule = random.Random(seed).choice([Nothing(), rule_with(set_up=lambda position: position)])
     for strategy in ("careful", any_move):
         assert_same_games(rules, replace(rules, house=[rule]), strategy, seed)
 
@@ -223,28 +223,16 @@ def test_a_match_goes_on_after_a_rule_has_failed():
         ([ExtraTurn], r"write ExtraTurn\(\)"),
         (["ExtraTurn"], "must be a HouseRule"),
         ([FrogWins(), FrogWins()], "already has a note 'caught'"),
-        ([rule_with(notes={"a": "none"})], "'Odd'.*must be a number"),
-        ([rule_with(notes={"captures": 0})], "'captures' has the name of one of the game's own columns"),
+        ([rule_with(allows=min, notes={"a": "none"})], "'Odd'.*must be a number"),
+        (
+            [rule_with(allows=min, notes={"captures": 0})],
+            "'captures' has the name of one of the game's own columns",
+        ),
     ],
 )
 def test_what_is_not_a_rule_is_refused(house, message):
     with pytest.raises(ValueError, match=message):
         simlib.simulate(summ.Rules(house=house), "runner", games=1)
-
-
-def test_a_misspelt_hook_and_a_rule_with_state_get_warnings():
-    with pytest.warns(UserWarning, match="Odd.after_move is never called"):
-        summ.Rules(house=[rule_with(after_move=lambda turn: turn.after)])
-
-    class Counting(HouseRule):
-        seen = 0
-
-        def after_turn(self, turn):
-            self.seen += 1
-            return turn.after
-
-    with pytest.warns(UserWarning, match="'Counting' changes its own attributes"):
-        simlib.simulate(croc.Rules(house=[Counting()]), "random", games=1)
 
 
 def test_solvers_refuse_and_summaries_and_hints_say_what_is_not_known():
@@ -304,5 +292,8 @@ def test_a_rule_from_a_cell_reaches_a_spawned_worker():
     start = simlib.Match(croc.Rules(house=[rule, ThreeFrogs()])).position
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         far = simlib.simulate(start, "greedy", games=20, executor=pool)
+        dice = rule_with(allows=lambda position, move: random.random() < 0.5)
+        with pytest.raises(ValueError, match="went differently when it was played again"):
+            simlib.simulate(summ.Rules(house=[dice]), "runner", games=5, executor=pool)
     assert_frame_equal(far, simlib.simulate(start, "greedy", games=20))
     assert (far.half == 0.5).all()
