@@ -232,6 +232,15 @@ def test_format_1_tells_a_cut_from_a_filter(tmp_path):
     assert len(simlib.load_table(path, edited=True)) == 3
 
 
+@pytest.mark.parametrize("separator", [";", "\t", "|", ", "])
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (0, 2, 1)])
+def test_any_separator_reads_the_same_wherever_the_set_up_stands(separator, order, tmp_path):
+    path = saved(table := pd.DataFrame({"turns, mean": [1.5, 2.0], "a;b": ["x", "y"]}), tmp_path / "t.csv")
+    rows = [[row[i].replace('"', '""') for i in order] for row in csv.reader(path.read_text().splitlines())]
+    path.write_text("".join(separator.join(f'"{cell}"' for cell in row) + "\n" for row in rows))
+    assert_frame_equal(simlib.load_table(path), table)
+
+
 def test_a_stray_quote_swallows_no_rows(tmp_path):
     path = saved(pd.DataFrame({"remark": ["long", "ditto", "short", "fine"]}), tmp_path / "t.csv")
     path.write_text(path.read_text().replace("ditto", '"'))

@@ -37,13 +37,12 @@ def check_possible(games: pd.DataFrame) -> None:
 
 
 def fingerprint(plain: pd.DataFrame) -> dict[str, Json]:
-    """Fractions are summed, since spreadsheets round them. Each other column gets a digest that takes in the
-    columns before it, so that a column which was sorted alone shows too."""
+    """Fractions are summed, since spreadsheets round them. All else goes into digests. A column's takes in
+    the columns before it, so that one which was sorted alone shows too."""
     sums, digests, rows = {}, {}, np.zeros(len(plain), np.uint64)
     for name, column in plain.items():
         if column.dtype.kind == "f":
-            sums[name] = _sums(column)
-            continue
+            sums[name], column = _sums(column), column.isna()
         if column.dtype.kind in "iu":
             cells = column.to_numpy(column.dtype.type, na_value=0).astype(np.uint64)
             cells = cells + _MIXER * column.isna().to_numpy()

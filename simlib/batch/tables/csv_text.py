@@ -23,7 +23,7 @@ from simlib.core.rules import Json
 # A spreadsheet would run such text as a formula. An apostrophe before it keeps it text. Since format 2, empty
 # text gets one too, which tells it from a missing value.
 _ESCAPED = {1: r"(?='*[=+\-@\t\r])", 2: r"(?='*(?:[=+\-@\t\r]|\Z))"}
-_SETUP_HEADING = re.compile(rf'(?:^|[,;\t|])[ "]{{0,40}}{SETUP}[ "]{{0,40}}(?:[,;\t|]|$)', re.I | re.M)
+_SETUP_HEADING = re.compile(rf'(?:^|[,;\t|])[ "]{{0,40}}{SETUP}[ "]{{0,40}}(?:[,;\t|] ?|$)', re.I | re.M)
 
 
 def write_csv(plain: pd.DataFrame, header: Header, path: Path) -> None:
@@ -80,8 +80,8 @@ def _cells(text: str) -> tuple[pd.DataFrame, str]:
     if not (found := _SETUP_HEADING.search(text, 0, 10_000_000)):
         raise ValueError(f"it has no {SETUP} column: read other tables with pandas")
     # Only our own heading is sniffed, since a user's may hold any separator.
-    around = found[0].replace('"', "").rstrip(" ")
-    dialect = csv.Sniffer().sniff(around, ",;\t|") if around.lstrip().lower() != SETUP else csv.excel
+    around = found[0].replace('"', "")
+    dialect = csv.Sniffer().sniff(around, ",;\t|") if around.strip(" ").lower() != SETUP else csv.excel
     style = {"delimiter": dialect.delimiter, "skipinitialspace": dialect.skipinitialspace}
     data = text[text.rfind("\n", 0, found.start()) + 1 :].encode()
     width = _check_rows(data, style)

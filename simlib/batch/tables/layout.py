@@ -123,7 +123,7 @@ def typed(plain: pd.DataFrame, header: Header) -> pd.DataFrame:
 def restored(plain: pd.DataFrame, header: Header) -> pd.DataFrame:
     for name, kind in header.get("types", {}).items():
         if isinstance(kind, list | dict):
-            about = kind if isinstance(kind, dict) else {"categories": kind, "ordered": False}
+            about: Json = kind if isinstance(kind, dict) else {"categories": kind, "ordered": False}
             categories = pd.Index(decoded(about["categories"]), _dtype(about.get("of")), tupleize_cols=False)
             codes = pd.Index(category_names(kind), dtype=object).get_indexer(plain[name].astype(object))
             plain[name] = pd.Categorical.from_codes(codes, categories, about["ordered"])
