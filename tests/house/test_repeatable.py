@@ -149,3 +149,15 @@ def test_a_tournaments_games_are_replayed_as_they_were_seated():
     assert len({(match.rules, match.seats[0].name, match.seats[1].name) for match in matches}) == 24
     with pytest.raises(ValueError, match="game must be a whole number from 0 to 47"):
         simlib.replay(table, game=games)
+
+
+def test_a_joined_table_is_replayed_by_its_seed_and_a_comparison_is_refused():
+    rules = simlib.redesigned(TWO, house=[FrogWins(limit=99)])
+    one, other = (simlib.simulate(rules, "runner", games=2 * seed, seed=seed) for seed in (1, 2))
+    joined = simlib.join([one, other])
+    assert len(simlib.replay(joined, game=3, house=[FrogWins]).turns) == other.turns[3]
+    assert len(simlib.replay(joined, game=1, seed=1, house=[FrogWins]).turns) == one.turns[1]
+    with pytest.raises(ValueError, match="give the seed too"):
+        simlib.replay(joined, game=1, house=[FrogWins])
+    with pytest.raises(ValueError, match="compares two batches"):
+        simlib.replay(simlib.compare(one, other), house=[FrogWins])
