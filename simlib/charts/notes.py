@@ -12,7 +12,7 @@ from simlib.charts.style import Chart, Handle, chart, legend, page
 from simlib.core.checks import ORDINALS
 from simlib.core.game import game_named
 from simlib.core.rules import Json
-from simlib.playtests.check import FITS, MISFIT, TOO_FEW
+from simlib.playtests.check import FITS, MISFIT, TOO_FEW, UNTOLD
 from simlib.playtests.words import verdict
 
 _MODEL = "#a9cfe8"
@@ -39,6 +39,7 @@ def playtests(check: pd.DataFrame) -> Chart:
         f"The model is {players}, at {setup['seconds_a_turn']:g} seconds a turn, with the notes' mix of"
         " players."
     )
+    note = " ".join([note, *setup["assumed"]])
     title = verdict(check)
     figure = page(source, f"{game.title}: {title[0].lower()}{title[1:]}", 0.4 + 2.5 * down, note)
     figure.table, handles = check, dict[str, Handle]()
@@ -48,9 +49,8 @@ def playtests(check: pd.DataFrame) -> Chart:
         verdicts = set(
             check.verdict[check.index.str.startswith("wins_") if name == "winner" else check.index == name]
         )
-        axes.set_title(
-            f"{name.capitalize()}: {next(each for each in (MISFIT, TOO_FEW, FITS) if each in verdicts)}"
-        )
+        found = next((each for each in (MISFIT, UNTOLD, TOO_FEW, FITS) if each in verdicts), "not checked")
+        axes.set_title(f"{name.capitalize()}: {found}")
     if handles:
         legend(figure, handles)
     return figure

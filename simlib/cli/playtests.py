@@ -14,19 +14,21 @@ from simlib.cli.options import (
     strategies_of,
     title,
 )
-from simlib.core.checks import plural
+from simlib.core.checks import one_of
+from simlib.core.files import as_path, check_writable
 from simlib.core.rules import AnyRules
 from simlib.playtests import words
-from simlib.playtests.check import NothingToCheck, check_playtests, default_player
+from simlib.playtests.check import NothingToCheck, check_playtests
 from simlib.playtests.fit import fit_playtests
 from simlib.playtests.loading import load_playtests
+from simlib.playtests.model import default_player
 from simlib.playtests.power import playtests_needed
 
 
 def add_commands(commands: Commands) -> None:
     notes = commands.add_parser("playtests", help="set notes from real games against the model")
     for parser, game in for_each_game(notes, _playtests):
-        parser.add_argument("file", help="a row for each game, as CSV or .xlsx")
+        parser.add_argument("file", help="a row for each game, as CSV, .xlsx, .ods or .xls")
         add_strategy(parser, game, default_player(game.rules_type()))
         parser.add_argument("--seconds-a-turn", metavar="N", help="the pace to check (default: 10)")
         parser.add_argument("--seed", default="0", metavar="N", help="of the simulated games (default: 0)")
@@ -44,21 +46,29 @@ def _playtests(options: argparse.Namespace, _: list[str]) -> None:
     rules, strategy, seed = rules_of(options), strategies_of(options), numbers_given(options, "seed")
     other = rules_file(options.against, options.game) if options.against else _usual_rival(rules)
     colours = {"colours": options.colour_names.split(",")} if options.colour_names else {}
+    if options.chart:
+        one_of(
+            "ending of a chart",
+            as_path(options.chart).suffix.lower(),
+            dict.fromkeys((".png", ".svg", ".pdf")),
+        )
+        check_writable(options.chart)
     played = load_playtests(options.file, sheet=options.sheet, **colours)
-    print(title(options, rules))
-    print(f"{plural(len(played), 'game')} in {options.file}\n")
+    print(title(options, rules), end="\n\n")
     try:
         check = check_playtests(played, rules, strategy, **seed, **numbers_given(options, "seconds_a_turn"))
     except NothingToCheck as why:
-        print(f"There is no check, since {why}.\n")
+        fit = fit_playtests(played, rules, **seed)
+        missing = f"no check and no chart in {options.chart}" if options.chart else "no check"
+        print(*fit.attrs["account"], "", f"There is {missing}, since {why}.", "", sep="\n")
     else:
-        print(*words.check_in_words(check), "", sep="\n")
+        print(*words.check_in_words(check), "", sep="\n", flush=True)
         if options.chart:
             from simlib import charts  # matplotlib is slow to import.
 
             charts.playtests(check).save(options.chart)
-    print(*words.fit_in_words(fit_playtests(played, rules, **seed)), "", sep="\n")
-    print(f"To tell these rules from {', '.join(other.changes_in_words()) or 'the standard game'}:")
+        fit = fit_playtests(played, rules, **seed)
+    print(*words.fit_in_words(fit), "", sep="\n")
     print(*words.needed_in_words(playtests_needed(rules, other, strategy, **seed)), sep="\n")
     print(f"\nSeed {options.seed}. Brackets hold 95% intervals.")
     if caveat := options.game.caveat_for([rules]):

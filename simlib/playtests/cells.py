@@ -12,9 +12,11 @@ _GIVEN_UP = re.compile(
     r" finish(?:ed)?|dnf|abgebrochen|aufgegeben)\b"
 )
 _DENIED = re.compile(r"\b(?:not|never|nobody|no one|almost|nearly|wanted to|nicht|fast)\b|n['’]t")
-_NO_WINNER = re.compile(r"none|nobody|no one|no winner|quit|stopped|niemand|keiner")
+NOBODY = re.compile(r"none|nobody|no[ -]one|no winner|(?:the )?frog|niemand|keiner")
+STOPPED = re.compile(r"quit|stopped")
 _ROUGHLY = re.compile(r"^(?:~|≈|ca\b\.?|c\.|approx\.?|about|around|etwa)\s*")
-_NUMBER = r"\d+(?:[.,]\d+)*"
+_NUMBER = r"\d+(?:[.,]\d+)*(?:e[+-]?\d\d?)?"
+_CLOCK = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?: ?(h|mins?|minutes))?")
 _DURATION = re.compile(
     rf"(?:({_NUMBER}) ?(?:h|hrs?|hours?|std)\.? ?)?"
     rf"(?:({_NUMBER}) ?(?:m|mins?|minutes?|minuten|['’]|$)\.? ?)?"
@@ -27,6 +29,7 @@ _UNITS = {
     "captures": "captures?|bees?|x|times",
     "score": "points?|pts?|punkte?|/ ?10",
 }
+DURATIONS = "minutes, or h:mm:ss"
 _YES, _NO = (*spellings.TRUE, "y", "x", "ja", "✓"), (*spellings.FALSE, "n", "nein")
 
 
@@ -49,10 +52,6 @@ def remark_gives_up(text: str) -> bool | None:
     return False if rest is None else None if _DENIED.search(rest) else True
 
 
-def has_no_winner(text: str) -> bool:
-    return bool(_NO_WINNER.fullmatch(text))
-
-
 def truth(text: str) -> bool:
     if text not in (*_YES, *_NO):
         raise ValueError("is neither yes nor no")
@@ -63,27 +62,35 @@ def is_in(unit: str, text: str) -> bool:
     return bool(re.fullmatch(rf"{_NUMBER} ?(?:{_UNITS[unit]})", text))
 
 
-def count(column: str, text: str, low: int, high: int) -> int:
-    found = re.fullmatch(rf"({_NUMBER}) ?(?:{_UNITS[column]})?\.?", text)
-    if not found:
+def count(column: str, text: str) -> float:
+    """It may be a fraction, as in a row of means."""
+    if not (found := re.fullmatch(rf"({_NUMBER}) ?(?:{_UNITS[column]})?\.?", text)):
         raise ValueError(_why_no_number(text))
-    if not low <= (value := spellings.number(found[1], set(), whole=True)) <= high:
-        raise ValueError(f"is not from {low} to {high:,}")
-    return int(value)
+    return spellings.number(found[1], set(), whole=bool(re.fullmatch(r"[1-9]\d*[.,]\d{3}", found[1])))
 
 
-def minutes(text: str, marks: set[str]) -> float:
-    """`marks` are the decimal marks of the rest of the column."""
-    if clock := re.fullmatch(r"(\d+):([0-5]\d)(?::([0-5]\d))?(?: ?(h|mins?|minutes))?", text):
-        value = _from_clock(*map(int, filter(None, clock.groups()[:3])), unit=clock[4])
-    elif parts := _DURATION.fullmatch(text):
-        hours, whole, seconds = (spellings.number(part or "0", marks, whole=False) for part in parts.groups())
-        value = 60 * hours + whole + seconds / 60
-    else:
+def are_durations(column: Sequence[str]) -> bool:
+    """Whether more of its clocks begin with hours, as 0:25:00 and 1:05:30 do, than with minutes: 12:30:00."""
+    clocks = [clock for clock in map(_CLOCK.fullmatch, column) if clock and clock[3]]
+    with_hours = sum(not int(clock[1]) or clock[3] != "00" for clock in clocks)
+    return with_hours > sum(int(clock[1]) >= 3 and clock[3] == "00" for clock in clocks)
+
+
+def minutes(text: str, unit: str, marks: set[str]) -> float:
+    """`unit` is that of the column, and `marks` are the decimal marks of the rest of it."""
+    if clock := _CLOCK.fullmatch(text):
+        has_hours = unit.startswith("hours") or (unit == DURATIONS and clock[3])
+        implied = "h" if has_hours else "min" if unit.endswith("seconds") else None
+        return _from_clock(*map(int, filter(None, clock.groups()[:3])), unit=clock[4] or implied)
+    if len(text) > 40:  # The patterns below are slow on a long run of digits.
+        raise ValueError("is not a number")
+    if re.fullmatch(_NUMBER, text):
+        number = spellings.number(text, marks, whole=False)
+        return 60 * number if unit == "hours" else number / 60 if unit == "seconds" else number
+    if not (parts := _DURATION.fullmatch(text)):
         raise ValueError(_why_no_number(text))
-    if not 0 < value <= 24 * 60:
-        raise ValueError("is not a game's length in minutes")
-    return value
+    hours, whole, seconds = (spellings.number(part or "0", marks, whole=False) for part in parts.groups())
+    return 60 * hours + whole + seconds / 60
 
 
 def _from_clock(first: int, second: int, third: int | None = None, *, unit: str | None) -> float:

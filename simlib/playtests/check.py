@@ -2,31 +2,40 @@
 
 from collections.abc import Mapping
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from simlib.batch.chunks import Strategies
 from simlib.core import interrupts
-from simlib.core.checks import plural, positive, whole
-from simlib.core.game import game_of
+from simlib.core.checks import positive, whole
 from simlib.core.rules import BaseRules, Json
-from simlib.playtests.model import NOTED, Floats, Noted, if_played_on, simulated
+from simlib.playtests.account import Accounted, named
+from simlib.playtests.model import NOTED, Floats, Noted, default_player, if_picked, if_played_on, simulated
 from simlib.playtests.notes import for_players, usable
 from simlib.study.summary import annotated
 
 Models = Mapping[int, pd.DataFrame]  # Simulated games, by the number of players.
 
-FITS, MISFIT, TOO_FEW = "fits", "does not fit", "too few games to tell"
+FITS, MISFIT, TOO_FEW, UNTOLD = "fits", "does not fit", "too few games to tell", "cannot be told"
 FALSE_ALARMS = 0.05  # For all measures together.
 
 _SETS = 4_000  # Of simulated notes, each as long as the real ones.
+_MOST_UNSEEN = 0.1  # The share of games given up with no length, above which nothing is said to fit.
 _LENGTHS = ("turns", "minutes", "captures")
 
 
 class NothingToCheck(ValueError):
     """The notes may still give the pace."""
+
+
+class _Counted(NamedTuple):
+    """How each game of the notes counts towards one measure."""
+
+    weights: Floats  # 0 where its cell is empty.
+    top: Floats
+    bottom: Floats
 
 
 @interrupts.deferred()
@@ -43,80 +52,95 @@ def check_playtests(
 
     That is where so many simulated games would fall, with the same players. The ranges are as wide as they
     must be for notes from the model to fit them all nineteen times in twenty. `verdict` also says where they
-    are too wide to tell much, and `games_needed` how many games would do.
+    are too wide to tell much, and `games_needed` how many games would do. Where it cannot be told for another
+    reason, `why` gives that. The table is displayed under its `attrs["account"]` of how the notes were taken.
     """
-    notes, pace = usable(played, rules), positive("seconds_a_turn", seconds_a_turn)
-    size = max(whole("games", games, 2, 10**7), 20 * len(notes))  # So that the model's own error is slight.
     strategy = default_player(rules) if strategy is None else strategy
+    (notes, read, assumed), pace = (
+        usable(played, rules, strategy, seed),
+        positive("seconds_a_turn", seconds_a_turn),
+    )
+    size = max(whole("games", games, 2, 10**7), 20 * len(notes))  # So that the model's own error is slight.
     models = {
         n: simulated(for_players(rules, n), strategy, size, seed, pace) for n in sorted(set(notes.players))
     }
-    whole_games = _played_out(notes, models, pace)
-    measured = {name: noted for name, noted in NOTED.items() if _counted(noted, whole_games).any()}
-    if rules.seats == 1:
-        del measured["turns"]  # Every game has the same.
-        measured.pop(
-            "minutes", None
-        )  # And so the model has no spread in minutes. `fit_playtests` has the pace.
-    if not measured:
+    setup = models[max(models)].attrs | {"seconds_a_turn": pace}
+    models = {n: _with_winners(model, seed) for n, model in models.items()}
+    if stopped := max(model.stopped.mean() for model in models.values()):
+        assumed.append(
+            f"The turn limit stops up to {100 * stopped:.3g}% of the model's games, so turns, minutes and"
+            " captures are counted up to it, in the model and in the notes."
+        )
+    # The solitaire's model has no pace, so its minutes do not say how far a game got.
+    notes["reached"] = notes.turns.fillna(notes.minutes * 60 / pace).where(notes.players > 1)
+    rows = _rows(notes, models, seed)
+    if not rows:
         raise NothingToCheck("no game in the notes has a result that the model could be checked against")
+    if notes.far.any():
+        without = _rows(notes[~notes.far], models, seed)
+        hangs = {"fits": True, "verdict": UNTOLD, "why": f"it hangs on {named(notes.name[notes.far])}"}
+        for name, row in rows.items():
+            other = without.get(name, row | hangs)
+            rows[name] = other if other["fits"] == row["fits"] else other | hangs
+    table = pd.DataFrame.from_dict(rows, "index").rename_axis("measure").assign(seed=seed)
+    spreads = _spreads(notes[~notes.far], models, pace)
+    setup |= {"spreads": spreads, "assumed": assumed, "account": [*read, *assumed]}
+    return annotated(Accounted(table), setup)
 
-    sets = _simulated_sets(whole_games, measured, models, np.random.default_rng(seed))
-    lows, highs = _joint_ranges(sets)
-    rows = {
-        name: _row(noted, whole_games, sets[i].mean(), lows[i], highs[i])
-        for i, (name, noted) in enumerate(measured.items())
+
+def _with_winners(model: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Wins are of the games that somebody won, so each other game borrows the winner of one of those."""
+    won, drawn = model.winner.dropna(), np.random.default_rng(seed)
+    winners = model.winner.fillna(pd.Series(drawn.choice(won, len(model)))) if len(won) else np.nan
+    model = model.assign(winner=winners)
+    model.attrs = {}  # pandas would copy them in every step.
+    return model
+
+
+def _rows(notes: pd.DataFrame, models: Models, seed: int) -> dict[str, dict[str, Json]]:
+    # Every game of the solitaire has the same turns, and so the model has no spread in minutes.
+    names = ["score"] if max(models) == 1 else list(NOTED)
+    counted = {name: each for name in names if (each := _counted(name, notes, models)).weights.any()}
+    if not counted:
+        return {}
+    sets = _simulated_sets(notes, counted, models, np.random.default_rng(seed))
+    ranges = np.column_stack([sets.mean(axis=1), *_joint_ranges(sets)])
+    return {
+        name: _row(name, notes, counted[name], models, *each)
+        for name, each in zip(counted, ranges, strict=True)
     }
-    setup = models[max(models)].attrs | {
-        "seconds_a_turn": pace,
-        "spreads": _spreads(notes, whole_games, models, pace),
-    }
-    if count := int(notes.given_up.sum()):
-        setup["caveats"] = [
-            *setup.get("caveats", []),
-            (
-                f"{plural(count, 'game')} given up: where the notes say when, each counts as the simulated"
-                " games that went on longer"
-            ),
-        ]
-    return annotated(pd.DataFrame.from_dict(rows, "index").rename_axis("measure").assign(seed=seed), setup)
 
 
-def default_player(rules: BaseRules) -> str:
-    return "child" if "child" in game_of(rules).strategies else "careful"
-
-
-def _played_out(notes: pd.DataFrame, models: Models, pace: float) -> pd.DataFrame:
-    """A game that was given up has no result, and the length that it would be expected to reach."""
-    table = notes.copy()
-    table.loc[notes.given_up, ["winner", "score", *_LENGTHS]] = np.nan
-    reached = notes.turns.fillna(notes.minutes * 60 / pace)
-    for row in notes.index[notes.given_up & reached.notna()]:
-        model = models[notes.players[row]]
-        expected = model[if_played_on(reached[row], model)].mean()
-        for name in _LENGTHS:
-            if notes[name].notna().any():
-                table.loc[row, name] = np.fmax(expected[name], notes[name][row])
-    return table
-
-
-def _counted(noted: Noted, games: pd.DataFrame) -> NDArray[np.bool_]:
-    return ~np.isnan(np.add(*noted.parts(games)))
+def _counted(name: str, notes: pd.DataFrame, models: Models) -> _Counted:
+    """A game that was given up has the result that it would be expected to reach."""
+    parts = np.column_stack(NOTED[name].parts(notes))
+    is_noted, given_up = ~np.isnan(parts.sum(axis=1)), notes.given_up.to_numpy()
+    weights = 1.0 * (is_noted & ~given_up)
+    for players, model in models.items():
+        values, here = np.column_stack(NOTED[name].parts(model)), (notes.players == players).to_numpy()
+        cut = here & given_up & notes.reached.notna().to_numpy()
+        if np.isnan(values).any():  # Nobody sits there, or nobody ever wins.
+            weights[here] = 0
+        elif cut.any():
+            expected = if_played_on(notes.reached.to_numpy()[cut], model.turns.to_numpy(), values)
+            parts[cut] = np.fmax(expected, parts[cut])
+            # If only some of the other games have this measure, these must not outweigh them.
+            others = next(rows for rows in (here & ~given_up, ~given_up, cut) if rows.any())
+            weights[cut] = is_noted[others].mean()
+    return _Counted(weights, *(np.nan_to_num(parts).T * weights))
 
 
 def _simulated_sets(
-    notes: pd.DataFrame, measured: Mapping[str, Noted], models: Models, rng: np.random.Generator
+    notes: pd.DataFrame, counted: Mapping[str, _Counted], models: Models, rng: np.random.Generator
 ) -> Floats:
     """[measure, set]: each real game is replaced by a simulated one, with the same cells left empty."""
-    counted = np.array([_counted(noted, notes) for noted in measured.values()])
-    tops, bottoms = np.zeros((2, len(measured), _SETS))
+    weights = np.column_stack([each.weights for each in counted.values()])
+    sums = np.zeros((_SETS, 2, len(counted)))
     for players, model in models.items():
-        parts = np.array([noted.parts(model) for noted in measured.values()])
-        parts = np.where(np.isnan(parts).any(axis=1, keepdims=True), 0, parts)  # A game that nobody won.
-        for row in np.flatnonzero(notes.players == players):
-            drawn = counted[:, row, None, None] * parts[:, :, rng.integers(len(model), size=_SETS)]
-            tops, bottoms = tops + drawn[:, 0], bottoms + drawn[:, 1]
-    return np.divide(tops, bottoms, out=np.zeros_like(tops), where=bottoms > 0)
+        parts = np.nan_to_num(np.array([NOTED[name].parts(model) for name in counted]).T.copy())
+        for weight in weights[(notes.players == players) & weights.any(axis=1)]:
+            sums += weight * parts.take(rng.integers(len(model), size=_SETS), axis=0)
+    return (sums[:, 0] / sums[:, 1]).T
 
 
 def _joint_ranges(sets: Floats) -> tuple[Floats, Floats]:
@@ -128,30 +152,66 @@ def _joint_ranges(sets: Floats) -> tuple[Floats, Floats]:
     return ordered[:, cut], ordered[:, -1 - cut]
 
 
-def _row(noted: Noted, notes: pd.DataFrame, expected: float, low: float, high: float) -> dict[str, Json]:
-    counted = _counted(noted, notes)
-    top, bottom = (part[counted].sum() for part in noted.parts(notes))
-    observed, games = top / bottom, int(counted.sum())
-    fits = bool(low - 1e-9 <= observed <= high + 1e-9)
+def _row(
+    name: str,
+    notes: pd.DataFrame,
+    counted: _Counted,
+    models: Models,
+    expected: float,
+    low: float,
+    high: float,
+) -> dict[str, Json]:
+    noted, games = NOTED[name], int(np.count_nonzero(counted.weights[~notes.given_up]))
+    observed, why = counted.top.sum() / counted.bottom.sum(), ""
     matters = noted.matters * (expected if noted.relative else 1)
-    needed = max(ceil(games * ((high - low) / 2 / matters) ** 2), 1) if matters else 1
+    needed = max(ceil(counted.weights.sum() * ((high - low) / 2 / matters) ** 2), 1) if matters else 1
+    if (unseen := notes.given_up & notes.reached.isna()).any():
+        low, high = _widened(noted, notes, unseen, counted, models, expected, low, high)
+        if unseen.mean() > _MOST_UNSEEN or (games >= needed and (high - low) / 2 > matters):
+            why = "too many games were given up with no length"
+    may_be_longer = notes.players[(counted.weights > 0) & notes.turns.isna()]
+    stopped = may_be_longer.map({players: model.stopped.mean() for players, model in models.items()}).sum()
+    if name in _LENGTHS and stopped > FALSE_ALARMS / 10:
+        high, why = np.inf, "the notes have no turns, and the turn limit stops some of the model's games"
+    fits = bool(low - 1e-9 <= observed <= high + 1e-9)
     return {
         "observed": observed,
         "expected": expected,
         "low": low,
         "high": high,
         "fits": fits,
-        "verdict": MISFIT if not fits else TOO_FEW if games < needed else FITS,
+        "verdict": MISFIT if not fits else UNTOLD if why else TOO_FEW if games < needed else FITS,
         "games": games,
         "games_needed": needed,
+        "why": why if fits else "",
     }
 
 
-def _spreads(notes: pd.DataFrame, whole_games: pd.DataFrame, models: Models, pace: float) -> dict[str, Json]:
+def _widened(
+    noted: Noted,
+    notes: pd.DataFrame,
+    unseen: pd.Series,
+    counted: _Counted,
+    models: Models,
+    expected: float,
+    *ends: float,
+) -> Floats:
+    """The range if the `unseen` games may have been the highest or the lowest, with the others left to us."""
+    moved, seen, possible = np.zeros(2), 0.0, list[float]()
+    for players, model in models.items():
+        here = (notes.players == players).to_numpy()
+        if weight := counted.weights[here].sum() / counted.weights.sum():
+            (top, bottom), share = noted.parts(model), 1 - unseen[here].mean()
+            moved, seen = moved + weight * if_picked(top, bottom, share), seen + weight * share
+            possible += [(top / bottom).min(), (top / bottom).max()]
+    return np.clip(expected + moved + (np.array(ends) - expected) / seen**0.5, min(possible), max(possible))
+
+
+def _spreads(notes: pd.DataFrame, models: Models, pace: float) -> dict[str, Json]:
     """For the chart: each column's real values, and simulated ones in bins, with the same mix of players."""
     spreads = {}
     for name in ("score",) if max(models) == 1 else (*_LENGTHS, "winner"):
-        real = notes[whole_games[name].notna() & notes[name].notna()]
+        real = notes[notes[name].notna() & (~notes.given_up | notes.reached.notna())]
         known = {players: models[players][name].dropna() for players in set(real.players)}
         if len(real) and all(map(len, known.values())):
             top = max(real[name].max(), *(each.quantile(0.998) for each in known.values()))

@@ -12,11 +12,12 @@ from simlib import summ_herum as summ
 from simlib.core import interrupts
 from simlib.core.checks import flag, whole
 from simlib.core.game import game_of
-from simlib.core.intervals import UNKNOWN, Estimate, Z, ratio
+from simlib.core.intervals import UNKNOWN, Estimate, Z
 from simlib.core.progress import progress
 from simlib.core.rules import BaseRules
+from simlib.playtests.account import Accounted
 from simlib.playtests.check import FALSE_ALARMS
-from simlib.playtests.model import Floats, if_played_on, simulated
+from simlib.playtests.model import Floats, default_player, if_picked, if_played_on, simulated
 from simlib.playtests.notes import for_players, usable
 from simlib.study.summary import annotated
 from simlib.summ_herum.family import plausible_boards
@@ -24,6 +25,8 @@ from simlib.summ_herum.family import plausible_boards
 _TRIED = np.linspace(0, 1, 11)  # The rates of slips that are played. Those between are interpolated.
 _FINE = np.linspace(0, 1, 501)
 _FAR = 4  # Standard errors. More slips only lengthen games, so beyond this none need be tried.
+_VAGUE = 0.1  # If rates this far apart fit equally well, none is the estimate.
+_ROUNDED_TO = (300, 60, 30, 6, 1)  # Seconds.
 _FOR_FAMILY = 8  # Each board of the family gets this many times fewer games.
 
 
@@ -35,37 +38,51 @@ def fit_playtests(
 
     One that the notes cannot give is missing, and `why` says so. `attrs["ruled_out"]` names the boards of the
     plausible family on which no rate of slips gives such games, and `attrs["not_ruled_out"]` the others.
-    `boards=False` spares the time that those take.
+    `boards=False` spares the time that those take. The table is displayed under its `attrs["account"]`.
     """
-    notes, games, boards = (
-        usable(played, rules),
-        whole("games", games, 2 * _FOR_FAMILY, 10**7),
-        flag("boards", boards),
-    )
+    games, boards = whole("games", games, 2 * _FOR_FAMILY, 10**7), flag("boards", boards)
+    notes, read, assumed = usable(played, rules, default_player(rules), seed)
     setup = {"game": game_of(rules).name, "rules": rules.to_dict(), "games": games, "seed": seed}
+    notes = notes[~notes.far]
     timed = notes.dropna(subset=["minutes", "turns"])
-    pace = ratio(60 * timed.minutes, timed.turns) if len(timed) else UNKNOWN
+    pace = _pace(60 * timed.minutes.to_numpy(), timed.turns.to_numpy()) if len(timed) else UNKNOWN
     why = "" if len(timed) else "it needs the minutes and the turns of the same games"
-    rows = {"seconds_a_turn": (*pace._replace(low=max(pace.low, 0)), len(timed), why)}
+    rows = {"seconds_a_turn": (*pace, len(timed), why)}
 
-    counted = notes[notes.turns.notna() | notes.captures.notna() & ~notes.given_up]
+    counted = notes.turns.notna() | notes.captures.notna() & ~notes.given_up
     if not isinstance(rules, summ.Rules):
         rows["slip"] = (*UNKNOWN, 0, "only Summ herum has a model child")
-    elif counted.empty:
+    elif not counted.any():
         rows["slip"] = (*UNKNOWN, 0, "it needs the turns or the captures")
     else:
-        slip = _slip(_misses(counted, rules, games, seed))
-        rows["slip"] = (
-            *slip,
-            len(counted),
-            "no rate of slips gives such games on this board" if np.isnan(slip.value) else "",
-        )
+        # Under a low limit most games would be equally long. So the model plays on, as if they were given up.
+        rules = replace(rules, turn_limit=max(rules.turn_limit, summ.Rules().turn_limit))
+        reached = notes.turns.fillna(60 * notes.minutes / pace.value)
+        notes = notes.assign(given_up=notes.given_up | notes.stopped, reached=reached)
+        slip, why = _slip(_misses(notes, rules, games, seed))
+        rows["slip"] = (*slip, int(counted.sum()), why)
         if boards:
-            fitting = dict(_boards(counted, rules, games // _FOR_FAMILY, seed))
+            fitting = dict(_boards(notes, rules, games // _FOR_FAMILY, seed))
             setup["ruled_out"] = [name for name, fits in fitting.items() if not fits]
             setup["not_ruled_out"] = [name for name, fits in fitting.items() if fits]
     table = pd.DataFrame.from_dict(rows, "index", columns=[*Estimate._fields, "games", "why"])
-    return annotated(table.rename_axis("measure").assign(seed=seed), setup)
+    setup["account"] = [*read, *assumed]
+    return annotated(Accounted(table.rename_axis("measure").assign(seed=seed)), setup)
+
+
+def _pace(seconds: Floats, turns: Floats) -> Estimate:
+    """All seconds over all turns. The interval is the jackknife's for its logarithm, so it stays above 0."""
+    value, games = seconds.sum() / turns.sum(), len(turns)
+    if games < 2:
+        return UNKNOWN._replace(value=value)
+    without_each = np.log((seconds.sum() - seconds) / (turns.sum() - turns))
+    step = next((step for step in _ROUNDED_TO if not (seconds.round() % step).any()), 1)
+    rounding = step / seconds.mean()
+    variance = (games - 1) * without_each.var() + rounding**2 / 12 / games
+    reach = np.exp(special.stdtrit(games - 1, 0.975) * variance**0.5)
+    # Games of much the same length may all have been rounded the same way.
+    shared = rounding / 2 if seconds.std() < step / 2 + 1e-9 else 0
+    return Estimate(value, value * max(1 - shared, 0) / reach, value * (1 + shared) * reach)
 
 
 class _Misses(NamedTuple):
@@ -81,52 +98,69 @@ def _signs(games: pd.DataFrame, with_turns: bool) -> Floats:
 
     The first is the game's length, by its turns if the notes have any.
     """
-    length, captures = np.log(games.turns), np.sqrt(games.captures)
-    return np.column_stack([length, captures / np.sqrt(games.turns)] if with_turns else [captures])
+    turns, captures = games.turns.to_numpy(), games.captures.to_numpy()
+    return np.column_stack([np.log(turns), np.sqrt(captures / turns)] if with_turns else [np.sqrt(captures)])
 
 
 def _misses(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> _Misses:
-    sums, covariances = list[Floats](), list[Floats]()
-    with_turns = bool(notes.turns.notna().any())
+    found, with_turns = list[list[Floats]](), bool(notes.turns.notna().any())
+    groups = list(notes.groupby("players"))
+    shares = (
+        ~np.isnan(_signs(notes[~notes.given_up] if not notes.given_up.all() else notes, with_turns))
+    ).mean(0)
     for slip in _TRIED:
         parts = [
-            _miss(group, simulated(for_players(rules, players), summ.child(slip), games, seed), with_turns)
-            for players, group in notes.groupby("players")
+            _miss(group, simulated(for_players(rules, players), summ.child(slip), games, seed), shares)
+            for players, group in groups
         ]
-        sums.append(np.sum([part[0] for part in parts], axis=0))
-        covariances.append(np.sum([part[1] for part in parts], axis=0))
-        if sums[-1][0] < -_FAR * np.sqrt(covariances[-1][0, 0]):
+        found.append([np.sum(each, axis=0) for each in zip(*parts, strict=True)])
+        _, most, covariance = found[-1]
+        if most[0] < -_FAR * np.sqrt(covariance[0, 0]) and not rules.house:
             break
-    tried = _TRIED[: len(sums)]
+    tried = _TRIED[: len(found)]
     slips = _FINE[tried[-1] + 1e-9 >= _FINE]
-    fine = [
-        np.apply_along_axis(lambda values: np.interp(slips, tried, values), 0, each)
-        for each in (sums, covariances)
-    ]
-    return _Misses(slips, *fine)
-
-
-def _miss(notes: pd.DataFrame, model: pd.DataFrame, with_turns: bool) -> tuple[Floats, Floats]:
-    real, expected = _signs(notes, with_turns), _signs(model, with_turns)
-    for row in np.flatnonzero(notes.given_up):
-        went_on = expected[if_played_on(notes.turns.iloc[row], model)].mean(axis=0)
-        real[row] = [
-            max(real[row, 0], went_on[0]),
-            *np.where(notes.captures.notna().any(), went_on[1:], np.nan),
-        ]
-    known = 1.0 * ~np.isnan(real)
-    # The second term is the model's own error, which every game shares.
-    pairs = known.T @ known + np.outer(known.sum(axis=0), known.sum(axis=0)) / len(model)
-    return np.nansum(real - expected.mean(axis=0), axis=0), pairs * (
-        np.atleast_2d(np.cov(expected.T)) + 1e-9 * np.eye(real.shape[1])
+    least, most, covariances = (
+        np.apply_along_axis(lambda values: np.interp(slips, tried, values), 0, np.array(each))
+        for each in zip(*found, strict=True)
     )
+    if (least < most).any():  # Each sign is taken at its own best, so they no longer move together.
+        covariances = covariances * np.eye(least.shape[1])
+    return _Misses(slips, np.clip(0, least, most), covariances)
 
 
-def _slip(misses: _Misses) -> Estimate:
+def _miss(notes: pd.DataFrame, model: pd.DataFrame, shares: Floats) -> tuple[Floats, Floats, Floats]:
+    """The least and the most that the sums can be, given the games with no length, and their covariance.
+
+    `shares` says how many of the finished games have each sign. Those given up must not outweigh them.
+    """
+    real, expected = (_signs(each, with_turns=len(shares) > 1) for each in (notes, model))
+    given_up, reached = notes.given_up.to_numpy(), notes.reached.to_numpy()
+    cut, weights = given_up & ~np.isnan(reached), 1.0 * (~np.isnan(real) & ~given_up[:, None])
+    went_on = if_played_on(reached[cut], model.turns.to_numpy(), expected)
+    went_on[:, 0] = np.fmax(went_on[:, 0], real[cut, 0])
+    real[cut], weights[cut] = went_on, shares
+    sums, games = np.nansum(weights * (real - expected.mean(axis=0)), axis=0), weights.sum(axis=0)
+    # The second term is the model's own error, which every game shares.
+    pairs = weights.T @ weights + np.outer(games, games) / len(model)
+    covariance = pairs * (np.atleast_2d(np.cov(expected.T)) + 1e-9 * np.eye(len(shares)))
+    if (seen := (cut | ~given_up).mean()) in (0, 1):
+        return sums, sums, covariance
+    down, up = games * np.array([if_picked(sign, np.ones(len(sign)), seen) for sign in expected.T]).T
+    return sums - up, sums - down, covariance / seen
+
+
+def _slip(misses: _Misses) -> tuple[Estimate, str]:
     """The interval holds every rate at which the games' length would not be a surprise."""
+    if not misses.covariances[:, 0, 0].all():
+        return UNKNOWN, "it needs the turns of games that were played to their end"
     errors = np.abs(misses.sums[:, 0]) / np.sqrt(misses.covariances[:, 0, 0])
-    fitting = misses.slips[errors <= Z]
-    return Estimate(misses.slips[errors.argmin()], fitting[0], fitting[-1]) if len(fitting) else UNKNOWN
+    fitting, best = misses.slips[errors <= Z], misses.slips[errors <= errors.min() + 1e-9]
+    if not len(fitting):
+        return UNKNOWN, "no rate of slips gives such games on this board"
+    low, high = max(fitting[0] - _FINE[1], 0), min(fitting[-1] + _FINE[1], 1)
+    if np.ptp(best) > _VAGUE:
+        return Estimate(np.nan, low, high), "too many games were not played to their end"
+    return Estimate(best[len(best) // 2], low, high), ""
 
 
 def _boards(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> Iterator[tuple[str, bool]]:
@@ -135,5 +169,5 @@ def _boards(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> It
             _, sums, covariances = _misses(notes, replace(rules, board=board, tongue_start=None), games, seed)
             distances = np.einsum("si,sij,sj->s", sums, np.linalg.pinv(covariances), sums)
             signs = np.count_nonzero(covariances[0].diagonal())
-            yield board.name, bool(distances.min() <= special.chdtri(signs, FALSE_ALARMS))
+            yield board.name, not signs or bool(distances.min() <= special.chdtri(signs, FALSE_ALARMS))
             step(1)

@@ -1,32 +1,38 @@
 """`load_playtests`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import pandas as pd
 
 from simlib.batch.tables import spellings
 from simlib.batch.tables.files import load_table
-from simlib.core.checks import brief, errors_about, listed, one_line, warn
+from simlib.core.checks import brief, errors_about, listed, one_line
 from simlib.core.files import PathLike, read_bytes
 from simlib.core.rules import Value
-from simlib.playtests import cells
+from simlib.playtests import account, cells
+from simlib.playtests.headings import meaning_of
 from simlib.playtests.notes import SPANS, completed
 from simlib.playtests.sheets import MAX_BYTES, Sheet, read_sheet
+from simlib.playtests.totals import Totals
+from simlib.playtests.workbook import DITTO
 from simlib.summ_herum.board import COLOUR_NAMES
 
-_TYPES = dict.fromkeys(("players", "winner", "colour", "turns", "rounds"), "Int64") | {"minutes": "Float64"}
-_TYPES |= {"captures": "Int64", "score": "Int64", "given_up": "bool"}
-_SUMS = ("total", "totals", "sum", "average", "mean", "median", "summe", "mittelwert")
-_FAULTS_SHOWN = 10
+_TYPES = {"row": "string"} | dict.fromkeys(SPANS, "Int64") | {"minutes": "Float64"}
+_TYPES |= {"given_up": "bool", "no_winner": "bool"}
+_AMOUNTS = ("turns", "rounds", "minutes", "captures", "score")
+_DITTOS = (DITTO, "''", "〃", "”", "“", "„", "ditto", "dito")
 
 
 def load_playtests(
     path: PathLike, *, colours: Sequence[str] = COLOUR_NAMES, sheet: str | None = None
 ) -> pd.DataFrame:
-    """A row for each game in a CSV file or an .xlsx workbook, with the columns that the notes have.
+    """A row for each game in a CSV file or a workbook, with the columns that the notes have.
 
-    `winner` becomes a seat from 0, as in `simulate`. `colours` are your names for colours 0 to 3. A game that
-    was not played to its end is `given_up`. Other columns are kept as text.
+    `row` is the game's row in the sheet, and `winner` becomes a seat from 0, as in `simulate`. `colours` are
+    your names for colours 0 to 3. A game that was not played to its end is `given_up`, and so is one with
+    `no_winner`, until it meets rules that end games so. Other columns are kept as text.
+    `attrs["account"]` says how the sheet was read.
     """
     names = [one_line("each of colours", name).strip().lower() for name in listed("colours", colours, 4)]
     if len(set(names)) < len(names):
@@ -43,61 +49,102 @@ class _Reader:
 
     def __init__(self, sheet: Sheet, colours: Sequence[str]) -> None:
         self._sheet, self._colours, self._faults = sheet, colours, list[str]()
-        self._headings = sheet.rows[sheet.header]
-        self._others = _other_columns(sheet)
-        at = sheet.columns.get("minutes")
-        lengths = [row[at] for row in sheet.rows if at is not None and at < len(row)]
+        self._headings, self._body = sheet.rows[sheet.header], sheet.rows[sheet.header + 1 :]
+        self._columns, self._units, self._others = dict[str, int](), dict[str, str](), dict[int, str]()
+        for i, heading in enumerate(self._headings):
+            self._take_column(i, heading)
+        lengths = self._cells(self._columns["minutes"]) if "minutes" in self._columns else []
         self._marks = spellings.decimal_marks(pd.Series(lengths, dtype=object))
+        if cells.are_durations(lengths) and self._units["minutes"].startswith("minutes"):
+            self._units["minutes"] = cells.DURATIONS
+        self._totals, self._above = Totals(), [""] * len(self._headings)
+        self._remarks = defaultdict[str, list[int]](list)  # For the account, with the rows that each is of.
+
+    def _cells(self, column: int) -> list[str]:
+        return [row[column] for row in self._body if column < len(row)]
+
+    def _take_column(self, i: int, heading: str) -> None:
+        if meaning := meaning_of(heading):
+            if (twin := self._columns.setdefault(meaning.name, i)) != i:
+                raise ValueError(
+                    f"row {self._sheet.header + 1}: columns {brief(self._headings[twin])} and"
+                    f" {brief(heading)} both mean {meaning.name}: rename one"
+                )
+            self._units[meaning.name] = meaning.unit
+        elif heading or any(self._cells(i)):
+            is_free = heading and heading not in (*_TYPES, "ended", *self._others.values())
+            self._others[i] = heading if is_free else f"{heading} (column {i + 1})".strip()
 
     def table(self) -> pd.DataFrame:
-        first = self._sheet.header + 1
-        games = [self._game(number, row) for number, row in enumerate(self._sheet.rows[first:], first + 1)]
-        if self._faults:
-            more = len(self._faults) - _FAULTS_SHOWN
-            raise ValueError("\n".join([*self._faults[:_FAULTS_SHOWN], *[f"and {more:,} more"][: more > 0]]))
-        if not any(games):
-            raise ValueError(f"there is no game under the header in row {first}")
-        table = pd.DataFrame(list(filter(None, games)))
-        table = table.reindex(
-            columns=[name for name in _TYPES if name in table or name in self._sheet.columns]
-            + list(self._others.values())
-        )
-        if "given_up" in table:
-            table["given_up"] = table.given_up.eq(True)
-        return completed(table.astype({name: _TYPES.get(name, "string") for name in table}))
+        rows = [(number, row) for number, row in enumerate(self._body, self._sheet.header + 2) if any(row)]
+        games = [game for i, each in enumerate(rows, 1) if (game := self._game(*each, len(rows) - i))]
+        account.refuse(self._faults)
+        if rows and (empty := set(range(rows[0][0], rows[-1][0])).difference(dict(rows))):
+            self._remarks["Empty"] = sorted(empty)
+        if not games:
+            raise ValueError(f"there is no game under the header in row {self._sheet.header + 1}")
+        table = pd.DataFrame(games)
+        ours = [name for name in _TYPES if name in table or name in self._columns]
+        table = table.reindex(columns=[*ours, *self._others.values()])
+        table = table.assign(**{name: table[name].eq(True) for name in ours if _TYPES[name] == "bool"})
+        table = completed(table.astype({name: _TYPES.get(name, "string") for name in table}))
+        read = {self._headings[i]: self._units[name] for name, i in self._columns.items()}
+        table.attrs["account"] = account.of_sheet(self._sheet, read, [*self._others.values()], self._remarks)
+        return table
 
-    def _game(self, number: int, row: list[str]) -> dict[str, Value]:
+    def _game(self, number: int, row: list[str], rows_below: int) -> dict[str, Value]:
         """Empty for a row that is no game."""
-        filled = [cell for cell in row if cell]
-        if not filled or [cell.lower() for cell in filled] == [
-            each.lower() for each in self._headings if each
-        ]:
-            return {}
-        if filled[0].lower().rstrip(":") in _SUMS:
-            warn(f"row {number} is left out, since it begins with {filled[0]!r}")
-            return {}
-        if any(row[len(self._headings) :]):
+        if any(row[(width := len(self._headings)) :]):
             self._faults.append(
-                f"row {number}, column {len(self._headings) + 1}: it has more cells than the header. "
+                f"row {number}, column {width + 1}: it has more cells than the header. "
                 "A decimal comma or a remark with a comma may need quotes"
             )
             return {}
-        row, game = [*row, *[""] * len(self._headings)], dict[str, Value]()
-        for name, i in self._sheet.columns.items():
+        row = [*row, *[""] * width][:width]
+        if all(row[i].lower() == self._headings[i].lower() for i in self._columns.values()):
+            self._remarks["Left out, as the header again"].append(number)
+            return {}
+        faults, game = len(self._faults), dict[str, Value]()
+        row = [self._undittoed(number, i, cell) for i, cell in enumerate(row)]
+        for name, i in self._columns.items():
             try:
                 game |= self._cell(name, cells.tidied(row[i]))
             except ValueError as cause:
                 self._fault(number, i, row[i], str(cause))
+        has_outcome = game.keys() & {"winner", "colour", "given_up", "no_winner"}
+        amounts = {name: game[name] for name in _AMOUNTS if name in game and not has_outcome}
+        if not has_outcome and (why := self._totals.why_no_game(row, amounts, rows_below < 3)):
+            del self._faults[faults:]
+            self._remarks[f"Left out, as {why}"].append(number)
+            return {}
         self._check(number, row, game)
-        return game and game | {name: row[i] or None for i, name in self._others.items()}
+        if not game:
+            self._remarks["Left out, with nothing in the columns that are read"].append(number)
+            return {}
+        if not rows_below and self._totals.are_means(amounts):
+            self._remarks["Counted as a game, though it equals the mean of those above"].append(number)
+        self._totals.add(row, {name: game[name] for name in _AMOUNTS if name in game})
+        self._above = row
+        return {"row": str(number)} | game | {name: row[i] or None for i, name in self._others.items()}
+
+    def _undittoed(self, number: int, column: int, cell: str) -> str:
+        if cell.lower() not in _DITTOS:
+            return cell
+        if self._above[column] and column in map(
+            self._columns.get, _AMOUNTS
+        ):  # It may be all the games' sum.
+            self._fault(number, column, self._above[column], "is merged or dittoed: give each game its own")
+        elif self._above[column] and column not in self._others:
+            self._remarks[f"{brief(self._headings[column])} is as in the row above"].append(number)
+        return self._above[column]
 
     def _cell(self, column: str, text: str) -> dict[str, Value]:
-        if (rest := cells.without_giving_up(text)) is not None or (
-            column == "winner" and cells.has_no_winner(text)
-        ):
-            return {"given_up": True} | (
-                self._cell(column, rest) if rest and column not in ("winner", "given_up") else {}
-            )
+        if column == "winner" and cells.NOBODY.fullmatch(text):
+            return {"no_winner": True}
+        rest = "" if column == "winner" and cells.STOPPED.fullmatch(text) else cells.without_giving_up(text)
+        if rest is not None:
+            noted = self._cell(column, rest) if column not in ("winner", "given_up") else {}
+            return noted | {"given_up": True}
         if not text:
             return {}
         if column == "given_up":
@@ -106,42 +153,37 @@ class _Reader:
             seat, colour = cells.winner(text, self._colours)
             return {"winner": seat} if colour is None else {"colour": colour}
         if column == "minutes":
-            return {column: cells.minutes(text, self._marks)}
+            return {column: cells.minutes(text, self._units[column], self._marks)}
         if column in ("turns", "rounds"):
             column = next((unit for unit in ("turns", "rounds") if cells.is_in(unit, text)), column)
-        return {column: cells.count(column, text, *SPANS[column])}
+        return {column: cells.count(column, text)}
 
     def _check(self, number: int, row: list[str], game: dict[str, Value]) -> None:
-        """What no single cell shows."""
-        has_result = game.keys() & {"winner", "colour", "score"}
-        is_settled = has_result or "given_up" in game or "given_up" in self._sheet.columns
+        """What a game must be, and a row of totals need not."""
+        for name in filter(game.__contains__, ("players", *_AMOUNTS)):
+            at = self._columns.get(name, self._columns.get("turns", self._columns.get("rounds", 0)))
+            (low, high), value = SPANS[name], game[name]
+            if name == "minutes" and not 0 < value <= 24 * 60:
+                self._fault(number, at, row[at], "is not a game's length in minutes")
+            elif name != "minutes" and value % 1:
+                self._fault(number, at, row[at], "is not a whole number")
+            elif not low <= value <= high:
+                self._fault(number, at, row[at], f"is not from {low} to {high:,}")
+        is_settled = game.keys() & {"winner", "colour", "score"} or "given_up" in self._columns
         for i in () if is_settled else self._others:
-            if (given_up := cells.remark_gives_up(cells.tidied(row[i]))) is None:
-                self._fault(
-                    number,
-                    i,
-                    row[i],
-                    'may mean that the game was given up: add a column "given up", or a winner',
-                )
-            elif given_up:
+            if given_up := cells.remark_gives_up(cells.tidied(row[i])):
                 game["given_up"] = True
-        if (at := self._sheet.columns.get("winner")) is not None:
+            elif given_up is None and not game.keys() & {"given_up", "no_winner"}:
+                cause = 'may mean that the game was given up: add a column "given up", or a winner'
+                self._fault(number, i, row[i], cause)
+        if "no_winner" in game:  # Unless the notes say that it was given up, a rule may have ended it.
+            game |= {"no_winner": "given_up" not in game, "given_up": True}
+        if "winner" in self._columns:
+            at = self._columns["winner"]
             if game.get("winner", 0) >= game.get("players", 4):
-                self._fault(number, at, row[at], f"is not one of the {game['players']} players")
+                self._fault(number, at, row[at], f"is not one of the {game['players']:g} players")
             if game.get("given_up") and game.keys() & {"winner", "colour"}:
                 self._fault(number, at, row[at], "won a game that is marked as given up")
 
     def _fault(self, number: int, column: int, cell: str, cause: str) -> None:
         self._faults.append(f"row {number}, column {brief(self._headings[column])}: {brief(cell)} {cause}")
-
-
-def _other_columns(sheet: Sheet) -> dict[int, str]:
-    """Each with a name of its own. One with no heading is kept only if it holds something."""
-    found: dict[int, str] = {}
-    for i, heading in enumerate(sheet.rows[sheet.header]):
-        if i not in sheet.columns.values() and (
-            heading or any(any(row[i : i + 1]) for row in sheet.rows[sheet.header :])
-        ):
-            is_free = heading and heading not in (*_TYPES, *found.values())
-            found[i] = heading if is_free else f"{heading} (column {i + 1})".strip()
-    return found

@@ -11,6 +11,7 @@ from simlib.batch.chunks import Strategies
 from simlib.batch.simulate import simulate
 from simlib.core.checks import ORDINALS
 from simlib.core.game import game_of
+from simlib.core.measure import ENDED
 from simlib.core.rules import BaseRules
 
 Floats = NDArray[np.float64]
@@ -47,6 +48,7 @@ NOTED = {
     ),
     "score": Noted("Score", lambda g: g.score, 1),
     **{f"wins_{seat}": _wins(seat) for seat in range(4)},
+    ENDED: Noted("Ended by a house rule", lambda g: g.ended, 0.15, percent=True),
 }
 
 
@@ -54,17 +56,37 @@ def simulated(
     rules: BaseRules, strategy: Strategies, games: int, seed: int, seconds_a_turn: float = 1
 ) -> pd.DataFrame:
     table = simulate(rules, strategy, games=games, seed=seed)
-    notes = table.reindex(columns=["winner", "turns", "captures", "score"]).astype(float)
-    if "turns" not in table:
-        notes["turns"] = float(game_of(rules).most_turns(rules))
-    notes = notes.assign(players=rules.seats, minutes=notes.turns * seconds_a_turn / 60)
+    absent = {"winner": np.nan, "captures": np.nan, "score": np.nan, ENDED: 0}
+    columns = {
+        name: table[name].to_numpy(float, na_value=np.nan) if name in table else np.full(games, value, float)
+        for name, value in (absent | {"turns": game_of(rules).most_turns(rules)}).items()
+    }
+    stopped = np.isnan(columns["winner"]) & (columns[ENDED] == 0) & (rules.seats > 1)  # At the turn limit.
+    minutes = columns["turns"] * seconds_a_turn / 60
+    notes = pd.DataFrame(columns | {"players": rules.seats, "minutes": minutes, "stopped": stopped})
     notes.attrs = table.attrs
     return notes
 
 
-def if_played_on(turns: float, model: pd.DataFrame) -> NDArray[np.bool_]:
-    """The simulated games that stand for one that was given up after so many turns: those that went on.
+def default_player(rules: BaseRules) -> str:
+    return "child" if "child" in game_of(rules).strategies else "careful"
 
-    Leaving it out would make real games look short, since it is the long ones that get given up.
+
+def if_played_on(reached: Floats, turns: Floats, values: Floats) -> Floats:
+    """For games given up when they had `reached` so many turns: the mean of the simulated ones that went on.
+
+    Leaving them out would make real games look short, since it is the long ones that get given up. `turns`
+    and `values` have a row for each simulated game.
     """
-    return model.turns.to_numpy() >= min(turns + 1, model.turns.max())
+    if not len(reached):
+        return values[:0]
+    order = np.argsort(-turns, kind="stable")
+    longer = np.searchsorted(-turns[order], -np.minimum(np.floor(reached) + 1, turns.max()), side="right")
+    return np.cumsum(values[order], axis=0)[longer - 1] / longer[:, None]
+
+
+def if_picked(top: Floats, bottom: Floats, share: float) -> Floats:
+    """How far down and up a measure can move if only this share of the games is seen, picked at will."""
+    order, count = np.argsort(top / bottom), max(round(share * len(top)), 1)
+    ends = [top[picked].sum() / bottom[picked].sum() for picked in (order[:count], order[-count:])]
+    return np.array(ends) - top.sum() / bottom.sum()

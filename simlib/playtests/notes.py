@@ -1,16 +1,21 @@
 """A table of real games, made ready to be set beside simulated ones."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from simlib import summ_herum as summ
-from simlib.core.checks import brief, errors_about
+from simlib.batch.chunks import Strategies
+from simlib.batch.simulate import simulate
+from simlib.core.checks import brief, errors_about, plural
 from simlib.core.game import game_of
+from simlib.core.measure import ENDED
 from simlib.core.rules import BaseRules
 from simlib.crocodile_hop.rules import PERFECT
+from simlib.playtests.account import named, refuse
 from simlib.summ_herum.board import COLOUR_NAMES
 
 R = TypeVar("R", bound=BaseRules)
@@ -21,16 +26,29 @@ SPANS = {
     "colour": (0, 3),
     "turns": (1, 10**6),
     "rounds": (1, 10**6),
-    "minutes": (0, 10**6),
+    "minutes": (0.01, 10**6),
     "captures": (0, 10**6),
     "score": (0, PERFECT),
 }
 
 
+_RESULTS = ("winner", "turns", "minutes", "captures", "score")
+_GAP = np.log(1.5)  # Between a game that is far from the others and the nearest of those.
+_TO_SEE_AN_END = 300  # Games, to find out whether a house rule ends any.
+
+
+class Notes(NamedTuple):
+    """`games` has each column of `SPANS` and `ended`, as floats, `name`, `given_up`, `stopped` and `far`."""
+
+    games: pd.DataFrame
+    read: list[str]  # The account: what was read,
+    assumed: list[str]  # and what is made of each game that is not plain.
+
+
 def for_players(rules: R, players: int) -> R:
     if players == rules.seats:
         return rules
-    with errors_about(f"the notes have games of {players}, which these rules cannot seat"):
+    with errors_about(f"these rules cannot seat {players}"):
         if not isinstance(rules, summ.Rules):
             raise ValueError(f"{game_of(rules).title} is a solitaire")
         return replace(rules, players=players)
@@ -39,22 +57,16 @@ def for_players(rules: R, players: int) -> R:
 def completed(table: pd.DataFrame, rules: BaseRules | None = None) -> pd.DataFrame:
     """With a `winner` for each winning `colour` and `turns` for `rounds`, where the players are known.
 
-    With no `rules`, colours sit in the usual order, and one that does not is left without a seat.
+    With no `rules`, colours sit in the usual order. One that has no seat is left without a winner.
     """
     table = table.copy()
     known = table.reindex(columns=list(SPANS)).astype("Float64")
-    if "colour" in table:
+    if known.colour.notna().any():
         table["winner"] = known.winner.astype("Int64")
         for (players, colour), games in known[known.players > 1].groupby(["players", "colour"]):
             seated = for_players(
                 rules if isinstance(rules, summ.Rules) else summ.Rules(), int(players)
             ).seat_colours
-            if rules and colour not in seated:
-                raise ValueError(
-                    f"{COLOUR_NAMES[int(colour)]} won a game of {players:g}, in which these rules seat "
-                    f"{' and '.join(COLOUR_NAMES[each] for each in seated)}: give the rules' colours, "
-                    "or note the winner as 1 to 4"
-                )
             table.loc[games.index, "winner"] = seated.index(int(colour)) if colour in seated else pd.NA
         known["winner"] = table.winner
     if "rounds" in table:
@@ -64,38 +76,133 @@ def completed(table: pd.DataFrame, rules: BaseRules | None = None) -> pd.DataFra
     return table
 
 
-def usable(played: pd.DataFrame, rules: BaseRules) -> pd.DataFrame:
-    """Every column that is measured, as floats that are missing where nothing was noted, and `given_up`."""
+def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: int) -> Notes:
+    """A row that cannot be a game under these rules is refused."""
     if not isinstance(played, pd.DataFrame):
         raise ValueError(f"played must be a table from load_playtests, not {brief(played)}")
-    game, notes = game_of(rules), played.reset_index(drop=True)
-    for name in notes.columns.intersection(list(SPANS)):
-        numbers = pd.to_numeric(notes[name], errors="coerce").astype("Float64")
-        wrong = notes[name].notna() & ~numbers.between(*SPANS[name]).fillna(False)
-        if (wrong := wrong | (numbers % 1 > 0).fillna(False) & (name != "minutes")).any():
-            row, (low, high) = wrong.idxmax(), SPANS[name]
-            raise ValueError(
-                f"game {row + 1}, column {name!r}: {brief(notes[name].tolist()[row])} is not a number from"
-                f" {low} to {high:,}"
-            )
-        notes[name] = numbers
-    seats = played.attrs.get("rules", {}).get("players", rules.seats)  # A batch of our own says how many.
-    notes["players"] = notes.players.fillna(seats) if "players" in notes else seats
-    given_up = notes.given_up.eq(True).fillna(False).astype(bool) if "given_up" in notes else False
-    notes = completed(notes, rules).reindex(columns=list(SPANS)).astype(float).assign(given_up=given_up)
-    if (notes.winner >= notes.players).any():
-        row = (notes.winner >= notes.players).idxmax()
-        raise ValueError(
-            f"game {row + 1} was won by player {notes.winner[row] + 1:g} of {notes.players[row]:g}: note the"
-            " players"
-        )
+    game, given = game_of(rules), pd.DataFrame(played).reset_index(drop=True)
+    names = pd.Series([f"game {i + 1}" for i in given.index], dtype=object)
+    if "row" in given:
+        names = names.mask(given.row.notna(), "row " + given.row.astype(str))
+    notes = _numbers(given, names)
+    wanted = ["winner", "turns", "minutes", "captures"] if rules.seats > 1 else ["minutes", "score"]
+    seats = played.attrs.get("rules", {}).get("players")  # A batch of our own says how many.
+    unseated = notes.players.isna() & (seats is None) & (rules.seats > 1)
+    notes["players"] = notes.players.fillna(seats or rules.seats).astype(int)
+    for players, games in notes.groupby("players"):
+        with errors_about(named(names[games.index])):
+            for_players(rules, players)
+    notes = completed(notes, rules).astype(float).astype({"players": int})
+    if notes[wanted].isna().all(axis=None) and notes.colour.isna().all():
+        cause = f"the notes have nothing to set against {game.title}, which needs any of {', '.join(wanted)}"
+        raise ValueError("\n".join([cause, *played.attrs.get("account", [])]))
+
+    marks = given.reindex(columns=["given_up", "no_winner", ENDED]).eq(True).fillna(False).astype(bool)
+    ends = bool(rules.house) and ENDED in simulate(rules, strategy, games=_TO_SEE_AN_END, seed=seed)
+    ended = marks[ENDED] | marks.no_winner & ends
+    notes = notes.assign(name=names, given_up=marks.given_up & ~ended, ended=np.nan)
+    unused = [name for name in _RESULTS if name not in wanted and notes[name].notna().any()]
+    notes[unused] = np.nan
+    notes.loc[notes.given_up, ["winner", "colour", "score"]] = np.nan
     if isinstance(rules, summ.Rules):
-        notes["score"], wanted = np.nan, ["winner", "turns", "minutes", "captures"]
+        refuse([f"{name} {cause}" for name, cause in _impossible(notes, rules)])
+        stopped = notes.winner.isna() & ~ended & (notes.turns >= rules.turn_limit)
+        notes["given_up"] &= ~stopped
     else:
-        notes["turns"] = np.where(notes.given_up, np.nan, game.most_turns(rules))
-        notes[["winner", "captures"]], wanted = np.nan, ["minutes", "score"]
-    if notes[wanted].isna().all(axis=None):
-        raise ValueError(
-            f"the notes have nothing to set against {game.title}, which needs any of {', '.join(wanted)}"
+        stopped = pd.Series(False, notes.index)
+        notes["turns"] = np.where(notes.given_up | ends, np.nan, game.most_turns(rules))
+    empty = notes[wanted].isna().mul(~notes.given_up, axis=0)
+    if "winner" in empty:
+        empty["winner"] &= ~(ended | stopped)
+        if ends and not empty.winner.any():  # An empty cell could stand for nobody.
+            notes[ENDED] = ended.astype(float).mask(notes.given_up)
+    far = _far(notes)
+    has_length = notes[["turns", "minutes"]].notna().any(axis=1) & (rules.seats > 1)
+    remarks = {
+        f"No number of players, so taken to have {rules.seats}, as the rules do": unseated,
+        **{
+            f"No {name}, so left out of that measure": empty[name]
+            for name in empty
+            if name in given or notes[name].notna().any()
+        },
+        "No winner, so taken to be ended by a house rule": ended,
+        "Stopped at the turn limit": stopped,
+        "Given up, so counted as the simulated games that went on longer": notes.given_up & has_length,
+        "Given up with no length, so allowed to be any of the model's games": notes.given_up & ~has_length,
+        **{f"Far from all the others in {what}, so left out of the figures": far[what] for what in far},
+    }
+    read = [f"The notes hold {plural(len(notes), 'game')}.", *played.attrs.get("account", [])]
+    read += [f"Not used in {game.title}: {', '.join(unused)}."] if unused else []
+    assumed = [
+        f"{remark}: {'every game' if rows.all() else named(names[rows])}."
+        for remark, rows in remarks.items()
+        if rows.any()
+    ]
+    return Notes(notes.assign(far=far.any(axis=1), stopped=stopped), read, assumed)
+
+
+def _numbers(given: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
+    cells = given.reindex(columns=list(SPANS))
+    numbers = pd.DataFrame({name: pd.to_numeric(cells[name], errors="coerce") for name in SPANS}).astype(
+        float
+    )
+    for name, (low, high) in SPANS.items():
+        is_fraction = (numbers[name] % 1 > 0) & (name != "minutes")
+        wrong = cells[name].notna() & ~numbers[name].between(low, high) | is_fraction
+        refuse(
+            [
+                f"{game}, column {name!r}: {brief(cell)} is not a number from {low} to {high:,}"
+                for game, cell in zip(names[wrong], cells[name][wrong].tolist(), strict=True)
+            ]
         )
-    return notes.astype({"players": int})
+    return numbers
+
+
+def _impossible(notes: pd.DataFrame, rules: summ.Rules) -> Iterator[tuple[str, str]]:
+    """Each game that these rules cannot give, and why."""
+    drops = 1 if rules.house else rules.drops - max(rules.head_start or [0])
+    for game in notes.itertuples():
+        most = np.fmax(game.turns, game.rounds * game.players)
+        if game.colour >= 0 and np.isnan(game.winner):
+            seated = " and ".join(
+                COLOUR_NAMES[each] for each in for_players(rules, game.players).seat_colours
+            )
+            cause = (
+                f"says that {COLOUR_NAMES[int(game.colour)]} won a game of {game.players}, in which these"
+                f" rules seat {seated}: give the rules' colours, or note the winner as 1 to 4"
+            )
+        elif game.winner >= game.players:
+            cause = f"was won by player {game.winner + 1:g} of {game.players}: note the players"
+        elif game.captures > most:
+            cause = f"has {game.captures:,.0f} captures in {most:,.0f} turns, and a turn has at most one"
+        elif np.fmax(game.turns, game.captures) > rules.turn_limit:
+            cause = (
+                f"goes on past these rules' turn_limit of {rules.turn_limit:,}: mend it, or raise the limit"
+            )
+        elif not game.given_up and most < min((drops - 1) * game.players + 1, rules.turn_limit):
+            cause = f"is over after {plural(int(most), 'turn')}, before anybody can have {drops} drops"
+        else:
+            continue
+        yield game.name, cause
+
+
+def _far(notes: pd.DataFrame) -> pd.DataFrame:
+    """[game, what]: over three times the median or under a third, and over four robust deviations from it."""
+    sizes = pd.DataFrame(
+        {
+            "turns": np.log(notes.turns / notes.players),
+            "minutes": np.log(notes.minutes / notes.players),
+            "captures": np.log(notes.captures / notes.players + 2),  # One or two more are no surprise.
+            "score": notes.score * np.log(3) / 5,  # Five points count as three times.
+        }
+    )
+    whole = sizes[~notes.given_up]
+    sizes = sizes.mask((sizes < whole.median()).mul(notes.given_up, axis=0))  # One may give up at any time.
+    pace = {"seconds a turn": np.log(notes.minutes / notes.turns).where(notes.players > 1)}
+    sizes, whole = sizes.assign(**pace), whole.assign(**pace)
+    middle = whole.median()
+    reach = np.maximum(4 * 1.4826 * (whole - middle).abs().median(), np.log(3))
+    usual = whole[(whole - middle).abs() <= reach]
+    is_apart = (sizes > usual.max() + _GAP) | (sizes < usual.min() - _GAP)
+    far = ((sizes - middle).abs() > reach) & is_apart & (whole.count() > 2)
+    return far.assign(score=far.score & (far.score.sum() < 3))  # More low scores are how the game goes.

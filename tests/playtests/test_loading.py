@@ -1,4 +1,5 @@
 import datetime
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -7,7 +8,6 @@ import pytest
 import simlib
 from simlib import charts
 from simlib import summ_herum as summ
-from simlib.cli import main
 from tests.playtests import simulated
 
 
@@ -16,6 +16,7 @@ def load(tmp_path):
     def load(text, encoding="utf-8", **options):
         (tmp_path / "notes.csv").write_text(text, encoding)
         table = simlib.load_playtests(tmp_path / "notes.csv", **options)
+        table = table.drop(columns="row")
         return table.astype(object).where(table.notna(), None).to_dict("list")
 
     return load
@@ -88,14 +89,70 @@ def test_each_way_to_say_that_a_game_was_given_up(load):
         "winner": [None, None, None, 1],
         "turns": [50] * 4,
         "given_up": [True, True, True, False],
+        "no_winner": [False, True, False, False],
         "notes": [None, None, "Abandoned at dinner", "nearly gave up"],
     }
     assert load("turns;Given up\n50;x\n60;")["given_up"] == [True, False]
 
 
-def test_a_row_of_sums_is_left_out_with_a_warning(load):
-    with pytest.warns(UserWarning, match="row 4 is left out"):
-        assert load("game,turns\n1,50\n2,60\nTotal,110")["turns"] == [50, 60]
+@pytest.mark.parametrize(
+    "last",
+    [
+        "Gesamt;;210;37",
+        "Total;;999;",
+        ";;210;37",
+        ";7;210;37",
+        "Alles;;210;",
+        ";;70;12,3",
+        "Promedio;2,3;70;12",
+        ";;210;37\nAverage;;70;12,33",
+        "Summe;;210;37\n;;70;12",
+    ],
+)
+def test_a_row_of_sums_or_means_is_left_out_and_named(load, tmp_path, last):
+    assert load(f"game;players;turns;minutes\n1;2;50;9\n2;2;60;10\n3;3;100;18\n{last}")["turns"] == [
+        50,
+        60,
+        100,
+    ]
+    account = simlib.load_playtests(tmp_path / "notes.csv").attrs["account"]
+    assert any(line.startswith("Left out") and "5" in line for line in account)
+
+
+def test_each_evenings_sum_is_left_out(load):
+    assert load("turns\n50\n60\n70\n180\n40\n45\n80\n165\n345")["turns"] == [50, 60, 70, 40, 45, 80]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "group,turns\nstrong,50\naverage,60\naverage,70\nweak,90",
+        "group,score\nstrong,10\naverage,8\nweak,6\naverage,8",
+        "score\n0\n3\n4\n7",
+        "score,minutes\n8,5\n10,7\n9,6\n9,",
+        "turns,winner\n50,1\n60,2\n70,1\n180,2",
+    ],
+)
+def test_a_game_is_not_taken_for_a_row_of_totals(load, text):
+    assert len(next(iter(load(text).values()))) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [
+        ("Duration (in seconds)\n900\n12 min", [15, 12]),
+        ("Duration (s)\n900", [15]),
+        ("Spielzeit [Sek.]\n900", [15]),
+        ("Time in hours\n0,5", [30]),
+        ("Duration (h:mm)\n1:05", [65]),
+        ("Time (mm:ss)\n1:05\n0:30", [65 / 60, 0.5]),
+        ("minutes\n0:25:00\n1:05:00", [25, 65]),
+        ("minutes,turns\n9.75E+00,1.2E+02", [9.75]),
+        ('minutes,notes\n12,"long, slow\nand fun"', [12]),
+    ],
+)
+def test_a_length_is_read_in_the_unit_that_it_was_written_in(load, text, minutes):
+    assert load(text)["minutes"] == pytest.approx(minutes)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +169,15 @@ def test_a_row_of_sums_is_left_out_with_a_warning(load):
         ("turns,minutes\n80,12,5", "row 2, column 3: it has more cells than the header"),
         ("turns,notes\n80,almost gave up", "row 2, column 'notes'.*may mean that the game was given up"),
         ("minutes,Duration\n1,1", "'minutes' and 'Duration' both mean minutes"),
-        ("Duration (s)\n700", "no row names a column"),
+        ("Duration (ms)\n700", "no row names a column"),
+        ("Minutes (per turn)\n1", "no row names a column"),
+        ('turns,notes\n50,slow\n60,"\n70,\n80,fine', 'row 3: a cell that begins with "'),
+        ('turns,notes\n50,slow\n60,"\n70,"\n80,fine', 'row 3: a cell that begins with "'),
+        ('notes;turns\nslow;50\n";60\n";70\nfine;80', 'row 3: a cell that begins with "'),
+        ('turns,notes\n50,"a big\n60,\n70,one of 5"', 'row 2: a cell that begins with "'),
+        ("players,minutes\n2,30\n2,ditto", "row 3, column 'minutes': '30' is merged or dittoed"),
+        pytest.param("turns\n" + "50\n" * 100_000, "over the limit of 100,000 rows", id="rows"),
+        pytest.param("turns" + ",x" * 200, "or 200 columns", id="columns"),
         ("turns\n\n", "no game under the header in row 1"),
         ("", "no row names a column"),
     ],
@@ -145,8 +210,80 @@ def test_a_workbook_reads_as_it_was_typed(tmp_path):
     with pytest.raises(ValueError, match="row 2, column 'minutes': '2026-05-12' is a date"):
         simlib.load_playtests(path, sheet="More")
     path.write_bytes(path.read_bytes()[:300])
-    with pytest.raises(ValueError, match=r"cannot be read as an \.xlsx workbook"):
+    with pytest.raises(ValueError, match=r"cannot be read as a workbook"):
         simlib.load_playtests(path)
+
+
+def workbook(path, change=(b"", b""), **cells):
+    """Three games, whose first two share a cell for the players. `change` replaces a piece of its XML."""
+    book = openpyxl.Workbook()
+    for row in (["Players", "Minutes", "Turns", "Notes"], [2, 12, 70], [None, 14, 80], [3, 20, 130]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.create_sheet("Other")["XFD1048576"].number_format = "0.0"
+    for name, value in cells.items():
+        book.active[name] = value
+    book.active["B4"].number_format = "[mm]:ss" if "B4" in cells else "0"
+    book.save(path)
+    with zipfile.ZipFile(path) as old:
+        parts = {name: old.read(name) for name in old.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
+        for name, content in parts.items():
+            new.writestr(name, content.replace(*change))
+    return path
+
+
+def test_merged_cells_durations_formulas_and_line_breaks(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", B4=65 / 1440, C3="=60+45", D2="one_x000D_\ntwo")
+    played = simlib.load_playtests(path)
+    assert (played.players.tolist(), played.minutes.tolist()) == ([2, 2, 3], [12, 14, 65])
+    assert played.Notes[0] == "one\ntwo"
+    account = simlib.check_playtests(played, summ.Rules(), games=100).attrs["account"]
+    assert "No turns, so left out of that measure: row 3." in account
+    with pytest.raises(ValueError, match="row 3, column 'Minutes': '12' is merged"):
+        simlib.load_playtests(workbook(path, (b"A2:A3", b"B2:B3")))
+
+
+def test_an_ods_file_with_merged_cells_and_durations(tmp_path):
+    def cell(kind, value, more=""):
+        name = {"float": "value", "time": "time-value", "string": "string-value"}[kind]
+        return f'<table:table-cell office:value-type="{kind}" office:{name}="{value}" {more}/>'
+
+    rows = [
+        cell("string", "Players") + cell("string", "Minutes"),
+        cell("float", 3, 'table:number-rows-spanned="2"') + cell("time", "PT01H05M00S"),
+        "<table:covered-table-cell/>" + cell("time", "PT00H25M30S"),
+    ]
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table")
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        file.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><table:table table:name="Notes">'
+            '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+            + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+            + "</table:table></office:document-content>",
+        )
+    played = simlib.load_playtests(tmp_path / "a.ods")
+    assert played.to_dict("list") == {"row": ["4", "5"], "players": [3, 3], "minutes": [65, 25.5]}
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        lambda: {"XFD1048576": 1},
+        lambda: {"BZ1048576": 1},  # calamine would take 2.6 GB.
+        lambda: {"C200000": 1},
+        lambda: {"change": (b"A2:A3", b"A2:XFD1048576")},
+        lambda: {"change": (b"<mergeCells", b" " * 101_000_000 + b"<mergeCells")},
+    ],
+)
+def test_a_workbook_past_the_limits_is_refused(tmp_path, how):
+    with pytest.raises(ValueError, match="over the limit of 2,000,000 cells"):
+        simlib.load_playtests(workbook(tmp_path / "a.xlsx", **how()))
 
 
 def test_a_table_of_our_own_keeps_its_seats(tmp_path):
@@ -162,26 +299,3 @@ def test_the_sample_is_simulated_and_says_so_and_the_chart_shows_each_game():
     figure = charts.playtests(simlib.check_playtests(played, summ.Rules(), games=1_000))
     dots = [sum(len(line.get_xdata()) for line in axes.lines) for axes in figure.axes]
     assert dots == played[["turns", "minutes", "captures", "winner"]].count().tolist()
-
-
-def test_the_command_prints_the_check_the_fit_and_the_playtests_needed(tmp_path, capsys):
-    (tmp_path / "notes.csv").write_text("score,minutes\n" + "3,6\n4,9\n" * 10)
-    assert (
-        main(
-            [
-                "playtests",
-                "crocodile-hop",
-                str(tmp_path / "notes.csv"),
-                "--strategy",
-                "greedy",
-                "--chart",
-                str(tmp_path / "a.png"),
-            ]
-        )
-        == 0
-    )
-    out = capsys.readouterr().out
-    assert all(
-        part in out for part in ("do not fit the model in score", "Seconds a turn: 25", "from thrill seeker")
-    )
-    assert (tmp_path / "a.png").exists()

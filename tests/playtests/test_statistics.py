@@ -114,9 +114,109 @@ def test_what_the_notes_cannot_give_is_missing_with_the_reason():
         (pd.DataFrame({"score": [9], "players": [2]}), croc.Rules(), "is a solitaire"),
         (pd.DataFrame({"turns": [50, "many"]}), RULES, "game 2, column 'turns': 'many' is not a number"),
         (pd.DataFrame({"winner": [3]}), replace(RULES, players=2), "won by player 4 of 2"),
-        (pd.DataFrame({"colour": [1], "players": [2]}), RULES, "purple won a game of 2"),
+        (pd.DataFrame({"colour": [1], "players": [2]}), RULES, "game 1 says that purple won a game of 2"),
     ],
 )
 def test_notes_that_do_not_suit_the_rules_are_refused(played, rules, message):
     with pytest.raises(ValueError, match=message):
         simlib.check_playtests(played, rules)
+
+
+def given_up_with_no_length(played, long):
+    return played.assign(
+        given_up=long, **{name: played[name].mask(long) for name in played if name != "players"}
+    )
+
+
+def test_games_given_up_with_no_length_give_a_bound_and_no_false_verdict():
+    played = notes(200, 3, board="brisk")
+    for long in (played.turns > played.turns.median(), played.turns < played.turns.median()):
+        halved = given_up_with_no_length(played, long)
+        check = simlib.check_playtests(halved, RULES, games=4_000)
+        assert check.fits.all()
+        assert check.verdict["captures"] == "cannot be told"
+        slip = simlib.fit_playtests(halved, RULES, boards=False, games=2_000).loc["slip"]
+        assert np.isnan(slip.value)
+        assert slip.low < 0.2 < slip.high
+    one = given_up_with_no_length(played, played.turns == played.turns.max())
+    assert simlib.check_playtests(one, RULES, games=4_000).verdict["turns"] == "fits"
+    doubled = halved.assign(turns=2 * halved.turns)
+    assert simlib.check_playtests(doubled, RULES, games=4_000).verdict["turns"] == "does not fit"
+
+
+def test_hopeless_solitaires_that_were_given_up_do_not_raise_the_score():
+    scores = simlib.simulate(croc.Rules(), "greedy", games=100, seed=4)[["score"]]
+    played = given_up_with_no_length(scores, scores.score < scores.score.median())
+    assert simlib.check_playtests(played, croc.Rules(), "greedy", games=2_000).fits.all()
+
+
+def test_games_that_were_all_given_up_early_tell_nothing():
+    played = pd.DataFrame({"turns": [5] * 100, "given_up": True})
+    assert simlib.check_playtests(played, RULES, games=2_000).verdict["turns"] == "too few games to tell"
+
+
+def test_a_game_that_was_given_up_weighs_as_much_as_any_with_its_players():
+    played = pd.DataFrame(
+        [(4, 3, 80, False)] * 10 + [(4, None, 1, True)] * 10 + [(2, 0, 40, False)] * 40,
+        columns=["players", "winner", "turns", "given_up"],
+    )
+    wins = simlib.check_playtests(played, RULES, games=2_000).loc["wins_3"]
+    assert wins.observed == pytest.approx((1 + wins.expected) / 2, abs=0.01)
+
+
+class FrogWins(simlib.HouseRule):
+    """The frog wins with his third bee."""
+
+    notes = {"caught": 0}
+
+    def after_turn(self, turn):
+        caught = turn.after.notes["caught"] + (turn.victim is not None)
+        return turn.after.replace(notes={"caught": caught}, over=caught >= 3)
+
+
+def test_a_game_that_a_rule_ended_was_not_given_up(tmp_path):
+    rules = replace(RULES, players=2, house=[FrogWins()])
+    games = simlib.simulate(rules, "child", games=40, seed=7)
+    winners = (games.winner + 1).astype("string").fillna("nobody")
+    games[["turns", "captures"]].assign(winner=winners).to_csv(tmp_path / "n.csv", index=False)
+    check = simlib.check_playtests(simlib.load_playtests(tmp_path / "n.csv"), rules, games=800)
+    assert 0.2 < games.ended.mean() < 0.9
+    measures = ["turns", "captures", "ended"]
+    assert check.observed[measures].tolist() == pytest.approx(games[measures].mean().tolist())
+    assert check.fits.all()
+
+
+def test_games_that_the_turn_limit_stopped_give_no_false_verdict():
+    rules = replace(RULES, turn_limit=50)
+    games = simlib.simulate(rules, "child", games=200, seed=3)
+    assert games.winner.isna().mean() > 0.5
+    assert simlib.check_playtests(games, rules, games=4_000).fits.all()
+    slip = simlib.fit_playtests(games, rules, boards=False, games=2_000).loc["slip"]
+    assert slip.low < 0.2 < slip.high
+
+    to_the_end = simlib.simulate(RULES, "child", games=200, seed=3).turns.to_frame("minutes") / 6
+    check = simlib.check_playtests(to_the_end, rules, games=4_000)
+    assert (check.verdict["minutes"], check.high["minutes"]) == ("cannot be told", np.inf)
+    needed = simlib.playtests_needed(rules, replace(rules, drops=4), games=1_000).loc["turns"]
+    assert needed[["first", "second", "playtests"]].isna().all()
+    assert "the means are over" in needed.why
+
+
+def test_two_games_in_whole_minutes_leave_the_pace_open():
+    played = pd.DataFrame({"turns": [60, 120], "minutes": [10, 20]})
+    pace = simlib.fit_playtests(played, RULES, boards=False, games=16).loc["seconds_a_turn"]
+    assert 0 < pace.low < 9.5 < 10.5 < pace.high
+
+
+@pytest.mark.parametrize("games", [2, 20, 100])
+@pytest.mark.parametrize(("spread", "step"), [(0, 60), (0.03, 60), (0.25, 60), (0.25, 1), (0.1, 300)])
+@pytest.mark.parametrize("solitaire", [False, True])
+def test_the_paces_interval_covers_the_truth_when_minutes_are_rounded(games, spread, step, solitaire):
+    rng, hits = np.random.default_rng(0), []
+    for pace in rng.uniform(15, 30, 500):
+        turns = np.full(games, 18) if solitaire else rng.lognormal(4.7, 0.4, games).round()
+        seconds = turns * pace * rng.lognormal(-(spread**2) / 2, spread, games)
+        found = fit._pace(np.maximum((seconds / step).round(), 1) * step, turns)
+        assert 0 <= found.low < found.value < found.high
+        hits.append(found.low <= pace <= found.high)
+    assert stats.binomtest(sum(hits), len(hits), 0.95, alternative="less").pvalue > 0.001

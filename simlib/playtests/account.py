@@ -1,0 +1,71 @@
+"""The account of what was understood of the notes, which heads every check and every fit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+
+import pandas as pd
+
+from simlib.core.checks import brief
+from simlib.playtests.sheets import Sheet
+
+_NAMED = 10  # Rows or faults, before "and 5 more".
+_READ_AS = {
+    "players": "the number of players",
+    "winner": "the winner, where 1 started",
+    "turns": "the turns of all players together",
+    "rounds": "rounds of one turn each",
+    "captures": "the bees caught in the game",
+    "score": "the score",
+    "given_up": "whether the game was given up",
+}
+
+
+class Accounted(pd.DataFrame):
+    """A table that is displayed under the sentences in its `attrs["account"]`."""
+
+    @property
+    def _constructor(self) -> type["Accounted"]:
+        return Accounted
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.attrs.get("account", []), super().__repr__()])
+
+    def _repr_html_(self) -> str | None:
+        lines = "".join(f"<li>{escape(line)}</li>" for line in self.attrs.get("account", []))
+        table = pd.DataFrame(self)._repr_html_()
+        return table and f'<ul class="tex2jax_ignore mathjax_ignore">{lines}</ul>{table}'
+
+
+def of_sheet(
+    sheet: Sheet, read: Mapping[str, str], unused: Sequence[str], remarks: Mapping[str, list[int]]
+) -> list[str]:
+    """`read` has each heading's unit, and `remarks` the rows that each is about."""
+    where = f" of the sheet {brief(sheet.name)}" if sheet.name else ""
+    above = ", and nothing above it is read" if any(map(any, sheet.rows[: sheet.header])) else ""
+    meanings = [
+        f"{brief(heading)} as {_READ_AS.get(unit, f'the length in {unit}')}" for heading, unit in read.items()
+    ]
+    return [
+        f"The header is row {sheet.header + 1}{where}{above}.",
+        f"Read: {'; '.join(meanings)}.",
+        *([f"Not used: {', '.join(map(brief, unused))}."] if unused else []),
+        *(f"{remark}: {named(f'row {row}' for row in rows)}." for remark, rows in remarks.items()),
+    ]
+
+
+def named(games: Iterable[str]) -> str:
+    """ "row 4" and "row 7" become "rows 4 and 7"."""
+    first, *others = games
+    if not others:
+        return first
+    noun = first.split()[0]
+    *most, last = [each.removeprefix(f"{noun} ") for each in (first, *others[: _NAMED - 1])]
+    if len(others) >= _NAMED:
+        most, last = [*most, last], f"{len(others) + 1 - _NAMED:,} more"
+    return f"{noun}s {', '.join(most)} and {last}"
+
+
+def refuse(faults: Sequence[str]) -> None:
+    if faults:
+        more = [f"and {len(faults) - _NAMED:,} more"] if len(faults) > _NAMED else []
+        raise ValueError("\n".join([*faults[:_NAMED], *more]))
