@@ -1,1 +1,1 @@
-"""Summ herum as a picture. It has a folder of its own so that a change of looks keeps the caches."""
+"""Summ herum as a picture."""

@@ -27,7 +27,8 @@ from simlib.core.svg import (
     through,
 )
 from simlib.summ_herum.board import COLOUR_NAMES, Board
-from simlib.summ_herum.drawing import pieces
+from simlib.summ_herum.danger import Danger
+from simlib.summ_herum.drawing import danger_marks, pieces
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
 from simlib.summ_herum.places import Place, place_name
 from simlib.summ_herum.positions import Position, Turn
@@ -69,11 +70,11 @@ def picture(
     rolled: str | None = None,
     swept: bool = False,
     flights: Sequence[Sequence[Place]] = (),
-    dangers: Sequence[float] = (),
+    dangers: Mapping[int, Danger] | None = None,
 ) -> Markup:
     """`last` is a turn to animate, less its sweep if that is already `swept`. `rolled` is the frog die.
 
-    `flights` are routes to trace, and `dangers` a chance for each square.
+    `flights` are routes to trace, and `dangers` the squares to mark.
     """
     layout, colours = Geometry(position.rules.board), position.rules.seat_colours
     face, when = rolled or position.face, "Frog" if position.rules.experienced else "Last"
@@ -83,8 +84,8 @@ def picture(
         pieces.frog(face in (None, "black")),
         _tongue(layout, position.tongue, None if swept else last),
         [_trace(layout, places, colours[position.seat]) for places in flights],
+        dangers and danger_marks.shades(layout, dangers),
         _bees(layout, position, last, swept),
-        [_danger(layout, square, chance) for square, chance in enumerate(dangers) if chance],
         not position.over and at((-_CORNER, -_CORNER), _pip_die(position)),
         at((_CORNER, -_CORNER), pieces.die(f"{when}: {face}" if face else "Frog", face)),
         position.rules.captured_to == "hideout"
@@ -94,7 +95,11 @@ def picture(
     ]
     label = f"Summ herum, with the tongue on square {position.tongue}"
     return canvas(
-        _VIEW, label, tag("g", scene, aria_hidden="true"), targets and _targets(layout, position, targets)
+        _VIEW,
+        label,
+        tag("g", scene, aria_hidden="true"),
+        targets and _targets(layout, position, targets, dangers or {}),
+        dangers and danger_marks.labels(layout, dangers),
     )
 
 
@@ -163,9 +168,13 @@ def track(layout: Geometry, labels: Sequence[tuple[int, str]]) -> Markup:
         parts.append(text(*point, str(square), max(0.62 * size, 10), "white" if hidden else "#6b5b33"))
         faces = [face for face, squares in board.symbols._asdict().items() if square in squares]
         for i, face in enumerate(faces):
+            scale, inward = max(size / 20, 0.7), 1.2 * size
             aside = (i - (len(faces) - 1) / 2) * 0.8 * size / layout.ring
-            badge = polar(layout.ring - 1.2 * size, layout.angle(square) + aside)
-            parts.append(at(badge, pieces.symbol(face), scale=max(size / 20, 0.7)))
+            if square in board.hideouts and board.pockets:  # Beside the path to the pocket.
+                inward = (1.05, 1.05, 1.75)[i] * size
+                aside = (1, -1, 1.5)[i] * (size / 8 + 12 * scale) / (layout.ring - inward)
+            badge = polar(layout.ring - inward, layout.angle(square) + aside)
+            parts.append(at(badge, pieces.symbol(face), scale=scale))
     return joined(parts)
 
 
@@ -186,13 +195,6 @@ def _trace(layout: Geometry, places: Sequence[Place], colour: int) -> list[Marku
         path(through(points), stroke=colour, stroke_width=width, stroke_dasharray="0 11")
         for colour, width in ((INK, 8), (GOLD, 5))
     ]
-
-
-def _danger(layout: Geometry, square: int, chance: float) -> Markup:
-    shade = circle(*layout.square(square), layout.size, "#c1121f", opacity=0.15 + 0.5 * chance)
-    label = [box(0, 0, 40, 18, 9, "#9c1414", stroke="white"), text(0, 0, f"{chance:.0%}", 13, "white")]
-    beside = polar(RING + layout.size + 4, layout.angle(square))
-    return joined([shade, at(beside, label, scale=min(1, layout.size / 18))])
 
 
 def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) -> Iterator[Content]:
@@ -244,13 +246,16 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
         yield at((x, y + 29), drops)
 
 
-def _targets(layout: Geometry, position: Position, targets: Targets) -> Iterator[Content]:
+def _targets(
+    layout: Geometry, position: Position, targets: Targets, dangers: Mapping[int, Danger]
+) -> Iterator[Content]:
     notes = {
         place: f", with a bee of the {ORDINALS[seat]} player"
         for seat, places in enumerate(position.bees)
         for place in places
     }
     notes[position.tongue] = notes.get(position.tongue, "") + ", under the tongue"
+    notes |= {square: f"{notes.get(square, '')}, danger {danger}" for square, danger in dangers.items()}
     yield _square_targets(layout, targets, notes)
     for square in layout.board.hideouts if layout.board.pockets else ():
         place = f"pocket {square}"

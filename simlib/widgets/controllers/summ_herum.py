@@ -3,11 +3,12 @@
 from simlib.core.checks import ORDINALS
 from simlib.core.svg import Content, Markup, Targets, canvas, tag
 from simlib.summ_herum.board import COLOUR_NAMES, RECONSTRUCTION
+from simlib.summ_herum.danger import Danger, dangers
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.picture import BEAT, picture, place_target
 from simlib.summ_herum.places import Place, place_name
 from simlib.summ_herum.positions import Move, Position, Turn
-from simlib.summ_herum.previews import after_frog, capture_chances, route
+from simlib.summ_herum.previews import after_frog, route
 from simlib.summ_herum.rules import Rules
 from simlib.widgets.controllers.controller import Controller
 from simlib.widgets.surface import html_button
@@ -126,8 +127,28 @@ class RingController(Controller[Rules, Position, Move, Turn]):
             rolled=position.face or (turns[-1].face if turns else None),
             swept=bool(last and last.move.frog_first and last.before is self._previewed),
             flights=[route(position, move) for move in flights],
-            dangers=capture_chances(scene, self.bee) if self.shaded and not position.over else (),
+            dangers=self._dangers()[0],
         )
+
+    def _dangers(self) -> tuple[dict[int, Danger], str]:
+        """The marks of Show danger, and what they mean."""
+        position = self.match.position
+        if not self.shaded or position.over:
+            return {}, ""
+        try:
+            found = dangers(position, self._moves())
+        except ValueError as error:  # A typed rule fails in a turn that may never be played.
+            return {}, f"The danger cannot be worked out: {error}"
+        if self.frog_first:
+            when = "in the next turn, if no other bee flies first"
+        else:
+            when = "in this turn, after the flight"
+        if not found:
+            return {}, f"No bee can be caught {when}."
+        varies = (
+            " With ≤ it depends on which flight is made." if any(d.varies for d in found.values()) else ""
+        )
+        return found, f"The chance that a bee there is caught {when}.{varies}"
 
     def choices(self, listening: bool) -> Content:
         def switch(label: str, act: str, on: bool, shortcut: str) -> Markup:
@@ -145,6 +166,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
                 "Pass", "pass", class_="next best" if self.best == self._moves()[0] else "next", shortcut="p"
             ),
             switch("Show danger", "shade", self.shaded, "d"),
+            self.shaded and tag("p", self._dangers()[1]),
         ]
 
     def players(self) -> Content:
