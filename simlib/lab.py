@@ -8,10 +8,18 @@ import sys
 import tempfile
 from pathlib import Path
 
+from jupyter_core.paths import jupyter_runtime_dir
+
 from simlib.core.files import write_file
 from simlib.core.folders import cache_folder, in_checkout, shipped
 from simlib.core.game import game_of
 from simlib.core.rules_file import load_rules
+
+_PAGE_TEMPLATE = Path(__file__).parent / "widgets" / "jupyter"  # Voila's own fetches styles from a CDN.
+# Any user of the machine can listen on a kernel's TCP ports, but not on sockets in a private folder.
+_TRANSPORT = ["--KernelManager.transport=ipc"] if os.name == "posix" else []
+# A socket's path may have 103 bytes on macOS, and Jupyter adds "/kernel-", an id and "-ipc-5" to its folder.
+_LONGEST_SOCKET_FOLDER = 103 - 50
 
 
 def notebook_folder(folder: Path | None = None) -> Path:
@@ -34,9 +42,11 @@ def open_lab(folder: Path | None, options: list[str]) -> int:
         f"--LabApp.default_url=/lab/tree/{first}",
         "--ServerApp.jpserver_extensions=simlib.lab_extension=True",
     ]
+    if _is_too_long_for_sockets(jupyter_runtime_dir()):
+        os.environ["JUPYTER_RUNTIME_DIR"] = tempfile.mkdtemp(prefix="simlib-", dir="/tmp")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         defaults.append("--allow-root")  # As in most containers, where there is no other user.
-    return serve("jupyterlab", *with_defaults(options, defaults))
+    return serve("jupyterlab", *with_defaults(options, [*defaults, *_TRANSPORT]))
 
 
 def open_boards(options: list[str], rules_file: str | None = None) -> int:
@@ -47,6 +57,11 @@ def open_boards(options: list[str], rules_file: str | None = None) -> int:
     if rules_file is not None:  # They reach the page's kernel as data.
         rules = load_rules(rules_file)
         os.environ["SIMLIB_PLAY_RULES"] = json.dumps({"game": game_of(rules).name, "rules": rules.to_dict()})
+
+    os.environ["SIMLIB_PLAY_FOLDER"] = os.getcwd()
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(
+        filter(None, [str(_PAGE_TEMPLATE), os.getenv("JUPYTER_PATH")])
+    )
 
     notebook = v4.new_notebook(
         cells=[v4.new_code_cell("from simlib.widgets.arcade import arcade\narcade()", id="boards")]
@@ -62,11 +77,19 @@ def open_boards(options: list[str], rules_file: str | None = None) -> int:
     defaults = [
         "--Voila.ip=127.0.0.1",
         "--token",
+        "--template=simlib",
         # Each reload starts a kernel, and Voila's own call to end the old one is refused.
-        "--MappingKernelManager.cull_idle_timeout=10",
+        # A kernel counts as idle until its page has loaded, which a busy machine can be slow to do.
+        "--MappingKernelManager.cull_idle_timeout=120",
         "--MappingKernelManager.cull_interval=5",
     ]
-    return serve("voila", str(page), *with_defaults(options, defaults))
+    if _is_too_long_for_sockets(os.path.join(tempfile.gettempdir(), "voila_12345678")):
+        defaults.append("--Voila.connection_dir_root=/tmp")  # Voila makes a private folder in it.
+    return serve("voila", str(page), *with_defaults(options, [*defaults, *_TRANSPORT]))
+
+
+def _is_too_long_for_sockets(folder: str) -> bool:
+    return bool(_TRANSPORT) and len(os.fsencode(os.path.realpath(folder))) > _LONGEST_SOCKET_FOLDER
 
 
 def with_defaults(options: list[str], defaults: list[str]) -> list[str]:
