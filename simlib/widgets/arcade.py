@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import ipywidgets as w
@@ -10,6 +11,8 @@ from simlib.core.game import game_of, rules_from
 from simlib.games import GAMES
 from simlib.play.match import AnyMatch
 from simlib.widgets.game_board import GameBoard
+from simlib.widgets.panel import Link
+from simlib.widgets.shelf import saved
 
 
 class _Tab(GameBoard):
@@ -26,19 +29,28 @@ class _Tab(GameBoard):
         GameBoard.open_game(self._tabs.children[tab], match)
         self._tabs.selected_index = tab  # Only now, so that the game before it never shows.
 
-    def _offer(self, match: AnyMatch) -> None:
-        self._show(match)
+    def _back_up(self) -> None:
+        self._link.keep(self._shelf.texts, saved(self.match))
 
-    def _is_worth_keeping(self) -> bool:
-        return True
+    def _restore(self, earlier: list[str], latest: str) -> None:
+        with suppress(ValueError):  # Then it is kept among the earlier games, and says why when asked for.
+            self._show(self._parse(latest, "the backup"))
+        super()._restore(earlier, latest)
 
 
 def arcade() -> w.VBox:
+    os.chdir(os.environ.get("SIMLIB_PLAY_FOLDER", "."))  # Voila starts us beside its page, in the cache.
     tabs = w.Tab(layout={"max_width": "960px", "width": "100%", "margin": "auto"})
     tabs.children = [_Tab(name, tabs) for name in GAMES]
     tabs.titles = [game.title for game in GAMES.values()]
     tabs.selected_index = max(
         range(len(GAMES)), key=lambda tab: bool(tabs.children[tab].match.rules.changes())
     )
+
+    def reopen(_: list[str], tab: str) -> None:
+        tabs.selected_index = int(tab)
+
+    open_tab = Link(f"play tab {os.environ.get('SIMLIB_PLAY_RULES', '')}", reopen)
+    tabs.observe(lambda change: open_tab.keep([], str(change.new)), "selected_index")
     style = w.HTML(f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>")
-    return w.VBox([tabs, style]).add_class("simlib-arcade")
+    return w.VBox([tabs, open_tab, style]).add_class("simlib-arcade")

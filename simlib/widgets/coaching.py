@@ -12,6 +12,7 @@ from simlib.widgets.review_chart import review_chart
 from simlib.widgets.surface import html_button
 
 SHOWN = 3
+_LEAST_CHANCE, _LEAST_POINTS = 0.005, 0.05  # A move that costs less of both is no mistake.
 _POINT = 0.1  # In ranking mistakes, what a point counts for beside the goal.
 
 
@@ -21,13 +22,26 @@ def hint(match: AnyMatch, advice: list[Advice], goal: int | None) -> Content:
     buttons = []
     for each in advice[:SHOWN]:
         points = "" if each.points is None else f", {each.points:.1f} points expected"
-        label = f"{each.chance:.1%}{points}. {position.describe(each.move).capitalize()}"
+        label = f"{_percent(each.chance)}{points}. {position.describe(each.move).capitalize()}"
         buttons.append(html_button(label, f"play:{position.moves.index(each.move)}"))
     caveat = f" {advice[0].caveat}." if advice[0].caveat else ""
     heading = tag("b", f"Best moves, with the {how} chance of {aim}.")
     if advice[0].points is not None and not advice[0].chance:
         caveat = f" No move leads to {aim} now, so they go by points.{caveat}"
     return [tag("p", heading, " A star marks the first.", caveat), buttons]
+
+
+def _percent(chance: float) -> str:
+    """Rounding never turns a chance into none, or into a certainty."""
+    if 1e-9 < chance < 0.001:
+        return "Under 0.1%"
+    return "Over 99.9%" if 0.999 < chance < 1 - 1e-9 else f"{chance:.1%}"
+
+
+def _cost(chance: float, points: float, exact: bool) -> str:
+    """Only what is large enough to show."""
+    parts = [f"{chance:.1%} ({'exact' if exact else 'estimated'})"] if chance >= 0.001 else []
+    return " and ".join(parts + ([f"about {points:.1f} points"] if points >= _LEAST_POINTS else []))
 
 
 class Review(NamedTuple):
@@ -42,17 +56,17 @@ def reviewed(match: AnyMatch, goal: int | None) -> Review:
     table, controller = review(match, goal), CONTROLLERS[game_of(match.rules).name](match)
     by_people = [seat.strategy is None for seat in match.played_by]
     judged = table[by_people] if any(by_people) else table
-    harm = judged.cost + _POINT * judged.get("points_cost", 0)
-    costliest = judged.loc[harm[harm >= 0.005].nlargest(SHOWN).index]
+    judged = judged.assign(points_cost=judged.get("points_cost", 0.0))
+    mistakes = judged[(judged.cost >= _LEAST_CHANCE) | (judged.points_cost >= _LEAST_POINTS)]
+    costliest = mistakes.loc[(mistakes.cost + _POINT * mistakes.points_cost).nlargest(SHOWN).index]
     buttons, better_moves = [], {}
     for row in costliest.itertuples():
-        points = f" and about {row.points_cost:.1f} points" if "points" in table else ""
         who = (
             f", by {controller.name(row.seat, row.player)},"
             if len(judged.groupby(["seat", "player"])) > 1
             else ""
         )
-        label = f"Turn {row.turn}{who} cost {row.cost:.1%} ({'exact' if row.exact else 'estimated'}){points}."
+        label = f"Turn {row.turn}{who} cost {_cost(row.cost, row.points_cost, row.exact)}."
         buttons.append(html_button(f"{label} Better was {row.best_move}.", f"go:{row.Index}"))
         before = match.turns[row.Index].before
         better_moves[row.Index] = next(

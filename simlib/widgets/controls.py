@@ -21,9 +21,12 @@ class Banner(w.HTML):
     def show(self, error: Exception) -> None:
         self.value = str(tag("div", message_of(error), role="alert", class_="simlib-error"))
 
+    def clear(self) -> None:
+        self.value = ""
+
     @contextmanager
     def catching(self) -> Iterator[None]:
-        self.value = ""
+        self.clear()
         try:
             yield
         except Exception as error:
@@ -82,6 +85,20 @@ def choice(label: str, options: Value, value: object) -> w.Dropdown:
 
 def checkbox(label: str, value: bool = False) -> w.Checkbox:
     return w.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
+
+
+def explained(control: w.Widget, about: str) -> w.VBox:
+    """With its help in plain sight, since neither a finger nor a keyboard can reach a tooltip."""
+    words = w.HTML(str(tag("div", about, class_="simlib-help")))
+    return w.VBox(
+        [control, words],
+        layout={
+            "flex": "1 1 200px",
+            "max_width": "300px",
+            "align_self": "flex-start",
+            "align_items": "flex-start",
+        },
+    )
 
 
 def close_all(widget: w.Widget) -> None:

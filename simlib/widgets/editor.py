@@ -50,6 +50,7 @@ _SHOWN = (
     "unfinished",
 )
 _FIRST_LOOK = 500  # Games.
+_MOST_BOARDS = 50  # In the backup.
 
 
 class _Step(NamedTuple):
@@ -67,6 +68,7 @@ class BoardEditor(Panel):
         first = (board if isinstance(board, Board) else load_board(board)).to_dict()
         self._games, self._seed = whole("games", games, 1, 10**7), whole("seed", seed, 0, MAX_SEED)
         super().__init__()
+        self._first = first
         self._tool, self._history, self._filling = "hideout", list[_Step](), False
         self._alert: Content = None
         self._advice: Content = None
@@ -84,6 +86,7 @@ class BoardEditor(Panel):
         play = button("Play on it", self._play, self._banner)
         self._paper, kit = choice("Paper", ("A4", "Letter"), "A4"), button("Print", self._print, self._banner)
         self._files = BoardFiles(lambda: self.board, self._loaded, self._banner, play, kit, self._paper)
+        self._files.name.observe(lambda _: self._banner.clear(), "value")
         self._buttons = self._files.buttons | {"Play on it": play, "Print": kit}
         for control in (*self._fields.values(), self._players, self._strategy):
             control.observe(self._typed, "value")
@@ -128,13 +131,21 @@ class BoardEditor(Panel):
         self._remember(is_another_board=True)
         self._fill(board.to_dict(), board.to_dict())
 
-    def _restore(self, backup: str) -> None:
-        with suppress(ValueError, TypeError, KeyError):
-            draft = self._draft | json.loads(backup)
-            if _sketch(draft) and draft != self._draft:
-                self._history.insert(0, _Step(draft, draft, is_another_board=True))
-                self._alert = "Undo brings back the board that was last edited here."
-                self._draw()
+    def _back_up(self) -> None:
+        earlier = [step.draft for step in self._history if step.is_another_board]
+        *texts, latest = [
+            "" if draft == self._first else json.dumps(draft) for draft in (*earlier, self._draft)
+        ]
+        self._link.keep([text for text in texts if text][-_MOST_BOARDS:], latest)
+
+    def _restore(self, earlier: list[str], latest: str) -> None:
+        for text in dict.fromkeys([latest, *reversed(earlier)]):
+            with suppress(ValueError, TypeError, KeyError):
+                draft = self._draft | json.loads(text)
+                if _sketch(draft) and draft != self._draft:
+                    self._history.insert(0, _Step(draft, draft, is_another_board=True))
+        self._back_up()
+        self._draw()
 
     def _typed(self, change: Value) -> None:
         if self._filling:
@@ -172,7 +183,11 @@ class BoardEditor(Panel):
             step = self._history.pop()
             if step.is_another_board:
                 self._files.forget_save()
+                if self._draft != self._first:  # It may be the only copy, so it comes round again.
+                    self._history.insert(0, _Step(self._draft, self._drawn, is_another_board=True))
             self._fill(step.draft, step.drawn)
+            if step.is_another_board:
+                self._files.note.say("This is an earlier board.")
 
     def _mark(self, square: int) -> None:
         home, _, colour = self._tool.partition(" ")
@@ -185,8 +200,7 @@ class BoardEditor(Panel):
     def _measure(self) -> None:
         self._background.cancel()
         self._files.withdraw()
-        if self._history or self._link.backup:
-            self._link.backup = json.dumps(self._draft)
+        self._back_up()
         try:
             rules, strategy = self._rules, self._strategy.value
         except ValueError as error:
@@ -234,9 +248,10 @@ class BoardEditor(Panel):
             )
             for tool in _TOOLS
         ]
+        brings_back = bool(self._history) and self._history[-1].is_another_board
         regions = {
             "status": f"Click a square to {_TOOLS[self._tool]}.",
-            "alert": self._alert,
+            "alert": [self._alert, brings_back and " Undo brings back the board that was here before."],
             "stage": board_picture(_sketch(self._draft), Targets(squares)),
             "buttons": [
                 *(tag("div", tools[i : i + 4]) for i in (0, 4, 8)),

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from enum import Enum, auto
 
 import ipywidgets as w
 import pandas as pd
@@ -15,7 +16,7 @@ from simlib.core.rules import BaseRules, typed_number
 from simlib.design.changes import told_apart
 from simlib.games import GAMES
 from simlib.widgets.background import Run
-from simlib.widgets.controls import button, checkbox, choice, flow, show, text_box
+from simlib.widgets.controls import Note, button, checkbox, choice, flow, show, text_box
 from simlib.widgets.exports import Exports
 from simlib.widgets.forms import SetupForm
 from simlib.widgets.panel import Panel
@@ -38,6 +39,15 @@ CHARTS: dict[str, dict[str, tuple[Callable[..., pd.DataFrame], Callable[..., cha
     },
 }
 _FIRST_LOOK, _REDRAW = 0.05, 1.5  # Seconds of play before the first chart, and at most between charts.
+
+
+class _State(Enum):
+    """Of the games that the controls ask for."""
+
+    PLAYING = auto()
+    CANCELLED = auto()  # Those played so far are kept, and can be drawn in other charts.
+    FINISHED = auto()
+    FAILED = auto()
 
 
 class Explorer(Panel):
@@ -74,8 +84,8 @@ class Explorer(Panel):
         self.figure: charts.Chart | None = None
         self.image = w.Image(layout={"max_width": "min(100%, 900px)", "object_fit": "contain"})
         self._sample, self._wanted = Sample({}), 0
-        self._paused = False
-        self._status, self._bar = w.Label(), w.FloatProgress(max=1, layout={"width": "140px"})
+        self._state = _State.PLAYING
+        self._status, self._bar = Note(), w.FloatProgress(max=1, layout={"width": "140px"})
         self._cancel = button("Cancel", self._cancel_or_go_on, self._banner)
         self._exports = Exports(self._banner)
         self._game = choice("Game", {each.title: each.name for each in GAMES.values()}, game.name)
@@ -118,15 +128,20 @@ class Explorer(Panel):
     def cancel(self) -> None:
         """Stop the run, and keep its games so far."""
         self._background.cancel()
-        if not self._cancel.disabled:
-            self._paused, self._cancel.description = True, "Go on"
-            self._status.value = "Cancelled. The chart's footnote says which games it shows."
+        if self._state in (_State.PLAYING, _State.CANCELLED):
+            self._enter(_State.CANCELLED, "Cancelled. The chart's footnote says which games it shows.")
 
     stop = cancel
 
+    def _enter(self, state: _State, status: str) -> None:
+        self._state = state
+        self._status.say(status)
+        self._cancel.description = "Go on" if state is _State.CANCELLED else "Cancel"
+        self._cancel.disabled = state in (_State.FINISHED, _State.FAILED)
+
     def _cancel_or_go_on(self) -> None:
-        if self._paused:
-            self._paused = False
+        if self._state is _State.CANCELLED:
+            self._state = _State.PLAYING
             self._changed()
         else:
             self.cancel()
@@ -141,21 +156,24 @@ class Explorer(Panel):
 
     def _changed(self, *_: object) -> None:
         self._background.cancel()
-        self._banner.value = ""
+        self._banner.clear()
         try:
             self._explore()
         except Exception as error:
             self._failed(error)
 
-    def _read_setups(self) -> None:
-        """Start a new sample, unless the games so far are still what is asked for."""
+    def _show_controls(self) -> list[SetupForm]:
+        """Hide those that do not apply, and return the set-ups that do."""
         forms = self._forms[: 1 + self._two.value]
         for name, pair in self._forms_of.items():
             show(self._charts[name], name == self._game.value)
             for form in pair:
                 show(form, form in forms)
         show(self._pace, self._chart.value == "length")
+        return forms
 
+    def _read_setups(self, forms: list[SetupForm]) -> tuple[Sample, int]:
+        """The games to play, and how many. The sample is new, unless the present one is still asked for."""
         batches = [Batch.of(form.rules, form.strategies, typed_number(self._seed.value)) for form in forms]
         wanted = len(game_numbers(typed_number(self._games.value), batches[0].game.referee.ROW, len(batches)))
         labels = [str(label) for label in told_apart(list(map(_label, batches)), batches)]
@@ -164,58 +182,50 @@ class Explorer(Panel):
         setups = dict(zip(labels, batches, strict=True))
         # A user's code may have been changed since, so more of its games cannot be added to the old.
         can_grow = wanted <= self._wanted or all(batch.is_all_ours for batch in batches)
-        if setups != self._sample.setups or not can_grow:
-            self._sample, self._paused = Sample(setups), False
-        self._paused, self._wanted = (
-            self._paused and wanted == self._wanted and self._sample.played > 0,
-            wanted,
-        )
+        return self._sample if can_grow and setups == self._sample.setups else Sample(setups), wanted
 
     def _explore(self, now: bool = False) -> None:
         """Read the controls here, on the kernel's thread, and leave the rest to the background."""
-        self._read_setups()
-        sample, wanted, paused = self._sample, self._wanted, self._paused
+        sample, wanted = self._read_setups(self._show_controls())
+        same_games = (sample, wanted) == (self._sample, self._wanted) and sample.played > 0
+        state = _State.CANCELLED if self._state is _State.CANCELLED and same_games else _State.PLAYING
+        self._sample, self._wanted = sample, wanted
         tally, draw = CHARTS[self._game.value][self._chart.value]
         options = {"seconds_a_turn": typed_number(self._pace.value)} if draw is charts.length else {}
 
         def advance(run: Run, seconds: float) -> bool:
             """Play and draw. Returns whether there is more to play."""
-            tables = sample.grow(min(sample.played, wanted) if paused else wanted, seconds)
+            tables = sample.grow(wanted if state is _State.PLAYING else min(sample.played, wanted), seconds)
             done = len(next(iter(tables.values())))
             figure = draw(tally(tables), **options)
             image, python = figure.render(dpi=100), python_for(sample.setups, done, tally, draw, options)
             with run.showing():
                 self.batches, self.figure, self.image.value = tables, figure, image
-                self._bar.value, self._cancel.disabled = done / wanted, done == wanted
-                self._status.value = f"{'Cancelled at ' if paused else ''}{done:,} of {wanted:,} games"
+                self._bar.value = done / wanted
+                status = f"{'' if state is _State.PLAYING else 'Cancelled at '}{done:,} of {wanted:,} games"
+                self._enter(_State.FINISHED if done == wanted else state, status)
                 self._exports.offer(sample.setups, tables, figure, draw.__name__, python)
-            return done < wanted and not paused
+            return done < wanted and state is _State.PLAYING
 
         def job(run: Run) -> None:
             more = advance(run, _FIRST_LOOK)
             while more:
                 more = advance(run, _REDRAW)
 
-        self._bar.value, self._status.value = (
-            min(sample.played / wanted, 1),
-            "Drawing…" if paused else "Playing…",
-        )
-        self._cancel.disabled, self._cancel.description = False, "Go on" if paused else "Cancel"
-        if not now or advance(
-            Run(), _REDRAW
-        ):  # The first chart is drawn at once, for a saved notebook to hold.
+        self._bar.value = min(sample.played / wanted, 1)
+        self._enter(state, "Playing…" if state is _State.PLAYING else "Drawing…")
+        # The first chart is drawn at once, for a saved notebook to hold.
+        if not now or advance(Run(), _REDRAW):
             self._background.start(job)
 
     def _progressed(self, label: str, done: float) -> None:
         if label not in (game.title for game in GAMES.values()):  # Such as solving a game for `optimal`.
-            self._bar.value, self._status.value = done, label
+            self._bar.value = done
+            self._status.say(label)
 
     def _failed(self, error: Exception) -> None:
         self._banner.show(error)
-        self._status.value, self._cancel.disabled = (
-            "Stopped. The chart is from the last set-up that ran.",
-            True,
-        )
+        self._enter(_State.FAILED, "Stopped. The chart is from the last set-up that ran.")
 
     def _stills(self) -> dict[str, str]:
         return {"image/png": base64.b64encode(self.image.value).decode()} if self.image.value else {}

@@ -14,9 +14,8 @@ from simlib.core.files import unused_path
 from simlib.core.svg import tag
 from simlib.play.match import replay
 from simlib.widgets.controls import Banner, Disclosure, Note, button, flow, show
+from simlib.widgets.estimates_table import readable
 from simlib.widgets.game_board import GameBoard
-
-_UNSHOWN = ["rules", "game_name", "strategies", "version", "against_rules", "against_strategies"]
 
 
 class Exports(w.VBox):
@@ -74,8 +73,7 @@ class Exports(w.VBox):
 
     def _fill(self) -> None:
         if self._table_pane.is_open:
-            shown = self._figure.table.drop(columns=_UNSHOWN, errors="ignore")
-            table = shown.to_html(index=False, na_rep="", float_format="{:.4g}".format, border=0)
+            table = readable(self._figure.table).to_html(index=False, border=0)
             self._table.value = f'<div class="jp-RenderedHTMLCommon">{table}</div>'
         style = "user-select:all;line-height:1.4;white-space:pre-wrap;font-family:monospace"
         self._python.value = str(tag("pre", self.python, style=style))

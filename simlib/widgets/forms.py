@@ -1,13 +1,14 @@
 """Controls for a game's rules and strategies, made from the fields of its `Rules`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 import ipywidgets as w
 
 from simlib.batch.chunks import Strategies
 from simlib.core.checks import ORDINALS, errors_about
 from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of
-from simlib.core.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number
+from simlib.core.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number, typed_numbers
 from simlib.core.strategy import Strategy, StrategyLike
 from simlib.design.changes import told_apart
 from simlib.play.match import AnyMatch, Match, Seat
@@ -19,6 +20,7 @@ from simlib.widgets.controls import (
     button,
     checkbox,
     choice,
+    explained,
     flow,
     show,
     text_box,
@@ -49,9 +51,44 @@ def strategy_options(game: AnyGame, given: Iterable[StrategyLike | None] = ()) -
     }
 
 
+class StrategyChoice(w.Dropdown):
+    """It offers those who can play under the rules, and whoever is chosen already."""
+
+    def __init__(self, label: str, game: AnyGame) -> None:
+        super().__init__(description=label, layout={"width": "auto"}, **LABELLED)
+        self._game, self.on_change = game, lambda: None
+        self._all: dict[str, str | Strategy] = {}
+        self.observe(self._chosen, "value")
+
+    def _chosen(self, _: object) -> None:
+        self.on_change()
+
+    def fill(self, options: dict[str, str | Strategy], chosen: str | Strategy, rules: BaseRules) -> None:
+        self._all = options
+        able = {
+            label: each
+            for label, each in options.items()
+            if each in ("", chosen) or not find_strategy(self._game, each).refusal(rules)
+        }
+        self.unobserve(self._chosen, "value")  # New options move the choice to the first of them.
+        if able != self.options:
+            self.options = able
+        self.value = chosen
+        self.observe(self._chosen, "value")
+
+    def narrow(self, rules: BaseRules) -> None:
+        self.fill(self._all, self.value, rules)
+
+
 def most_seats(rules: BaseRules) -> int:
     players = rule_fields(type(rules)).get("players")
     return players.span[1] if players and players.span else 1
+
+
+def _help(rule: Rule) -> str:
+    if rule.parse is typed_numbers:
+        return f"{rule.about}. Type a number for each player, in playing order, such as 0 1 for two players."
+    return f"{rule.about}."
 
 
 class RulesForm:
@@ -61,8 +98,9 @@ class RulesForm:
         """`seats` has a control for each seat there could be, and only those in play are shown."""
         self.game, self._seats, self._rules = game_of(rules), seats, rule_fields(type(rules))
         self.fields = {name: self._control(name, each) for name, each in self._rules.items()}
-        self.front = [control for name, control in self.fields.items() if name in UP_FRONT]
-        self.rest = [control for name, control in self.fields.items() if name not in UP_FRONT]
+        shown = {name: explained(self.fields[name], _help(each)) for name, each in self._rules.items()}
+        self.front = [control for name, control in shown.items() if name in UP_FRONT]
+        self.rest = [control for name, control in shown.items() if name not in UP_FRONT]
         self.house = HouseForm()
         self.fill(rules)
         if "players" in self.fields:
@@ -82,7 +120,6 @@ class RulesForm:
             control = choice(label, range(rule.span[0], rule.span[1] + 1), rule.default)
         else:
             control = text_box(label, "", placeholder="usual")
-        control.tooltip = rule.about
         return control
 
     def fill(self, rules: BaseRules) -> None:
@@ -98,6 +135,21 @@ class RulesForm:
         if isinstance(self.fields[name], w.Text):
             return "" if value is None else str(value).strip("()")
         return value
+
+    def watch(self, choices: Sequence[StrategyChoice], on_change: Callable[[], None]) -> None:
+        """Call back when a rule or a strategy changes, and keep the strategies on offer in step."""
+
+        def changed(_: object = None) -> None:
+            with suppress(ValueError):  # What is wrong with the rules is said when they are used.
+                rules = self.rules
+                for each in choices:
+                    each.narrow(rules)
+            on_change()
+
+        for control in self.fields.values():
+            control.observe(changed, "value")
+        for each in (self.house, *choices):
+            each.on_change = changed
 
     def _show_seats(self, _: object = None) -> None:
         for seat, control in enumerate(self._seats):
@@ -131,25 +183,20 @@ class SetupForm(w.VBox):
             [as_option(game, each) for each in fill_seats(rules, strategy)],
             strategy_options(game, own),
         )
-        self.seats = [choice("Strategy", options, players[0])]
+        self.seats = [StrategyChoice("Strategy", game)]
+        self.seats[0].fill(options, players[0], rules)
         for seat in range(1, most_seats(rules)):
             differs = seat < len(players) and players[seat] != players[0]
-            self.seats.append(
-                choice(
-                    f"{ORDINALS[seat].capitalize()} player",
-                    {"the same": ""} | options,
-                    players[seat] if differs else "",
-                )
-            )
+            self.seats.append(StrategyChoice(f"{ORDINALS[seat].capitalize()} player", game))
+            self.seats[seat].fill({"the same": ""} | options, players[seat] if differs else "", rules)
         self._form = form = RulesForm(rules, self.seats)
         self.fields = form.fields
-        for control in (*self.fields.values(), *self.seats):
-            control.observe(lambda _: on_change(), "value")
-        form.house.on_change = on_change
+        form.watch(self.seats, on_change)
         more = Disclosure(
             "More rules and seats" if self.seats[1:] else "More rules", flow(*self.seats[1:], *form.rest)
         )
-        super().__init__([flow(self.seats[0], *form.front), form.house, more], layout={"flex": "1 1 330px"})
+        front = flow(explained(self.seats[0], "How the moves are chosen."), *form.front)
+        super().__init__([front, form.house, more], layout={"flex": "1 1 330px"})
 
     @property
     def rules(self) -> AnyRules:
@@ -163,11 +210,18 @@ class SetupForm(w.VBox):
 class MatchForm(Disclosure):
     """The rules, players and seed of a new game."""
 
-    def __init__(self, match: AnyMatch, start: Callable[[AnyMatch], None], banner: Banner) -> None:
+    def __init__(
+        self,
+        match: AnyMatch,
+        start: Callable[[AnyMatch], None],
+        banner: Banner,
+        on_change: Callable[[], None],
+    ) -> None:
         numbers = range(1, most_seats(match.rules) + 1)
         self.names = [text_box("Name", "", "220px", placeholder="optional") for _ in numbers]
         self.players = [
-            choice(f"{ORDINALS[number - 1].capitalize()} player", {"a person": ""}, "") for number in numbers
+            StrategyChoice(f"{ORDINALS[number - 1].capitalize()} player", game_of(match.rules))
+            for number in numbers
         ]
         rows = [flow(*row) for row in zip(self.players, self.names, strict=True)]
         self.form = RulesForm(match.rules, rows)
@@ -180,6 +234,9 @@ class MatchForm(Disclosure):
         self._own: list[StrategyLike | None] = []
         self._position: Value = None
         self.fill(match)
+        self.form.watch(self.players, on_change)
+        for control in (*self.names, self.seed, self.game, self.from_position):
+            control.observe(lambda _: on_change(), "value")
 
     def fill(self, match: AnyMatch) -> None:
         game = self.form.game
@@ -191,8 +248,8 @@ class MatchForm(Disclosure):
                 f"Player {number + 1}" if seat.strategy is None else find_strategy(game, seat.strategy).name
             )
             name.value = "" if seat.name == usual else seat.name
-            player.options = {"a person": ""} | strategy_options(game, self._own)
-            player.value = as_option(game, seat.strategy)
+            options = {"a person": ""} | strategy_options(game, self._own)
+            player.fill(options, as_option(game, seat.strategy), match.rules)
         self._position, self.from_position.value = match.start or self._position, match.start is not None
         show(self.from_position, self._position is not None)
         self._deal = (match.seed, match.game)
@@ -211,6 +268,14 @@ class MatchForm(Disclosure):
                 parts = self.form.game.position_to_dict(self._position)
                 notes = {name: value for name, value in parts["notes"].items() if name in rules.house.notes}
                 start = self.form.game.position_from_dict(rules, parts | {"notes": notes})
-        return Match(
-            start, seats, seed=seed, game=game + 1 if next_deal and (seed, game) == self._deal else game
-        )
+        number = game + 1 if next_deal and (seed, game) == self._deal else game
+        return playable(Match(start, seats, seed=seed, game=number))
+
+
+def playable(match: AnyMatch) -> AnyMatch:
+    """Refuse a new game at once, and not when the turn comes to a strategy that cannot play it."""
+    for seat in match.seats:
+        strategy = None if seat.strategy is None else find_strategy(game_of(match.rules), seat.strategy)
+        if strategy and (why := strategy.refusal(match.rules)):
+            raise ValueError(f"{strategy.name} cannot play this game: {why}")
+    return match

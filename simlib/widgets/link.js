@@ -3,10 +3,11 @@
 const PATIENCE = 2500; // Milliseconds.
 
 function render({ model, el }) {
-  const notice = Object.assign(document.createElement("div"), { className: "simlib-error", hidden: true });
-  notice.setAttribute("role", "alert");
+  const [notice, unsaved] = [0, 1].map(() =>
+    Object.assign(document.createElement("div"), { className: "simlib-error", role: "alert", hidden: true }),
+  );
   el.classList.add("simlib-link");
-  el.append(notice);
+  el.append(notice, unsaved);
   const finished = new AbortController();
   let timer;
 
@@ -18,20 +19,24 @@ function render({ model, el }) {
     window.addEventListener(type, inPanel, { capture: true, signal: finished.signal });
   }
 
-  function ping(message = {}) {
+  function ping() {
     timer ??= setTimeout(showSilence, PATIENCE);
     try {
-      model.send(message);
+      model.send(greeting);
     } catch {
-      showSilence();
+      // The connection has gone, so the timer will run out.
     }
   }
 
   function showSilence() {
     const remedy = el.closest(".jp-Cell .jp-OutputArea") && !el.closest(".simlib-arcade") ? "run this cell again" : "reload the page";
     notice.textContent = `Python is not answering. If it is busy, wait. If it was stopped or restarted, ${remedy}.`;
-    notice.hidden = false;
-    notice.scrollIntoView({ block: "nearest" });
+    if (notice.hidden) {
+      notice.hidden = false;
+      notice.scrollIntoView({ block: "nearest" });
+    }
+    timer = undefined;
+    ping(); // A question or its answer can be lost, so ask until Python is back.
   }
 
   // A click on a picture or a margin would give the focus to the cell, where R makes it raw and DD deletes it.
@@ -43,24 +48,41 @@ function render({ model, el }) {
   });
   listen("click", () => ping());
 
-  // This tab's own backup comes first. The other outlasts the tab.
+  // One backup outlasts the tab, and another tab may have written it. This tab's own counts as the latest.
   const key = () => `simlib ${model.get("place")}`;
-  function withStores(use) {
+  const stores = () => (model.get("place") ? [localStorage, sessionStorage] : []);
+  let restored = false; // Until Python has the old backup, nothing may replace it.
+  let greeting = { backup: "" };
+
+  function store() {
+    const backup = model.get("earlier") + model.get("latest");
     try {
-      return model.get("place") ? use([sessionStorage, localStorage]) : null;
+      for (const each of restored ? stores() : []) each.setItem(key(), backup);
+      unsaved.hidden = true;
     } catch {
-      return null; // Storage is full or switched off.
+      unsaved.textContent = "The browser's storage is full or switched off, so there is no backup. Use Save.";
+      unsaved.hidden = !backup;
     }
   }
-  const store = () => withStores((stores) => stores.forEach((each) => each.setItem(key(), model.get("backup"))));
-  const answered = () => {
+
+  model.on("change:earlier", store);
+  model.on("change:latest", store);
+  model.on("msg:custom", (answer) => {
     clearTimeout(timer);
     timer = undefined;
     notice.hidden = true;
-  };
-  model.on("change:backup", store);
-  model.on("msg:custom", answered);
-  model.send({ backup: withStores((stores) => stores.map((each) => each.getItem(key())).find(Boolean)) ?? "" });
+    if (answer.restored) {
+      [restored, greeting] = [true, {}];
+      store();
+    }
+  });
+  try {
+    const found = stores().map((each) => each.getItem(key()));
+    greeting.backup = [...new Set(found.filter(Boolean))].join("\f");
+  } catch {
+    // Storage is switched off, which `store` reports.
+  }
+  model.send(greeting);
 
   return () => {
     finished.abort();

@@ -15,27 +15,37 @@ from simlib.widgets.background import Background
 from simlib.widgets.controls import Banner, close_all
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+_BETWEEN = "\f"  # It parts a backup's texts, and JSON never holds it.
+_MOST_EARLIER = 1_000_000  # Characters. A browser has about five million for all of a site's panels.
 
 
 class Link(anywidget.AnyWidget):
-    """A panel's script: it holds the keys, notices when Python has gone, and keeps a `backup` of the work."""
+    """A panel's script: it holds the keys, notices when Python has gone, and keeps a backup of the work."""
 
     _esm = Path(__file__).with_name("link.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("link.css").read_text(encoding="utf-8")
     place = traitlets.Unicode().tag(sync=True)  # What the browser stores the backup under.
-    backup = traitlets.Unicode().tag(sync=True)
+    earlier = traitlets.Unicode().tag(sync=True)  # The backup's first part, which seldom has to be sent.
+    latest = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, place: str, restore: Callable[[str], None]) -> None:
+    def __init__(self, place: str, restore: Callable[[list[str], str], None]) -> None:
         super().__init__(place=place)
         self._restore, self._was_shown = restore, False
         self.on_msg(self._received)
 
+    def keep(self, earlier: list[str], latest: str) -> None:
+        """Back up the work on show and what it replaced, less the oldest if there is no room."""
+        while earlier[1:] and sum(map(len, earlier)) > _MOST_EARLIER:
+            earlier = earlier[1:]
+        with self.hold_sync():
+            self.earlier, self.latest = "".join(text + _BETWEEN for text in earlier), latest
+
     def _received(self, _: object, message: dict[str, Json], buffers: object) -> None:
-        self.send({})
-        if "backup" in message:
-            if message["backup"] and not self._was_shown:  # Later views find only this panel's own.
-                self._restore(message["backup"])
-            self._was_shown = True
+        if message.get("backup") and not self._was_shown:  # Later views find only this panel's own.
+            *earlier, latest = message["backup"].split(_BETWEEN)
+            self._restore(earlier, latest)
+        self._was_shown |= "backup" in message
+        self.send({"restored": "backup" in message})
 
 
 class Panel(w.VBox):
@@ -73,7 +83,7 @@ class Panel(w.VBox):
     def _progressed(self, label: str, done: float) -> None:
         """Work in the background has made a step."""
 
-    def _restore(self, backup: str) -> None:
+    def _restore(self, earlier: list[str], latest: str) -> None:
         """The browser holds the backup of an earlier panel in this place."""
 
     def _stills(self) -> dict[str, str]:

@@ -112,3 +112,27 @@ class Short(simlib.HouseRule):
         press(board, "Undo")
         expect(board.get_by_text("Flights: 2")).to_be_visible()
         assert page.errors == []
+
+
+def test_danger_and_the_form_can_be_read_on_a_phone(lab):
+    cell = "GameBoard(summ.Rules(players=2, experienced=True), [None, None], seed=61)"
+    with lab.running(IMPORTS + cell, width=400, reduced_motion="reduce") as page:
+        board = page.locator(".simlib-board")
+        press(board, "Show danger")
+        for square in (0, 13):
+            act(board, board.locator(f'[data-act="place:{square}"]').click)
+        label = board.locator('[data-danger="3"] text')
+        expect(label).to_have_text("100%")
+        assert label.evaluate("text => text.getScreenCTM().a * text.getAttribute('font-size')") >= 9
+        assert label.evaluate("text => text.ownerSVGElement.lastElementChild.contains(text)")  # So on top.
+
+        page.get_by_role("button", name="Other rules").click()
+        expect(page.get_by_text("each seat starts with")).to_contain_text("such as 0 1")
+        players = page.get_by_label("Players", exact=True)
+        assert players.evaluate("select => getComputedStyle(select).appearance") == "auto"
+        expect(
+            optimal := page.get_by_label("Second player").locator("option", has_text="optimal")
+        ).to_have_count(1)
+        players.select_option("4")
+        expect(optimal).to_have_count(0)
+        assert page.errors == []

@@ -76,11 +76,35 @@ def test_work_outlasts_its_kernel_and_the_page_says_what_happened(lab):
         expect(page.locator(".jp-OutputArea-output")).to_have_count(2)
         assert "model not found" not in page.inner_text("body")
         command(page, "notebook:run-all-cells")
+        expect(editor.get_by_role("alert")).to_contain_text("Undo brings back")
+        act(editor, lambda: page.get_by_label("Players", exact=True).first.select_option("2"))
+        press(board, "New game")
+        old_views = [panel.element_handle() for panel in (editor, board)]
+        command(page, "notebook:run-all-cells")
+        page.wait_for_function("views => !views.some(view => view.isConnected)", arg=old_views)
         for panel in (editor, board):
             expect(panel.get_by_role("alert")).to_contain_text("Undo brings back")
             press(panel, "Undo")
         expect(hideout).to_be_visible()
         assert played(board) == 1
+
+
+def test_the_notice_of_a_busy_kernel_goes_when_it_is_free_even_if_its_answer_is_lost(lab):
+    busy = """import os, time
+board._link.send = lambda _: delattr(board._link, "send")  # As when Jupyter drops a flood of output.
+print("bu" + "sy")
+while not os.path.exists("free"):
+    time.sleep(0.1)"""
+    with lab.running(IMPORTS + "(board := GameBoard(croc.Rules(), seed=1))", "") as page:
+        tile = page.locator('.simlib-board .lit[data-order="0"]')
+        expect(tile).to_be_visible()
+        page.locator(".cm-content").nth(1).fill(busy)
+        page.keyboard.press("Control+Enter")
+        expect(page.get_by_text("busy", exact=True)).to_be_visible()
+        tile.click()
+        expect(notice := page.get_by_text("Python is not answering")).to_be_visible()
+        (lab.folder / "free").touch()
+        expect(notice).to_be_hidden()
 
 
 def test_the_editor_asks_in_plain_sight_and_a_double_click_is_no_answer(lab):

@@ -133,3 +133,12 @@ def test_play_on_it_keeps_the_game_that_was_being_played(editor):
     press(editor, "Play on it")
     editor.game._handle("undo")
     assert editor.game.match.turns == turns
+
+
+def test_a_board_whose_games_hit_the_turn_limit_shows_bounds():
+    editor = BoardEditor(games=20)
+    editor._fields["frog_die"].value, editor._fields["pips"].value = "yellow pink blue", "1"
+    editor._strategy.value = "random"
+    shown = click(editor, "clear", "tool:pink", "place:1", "tool:yellow", "place:1", "tool:blue", "place:1")
+    assert "over 5,000" in shown["advice"]
+    assert "nan" not in shown["advice"]

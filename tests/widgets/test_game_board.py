@@ -330,3 +330,14 @@ def test_a_board_keeps_its_typed_rule_and_its_start_through_new_games_and_loads(
     assert board.match.start == start
     send(other := GameBoard(RACE), "load", saved, value="saved.json")
     assert "needs the house rule FrogWins" in region(other, "alert")
+
+
+def test_a_review_names_no_cost_that_rounds_to_nothing():
+    board = GameBoard(simlib.replay(croc.Rules(pile_size=4), "random", seed=2).go_to(0))
+    only_points = 0
+    for game in range(6):
+        board.open_game(simlib.replay(board.match.rules, "random", seed=2, game=game))
+        board.wait()
+        assert not re.search(r"cost 0\.0%|about 0\.0 ", region(board, "advice"))
+        only_points += "cost about" in region(board, "advice")
+    assert only_points

@@ -1,0 +1,103 @@
+"""One game on a board, and the state that it is in."""
+
+from copy import copy
+from enum import Enum, auto
+
+from simlib.core.game import game_of
+from simlib.core.rules import Value
+from simlib.core.svg import Content
+from simlib.play.match import AnyMatch
+from simlib.widgets.controllers import CONTROLLERS
+from simlib.widgets.shelf import Shelved
+
+
+class Phase(Enum):
+    OVER = auto()
+    PERSON_TO_MOVE = auto()
+    STRATEGY_PLAYING = auto()
+    STRATEGY_PAUSED = auto()
+
+
+class Pace(Enum):
+    """Whether strategies move by themselves."""
+
+    RUNNING = auto()
+    PAUSED = auto()
+
+
+class Work(Enum):
+    """What is being worked out in the background, with the words for it."""
+
+    MOVE = "{mover} is thinking…"
+    HINT = "Looking for the best moves. The first hint under new rules can take a while."
+    REVIEW = "Reviewing the game. The first review under new rules can take a while."
+
+
+class Arrival(Enum):
+    """How the game came onto the board. The board says so until a person plays or steps through it."""
+
+    REPLACED_ANOTHER = "Undo brings back the game that was here before."
+    BROUGHT_BACK = "This is an earlier game. Previous game goes round all that are kept."
+
+
+class Sitting:
+    def __init__(self, match: AnyMatch, arrival: Arrival | None, reviewed: Shelved | None) -> None:
+        """`reviewed` is the person's own game, while `match` is expert's with the same luck."""
+        self.match, self.arrival, self.reviewed = match, arrival, reviewed
+        self.game = game_of(match.rules)
+        self.controller = CONTROLLERS[self.game.name](match)
+        self.move_on(Pace.RUNNING if len(match.turns) == match.length else Pace.PAUSED)
+
+    def move_on(self, pace: Pace, last: Value = None) -> None:
+        """Start afresh on the match's position. `last` is a turn to animate."""
+        self.pace, self.last, self.position = pace, last, self.match.position
+        self.work: Work | None = None
+        self.hint: Content = None
+        self.refusal = ""
+        self.controller.clear()
+
+    @property
+    def phase(self) -> Phase:
+        if self.match.over:
+            return Phase.OVER
+        if self.match.seats[self.match.position.seat].strategy is None:
+            return Phase.PERSON_TO_MOVE
+        return Phase.STRATEGY_PLAYING if self.pace is Pace.RUNNING else Phase.STRATEGY_PAUSED
+
+    @property
+    def awaits_tick(self) -> bool:
+        """Whether a strategy is to move once the last turn has been seen."""
+        return self.phase is Phase.STRATEGY_PLAYING and not self.work
+
+    @property
+    def mover(self) -> str:
+        return self.controller.name(self.match.position.seat)
+
+    @property
+    def has_people(self) -> bool:
+        return any(seat.strategy is None for seat in self.match.seats)
+
+    @property
+    def whole_game(self) -> AnyMatch:
+        """With the turns that can be redone."""
+        return copy(self.match).go_to(self.match.length)
+
+    @property
+    def has_persons_move(self) -> bool:
+        return any(seat.strategy is None for seat in self.whole_game.played_by)
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        """Expert's game can be had again from its review, and a round that has only begun is no loss."""
+        return self.has_persons_move or (not self.reviewed and self.match.length >= self.match.rules.seats)
+
+    def check_persons_turn(self) -> None:
+        if self.phase is Phase.OVER:
+            raise ValueError("The game is over.")
+        if self.phase is not Phase.PERSON_TO_MOVE:
+            raise ValueError(f"It is the turn of {self.mover}, unless you take over.")
+
+    def next_goal(self, goal: int | None) -> int | None:
+        """None if the game has no choice of goals."""
+        goals = list(self.game.goals)
+        return goals[goals.index(goal or goals[0]) - 1] if goals else None
