@@ -87,7 +87,7 @@ class Explorer(Panel):
         self._state = _State.PLAYING
         self._status, self._bar = Note(), w.FloatProgress(max=1, layout={"width": "140px"})
         self._cancel = button("Cancel", self._cancel_or_go_on, self._banner)
-        self._exports = Exports(self._banner)
+        self._exports = Exports(self._banner, self._link.place)
         self._game = choice("Game", {each.title: each.name for each in GAMES.values()}, game.name)
         self._games, self._seed = text_box("Games", f"{games:,}", "150px"), text_box("Seed", seed, "120px")
         self._pace = text_box("Seconds a turn", f"{positive('seconds_a_turn', seconds_a_turn):g}", "160px")

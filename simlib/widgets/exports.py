@@ -21,7 +21,9 @@ from simlib.widgets.game_board import GameBoard
 class Exports(w.VBox):
     children: tuple[w.Widget, ...]
 
-    def __init__(self, banner: Banner) -> None:
+    def __init__(self, banner: Banner, place: str) -> None:
+        """`place` is the explorer's in the notebook, for the backup of a replay that is taken over."""
+        self._place = place
         self._table = w.HTML(layout={"max_height": "320px", "overflow": "auto"})
         self._python, self._saved = w.HTML(), Note()
         self._table_pane = Disclosure("Table", self._table, self._fill)
@@ -67,6 +69,7 @@ class Exports(w.VBox):
             stage.children[1].open_game(match)
         else:
             stage = self._stages[batch.game.name] = w.VBox([Note(), GameBoard(match)])
+            stage.children[1]._link.place = self._place and f"{self._place} {batch.game.name}"
             self.children += (stage,)
         caption, self.board = stage.children
         caption.say(f"Last opened: game {number} of {label}, seed {batch.seed}")

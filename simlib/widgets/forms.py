@@ -54,6 +54,8 @@ def strategy_options(game: AnyGame, given: Iterable[StrategyLike | None] = ()) -
 class StrategyChoice(w.Dropdown):
     """It offers those who can play under the rules, and whoever is chosen already."""
 
+    options: dict[str, str | Strategy]
+
     def __init__(self, label: str, game: AnyGame) -> None:
         super().__init__(description=label, layout={"width": "auto"}, **LABELLED)
         self._game, self.on_change = game, lambda: None
@@ -148,8 +150,9 @@ class RulesForm:
 
         for control in self.fields.values():
             control.observe(changed, "value")
-        for each in (self.house, *choices):
+        for each in choices:
             each.on_change = changed
+        self.house.on_change = changed
 
     def _show_seats(self, _: object = None) -> None:
         for seat, control in enumerate(self._seats):

@@ -27,9 +27,8 @@ def marks(svg):
 
 def caught_on(position, move, face):
     """Play a real turn with a frog die that has only this face. Returns the square of the capture, if any."""
-    rules = replace(
-        position.rules.built_in(), board=replace(position.rules.board, frog_die=[face], warn=False)
-    )
+    rules = position.rules if move else position.rules.built_in()  # A ban could stop the frog going first.
+    rules = replace(rules, board=replace(rules.board, frog_die=[face], warn=False))
     parts = {name: getattr(position, name) for name in ("bees", "drops", "tongue", "seat", "pips")}
     match = simlib.Match(summ.position(rules=rules, **parts))
     turn = match.play(move or next(move for move in match.moves if move.frog_first or face == "black"))
