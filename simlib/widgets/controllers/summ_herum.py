@@ -146,7 +146,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         if not found:
             return {}, f"No bee can be caught {when}."
         varies = (
-            " With ≤ it depends on which flight is made." if any(d.varies for d in found.values()) else ""
+            " Any with ≤ depends on which flight is made." if any(d.varies for d in found.values()) else ""
         )
         return found, f"The chance that a bee there is caught {when}.{varies}"
 
