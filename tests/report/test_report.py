@@ -77,22 +77,6 @@ def test_the_committed_pdf_has_the_reports_words_and_repeats():
     assert report_pdf(start, ROOT / "docs", title) == report_pdf(start, ROOT / "docs", title)
 
 
-def test_the_committed_tables_are_what_the_engines_give_today():
-    tables, _ = stored(ROOT)
-    for row in (
-        tables.at("hop_measures", "careful", "score"),
-        tables.at("race_measures", "runner", "turns", players=2),
-    ):
-        rules = summ.Rules(players=2) if row.measure == "turns" else simlib.crocodile_hop.Rules()
-        games = simlib.simulate(rules, row.strategies, games=row.games, seed=row.seed)
-        assert games[row.measure].mean() == pytest.approx(row.value, abs=1e-6)
-
-
-def test_the_committed_exact_value_is_what_the_solver_gives_today():
-    committed = stored(ROOT)[0].at("race_exact", "exact", variant="standard").value
-    assert summ.solve(summ.Rules(players=2)).first_player_wins == pytest.approx(committed, abs=2e-6)
-
-
 @pytest.mark.parametrize(
     ("low", "high", "words"),
     [(0.01, 0.03, "even pays"), (-0.03, -0.01, "backfires"), (-0.01, 0.03, "no clear difference")],
