@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
-from simlib.core.intervals import Estimate, mean, paired_share, ratio
+from simlib.core.intervals import Estimate, paired_share, ratio
 from simlib.experiments.plan import Plan, Skipped, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, rotated_winners, share, wins_against
 from simlib.study.cached import cached_table
@@ -21,6 +22,15 @@ GAMES, TRACED = 12_000, 2_000
 Found = Iterator[tuple[str, Estimate, int]]  # What is claimed, its estimate, and the games behind it.
 
 
+def _growth(before: pd.DataFrame, after: pd.DataFrame, count: str) -> Estimate:
+    """As a share of what it was. The turn limit may hide some of either count."""
+    found = ratio(after[count] - before[count], before[count], (-1, np.inf))
+    may_fall, may_rise = unfinished_share(before), unfinished_share(after)
+    if may_fall or may_rise:
+        return Estimate(np.nan, -1 if may_fall else found.low, np.inf if may_rise else found.high)
+    return found
+
+
 def _claims(plan: Plan, name: str) -> Found:
     four, variant = plan.race(), plan.race(experienced=True)
     usual, other = (plan.play(rules, name, GAMES) for rules in (four, variant))
@@ -33,13 +43,13 @@ def _claims(plan: Plan, name: str) -> Found:
         found[f"first_of_{players}"] = share(winners.seat == 0)
         if players == 3:
             found["orange_of_3"] = share(winners.colour == 0)
-    found["shorter"] = ratio(other.turns - usual.turns, usual.turns)
-    found["safer"] = ratio(other.captures - usual.captures, usual.captures)
+    found["shorter"] = _growth(usual, other, "turns")
+    found["safer"] = _growth(usual, other, "captures")
     found["fairer"] = paired_share(won(other, 0).astype(int) - won(usual, 0))
     if name == "careful":
         found["child"] = share(wins_against(plan, plan.race(players=2), "child", name, GAMES))
         before, after = (wins_against(plan, rules, name, "runner", GAMES) for rules in (four, variant))
-        found |= {"skill": share(before), "more_skill": mean(after.astype(int) - before)}
+        found |= {"skill": share(before), "more_skill": paired_share(after.astype(int) - before)}
     yield from ((key, estimate, len(usual)) for key, estimate in found.items())
     turns = plan.trace(four, name, TRACED)
     found = {

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,9 @@ from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.tables.files import load_table
 from simlib.core.folders import shipped
 from simlib.core.game import find_strategy
-from simlib.core.intervals import UNKNOWN, Estimate, mean, paired_share, wilson
+from simlib.core.intervals import ANY_NUMBER, UNKNOWN, Estimate, paired_share, wilson
 from simlib.core.machine import TooLarge
+from simlib.core.measure import Measure
 from simlib.core.rules import Value
 from simlib.core.shortcuts import Unsolvable
 from simlib.core.strategy import StrategyLike
@@ -25,6 +27,7 @@ from simlib.games import SUMM_HERUM
 from simlib.study import tallies, traces
 from simlib.study.phrases import ORDINARY_DIE
 from simlib.study.summary import Row, row, tidy
+from simlib.study.taken import take_all
 from simlib.study.tournament import play_arrangements, winners_of
 from simlib.summ_herum import Rules, solve
 from simlib.summ_herum.solvers.numbering import hand_count
@@ -110,9 +113,12 @@ def race_victims(plan: Plan) -> pd.DataFrame:
     """Bees that each seat loses, and what the first seat loses more than the last."""
 
     def rows(games: pd.DataFrame) -> Iterator[Row]:
-        for seat in range(4):
-            yield row(mean(games[f"captures_{seat}"]), seat=f"seat {seat}")
-        yield row(mean(games.captures_0 - games.captures_3), seat="first minus last")
+        losses = {f"seat {seat}": Measure("Bees lost", itemgetter(f"captures_{seat}")) for seat in range(4)}
+        losses["first minus last"] = Measure(
+            "More bees lost", lambda games: games.captures_0 - games.captures_3, span=ANY_NUMBER
+        )
+        for seat, taken in take_all(losses, games).items():
+            yield row(taken.estimate(), seat=seat)
 
     return tallies.tally(_ladder(plan), rows)
 

@@ -10,7 +10,7 @@ from simlib.games import SUMM_HERUM
 from simlib.report.sections import APPENDIX, RACE, Answer, sections_on
 from simlib.report.summ_herum import tables_of
 from simlib.report.tables import Tables, by_side, side, sound_rows
-from simlib.report.words import a, about, cell, gap, grid, kinds, listing, percent, sentence, several
+from simlib.report.words import a, about, amount, cell, gap, grid, kinds, listing, percent, sentence, several
 from simlib.study.phrases import counted, spelt
 from simlib.summ_herum.board import COLOUR_NAMES
 
@@ -96,9 +96,9 @@ def race_child(t: Tables) -> Answer:
 @section("How often does the lead change, and does the player behind come back?")
 def race_drama(t: Tables) -> Answer:
     t.check_games_end()
-    changes, comebacks, first = (
-        t.at("race_drama", "runner", key, players=4)
-        for key in ("lead_changes", "comebacks", "first_drop_loses")
+    changes = amount(t.row("race_drama", "runner", "lead_changes", players=4), roughly="about ")
+    comebacks, first = (
+        t.at("race_drama", "runner", key, players=4) for key in ("comebacks", "first_drop_loses")
     )
     verdict = by_side(comebacks, "Leading does harm", "A lead counts", "A lead counts for little", 3 / 4)
     table = t("race_drama")
@@ -116,7 +116,7 @@ def race_drama(t: Tables) -> Answer:
         f"{verdict}: the halfway leader of four wins {percent(1 - comebacks.value)} of games, where chance"
         " would give 25%",
         "The leader has the most drops, and then the fewest steps left. Among four racers the lead changes"
-        f" about {about(changes)} times a game. Whoever collects the first drop goes on to win"
+        f" {changes} times a game. Whoever collects the first drop goes on to win"
         f" {percent(1 - first.value)}.",
         lambda title: bar_panels(drawn.assign(label=labels, panel=drawn.measure), title, scales, mark=FAIR),
     )

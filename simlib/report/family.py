@@ -88,10 +88,16 @@ def cases(t: Tables, key: str, in_family: bool = True) -> pd.DataFrame:
     return rows.sort_values("value", kind="stable")
 
 
+def _is_known_everywhere(t: Tables, key: str) -> bool:
+    rows = t("race_family", claim=key, in_family=True)
+    return len(sound_rows(rows)) == len(rows)
+
+
 def verdict(t: Tables, key: str) -> str:
     """Each interval is widened so that chance reverses no case at all in nineteen studies of twenty."""
     stretch = NormalDist().inv_cdf(1 - 0.025 / len(t("race_family", in_family=True))) / Z
     votes = {CLAIMS[key].side * side(row, CLAIMS[key].line, stretch) for row in cases(t, key).itertuples()}
+    votes |= set() if _is_known_everywhere(t, key) else {0}
     if -1 in votes:
         return VARIES if 1 in votes else FALSE
     return HOLDS if votes == {1} else NEVER_REVERSED if 1 in votes else UNSHOWN
@@ -105,7 +111,8 @@ def spread(t: Tables, key: str) -> str:
     """Over the family, for prose."""
     if (rows := cases(t, key)).empty:
         raise NoAnswer("This is missing, since the stored study did not measure it on other boards.")
-    return span(*map(percent if CLAIMS[key].percent else about, (rows.value.min(), rows.value.max())))
+    words = span(*map(percent if CLAIMS[key].percent else about, (rows.value.min(), rows.value.max())))
+    return words if _is_known_everywhere(t, key) else f"{words}, where it could be measured,"
 
 
 def _measured(t: Tables) -> list[str]:

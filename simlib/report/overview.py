@@ -83,7 +83,7 @@ def _frog(t: Tables) -> str:
     return (
         "**How hungry the frog is depends on the board.** Among four racers he captures on"
         f" {percent(of_four(t, 'runner', 'capture_rate'))} of the rolls that wake him on ours. Over the"
-        f" plausible boards it is {family.spread(t, 'capture_rate')}."
+        f" plausible boards it is {family.spread(t, 'capture_rate').rstrip(',')}."
     )
 
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 
 import pandas as pd
@@ -45,7 +46,7 @@ def stored(out: PathLike) -> tuple[Tables, About]:
         table = load_table(path)
         if name != bounds.TABLE and not _belongs(name, table, about):
             raise ValueError(f"{path} is not of the study that {ABOUT} describes: run the report again")
-        return table
+        return table if "fingerprints" in about else _with_bounds(name, table)
 
     with errors_about(folder / ABOUT), errors_about_tables(out):
         about = json.loads(text)
@@ -88,6 +89,22 @@ def _belongs(name: str, table: pd.DataFrame, about: About) -> bool:
         )
         return bool(differences(variant, standard) == about["variant"]["changes"])
     return name != "race_captures" or rules_in(table.iloc[0]).to_dict()["board"] == about["board"]
+
+
+def _with_bounds(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """An earlier release took the mean of games as far as the turn limit, which is only a bound."""
+    if "unfinished" not in table:
+        return table
+    labels = table.filter(["measure", "claim", "seat"])
+    is_change = labels.isin(["shorter", "safer", "first minus last"]).any(axis=1)
+    is_mean = labels.isin(["turns", "minutes", "captures", "passes"]).any(axis=1) | (name == "race_victims")
+    is_cut = (is_mean | is_change) & (table.unfinished > 0)
+    is_change |= table.filter(["first"]).notna().any(axis=1)
+    return table.assign(
+        **{part: table[part].mask(is_cut) for part in ("value", "first", "second") if part in table},
+        low=table.low.mask(is_cut & is_change, -inf),
+        high=table.high.mask(is_cut, inf),
+    )
 
 
 def file_names(tables: Tables, experiments: Iterable[str]) -> list[str]:

@@ -1,7 +1,5 @@
 """What the study says about Summ herum's board, its length and its frog, and about changes of rule."""
 
-from math import isnan
-
 import pandas as pd
 
 from simlib import charts
@@ -15,7 +13,7 @@ from simlib.games import SUMM_HERUM
 from simlib.report.crocodile_hop import PAIRED, after_change, changes_named
 from simlib.report.sections import RACE, Answer, Picture, sections_on
 from simlib.report.tables import (
-    MOST_UNFINISHED,
+    CUT_OFF,
     Found,
     NoAnswer,
     Tables,
@@ -25,7 +23,18 @@ from simlib.report.tables import (
     sound,
     sound_rows,
 )
-from simlib.report.words import about, by_kind, kinds, listing, percent, plain, sentence, several
+from simlib.report.words import (
+    about,
+    amount,
+    by_kind,
+    kinds,
+    listing,
+    percent,
+    plain,
+    portion,
+    sentence,
+    several,
+)
 from simlib.study.phrases import counted, spelt
 from simlib.summ_herum import Board, Rules
 
@@ -66,11 +75,7 @@ def race_board(t: Tables) -> Answer:
 
 def length_in_words(t: Tables, turns: Found) -> str:
     """A quantile that lies among games that did not end has only a low end."""
-    return (
-        f"over {about(t.minutes(turns.low))}"
-        if isnan(turns.value)
-        else f"about {about(t.minutes(turns.value))}"
-    )
+    return amount(turns, t.minutes(1), "about ")
 
 
 @section("How long is a game?")
@@ -98,12 +103,13 @@ def race_length(t: Tables) -> Answer:
 
 @section("How often does the frog capture a bee?")
 def race_captures(t: Tables) -> Answer:
-    racers, careful = (of_four(t, name, "captures") for name in ("runner", "careful"))
+    children, racers, careful = (t.row("race_measures", name, "captures", players=4) for name in LADDER[:3])
+    rate = t.row("race_measures", "child", "captures_per_turn", players=4)
     return Answer(
-        f"On this board the frog catches about {about(of_four(t, 'child', 'captures'))} bees in a game of"
+        f"On this board the frog catches {amount(children, roughly='about ')} bees in a game of"
         " four children",
-        f"That is a capture in {percent(of_four(t, 'child', 'captures_per_turn'))} of their turns. Four"
-        f" racers lose {about(racers)} bees, and four careful players {about(careful)}.",
+        f"That is a capture in {portion(rate)} of their turns. Four"
+        f" racers lose {amount(racers)} bees, and four careful players {amount(careful)}.",
         lambda title: charts.captures(by_kind(t("race_captures")), title=title),
     )
 
@@ -181,15 +187,15 @@ def race_rules(t: Tables) -> Answer:
     t.check_games_end()
     every = t("race_rules", measure="turns")
     every = every.assign(label=changes_named(every, Rules(board=t.board))).query("label != 'none'")
-    endless = every.label[every.get("unfinished", 0 * every.value) > MOST_UNFINISHED].unique()
+    endless = every.label[every.value.isna()].unique()
     table = every[~every.label.isin(endless)].sort_values("second", kind="stable")
     racers = list(table.query("series == 'runner'").itertuples())
     if not racers:
-        raise NoAnswer("This has no answer on this board, where too many games did not end.")
+        raise NoAnswer(CUT_OFF)
     groups = {
         "Shorter by over a tenth": [row.label for row in racers if side(row, -row.first / 10) < 0],
         "Longer by over a tenth": [row.label for row in racers if side(row, row.first / 10) > 0],
-        "Many games do not end": list(endless),
+        "Not known, since some games reach the turn limit": list(endless),
     }
     lines = "\n".join(f"- **{group}:** {'; '.join(names)}." for group, names in groups.items() if names)
     drawn = after_change(

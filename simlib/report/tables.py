@@ -15,6 +15,8 @@ from simlib.summ_herum.players.slips import SLIP
 
 MOST_UNFINISHED = 0.05  # With more, the games that end are no fair sample of all.
 
+CUT_OFF = "This has no answer on this board, since the turn limit cut off games that it would count."
+
 Found = Any  # A row of a tidy table, with its columns as attributes.
 
 
@@ -94,6 +96,8 @@ def _check_ended(unfinished: float) -> None:
 
 def sound(found: Found) -> Found:
     _check_ended(getattr(found, "unfinished", 0))
+    if isnan(found.value) and not isnan(found.low):
+        raise NoAnswer(CUT_OFF)
     if isnan(found.value):
         raise NoAnswer(
             "This has no answer on this board, since what it counts never happened: "
@@ -113,7 +117,9 @@ def rules_in(found: Found) -> AnyRules:
 
 def side(found: Found, line: float = 0, stretch: float = 1) -> int:
     """1 or -1 if the whole interval, made `stretch` times as wide, is above or below the line, or else 0."""
-    low, high = (found.value + stretch * (end - found.value) for end in (found.low, found.high))
+    low, high = found.low, found.high
+    if not isnan(found.value):  # Or else they are bounds.
+        low, high = (found.value + stretch * (end - found.value) for end in (low, high))
     return int(low > line) - int(high < line)
 
 

@@ -1,5 +1,8 @@
 """What the study says about a designer's own rules, beside the standard game."""
 
+from functools import partial
+from math import isnan
+
 import pandas as pd
 
 from simlib import charts
@@ -11,8 +14,20 @@ from simlib.experiments.plan import PATIENCE
 from simlib.experiments.variant import PLAYERS
 from simlib.report.crocodile_hop import PAIRED, after_change
 from simlib.report.sections import VARIANT, Answer, sections_on
-from simlib.report.tables import Found, NoAnswer, Tables, by_order, by_side, sound_rows
-from simlib.report.words import a, about, cell, grid, kinds, percent, plain, sentence, several, source
+from simlib.report.tables import NoAnswer, Tables, by_order, by_side, side
+from simlib.report.words import (
+    a,
+    amount,
+    cell,
+    grid,
+    kinds,
+    percent,
+    plain,
+    portion,
+    sentence,
+    several,
+    source,
+)
 from simlib.study.phrases import counted, kind_of
 from simlib.study.wording import shown_as
 
@@ -30,33 +45,38 @@ def _for_the_race(t: Tables) -> None:
         raise NoAnswer("This question is only for Summ herum.")
 
 
-def _change(t: Tables, player: str, measure: str) -> Found:
-    return t.at("variant_measures", "change", measure, player=player)
-
-
 @section("What does the variant change?")
 def variant_change(t: Tables) -> Answer:
     if _is_race(t):
-        found = _change(t, "child", "minutes")
-        how = by_side(found, "longer", "shorter", "not clearly longer or shorter")
+        old, new = (partial(t.row, "variant_measures", name, player="child") for name in _NAMES)
+        change = t.row("variant_measures", "change", "minutes", player="child")
+        unclear = "of unknown length" if isnan(change.value) else "not clearly longer or shorter"
+        how = (unclear, "longer", "shorter")[side(change)]
         finding = (
-            f"The variant is {how}: children need {about(found.second)} minutes on average, against"
-            f" {about(found.first)}"
+            f"The variant is {how}: children need {amount(new('minutes'))} minutes on average, against"
+            f" {amount(old('minutes'))}"
         )
-        in_time, captures = (_change(t, "child", measure) for measure in ("in_time", "captures"))
+        stopped = float(new("unfinished").value)
         words = (
-            f"They finish within {PATIENCE} minutes in {percent(in_time.second)} of games, against"
-            f" {percent(in_time.first)}. The frog catches {about(captures.second)} bees a game, against"
-            f" {about(captures.first)}. Both the {t.seconds_a_turn:g} seconds a turn and the {PATIENCE}"
+            f"They finish within {PATIENCE} minutes in {portion(new('in_time'))} of games, against"
+            f" {portion(old('in_time'))}. The frog catches {amount(new('captures'))} bees a game, against"
+            f" {amount(old('captures'))}. Both the {t.seconds_a_turn:g} seconds a turn and the {PATIENCE}"
             " minutes are our assumptions."
         )
+        if stopped:
+            words += (
+                f" The turn limit stops {percent(stopped)} of their games in the variant. The figures are for"
+                " games that are played to the end, so some are only bounds."
+            )
         scales = {
             "minutes": Scale("Mean minutes"),
             "in_time": Scale(f"Over in {PATIENCE} minutes (%)", True),
             "captures": scale_of("captures"),
         }
     else:
-        beginner, found, expert = (_change(t, player, "win") for player in PLAYERS["crocodile_hop"])
+        beginner, found, expert = (
+            t.at("variant_measures", "change", "win", player=player) for player in PLAYERS["crocodile_hop"]
+        )
         how = by_side(found, "easier", "harder", "not clearly easier or harder")
         finding = (
             f"The variant is {how}: a careful player wins {percent(found.second)} of games, against"
@@ -67,7 +87,14 @@ def variant_change(t: Tables) -> Answer:
             for row in (beginner, expert)
         )
         scales = {name: scale_of(name) for name in ("win", "perfect", "score")}
-    table = after_change(sound_rows(t("variant_measures", series="change")))
+    changes = t("variant_measures", series="change").set_index(["player", "measure"])
+    own = t("variant_measures", series="variant").set_index(["player", "measure"])
+    table = after_change(changes)
+    is_open = changes.value.isna()  # With no change to draw, the variant's own value or bound stands in.
+    table.loc[is_open, ["value", "low", "high"]] = own[["value", "low", "high"]].reindex(changes.index)[
+        is_open
+    ]
+    table = table[table.low.notna()].reset_index()
     table = table.assign(series=table.player, panel=table.measure)
     return Answer(
         finding,
@@ -86,11 +113,11 @@ def variant_spread(t: Tables) -> Answer:
             f"A careful player gets the full 10 points in {percent(new)} of games, against {percent(old)}"
         )
         return Answer(finding, "", lambda title: charts.scores(table, title=title))
-    old, new = (t.at("variant_measures", name, "long_turns", player="child") for name in _NAMES)
-    finding = (
-        f"One children's game in twenty passes {about(t.minutes(new.value))} minutes, against"
-        f" {about(t.minutes(old.value))}"
-    )
+    old, new = (t.row("variant_measures", name, "long_turns", player="child") for name in _NAMES)
+    after, before = (amount(each, t.minutes(1)) for each in (new, old))
+    finding = f"One children's game in twenty passes {after} minutes, against {before}"
+    if isnan(new.value):
+        finding = f"The turn limit stops {percent(float(new.unfinished))} of children's games"
     return Answer(
         finding, "", lambda title: charts.length(table, t.seconds_a_turn, limit=PATIENCE, title=title)
     )
@@ -109,7 +136,9 @@ def variant_fairness(t: Tables) -> Answer:
         for name in _NAMES
     )
     care = [t.at("variant_care", name) for name in _NAMES]
-    fair, nobody = 1 / len(seats), table.query("series == 'variant' and measure == 'ended'").value.sum()
+    own = table.query("series == 'variant'")
+    fair, nobody = own.value[own.measure.isin(seats)].mean(), own.value[own.measure == "ended"].sum()
+    usual = "" if percent(fair) == percent(1 / len(seats)) else f", against {percent(1 / len(seats))}"
     if nobody:
         finding = f"A house rule ends {percent(float(nobody))} of children's games with no winner"
     else:
@@ -123,8 +152,8 @@ def variant_fairness(t: Tables) -> Answer:
     return Answer(
         finding,
         f"The luckiest place at the table wins {percent(new)} of games, against {percent(old)}, where a fair"
-        f" share is {percent(fair)}. One careful player among {several('child')} wins {percent(care[1])},"
-        f" against {percent(care[0])}.",
+        f" share is {percent(fair)}{usual}. One careful player among {several('child')} wins"
+        f" {percent(care[1])}, against {percent(care[0])}.",
         lambda title: charts.seats(table.assign(series=table.series.map(_NAMES)), title=title),
     )
 
@@ -144,6 +173,8 @@ def variant_boards(t: Tables) -> Answer:
     if not table.in_family.any():
         raise NoAnswer(f"This has no answer.{left_out}")
     old, new = (t("variant_boards", series=name, in_family=True).value for name in _NAMES)
+    if new.isna().any() or old.isna().any():
+        raise NoAnswer(f"This has no answer, since the turn limit stops games within {PATIENCE} minutes.")
     met = [(shares >= LEAST["in_time"]).sum() or "none" for shares in (new, old)]
     drawn = table.assign(label=table.board, panel=table.series.map(_NAMES), mark=LEAST["in_time"])
     return Answer(

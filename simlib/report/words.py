@@ -1,27 +1,43 @@
 """Numbers in prose, which has two significant digits, and in tables, which have intervals."""
 
-from collections.abc import Iterable, Sequence
-from math import floor, isnan, log10
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil, floor, isnan, log10
 
 import pandas as pd
 
 from simlib.core.intervals import Estimate
 from simlib.printing.lettering import printable
-from simlib.report.tables import MOST_UNFINISHED, Found, sound
+from simlib.report.tables import CUT_OFF, MOST_UNFINISHED, Found, NoAnswer, sound
 from simlib.study.phrases import kind_of
 from simlib.study.wording import worded
 
 
 def _value(found: Found) -> float:
-    return float(found) if isinstance(found, int | float) else sound(found).value
+    if isnan(value := float(found) if isinstance(found, int | float) else sound(found).value):
+        raise NoAnswer(CUT_OFF)
+    return value
 
 
-def about(found: Found) -> str:
+def about(found: Found, rounded: Callable[[float], int] = round) -> str:
     """Of a number, or of a row's value."""
     if not (value := _value(found)):
         return "0"
-    digits = 1 - floor(log10(abs(float(f"{value:.1e}"))))
-    return f"{round(value, digits):,.12g}"
+    digits = 1 - floor(log10(abs(value)))
+    return f"{rounded(round(value * 10**digits, 9)) / 10**digits:,.12g}"
+
+
+def amount(found: Found, times: float = 1, roughly: str = "") -> str:
+    """A mean or a quantile, or its bound if the turn limit cut it off."""
+    if isnan(found.value):
+        return f"over {about(max(times * found.low, 0.0), floor)}"
+    return roughly + about(times * found.value)
+
+
+def portion(found: Found) -> str:
+    """A share that unfinished games do not bias, or its bounds if the turn limit leaves it open."""
+    if isnan(found.value):
+        return f"between {about(100 * found.low, floor)}% and {about(100 * found.high, ceil)}%"
+    return percent(float(found.value))
 
 
 def percent(found: Found) -> str:
@@ -46,7 +62,8 @@ def cell(found: Found, is_share: bool = True, signed: bool = False, times: float
     if isnan(found.value) and isnan(found.low):
         return "nothing to count"
     estimate = Estimate(*(times * getattr(found, part) for part in Estimate._fields))
-    doubt = ", but many did not end" if getattr(found, "unfinished", 0) > MOST_UNFINISHED else ""
+    is_doubtful = getattr(found, "unfinished", 0) > MOST_UNFINISHED and not isnan(found.value)
+    doubt = ", but many did not end" if is_doubtful else ""
     return worded(estimate, is_share, signed, 2, unit="" if signed else None) + doubt
 
 

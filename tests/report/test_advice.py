@@ -5,6 +5,7 @@ import warnings
 from itertools import pairwise
 from xml.etree import ElementTree
 
+import numpy as np
 import pypdfium2
 import pytest
 
@@ -12,12 +13,13 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.cli import main
+from simlib.core.intervals import Estimate
 from simlib.experiments.redesigns import STEPS
 from simlib.report import Study, family, least_change, overview
 from simlib.report.sections import SECTIONS
 from simlib.report.storage import stored
 from simlib.report.tables import rules_in
-from simlib.report.words import about, percent
+from simlib.report.words import about, amount, percent
 from simlib.report.writer import write_study
 from tests.report.support import faults_of_wording, with_table
 from tests.support import ROOT, TINY, board
@@ -35,6 +37,10 @@ def test_prose_has_two_significant_digits():
         "0.5",
     ]
     assert [percent(n) for n in (0.756, 0.997, 1, 0.0004)] == ["76%", "over 99%", "100%", "under 0.1%"]
+
+
+def test_a_bound_is_rounded_the_safe_way():
+    assert [amount(Estimate(value, 838, np.inf)) for value in (np.nan, 839)] == ["over 830", "840"]
 
 
 def test_the_committed_report_is_in_plain_words():
@@ -90,6 +96,13 @@ def test_one_chance_reversal_does_not_overturn_a_finding(errors, verdict):
     assert family.verdict(with_table("race_family", table), "shorter") == verdict
 
 
+def test_a_finding_that_one_board_leaves_open_does_not_hold_on_all():
+    table = stored(ROOT)[0]("race_family").copy()
+    assert family.verdict(with_table("race_family", table), "child") == family.HOLDS
+    table.loc[table.index[table.claim == "child"][0], "unfinished"] = 0.5
+    assert family.verdict(with_table("race_family", table), "child") == family.NEVER_REVERSED
+
+
 def test_a_share_is_set_against_what_chance_would_give():
     table = stored(ROOT)[0]("race_drama")
     for comebacks, words in ((0.5, "A lead counts:"), (0.75, "A lead counts for little")):
@@ -123,6 +136,13 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
     assert "turns of 1,234 deals" in text  # Bounds that the user has found are kept.
     assert "does not always end on this board" in text
     assert "typically need over 830 minutes" in text
+    assert re.search(r"the frog catches over [\d,]+ bees", text)
+    for name, query in (
+        ("race_victims", "unfinished > 0"),
+        ("race_family", "unfinished > 0 and claim == 'shorter'"),
+    ):
+        cut_off = stored(tmp_path)[0](name).query(query)
+        assert len(cut_off) > 0 == cut_off.value.count()
     assert not any(
         part in text
         for part in ("Starting helps,", "a child beats", "the frog catches about", "A lead counts")
@@ -164,13 +184,13 @@ def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys
         (croc.Rules(wrap=False), "The variant is harder"),
         (croc.Rules(), "not clearly easier or harder"),
         (summ.Rules(board="brisk"), "This is missing, since the variant belongs to a board of its own"),
-        (summ.Rules(players=2, house=[FrogWins(limit=3)]), "A house rule ends"),
-        (summ.Rules(players=2, house=[FrogWins(limit=4)]), "captures. Here limit is 4."),
+        (summ.Rules(players=2, house=[FrogWins(limit=3)]), r"Here limit is 3\..*A house rule ends"),
+        (summ.Rules(turn_limit=40), r"of unknown length: children need over 6\.\d minutes on average"),
     ],
     ids=str,
 )
 def test_any_variant_gets_a_report(rules, words, tmp_path):
-    assert words in report_on(tmp_path, rules=rules)
+    assert re.search(words, report_on(tmp_path, rules=rules), re.DOTALL)
 
 
 @pytest.mark.usefixtures("three_boards")
