@@ -51,6 +51,13 @@ class Game(ABC, Generic[R, P, M, T]):
     def turns_table(self, rules: R, turns: Records) -> pd.DataFrame:
         return pd.DataFrame(turns)
 
+    def row_checks(self, rules: R, games: pd.DataFrame, standard: bool) -> dict[str, pd.Series]:
+        """What must be true of each game, in words, and where it is.
+
+        `standard` games have no typed rule or given start.
+        """
+        return {}
+
     @abstractmethod
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         """What a summary holds for so many players, or for any number."""

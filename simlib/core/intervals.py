@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
 UNKNOWN = Estimate(np.nan, np.nan, np.nan)
 
 
-def wilson(hits: int, games: int) -> Estimate:
+def proportion(hits: int, games: int) -> Estimate:
     """A share of games, with Clopper and Pearson's interval, which holds however rare the event is."""
     hits, misses = int(hits), int(games) - int(hits)
     return Estimate(

@@ -15,7 +15,7 @@ from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.tables.files import load_table
 from simlib.core.folders import shipped
 from simlib.core.game import find_strategy
-from simlib.core.intervals import ANY_NUMBER, UNKNOWN, Estimate, paired_share, wilson
+from simlib.core.intervals import ANY_NUMBER, UNKNOWN, Estimate, paired_share, proportion
 from simlib.core.machine import TooLarge
 from simlib.core.measure import Measure
 from simlib.core.rules import Value
@@ -44,7 +44,7 @@ def _ladder(plan: Plan, **changes: Value) -> dict[str, pd.DataFrame]:
 
 
 def share(happened: NDArray[np.bool_]) -> Estimate:
-    return wilson(int(np.sum(happened)), len(happened)) if len(happened) else UNKNOWN
+    return proportion(int(np.sum(happened)), len(happened)) if len(happened) else UNKNOWN
 
 
 def edge(won: NDArray[np.bool_], players: int) -> Estimate:

@@ -103,10 +103,11 @@ def variant_boards(plan: Plan) -> pd.DataFrame:
     def one_board(each: Plan) -> pd.DataFrame:
         try:
             pair = pair_of(replace(each, rules=replace(rules, board=replace(each.board, **dice, warn=False))))
-            batches = {
-                name: each.play(redesigned(one, turn_limit=min(limit, one.turn_limit)), "child", GAMES // 20)
+            short = {
+                name: redesigned(one, turn_limit=min(limit, game_of(one).most_turns(one)))
                 for name, one in pair.items()
             }
+            batches = {name: each.play(one, "child", GAMES // 20) for name, one in short.items()}
         except ValueError as error:  # Such as of a typed rule that takes every place for a number.
             return table_for(each, each.race(), "child", 0, row(UNKNOWN, series="left out", fault=str(error)))
         return (

@@ -120,10 +120,8 @@ class Study:
     def _run(self, name: str) -> pd.DataFrame:
         if name == bounds.TABLE:
             return load_table(shipped("data") / f"{name}.csv")
-        with (
-            interrupts.deferred(RESUMES),
-            progress(name, 1, "experiment"),
-        ):  # One bar, not one for each batch.
+        # One bar, not one for each batch.
+        with interrupts.deferred(RESUMES), progress("Running an experiment", 1, "experiment"):
             return experiments.run(name, self._plan)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from simlib.batch.tables.changes import check_possible
 from simlib.core.checks import MAX_GAMES, brief, plural
 from simlib.core.game import AnyGame, SetUp, game_named, rules_from
 
@@ -25,6 +26,7 @@ def reading(games: pd.DataFrame, only: AnyGame | None = None) -> Iterator[AnyGam
         may_be_missing = not isinstance(expected[name].dtype, np.dtype)
         if not may_be_missing and games[name].isna().any():
             raise ValueError(f"the table's column {name!r} has empty cells: drop those rows first")
+    check_possible(games, ranges_only=True)
     try:
         yield game
     except (AttributeError, KeyError, ValueError) as error:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.game import start_from
-from simlib.core.intervals import mean, wilson
+from simlib.core.intervals import mean, proportion
 from simlib.crocodile_hop.game import GAME
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules, verdict
 from simlib.crocodile_hop.tables import CAUSES, SUITS
@@ -17,7 +17,7 @@ def score_shares(batches: Batches) -> pd.DataFrame:
 
     def rows(games: pd.DataFrame) -> Rows:
         for score, count in enumerate(np.bincount(games.score, minlength=PERFECT + 1)):
-            yield row(wilson(count, len(games)), score=score)
+            yield row(proportion(count, len(games)), score=score)
 
     return tally(batches, rows, GAME)
 
@@ -28,7 +28,7 @@ def verdict_shares(batches: Batches) -> pd.DataFrame:
     def rows(games: pd.DataFrame) -> Rows:
         counts = games.score.value_counts().groupby(verdict).sum()
         for name in VERDICTS:
-            yield row(wilson(counts.get(name, 0), len(games)), verdict=name)
+            yield row(proportion(counts.get(name, 0), len(games)), verdict=name)
 
     return tally(batches, rows, GAME)
 
@@ -39,7 +39,9 @@ def frog_fates(batches: Batches) -> pd.DataFrame:
     def rows(games: pd.DataFrame) -> Rows:
         for suit in SUITS:
             for cause in CAUSES:
-                yield row(wilson((games[f"{suit}_cause"] == cause).sum(), len(games)), frog=suit, cause=cause)
+                yield row(
+                    proportion((games[f"{suit}_cause"] == cause).sum(), len(games)), frog=suit, cause=cause
+                )
 
     return tally(batches, rows, GAME)
 

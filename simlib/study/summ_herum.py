@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.intervals import Estimate, wilson
+from simlib.core.intervals import Estimate, proportion
 from simlib.study.checks import reading
 from simlib.study.summary import row
 from simlib.study.taken import take_all
@@ -22,9 +22,9 @@ def capture_counts(batches: Batches) -> pd.DataFrame:
         settled = np.bincount(reached[~may_rise], minlength=bands + 1)
         may_join = np.bincount(reached[may_rise], minlength=bands + 1).cumsum()
         for band, (sure, maybe) in enumerate(zip(settled, may_join, strict=True)):
-            found = wilson(sure, len(games))
+            found = proportion(sure, len(games))
             if maybe:
-                found = Estimate(np.nan, found.low, wilson(sure + maybe, len(games)).high)
+                found = Estimate(np.nan, found.low, proportion(sure + maybe, len(games)).high)
             most = (band + 1) * width - 1 if band < bands else np.inf
             yield row(found, measure="band", fewest=band * width, most=most)
         overall = {name: MEASURES[name] for name in ("captures", "capture_rate", "unfinished")}
@@ -41,7 +41,9 @@ def lengths(batches: Batches) -> pd.DataFrame:
     def rows(games: pd.DataFrame) -> Rows:
         ends = np.sort(games.turns[~unfinished(games)])
         for turns in range(0, min(width * bands, games.attrs["rules"]["turn_limit"]) + 1, width):
-            yield row(wilson(len(games) - int(ends.searchsorted(turns, "right")), len(games)), turns=turns)
+            yield row(
+                proportion(len(games) - int(ends.searchsorted(turns, "right")), len(games)), turns=turns
+            )
 
     return tally(batches, rows, GAME)
 

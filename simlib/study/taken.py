@@ -9,7 +9,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlib.core.checks import brief
-from simlib.core.intervals import ANY_NUMBER, UNKNOWN, Estimate, Numbers, Span, mean, quantile, ratio, wilson
+from simlib.core.intervals import (
+    ANY_NUMBER,
+    UNKNOWN,
+    Estimate,
+    Numbers,
+    Span,
+    mean,
+    proportion,
+    quantile,
+    ratio,
+)
 from simlib.core.measure import Column, Measure, Measures
 from simlib.study.unfinished import continuations, cut_off
 
@@ -63,7 +73,7 @@ class Taken:
             with np.errstate(invalid="ignore"):
                 return quantile(values, self.measure.quantile)
         if self.is_share:
-            return wilson(int(values.sum()), len(values))
+            return proportion(int(values.sum()), len(values))
         if np.isinf(values).any():
             return Estimate(open_end, *ANY_NUMBER)
         return (

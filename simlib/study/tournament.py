@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from simlib.batch.chunks import Batch
 from simlib.batch.simulate import game_numbers, games_table
 from simlib.core import interrupts
 from simlib.core.checks import brief
-from simlib.core.intervals import wilson
+from simlib.core.intervals import proportion
 from simlib.core.measure import ENDED
 from simlib.core.progress import progress
 from simlib.core.rules import BaseRules
@@ -43,15 +42,7 @@ def tournament(
     names = table.names
     if len(set(names)) < len(set(table.strategies)):
         raise ValueError(f"different strategies need different names, not {names}")
-    orders = sorted(permutations(range(len(names))), key=lambda order: [names[seat] for seat in order])
-    arrangements = dict.fromkeys(
-        Batch(
-            table.game.reseated(rotated, order), tuple(table.strategies[seat] for seat in order), table.seed
-        )
-        for rotated in table.game.rotations(rules)
-        for order in orders
-    )
-    played = list(play_arrangements(list(arrangements), games, workers, executor))
+    played = list(play_arrangements(table.arrangements(), games, workers, executor))
     winners = np.concatenate([winners_of(*each) for each in played])
     unfinished = sum(round((unfinished_share(each) or 0) * len(each)) for _, each in played)
     ended = sum(int(each[ENDED].sum()) for _, each in played if ENDED in each)
@@ -60,7 +51,7 @@ def tournament(
         {
             "strategy": name,
             "fair": won * names.count(name) / len(names),
-            **wilson((winners == name).sum(), len(winners))._asdict(),
+            **proportion((winners == name).sum(), len(winners))._asdict(),
         }
         for name in dict.fromkeys(names)
     ]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.intervals import UNKNOWN, Estimate, mean, part, ratio, wilson
+from simlib.core.intervals import UNKNOWN, Estimate, mean, part, proportion, ratio
 from simlib.study.summary import Row, row
 from simlib.summ_herum import Board
 
@@ -56,4 +56,4 @@ def lead_changes(turns: pd.DataFrame) -> Iterator[Row]:
         "first_drop_loses": first_drop.notna() & (first_drop != winner),
     }
     for name, happened in comebacks.items():
-        yield row(wilson(happened.sum(), len(ends)) if len(ends) else UNKNOWN, measure=name)
+        yield row(proportion(happened.sum(), len(ends)) if len(ends) else UNKNOWN, measure=name)

@@ -117,3 +117,10 @@ def test_a_chart_names_its_board():
     assert "reconstruction: here hungry" in charts.length(tally(study.lengths, games)).texts[
         1
     ].get_text().replace("\n", " ")
+
+
+def test_a_score_that_no_game_can_have_is_refused_in_memory_too():
+    games = simlib.simulate(croc.Rules(), "random", games=20)
+    games.loc[3, "score"] = 100
+    with pytest.raises(ValueError, match="row 4 cannot be a game under its rules, since score must be"):
+        simlib.summarize(games)

@@ -5,19 +5,19 @@ from scipy import stats
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import Estimate, newcombe, quantile, wilson
+from simlib.core.intervals import Estimate, newcombe, proportion, quantile
 from simlib.study.wording import worded
 from tests.benchmarks import coverage
 
 
 @pytest.mark.parametrize(("hits", "games"), [(81, 263), (0, 20), (20, 20), (1, 5_000)])
 def test_a_shares_interval_matches_scipy(hits, games):
-    assert wilson(hits, games)[1:] == pytest.approx(stats.binomtest(hits, games).proportion_ci())
+    assert proportion(hits, games)[1:] == pytest.approx(stats.binomtest(hits, games).proportion_ci())
 
 
 def test_newcombes_published_intervals():
     def score(hits, games):
-        return Estimate(hits / games, *stats.binomtest(hits, games).proportion_ci(method="wilson"))
+        return Estimate(hits / games, *stats.binomtest(hits, games).proportion_ci(method="proportion"))
 
     assert newcombe(score(56, 70), score(48, 80))[1:] == pytest.approx((0.0524, 0.3339), abs=5e-5)
     assert newcombe(score(5, 56), score(0, 29))[1:] == pytest.approx((-0.0381, 0.1926), abs=5e-5)

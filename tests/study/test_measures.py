@@ -25,7 +25,7 @@ def test_each_kind_has_its_own_interval():
     found = simlib.summarize(games, measures=KINDS)
     lead, starter = games.drops_0 - games.drops_1, games.turns[games.winner == 0]
 
-    def wilson(hits):
+    def proportion(hits):
         return np.array([hits / 300, *stats.binomtest(hits, 300).proportion_ci()])
 
     def student_with_one_more(values):
@@ -37,12 +37,12 @@ def test_each_kind_has_its_own_interval():
         return [values.mean(), low.low, high.high]
 
     expected = {
-        "share": wilson((games.turns <= 60).sum()),
+        "share": proportion((games.turns <= 60).sum()),
         "mean": student_with_one_more(lead),
         "rate": ratio(games.passes, games.turns),
         "quantile": quantile(games.turns, 0.9),
         "among": student_with_one_more(starter),
-        "edge": wilson(len(starter)) - 0.5,
+        "edge": proportion(len(starter)) - 0.5,
     }
     for name, estimate in expected.items():
         assert found.loc[name, ["value", "low", "high"]].tolist() == pytest.approx(list(estimate))

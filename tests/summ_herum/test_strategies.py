@@ -8,7 +8,7 @@ from hypothesis import given, settings
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import wilson
+from simlib.core.intervals import proportion
 from simlib.core.players import Player
 from simlib.core.progress import watched
 from simlib.summ_herum.engine import View, compiled_rules
@@ -217,7 +217,7 @@ def test_the_ladder_holds_under_each_change_of_rules(name, changes):
     for better, worse in (("careful", "runner"), ("expert", "careful")):
         found = simlib.tournament(rules, [better, *[worse] * (rules.players - 1)], games=4_000).loc[better]
         finished = found.games - found.unfinished
-        assert wilson(round(found.value * found.games), finished).low > found.fair
+        assert proportion(round(found.value * found.games), finished).low > found.fair
 
 
 def test_the_ladders_try_every_rule_that_the_strategies_plan_for():

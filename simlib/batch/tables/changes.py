@@ -2,35 +2,27 @@
 
 import math
 import zlib
-from typing import Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
 from simlib.core.checks import plural
 from simlib.core.game import game_named, rules_from
-from simlib.core.rules import AnyRules, Json
+from simlib.core.rules import Json
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ROUNDING = 1e-5  # A spreadsheet saves a small fraction with six digits.
 
 
-@runtime_checkable
-class ChecksRows(Protocol):
-    def row_checks(self, rules: AnyRules, games: pd.DataFrame, standard: bool) -> dict[str, pd.Series]:
-        """What must be true of each game, in words, and where it is. `standard` games have no typed rule or
-        given start."""
-
-
-def check_possible(games: pd.DataFrame) -> None:
+def check_possible(games: pd.DataFrame, *, ranges_only: bool = False) -> None:
     """Refuse a table of games that has a row which its rules cannot give. Other tables pass."""
     if not {"game", "rules"} <= games.attrs.keys() or "game" not in (*games, *games.index.names):
         return
     game, rules = game_named(games.attrs["game"]), rules_from(games.attrs)
     expected = game.games_table(rules, np.zeros(0, game.referee.ROW))
-    if isinstance(game, ChecksRows) and set(expected) <= set(games):
+    if set(expected) <= set(games):
         gaps = {name: "Float64" for name in expected if games[name].dtype.kind == "f"}  # NaN fails a check.
-        standard = not rules.house and "start" not in games.attrs
+        standard = not (ranges_only or rules.house or "start" in games.attrs)
         for words, holds in game.row_checks(rules, games.astype(gaps), standard).items():
             if len(rows := np.flatnonzero(~holds.to_numpy(bool, na_value=True))):
                 raise ValueError(f"row {rows[0] + 1:,} cannot be a game under its rules, since {words}")
