@@ -6,10 +6,10 @@
 from simlib import crocodile_hop, playtests, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.tables.files import load_table, save_table
-from simlib.core.house_rule import HouseRule
-from simlib.core.measure import Measure
-from simlib.core.rules_file import load_rules, save_rules
-from simlib.core.strategy import StrategyError
+from simlib.core.game.rules_file import load_rules, save_rules
+from simlib.core.game.strategy import StrategyError
+from simlib.core.measures.measure import Measure
+from simlib.core.rules.house_rule import HouseRule
 from simlib.design.changes import redesigned
 from simlib.design.results import Design, Search
 from simlib.design.search import search

@@ -1,8 +1,8 @@
 """What a compiled strategy of your own is made from. The manual's page on strategies has examples."""
 
-from simlib.core.jit import Record, inlined, int64
-from simlib.core.rng import below, draw
-from simlib.core.strategy import Strategy, best, strategy
+from simlib.core.compiler.jit import Record, inlined, int64
+from simlib.core.compiler.rng import below, draw
+from simlib.core.game.strategy import Strategy, best, strategy
 from simlib.crocodile_hop import engine as hop
 from simlib.summ_herum import engine as race
 

@@ -1,6 +1,6 @@
 """The study's own two games, for the command line, the charts and the widgets."""
 
-from simlib.core.game import AnyGame
+from simlib.core.game.game import AnyGame
 from simlib.crocodile_hop.game import GAME as CROCODILE_HOP
 from simlib.summ_herum.game import GAME as SUMM_HERUM
 

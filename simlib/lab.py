@@ -10,10 +10,10 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_runtime_dir
 
-from simlib.core.files import write_file
-from simlib.core.folders import cache_folder, in_checkout, shipped
-from simlib.core.game import game_of
-from simlib.core.rules_file import load_rules
+from simlib.core.game.game import game_of
+from simlib.core.game.rules_file import load_rules
+from simlib.core.inputs.files import write_file
+from simlib.core.system.folders import cache_folder, in_checkout, shipped
 
 _PAGE_TEMPLATE = Path(__file__).parent / "widgets" / "jupyter"  # Voila's own fetches styles from a CDN.
 # Any user of the machine can listen on a kernel's TCP ports, but not on sockets in a private folder.

@@ -10,8 +10,8 @@ import psutil
 from jupyter_core.utils import ensure_async
 from jupyter_server.serverapp import ServerApp
 
-from simlib.core.machine import process_stamp
-from simlib.core.rules import Json
+from simlib.core.rules.rules import Json
+from simlib.core.system.machine import process_stamp
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 

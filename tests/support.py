@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.rules import flags_of
+from simlib.core.rules.rules import flags_of
 from simlib.summ_herum import engine
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.places import CODES

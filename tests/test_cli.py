@@ -9,7 +9,7 @@ import simlib
 from simlib import summ_herum as summ
 from simlib.cli import main
 from simlib.cli.options import strategies_of
-from simlib.core.rules import rule_fields
+from simlib.core.rules.rules import rule_fields
 from simlib.games import GAMES
 from simlib.lab import notebook_folder, with_defaults
 from tests.support import board

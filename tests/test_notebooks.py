@@ -28,7 +28,7 @@ def test_a_notebook_runs_cleanly_and_is_stored_with_its_pictures(path, tmp_path)
 
 def test_a_progress_bar_leaves_nothing_in_a_notebook(tmp_path):
     source = """
-from simlib.core import progress
+from simlib.core.system import progress
 progress._QUIET_SECONDS = -1
 for total, steps in ((5, 5), (5, 2), (1, 1)):
     with progress.progress("Playing", total, "games") as step:

@@ -10,8 +10,8 @@ from hypothesis import assume, given, settings
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.rules import BaseRules
-from simlib.core.shortcuts import Unsolvable
+from simlib.core.rules.rules import BaseRules
+from simlib.core.rules.shortcuts import Unsolvable
 from simlib.crocodile_hop.referee import Referee as HopReferee
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
 from simlib.summ_herum.board import FACES

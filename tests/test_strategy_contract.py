@@ -10,7 +10,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, capture_chance, points_after, steps_left, strategy, tiles_left
-from simlib.core.game import game_of
+from simlib.core.game.game import game_of
 from simlib.summ_herum.building import parts_of
 from tests.support import SMALL_BOARD, board
 

@@ -7,8 +7,8 @@ import re
 import pytest
 from numba.extending import is_jitted
 
-from simlib.core.crossing import entry
-from simlib.core.folders import PACKAGE
+from simlib.core.compiler.crossing import entry
+from simlib.core.system.folders import PACKAGE
 from simlib.crocodile_hop.engine import State
 
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.stem != "__main__")

@@ -8,12 +8,12 @@ import pytest
 
 import simlib
 from simlib import charts
-from simlib.core.game import Game, register
-from simlib.core.measure import Measure
-from simlib.core.positions import Turn
-from simlib.core.referee import Referee
-from simlib.core.rules import RulesOf, rule
-from simlib.core.strategy import Strategy
+from simlib.core.game.game import Game, register
+from simlib.core.game.positions import Turn
+from simlib.core.game.referee import Referee
+from simlib.core.game.strategy import Strategy
+from simlib.core.measures.measure import Measure
+from simlib.core.rules.rules import RulesOf, rule
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -9,15 +9,15 @@ from typing import Any, Self
 import numpy as np
 
 from simlib.batch import notes
-from simlib.core.checks import MAX_SEED, whole
-from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of, rules_and_start
-from simlib.core.jit import Records
-from simlib.core.players import Player
-from simlib.core.positions import Position
-from simlib.core.purity import Watch, not_repeatable
-from simlib.core.referee import Referee
-from simlib.core.rules import BaseRules, Json
-from simlib.core.strategy import Strategy, StrategyLike
+from simlib.core.compiler.jit import Records
+from simlib.core.game.game import AnyGame, fill_seats, find_strategy, game_of, rules_and_start
+from simlib.core.game.players import Player
+from simlib.core.game.positions import Position
+from simlib.core.game.referee import Referee
+from simlib.core.game.strategy import Strategy, StrategyLike
+from simlib.core.inputs.checks import MAX_SEED, whole
+from simlib.core.rules.purity import Watch, not_repeatable
+from simlib.core.rules.rules import BaseRules, Json
 from simlib.version import VERSION
 
 Strategies = StrategyLike | Sequence[StrategyLike]  # One for every seat, or a list with one a seat.

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 import cloudpickle
 
-from simlib.core.checks import brief
+from simlib.core.inputs.checks import brief
 
 T = TypeVar("T")
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlib.core.game import AnyGame
-from simlib.core.house import House
-from simlib.core.jit import Records
-from simlib.core.measure import ENDED
-from simlib.core.positions import RuledPosition
-from simlib.core.rules import BaseRules
+from simlib.core.compiler.jit import Records
+from simlib.core.game.game import AnyGame
+from simlib.core.game.positions import RuledPosition
+from simlib.core.measures.measure import ENDED
+from simlib.core.rules.house import House
+from simlib.core.rules.rules import BaseRules
 
 
 def check_names(game: AnyGame, rules: BaseRules) -> None:

@@ -13,10 +13,10 @@ from simlib.batch import notes
 from simlib.batch.chunks import Batch, Source, Strategies
 from simlib.batch.executors import check_executor
 from simlib.batch.workers import REMOTE_WORKERS, in_chunks
-from simlib.core import interrupts
-from simlib.core.checks import MAX_GAMES, whole
-from simlib.core.jit import Records
-from simlib.core.machine import cores, fits_in_memory
+from simlib.core.compiler.jit import Records
+from simlib.core.inputs.checks import MAX_GAMES, whole
+from simlib.core.system import interrupts
+from simlib.core.system.machine import cores, fits_in_memory
 
 T = TypeVar("T")
 

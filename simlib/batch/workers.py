@@ -9,7 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from simlib.batch.executors import Job
-from simlib.core.progress import progress
+from simlib.core.system.progress import progress
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ import pandas as pd
 from simlib.charts.estimates import bar_panels, column_panels
 from simlib.charts.marks import MARK, Scale, dot_panels, dots_height, lines, scale_of
 from simlib.charts.style import Chart, chart, legend, page, series_name
-from simlib.core.checks import ORDINALS, one_of, positive
-from simlib.core.measure import ENDED, UNFINISHED
+from simlib.core.inputs.checks import ORDINALS, one_of, positive
+from simlib.core.measures.measure import ENDED, UNFINISHED
 from simlib.games import GAMES
 from simlib.study.wording import shown_as, worded
 

@@ -8,9 +8,9 @@ import pandas as pd
 from simlib.charts.marks import decimals, dots, dots_height, labelled, lines, scale_of, set_scale
 from simlib.charts.settings import INK
 from simlib.charts.style import Chart, chart, legend, page
-from simlib.core.checks import one_of
-from simlib.core.game import game_named
-from simlib.core.measure import UNFINISHED
+from simlib.core.game.game import game_named
+from simlib.core.inputs.checks import one_of
+from simlib.core.measures.measure import UNFINISHED
 from simlib.design.changes import described
 from simlib.study.wording import Shown, shown_as, worded
 

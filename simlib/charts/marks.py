@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from simlib.charts.settings import GRID, INK, MUTED
 from simlib.charts.style import Chart, Handle, colour_of, legend, series_name, series_styles
-from simlib.core.rules import Value
+from simlib.core.rules.rules import Value
 from simlib.games import MEASURES
 from simlib.study.wording import Shown
 

@@ -6,7 +6,7 @@ from matplotlib.ticker import MaxNLocator
 from simlib.charts.marks import DASHES, Scale, set_scale
 from simlib.charts.settings import INK
 from simlib.charts.style import OTHER_COLOURS, Chart, chart, legend, page
-from simlib.core.checks import ORDINALS
+from simlib.core.inputs.checks import ORDINALS
 from simlib.games import GAMES
 
 

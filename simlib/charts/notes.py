@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from simlib.charts.marks import Scale, set_scale
 from simlib.charts.settings import INK
 from simlib.charts.style import Chart, Handle, chart, legend, page
-from simlib.core.checks import ORDINALS
-from simlib.core.game import game_named
-from simlib.core.rules import Json
+from simlib.core.game.game import game_named
+from simlib.core.inputs.checks import ORDINALS
+from simlib.core.rules.rules import Json
 from simlib.playtests.check import FITS, MISFIT, TOO_FEW, UNTOLD
 from simlib.playtests.words import verdict
 

@@ -11,7 +11,7 @@ from contextvars import ContextVar
 
 import matplotlib
 
-from simlib.core.rules import Value
+from simlib.core.rules.rules import Value
 
 INK, MUTED, GRID = "#1f2328", "#59636e", "#e4e7eb"
 

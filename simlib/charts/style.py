@@ -15,10 +15,10 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Bbox
 
 from simlib.charts.settings import MUTED, styled
-from simlib.core.checks import brief, one_of
-from simlib.core.files import PathLike, as_path, write_file
-from simlib.core.game import game_named, rules_from
-from simlib.core.measure import UNFINISHED
+from simlib.core.game.game import game_named, rules_from
+from simlib.core.inputs.checks import brief, one_of
+from simlib.core.inputs.files import PathLike, as_path, write_file
+from simlib.core.measures.measure import UNFINISHED
 
 P = ParamSpec("P")
 Handle = Any  # What stands for a series in a legend: an artist, or a container of them.

@@ -14,9 +14,9 @@ from simlib.cli.options import (
     strategies_of,
     title,
 )
-from simlib.core.checks import plural
-from simlib.core.files import check_writable, unused_path
-from simlib.core.game import AnyGame
+from simlib.core.game.game import AnyGame
+from simlib.core.inputs.checks import plural
+from simlib.core.inputs.files import check_writable, unused_path
 from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize, unfinished_share
 from simlib.study.wording import worded

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from simlib.core.game import AnyGame, game_of
-from simlib.core.rules import AnyRules, Value, rule_fields, typed_number
-from simlib.core.rules_file import load_rules
+from simlib.core.game.game import AnyGame, game_of
+from simlib.core.game.rules_file import load_rules
+from simlib.core.rules.rules import AnyRules, Value, rule_fields, typed_number
 from simlib.games import GAMES
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"

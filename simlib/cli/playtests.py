@@ -14,9 +14,9 @@ from simlib.cli.options import (
     strategies_of,
     title,
 )
-from simlib.core.checks import one_of
-from simlib.core.files import as_path, check_writable
-from simlib.core.rules import AnyRules
+from simlib.core.inputs.checks import one_of
+from simlib.core.inputs.files import as_path, check_writable
+from simlib.core.rules.rules import AnyRules
 from simlib.playtests import words
 from simlib.playtests.check import NothingToCheck, check_playtests
 from simlib.playtests.fit import fit_playtests

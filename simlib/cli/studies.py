@@ -5,10 +5,10 @@ from pathlib import Path
 
 from simlib.batch.tables.files import save_table, table_path
 from simlib.cli.options import Commands, numbers_given
-from simlib.core.files import check_writable
-from simlib.core.folders import PACKAGE, in_checkout
-from simlib.core.rules import Value
-from simlib.core.rules_file import load_rules
+from simlib.core.game.rules_file import load_rules
+from simlib.core.inputs.files import check_writable
+from simlib.core.rules.rules import Value
+from simlib.core.system.folders import PACKAGE, in_checkout
 from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
 from simlib.study import bounds
 from simlib.study.wording import worded

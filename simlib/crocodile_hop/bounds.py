@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.crossing import Tables, entry
-from simlib.core.jit import Integers, Records, inlined, int64
-from simlib.core.rng import CHANCE, stream
-from simlib.core.strategy import top_move
+from simlib.core.compiler.crossing import Tables, entry
+from simlib.core.compiler.jit import Integers, Records, inlined, int64
+from simlib.core.compiler.rng import CHANCE, stream
+from simlib.core.game.strategy import top_move
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from simlib.core.checks import brief, listed, whole
-from simlib.core.rules import Json
+from simlib.core.inputs.checks import brief, listed, whole
+from simlib.core.rules.rules import Json
 from simlib.crocodile_hop.cells import CellLike, cell_numbers, packed_suits, suit_number
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE, State
 from simlib.crocodile_hop.positions import Position

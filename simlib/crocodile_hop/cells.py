@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from simlib.core.checks import brief, listed, whole
+from simlib.core.inputs.checks import brief, listed, whole
 from simlib.crocodile_hop.engine import NOWHERE
 from simlib.crocodile_hop.rules import COLUMNS, RANKS, ROWS, Suit
 

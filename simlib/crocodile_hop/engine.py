@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.core.jit import Record, Records, bit_count, compiled, inlined, trailing_zeros
-from simlib.core.rng import below, draw
-from simlib.core.rules import per_rules, rule_fields
-from simlib.core.strategy import Moves
+from simlib.core.compiler.jit import Record, Records, bit_count, compiled, inlined, trailing_zeros
+from simlib.core.compiler.rng import below, draw
+from simlib.core.game.strategy import Moves
+from simlib.core.rules.rules import per_rules, rule_fields
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, ROWS, Rules
 
 NOWHERE = CELLS  # The water, the place of a lost frog, and the tile of an empty pile.

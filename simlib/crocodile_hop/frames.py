@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simlib.core.crossing import entry, move_code
-from simlib.core.jit import Integers, Record, Records, inlined
-from simlib.core.strategy import Moves
+from simlib.core.compiler.crossing import entry, move_code
+from simlib.core.compiler.jit import Integers, Record, Records, inlined
+from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import MAX_MOVES, MOVE, RulesRecord, State
 

@@ -5,10 +5,10 @@ from types import MappingProxyType
 
 import pandas as pd
 
-from simlib.core.game import Advice, Game, register
-from simlib.core.jit import Records
-from simlib.core.measure import Measure
-from simlib.core.rules import Json
+from simlib.core.compiler.jit import Records
+from simlib.core.game.game import Advice, Game, register
+from simlib.core.measures.measure import Measure
+from simlib.core.rules.rules import Json
 from simlib.crocodile_hop import building, tables
 from simlib.crocodile_hop.drawing import picture  # noqa: F401  It lets positions draw themselves.
 from simlib.crocodile_hop.measures import MEASURES

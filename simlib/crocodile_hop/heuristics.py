@@ -1,6 +1,6 @@
 """The rules of thumb that `careful` plays by, and that order the exact search."""
 
-from simlib.core.jit import inlined
+from simlib.core.compiler.jit import inlined
 from simlib.crocodile_hop.engine import (
     NOWHERE,
     RulesRecord,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simlib.core.crossing import ask, entry, entry_with
-from simlib.core.jit import Record, Records, compiled, compiled_with, inlined
-from simlib.core.rng import CHANCE, CHOICES, draw, stream
-from simlib.core.strategy import Moves
+from simlib.core.compiler.crossing import ask, entry, entry_with
+from simlib.core.compiler.jit import Record, Records, compiled, compiled_with, inlined
+from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop.engine import (
     NOBODY,
     NOWHERE,

@@ -1,6 +1,6 @@
 """What the study measures in a table of Crocodile Hop's games."""
 
-from simlib.core.measure import Column, Measure
+from simlib.core.measures.measure import Column, Measure
 from simlib.crocodile_hop.rules import PERFECT, WIN
 from simlib.crocodile_hop.tables import SUITS
 

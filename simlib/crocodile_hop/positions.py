@@ -8,16 +8,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from simlib.core import positions
-from simlib.core.checks import ORDINALS, listed
-from simlib.core.house import NO_HOUSE, Notes
-from simlib.core.jit import Integers, Records
-from simlib.core.strategy import Moves
-from simlib.core.svg import drawing_of
+from simlib.core.compiler.jit import Integers, Records
+from simlib.core.game import positions
+from simlib.core.game.strategy import Moves
+from simlib.core.inputs.checks import ORDINALS, listed
+from simlib.core.rules.house import NO_HOUSE, Notes
 from simlib.crocodile_hop import frames
 from simlib.crocodile_hop.cells import Cell, CellLike, cell_numbers, suit_number
 from simlib.crocodile_hop.engine import NOBODY, State, compiled_rules
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, RANKS, ROWS, Rules, Suit, verdict
+from simlib.svg import drawing_of
 
 # By the engine's numbers, in which the last of each stands for none.
 _CELLS: tuple[Cell | None, ...] = (*(divmod(cell, COLUMNS) for cell in range(CELLS)), None)

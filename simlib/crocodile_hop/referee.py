@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from simlib.core.compiled_referee import CompiledReferee
-from simlib.core.crossing import chooser_types
-from simlib.core.house import Notes
-from simlib.core.jit import Records
-from simlib.core.players import Player
+from simlib.core.compiler.crossing import chooser_types
+from simlib.core.compiler.jit import Records
+from simlib.core.game.compiled_referee import CompiledReferee
+from simlib.core.game.players import Player
+from simlib.core.rules.house import Notes
 from simlib.crocodile_hop import loop
 from simlib.crocodile_hop.engine import EXAMPLE_VIEW, MOVE, compiled_rules
 from simlib.crocodile_hop.frames import HEAD, new_frames, new_moves

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from simlib.core.house import House
-from simlib.core.rules import RulesOf, house_rules, rule
+from simlib.core.rules.house import House
+from simlib.core.rules.rules import RulesOf, house_rules, rule
 
 if TYPE_CHECKING:
     from simlib.crocodile_hop.positions import Move, Position, Turn  # noqa: F401

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.columns import named, optional
-from simlib.core.jit import Records
+from simlib.core.compiler.jit import Records
+from simlib.core.measures.columns import named, optional
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE
 from simlib.crocodile_hop.rules import COLUMNS, RANKS, Suit
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from simlib.core.checks import brief, listed, one_of, same
-from simlib.core.game import game_of
-from simlib.core.house import House
-from simlib.core.house_rule import HouseRule
-from simlib.core.rules import BaseRules, R, Value, in_words
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import brief, listed, one_of, same
+from simlib.core.rules.house import House
+from simlib.core.rules.house_rule import HouseRule
+from simlib.core.rules.rules import BaseRules, R, Value, in_words
 
 Grid = dict[str, tuple[Value, ...]]
 Label = int | float | str

@@ -6,10 +6,10 @@ from typing import Generic, NamedTuple
 
 import pandas as pd
 
-from simlib.core.checks import plural
-from simlib.core.game import game_named
-from simlib.core.measure import UNFINISHED
-from simlib.core.rules import R, Value
+from simlib.core.game.game import game_named
+from simlib.core.inputs.checks import plural
+from simlib.core.measures.measure import UNFINISHED
+from simlib.core.rules.rules import R, Value
 from simlib.design.targets import could_be
 from simlib.study.wording import shown_as, worded
 

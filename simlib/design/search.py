@@ -13,11 +13,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from simlib.batch.simulate import game_numbers
-from simlib.core import interrupts
-from simlib.core.checks import MAX_SEED, brief, listed, one_of, whole
-from simlib.core.game import game_of
-from simlib.core.measure import ENDED, UNFINISHED, Measure
-from simlib.core.rules import BaseRules, R, Value
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import MAX_SEED, brief, listed, one_of, whole
+from simlib.core.measures.measure import ENDED, UNFINISHED, Measure
+from simlib.core.rules.rules import BaseRules, R, Value
+from simlib.core.system import interrupts
 from simlib.design.changes import described, grid_of, told_apart
 from simlib.design.results import Design, Search
 from simlib.design.space import Space, optimise

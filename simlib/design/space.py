@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import combinations, islice, product
 from typing import Generic
 
-from simlib.core import interrupts
-from simlib.core.progress import progress
-from simlib.core.rules import R, Value, rule_fields
+from simlib.core.rules.rules import R, Value, rule_fields
+from simlib.core.system import interrupts
+from simlib.core.system.progress import progress
 from simlib.design.changes import Grid, redesigned
 from simlib.design.sweep import MAX_POINTS
 from simlib.design.targets import Target

@@ -9,11 +9,11 @@ import pandas as pd
 
 from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.simulate import game_numbers
-from simlib.core import interrupts
-from simlib.core.checks import errors_about
-from simlib.core.game import game_of
-from simlib.core.measure import ENDED, Measures, own_measures
-from simlib.core.rules import BaseRules, Value
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import errors_about
+from simlib.core.measures.measure import ENDED, Measures, own_measures
+from simlib.core.rules.rules import BaseRules, Value
+from simlib.core.system import interrupts
 from simlib.design.changes import described, grid_of, label, redesigned, told_apart
 from simlib.design.trials import Trial, run_trials
 

@@ -8,11 +8,11 @@ from numbers import Real
 import pandas as pd
 
 from simlib.batch.chunks import Batch, Strategies
-from simlib.core.checks import brief, one_of
-from simlib.core.game import AnyGame, game_of, known_games
-from simlib.core.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures
-from simlib.core.rules import BaseRules, Value
-from simlib.core.strategy import StrategyLike
+from simlib.core.game.game import AnyGame, game_of, known_games
+from simlib.core.game.strategy import StrategyLike
+from simlib.core.inputs.checks import brief, one_of
+from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures
+from simlib.core.rules.rules import BaseRules, Value
 from simlib.design.trials import Trial
 
 Measured = dict[str, Value]  # A row of a search's table.

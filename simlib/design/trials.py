@@ -10,10 +10,10 @@ import pandas as pd
 from simlib.batch.chunks import Batch
 from simlib.batch.executors import Job, check_executor
 from simlib.batch.simulate import games_table
-from simlib.core import interrupts
-from simlib.core.cache import RESUMES
-from simlib.core.measure import ENDED, Measure
-from simlib.core.progress import progress
+from simlib.core.measures.measure import ENDED, Measure
+from simlib.core.system import interrupts
+from simlib.core.system.cache import RESUMES
+from simlib.core.system.progress import progress
 from simlib.study.cached import cached_table, table_entry
 from simlib.study.summary import tidy
 from simlib.study.tallies import measured

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from simlib.core.checks import one_of
+from simlib.core.inputs.checks import one_of
 
 # Their experiments register themselves.
 from simlib.experiments import card, crocodile_hop, family, least_change, redesigns, summ_herum, variant  # noqa: F401

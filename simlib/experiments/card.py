@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.intervals import mean
-from simlib.core.progress import progress
-from simlib.core.strategy import StrategyLike
+from simlib.core.game.strategy import StrategyLike
+from simlib.core.measures.intervals import mean
+from simlib.core.system.progress import progress
 from simlib.crocodile_hop import Position, Rules
 from simlib.crocodile_hop.building import parts_of
 from simlib.crocodile_hop.players.advice import SEARCHED_TURNS

@@ -6,8 +6,8 @@ from itertools import pairwise
 import pandas as pd
 
 from simlib import study
-from simlib.core.intervals import part
-from simlib.core.rules import Value, flags_of, in_words
+from simlib.core.measures.intervals import part
+from simlib.core.rules.rules import Value, flags_of, in_words
 from simlib.crocodile_hop import Rules
 from simlib.crocodile_hop.players.probes import HABITS, expert_for, with_habit
 from simlib.crocodile_hop.tables import SUITS

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from simlib.core.intervals import Estimate, paired_share, ratio
+from simlib.core.measures.intervals import Estimate, paired_share, ratio
 from simlib.experiments.plan import Plan, Skipped, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, rotated_winners, share, wins_against
 from simlib.study.cached import cached_table

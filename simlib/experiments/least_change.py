@@ -9,8 +9,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from simlib.core.intervals import Estimate
-from simlib.core.rules import Value
+from simlib.core.measures.intervals import Estimate
+from simlib.core.rules.rules import Value
 from simlib.design.changes import redesigned
 from simlib.experiments.family import on_each_board
 from simlib.experiments.plan import PATIENCE, Plan, experiment, stacked

@@ -9,8 +9,8 @@ import pandas as pd
 
 from simlib import summ_herum as summ
 from simlib.batch.simulate import simulate, trace
-from simlib.core.rules import BaseRules, Json, Value
-from simlib.core.strategy import StrategyLike
+from simlib.core.game.strategy import StrategyLike
+from simlib.core.rules.rules import BaseRules, Json, Value
 from simlib.summ_herum.players.slips import SLIP
 from simlib.summ_herum.rules import NoPinkSymbol
 

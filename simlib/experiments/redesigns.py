@@ -9,9 +9,9 @@ import pandas as pd
 from simlib import crocodile_hop as croc
 from simlib.batch.chunks import Batch
 from simlib.batch.workers import in_chunks
-from simlib.core.intervals import Estimate, mean
-from simlib.core.machine import cores
-from simlib.core.rules import BaseRules
+from simlib.core.measures.intervals import Estimate, mean
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system.machine import cores
 from simlib.crocodile_hop.players.advice import SEARCHED_TURNS
 from simlib.crocodile_hop.rules import WIN
 from simlib.design.changes import described

@@ -2,8 +2,8 @@
 
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.checks import one_of
-from simlib.core.rules import Value, flags_of
+from simlib.core.inputs.checks import one_of
+from simlib.core.rules.rules import Value, flags_of
 from simlib.design.results import Search
 from simlib.design.search import search
 from simlib.design.targets import Target

@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from simlib import study
 from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.tables.files import load_table
-from simlib.core.folders import shipped
-from simlib.core.game import find_strategy
-from simlib.core.intervals import ANY_NUMBER, UNKNOWN, Estimate, paired_share, proportion
-from simlib.core.machine import TooLarge
-from simlib.core.measure import Measure
-from simlib.core.rules import Value
-from simlib.core.shortcuts import Unsolvable
-from simlib.core.strategy import StrategyLike
+from simlib.core.game.game import find_strategy
+from simlib.core.game.strategy import StrategyLike
+from simlib.core.measures.intervals import ANY_NUMBER, UNKNOWN, Estimate, paired_share, proportion
+from simlib.core.measures.measure import Measure
+from simlib.core.rules.rules import Value
+from simlib.core.rules.shortcuts import Unsolvable
+from simlib.core.system.folders import shipped
+from simlib.core.system.machine import TooLarge
 from simlib.design.changes import described, redesigned
 from simlib.experiments.plan import Plan, Skipped, experiment, stacked
 from simlib.games import SUMM_HERUM

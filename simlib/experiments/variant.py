@@ -6,10 +6,10 @@ import pandas as pd
 
 from simlib import study
 from simlib import summ_herum as summ
-from simlib.core.game import game_of
-from simlib.core.intervals import UNKNOWN
-from simlib.core.measure import Measure
-from simlib.core.rules import BaseRules
+from simlib.core.game.game import game_of
+from simlib.core.measures.intervals import UNKNOWN
+from simlib.core.measures.measure import Measure
+from simlib.core.rules.rules import BaseRules
 from simlib.design.changes import redesigned
 from simlib.experiments.family import on_each_board
 from simlib.experiments.plan import PATIENCE, Plan, Skipped, experiment, stacked

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from simlib.core import interrupts
-from simlib.core.checks import brief
-from simlib.core.game import Advice, game_of
-from simlib.core.positions import Position
-from simlib.core.progress import progress
-from simlib.core.rules import M
+from simlib.core.game.game import Advice, game_of
+from simlib.core.game.positions import Position
+from simlib.core.inputs.checks import brief
+from simlib.core.rules.rules import M
+from simlib.core.system import interrupts
+from simlib.core.system.progress import progress
 from simlib.play.match import AnyMatch, Match
 
 _REVIEW = ["turn", "seat", "move", "best_move", "chance", "best_chance", "cost", "exact"]

@@ -9,16 +9,24 @@ from typing import Any, Generic, Self, cast, overload
 import pandas as pd
 
 from simlib.batch.chunks import Batch
-from simlib.core import interrupts
-from simlib.core.checks import MAX_GAMES, MAX_SEED, ORDINALS, brief, errors_about, one_line, whole
-from simlib.core.game import Game, fill_seats, find_strategy, game_of, rules_and_start, rules_from, start_from
-from simlib.core.house import Offered
-from simlib.core.players import Player
-from simlib.core.positions import P, RuledPosition, T
-from simlib.core.purity import Watch, not_repeatable
-from simlib.core.referee import Referee
-from simlib.core.rules import AnyRules, M, R, RulesOf, Value
-from simlib.core.strategy import StrategyLike
+from simlib.core.game.game import (
+    Game,
+    fill_seats,
+    find_strategy,
+    game_of,
+    rules_and_start,
+    rules_from,
+    start_from,
+)
+from simlib.core.game.players import Player
+from simlib.core.game.positions import P, RuledPosition, T
+from simlib.core.game.referee import Referee
+from simlib.core.game.strategy import StrategyLike
+from simlib.core.inputs.checks import MAX_GAMES, MAX_SEED, ORDINALS, brief, errors_about, one_line, whole
+from simlib.core.rules.house import Offered
+from simlib.core.rules.purity import Watch, not_repeatable
+from simlib.core.rules.rules import AnyRules, M, R, RulesOf, Value
+from simlib.core.system import interrupts
 from simlib.play import recorded
 
 

@@ -8,9 +8,9 @@ import pandas as pd
 
 from simlib.batch import notes
 from simlib.batch.chunks import Batch
-from simlib.core.checks import brief, whole
-from simlib.core.positions import Turn
-from simlib.core.strategy import Strategy
+from simlib.core.game.positions import Turn
+from simlib.core.game.strategy import Strategy
+from simlib.core.inputs.checks import brief, whole
 
 
 def check_set_up(table: pd.DataFrame) -> None:

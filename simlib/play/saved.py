@@ -5,11 +5,11 @@ from copy import copy
 from enum import Enum
 from typing import NamedTuple
 
-from simlib.core.checks import brief, errors_about, listed, one_of, whole
-from simlib.core.files import TOO_DEEP, PathLike, check_format, check_nesting, read_text, write_file
-from simlib.core.game import AnyGame, find_strategy, game_of, rules_from, start_from
-from simlib.core.house import Offered
-from simlib.core.rules import Json
+from simlib.core.game.game import AnyGame, find_strategy, game_of, rules_from, start_from
+from simlib.core.inputs.checks import brief, errors_about, listed, one_of, whole
+from simlib.core.inputs.files import TOO_DEEP, PathLike, check_format, check_nesting, read_text, write_file
+from simlib.core.rules.house import Offered
+from simlib.core.rules.rules import Json
 from simlib.play.match import AnyMatch, Match, Seat
 
 FORMAT = 2  # It adds "start", "house" to the rules and "by" to a move. Without those it is still format 1.

@@ -1,6 +1,6 @@
 """Notes from real games: reading them, and setting them against the model."""
 
-from simlib.core.folders import shipped
+from simlib.core.system.folders import shipped
 
 SAMPLE = shipped("data") / "simulated-playtests.csv"
 

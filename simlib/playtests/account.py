@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from simlib.core.checks import brief
+from simlib.core.inputs.checks import brief
 from simlib.playtests.sheets import Sheet
 
 _NAMED = 10  # Rows or faults, before "and 5 more".

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from simlib.batch.tables import spellings
-from simlib.core.checks import ORDINALS
+from simlib.core.inputs.checks import ORDINALS
 
 _BLANK = re.compile(r"[-–—?.]*|n/?a|nan|unknown|not (?:noted|counted|timed)")
 _GIVEN_UP = re.compile(

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from simlib.batch.chunks import Strategies
-from simlib.core import interrupts
-from simlib.core.checks import positive, whole
-from simlib.core.rules import BaseRules, Json
+from simlib.core.inputs.checks import positive, whole
+from simlib.core.rules.rules import BaseRules, Json
+from simlib.core.system import interrupts
 from simlib.playtests.account import Accounted, named
 from simlib.playtests.model import NOTED, Floats, Noted, default_player, if_picked, if_played_on, simulated
 from simlib.playtests.notes import for_players, usable

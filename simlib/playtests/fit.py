@@ -9,12 +9,12 @@ import pandas as pd
 from scipy import special
 
 from simlib import summ_herum as summ
-from simlib.core import interrupts
-from simlib.core.checks import flag, whole
-from simlib.core.game import game_of
-from simlib.core.intervals import UNKNOWN, Estimate, Z
-from simlib.core.progress import progress
-from simlib.core.rules import BaseRules
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import flag, whole
+from simlib.core.measures.intervals import UNKNOWN, Estimate, Z
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system import interrupts
+from simlib.core.system.progress import progress
 from simlib.playtests.account import Accounted
 from simlib.playtests.check import FALSE_ALARMS
 from simlib.playtests.model import Floats, default_player, if_picked, if_played_on, simulated

@@ -7,9 +7,9 @@ import pandas as pd
 
 from simlib.batch.tables import spellings
 from simlib.batch.tables.files import load_table
-from simlib.core.checks import brief, errors_about, listed, one_line
-from simlib.core.files import PathLike, read_bytes
-from simlib.core.rules import Value
+from simlib.core.inputs.checks import brief, errors_about, listed, one_line
+from simlib.core.inputs.files import PathLike, read_bytes
+from simlib.core.rules.rules import Value
 from simlib.playtests import account, cells
 from simlib.playtests.headings import meaning_of
 from simlib.playtests.notes import SPANS, completed

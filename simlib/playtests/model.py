@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from simlib.batch.chunks import Strategies
 from simlib.batch.simulate import simulate
-from simlib.core.checks import ORDINALS
-from simlib.core.game import game_of
-from simlib.core.measure import ENDED
-from simlib.core.rules import BaseRules
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import ORDINALS
+from simlib.core.measures.measure import ENDED
+from simlib.core.rules.rules import BaseRules
 
 Floats = NDArray[np.float64]
 

@@ -10,10 +10,10 @@ import pandas as pd
 from simlib import summ_herum as summ
 from simlib.batch.chunks import Strategies
 from simlib.batch.simulate import simulate
-from simlib.core.checks import brief, errors_about, plural
-from simlib.core.game import game_of
-from simlib.core.measure import ENDED
-from simlib.core.rules import BaseRules
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import brief, errors_about, plural
+from simlib.core.measures.measure import ENDED
+from simlib.core.rules.rules import BaseRules
 from simlib.crocodile_hop.rules import PERFECT
 from simlib.playtests.account import named, refuse
 from simlib.summ_herum.board import COLOUR_NAMES

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from simlib.batch.chunks import Strategies
-from simlib.core import interrupts
-from simlib.core.checks import whole
-from simlib.core.game import game_of
-from simlib.core.intervals import Z, linearised
-from simlib.core.rules import BaseRules
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import whole
+from simlib.core.measures.intervals import Z, linearised
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system import interrupts
 from simlib.playtests.model import NOTED, Floats, Noted, default_player, simulated
 from simlib.study.summary import annotated
 

@@ -6,8 +6,8 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from simlib.core.checks import brief, one_of
-from simlib.core.files import decode
+from simlib.core.inputs.checks import brief, one_of
+from simlib.core.inputs.files import decode
 from simlib.playtests.headings import meaning_of
 from simlib.playtests.workbook import MAX_ROWS, Rows, read_workbook
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.checks import plural
-from simlib.core.game import rules_from
+from simlib.core.game.game import rules_from
+from simlib.core.inputs.checks import plural
 from simlib.playtests.check import FITS, MISFIT, TOO_FEW, UNTOLD
 from simlib.playtests.model import NOTED
 from simlib.study.wording import worded

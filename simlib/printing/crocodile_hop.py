@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from itertools import product
 
-from simlib.core.svg import INK, Content, at, box, circle, text
 from simlib.crocodile_hop import Rules, Suit
 from simlib.crocodile_hop.drawing import pieces
 from simlib.crocodile_hop.players.card import CARD, HOW_TO_READ
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, RANKS, ROWS
 from simlib.printing.document import Block, Paper, heading, listing, page, paragraph, strong
 from simlib.printing.parts import CUT, Line, drawing, playtest_sheet, ruler, rules_card
+from simlib.svg import INK, Content, at, box, circle, text
 
 _STEP, _SCALE = 90, 0.38  # A cell of the pond in units, and millimetres to a unit.
 _COLUMNS = {

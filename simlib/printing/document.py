@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from simlib.core.checks import one_of
-from simlib.core.rules import Json
+from simlib.core.inputs.checks import one_of
+from simlib.core.rules.rules import Json
 from simlib.printing.lettering import Font, lettering, printable
 
 Block = dict[str, Json]

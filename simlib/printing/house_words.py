@@ -7,7 +7,7 @@ from math import inf
 
 import numpy as np
 
-from simlib.core.house_rule import HouseRule, name_of, parameters
+from simlib.core.rules.house_rule import HouseRule, name_of, parameters
 
 
 def parameters_in_words(rule: HouseRule) -> str:

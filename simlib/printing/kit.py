@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.files import PathLike, as_path, write_file, written_whole
-from simlib.core.game import game_of
-from simlib.core.rules import BaseRules
-from simlib.core.rules_file import save_rules
+from simlib.core.game.game import game_of
+from simlib.core.game.rules_file import save_rules
+from simlib.core.inputs.files import PathLike, as_path, write_file, written_whole
+from simlib.core.rules.rules import BaseRules
 from simlib.printing import crocodile_hop, summ_herum
 from simlib.printing.document import paper_named, typeset
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from simlib.core.checks import warn
+from simlib.core.inputs.checks import warn
 
 TYPEFACE = "DejaVu Sans"  # matplotlib brings it.
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from simlib.core.game import game_of
-from simlib.core.house_rule import about, name_of
-from simlib.core.rules import BaseRules, Value, in_words, rule_fields
-from simlib.core.svg import INK, Content, canvas, path, text
+from simlib.core.game.game import game_of
+from simlib.core.rules.house_rule import about, name_of
+from simlib.core.rules.rules import BaseRules, Value, in_words, rule_fields
 from simlib.printing.document import (
     Block,
     Paper,
@@ -20,6 +19,7 @@ from simlib.printing.document import (
     table,
 )
 from simlib.printing.house_words import parameters_in_words
+from simlib.svg import INK, Content, canvas, path, text
 
 CUT: dict[str, Value] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}  # A line to cut along.
 _ROW_HEIGHT = 10

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from math import ceil
 
-from simlib.core.checks import ORDINALS, plural
-from simlib.core.svg import INK, Content, at, circle, path, text
+from simlib.core.inputs.checks import ORDINALS, plural
 from simlib.printing.dice import Face, Reading, reading
 from simlib.printing.document import Block, Paper, Words, heading, page, paragraph, table
 from simlib.printing.parts import CUT, Line, drawing, icon, playtest_sheet, ruler, rules_card
@@ -14,6 +13,7 @@ from simlib.summ_herum.board import COLOUR_NAMES, FACES, RECONSTRUCTION
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.geometry import SQUARE, TO_EDGE, Geometry
 from simlib.summ_herum.drawing.picture import arrows, colour_names, track
+from simlib.svg import INK, Content, at, circle, path, text
 
 _OVERLAP, _CAPTIONS = 8, 19  # Millimetres.
 _MOST_DROPS = 22

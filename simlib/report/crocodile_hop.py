@@ -5,7 +5,7 @@ import pandas as pd
 from simlib import charts
 from simlib.charts.estimates import bar_panels, trend
 from simlib.charts.marks import Scale, scale_of
-from simlib.core.rules import BaseRules
+from simlib.core.rules.rules import BaseRules
 from simlib.crocodile_hop import Rules
 from simlib.experiments.crocodile_hop import LADDER, LATE, PLAYERS, TURNS
 from simlib.games import CROCODILE_HOP

@@ -4,7 +4,7 @@ import pandas as pd
 
 from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale
-from simlib.core.checks import ORDINALS
+from simlib.core.inputs.checks import ORDINALS
 from simlib.experiments.summ_herum import FOR_EVERY_ORDER, LADDER
 from simlib.games import SUMM_HERUM
 from simlib.report.sections import APPENDIX, RACE, Answer, sections_on

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib.charts.boards import family
 from simlib.charts.marks import Scale
-from simlib.core.intervals import Z
+from simlib.core.measures.intervals import Z
 from simlib.experiments.plan import PATIENCE
 from simlib.games import SUMM_HERUM
 from simlib.report.sections import APPENDIX, RACE, Answer, sections_on

@@ -6,7 +6,7 @@ import pandas as pd
 
 from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale
-from simlib.core.intervals import Estimate, newcombe
+from simlib.core.measures.intervals import Estimate, newcombe
 from simlib.experiments.least_change import LEAST, LESS_FAIR, MOST_CHANGES
 from simlib.experiments.plan import PATIENCE
 from simlib.games import SUMM_HERUM

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import mistune
 
-from simlib.core.files import read_text
-from simlib.core.rules import Json
+from simlib.core.inputs.files import read_text
+from simlib.core.rules.rules import Json
 from simlib.printing import document
 from simlib.printing.document import PAPERS, Block, Words
 from simlib.report.sections import PARTS

@@ -6,7 +6,6 @@ import pandas as pd
 
 from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale, scale_of
-from simlib.core.svg import drawing_of
 from simlib.games import CROCODILE_HOP, SUMM_HERUM
 from simlib.report.crocodile_hop import WINS
 from simlib.report.sections import CHANGES, Answer, Picture, sections_on
@@ -15,6 +14,7 @@ from simlib.report.tables import Tables, by_order, rules_in, side, sound_rows
 from simlib.report.words import about, gap, kinds, listing, percent, sentence
 from simlib.study.phrases import differences, spelt
 from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.svg import drawing_of
 
 _NORMAL = "The rulebook's game"
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from simlib.core import interrupts
-from simlib.core.files import check_writable, write_file
+from simlib.core.inputs.files import check_writable, write_file
+from simlib.core.system import interrupts
 
 _DRAFT, _READY, _GONE = ".report-draft", ".report-ready", ".gone"
 # These show the other files, so they are away while those change.

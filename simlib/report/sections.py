@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from simlib.charts.settings import styled
 from simlib.charts.style import Chart
-from simlib.core.game import AnyGame
+from simlib.core.game.game import AnyGame
 from simlib.printing.figure_text import make_legible
 from simlib.printing.lettering import printable
 from simlib.report.tables import Tables

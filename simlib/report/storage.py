@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 
 from simlib.batch.tables.files import load_table
-from simlib.core.checks import chance, errors_about, positive
-from simlib.core.files import PathLike, as_path, check_format, read_bytes, read_text, write_file
-from simlib.core.rules import Json
+from simlib.core.inputs.checks import chance, errors_about, positive
+from simlib.core.inputs.files import PathLike, as_path, check_format, read_bytes, read_text, write_file
+from simlib.core.rules.rules import Json
 from simlib.experiments import EXPERIMENTS
 from simlib.experiments.plan import Skipped
 from simlib.report.replacing import finish

@@ -8,15 +8,15 @@ from simlib import experiments
 from simlib import summ_herum as summ
 from simlib.batch.tables.files import load_table
 from simlib.charts import Chart
-from simlib.core import interrupts
-from simlib.core.cache import RESUMES
-from simlib.core.checks import MAX_SEED, chance, flag, one_of, positive, whole
-from simlib.core.files import PathLike
-from simlib.core.folders import shipped
-from simlib.core.game import game_of
-from simlib.core.house_rule import about, name_of
-from simlib.core.progress import progress
-from simlib.core.rules import BaseRules
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import MAX_SEED, chance, flag, one_of, positive, whole
+from simlib.core.inputs.files import PathLike
+from simlib.core.rules.house_rule import about, name_of
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system import interrupts
+from simlib.core.system.cache import RESUMES
+from simlib.core.system.folders import shipped
+from simlib.core.system.progress import progress
 from simlib.experiments import EXPERIMENTS, Plan
 from simlib.experiments.plan import SECONDS_A_TURN
 from simlib.experiments.variant import PLAYERS, pair_of

@@ -6,7 +6,6 @@ from simlib import charts
 from simlib.charts.boards import squares
 from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale, scale_of
-from simlib.core.svg import drawing_of
 from simlib.experiments.plan import PATIENCE
 from simlib.experiments.summ_herum import LADDER
 from simlib.games import SUMM_HERUM
@@ -37,6 +36,7 @@ from simlib.report.words import (
 )
 from simlib.study.phrases import counted, spelt
 from simlib.summ_herum import Board, Rules
+from simlib.svg import drawing_of
 
 section = sections_on(SUMM_HERUM, RACE)
 

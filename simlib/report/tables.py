@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from simlib.core.game import rules_from
-from simlib.core.rules import AnyRules
+from simlib.core.game.game import rules_from
+from simlib.core.rules.rules import AnyRules
 from simlib.experiments.plan import Skipped
 from simlib.summ_herum import Board, load_board
 from simlib.summ_herum.players.slips import SLIP

@@ -1,6 +1,6 @@
 """The whole report in Markdown."""
 
-from simlib.core.rules import Json
+from simlib.core.rules.rules import Json
 from simlib.games import GAMES
 from simlib.report import overview
 from simlib.report.sections import APPENDIX, CHANGES, HOP, RACE, VARIANT, Section, sections_of

@@ -8,7 +8,7 @@ import pandas as pd
 from simlib import charts
 from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale, scale_of
-from simlib.core.checks import ORDINALS
+from simlib.core.inputs.checks import ORDINALS
 from simlib.experiments.least_change import LEAST
 from simlib.experiments.plan import PATIENCE
 from simlib.experiments.variant import PLAYERS

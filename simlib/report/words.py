@@ -5,7 +5,7 @@ from math import ceil, floor, isnan, log10
 
 import pandas as pd
 
-from simlib.core.intervals import Estimate
+from simlib.core.measures.intervals import Estimate
 from simlib.printing.lettering import printable
 from simlib.report.tables import CUT_OFF, MOST_UNFINISHED, Found, NoAnswer, sound
 from simlib.study.phrases import kind_of

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from simlib import experiments
 from simlib.batch.tables.files import load_table, save_table
-from simlib.core import interrupts
-from simlib.core.cache import RESUMES
-from simlib.core.checks import flag, one_of, plural
-from simlib.core.files import PathLike, as_path, check_writable, read_bytes, unused_path, write_file
-from simlib.core.progress import progress
-from simlib.core.rules import BaseRules
+from simlib.core.inputs.checks import flag, one_of, plural
+from simlib.core.inputs.files import PathLike, as_path, check_writable, read_bytes, unused_path, write_file
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system import interrupts
+from simlib.core.system.cache import RESUMES
+from simlib.core.system.progress import progress
 from simlib.experiments.plan import SECONDS_A_TURN
 from simlib.printing.lettering import printable
 from simlib.report import storage

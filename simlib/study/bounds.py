@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from simlib.batch.executors import Job, check_executor
 from simlib.batch.workers import in_chunks
-from simlib.core import interrupts
-from simlib.core.cache import RESUMES, Entry
-from simlib.core.checks import MAX_SEED, brief, whole
-from simlib.core.game import game_of, rules_and_start
-from simlib.core.intervals import Estimate, mean, total
-from simlib.core.machine import cores, fits_in_memory, free_memory
-from simlib.core.progress import Cancelled, progress, watched
+from simlib.core.game.game import game_of, rules_and_start
+from simlib.core.inputs.checks import MAX_SEED, brief, whole
+from simlib.core.measures.intervals import Estimate, mean, total
+from simlib.core.system import interrupts
+from simlib.core.system.cache import RESUMES, Entry
+from simlib.core.system.machine import cores, fits_in_memory, free_memory
+from simlib.core.system.progress import Cancelled, progress, watched
 from simlib.crocodile_hop import Position, Rules
 from simlib.crocodile_hop.bounds import Deals
 from simlib.crocodile_hop.rules import PERFECT

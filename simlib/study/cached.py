@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from simlib.core.cache import Entry
-from simlib.core.source import FOLDERS
+from simlib.core.system.cache import Entry
+from simlib.core.system.source import FOLDERS
 from simlib.version import VERSION
 
 # Every folder but those that only use results.

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from simlib.batch.tables.changes import check_possible
-from simlib.core.checks import MAX_GAMES, brief, plural
-from simlib.core.game import AnyGame, SetUp, game_named, rules_from
+from simlib.core.game.game import AnyGame, SetUp, game_named, rules_from
+from simlib.core.inputs.checks import MAX_GAMES, brief, plural
 
 _SETUP = ("game", "rules", "strategies", "seed", "games", "version")
 

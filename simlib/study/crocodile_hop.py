@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.game import start_from
-from simlib.core.intervals import mean, proportion
+from simlib.core.game.game import start_from
+from simlib.core.measures.intervals import mean, proportion
 from simlib.crocodile_hop.game import GAME
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules, verdict
 from simlib.crocodile_hop.tables import CAUSES, SUITS

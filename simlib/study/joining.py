@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from simlib.core.checks import listed
-from simlib.core.measure import ENDED
+from simlib.core.inputs.checks import listed
+from simlib.core.measures.measure import ENDED
 from simlib.study.checks import reading
 
 _MUST_AGREE = ("game", "rules", "strategies", "start")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.intervals import Estimate, Numbers, linearised, newcombe, paired, widest_difference
+from simlib.core.measures.intervals import Estimate, Numbers, linearised, newcombe, paired, widest_difference
 from simlib.study.checks import games_in
 from simlib.study.taken import Taken
 

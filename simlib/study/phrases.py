@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from simlib import summ_herum as summ
-from simlib.core.checks import ORDINALS
-from simlib.core.house_rule import name_of
-from simlib.core.rules import BaseRules, Value, in_words, rule_fields
+from simlib.core.inputs.checks import ORDINALS
+from simlib.core.rules.house_rule import name_of
+from simlib.core.rules.rules import BaseRules, Value, in_words, rule_fields
 from simlib.summ_herum.board import COLOUR_NAMES
 
 # Each strategy as a kind of player.

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from simlib.core.strategy import StrategyLike
+from simlib.core.game.strategy import StrategyLike
 from simlib.study.wording import HasInterval
 
 _MOST_NAMED = 3

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.intervals import Estimate, proportion
+from simlib.core.measures.intervals import Estimate, proportion
 from simlib.study.checks import reading
 from simlib.study.summary import row
 from simlib.study.taken import take_all

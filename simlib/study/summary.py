@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from simlib.core.checks import plural
-from simlib.core.game import AnyGame, SetUp, game_named, rules_from
-from simlib.core.intervals import Estimate
-from simlib.core.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures, own_measures
-from simlib.core.rules import Value
+from simlib.core.game.game import AnyGame, SetUp, game_named, rules_from
+from simlib.core.inputs.checks import plural
+from simlib.core.measures.intervals import Estimate
+from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures, own_measures
+from simlib.core.rules.rules import Value
 from simlib.study.checks import reading, seeds_of
 from simlib.study.pairing import change, pairs_of
 from simlib.study.taken import Taken, take_all

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.checks import brief
-from simlib.core.intervals import (
+from simlib.core.inputs.checks import brief
+from simlib.core.measures.intervals import (
     ANY_NUMBER,
     UNKNOWN,
     Estimate,
@@ -20,7 +20,7 @@ from simlib.core.intervals import (
     quantile,
     ratio,
 )
-from simlib.core.measure import Column, Measure, Measures
+from simlib.core.measures.measure import Column, Measure, Measures
 from simlib.study.unfinished import continuations, cut_off
 
 Mask = NDArray[np.bool_]

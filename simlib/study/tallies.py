@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import pandas as pd
 
-from simlib.core.checks import brief
-from simlib.core.game import AnyGame, game_named
-from simlib.core.measure import Measures, own_measures
+from simlib.core.game.game import AnyGame, game_named
+from simlib.core.inputs.checks import brief
+from simlib.core.measures.measure import Measures, own_measures
 from simlib.study.checks import reading
 from simlib.study.summary import Row, compare, described, measures_of, provenance, row, tidy, unfinished_share
 from simlib.study.taken import take, take_all

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from simlib.batch.chunks import Batch
 from simlib.batch.simulate import game_numbers, games_table
-from simlib.core import interrupts
-from simlib.core.checks import brief
-from simlib.core.intervals import proportion
-from simlib.core.measure import ENDED
-from simlib.core.progress import progress
-from simlib.core.rules import BaseRules
-from simlib.core.strategy import StrategyLike
+from simlib.core.game.strategy import StrategyLike
+from simlib.core.inputs.checks import brief
+from simlib.core.measures.intervals import proportion
+from simlib.core.measures.measure import ENDED
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system import interrupts
+from simlib.core.system.progress import progress
 from simlib.study.summary import annotated, unfinished_share
 
 

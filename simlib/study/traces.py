@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.intervals import UNKNOWN, Estimate, mean, part, proportion, ratio
+from simlib.core.measures.intervals import UNKNOWN, Estimate, mean, part, proportion, ratio
 from simlib.study.summary import Row, row
 from simlib.summ_herum import Board
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.game import game_named
-from simlib.core.measure import ENDED, UNFINISHED
+from simlib.core.game.game import game_named
+from simlib.core.measures.measure import ENDED, UNFINISHED
 
 _SETTLED = ("game", "seed", "winner", ENDED)  # An unfinished game is never given a winner (S11).
 _TOTALS = ("turns", "captures", "waking_rolls", "passes", "fresh_captures")  # They only grow.

@@ -4,9 +4,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from simlib.core.game import game_named
-from simlib.core.measure import ENDED, ENDED_BY_A_RULE
-from simlib.core.rules import Value
+from simlib.core.game.game import game_named
+from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE
+from simlib.core.rules.rules import Value
 
 
 class HasInterval(Protocol):

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, fields
 from typing import NamedTuple
 
-from simlib.core.checks import brief, flag, listed, one_line, one_of, whole
-from simlib.core.rules import Json, Value
-from simlib.core.svg import drawing_of
+from simlib.core.inputs.checks import brief, flag, listed, one_line, one_of, whole
+from simlib.core.rules.rules import Json, Value
+from simlib.svg import drawing_of
 
 FACES = ("yellow", "pink", "blue", "black")
 COLOUR_NAMES = ("orange", "purple", "green", "grey")  # Ours. Rules and board files number them from 0.

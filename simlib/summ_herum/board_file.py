@@ -6,10 +6,10 @@ from dataclasses import MISSING, fields
 from functools import cache
 from pathlib import Path
 
-from simlib.core.checks import brief, errors_about, one_of
-from simlib.core.files import PathLike, as_path, check_format, read_text, write_file
-from simlib.core.rules import Json
-from simlib.core.toml_text import as_meant, parse_toml, plain_word, toml_text
+from simlib.core.inputs.checks import brief, errors_about, one_of
+from simlib.core.inputs.files import PathLike, as_path, check_format, read_text, write_file
+from simlib.core.inputs.toml_text import as_meant, parse_toml, plain_word, toml_text
+from simlib.core.rules.rules import Json
 from simlib.summ_herum.board import Board
 
 FORMAT = 1

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from simlib.core.checks import brief, one_of, whole
-from simlib.core.rules import Json
+from simlib.core.inputs.checks import brief, one_of, whole
+from simlib.core.rules.rules import Json
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.engine import MAX_STEPS, UNROLLED, State
 from simlib.summ_herum.places import Place, checked_state

@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.jit import (
+from simlib.core.compiler.jit import (
     Integers,
     Record,
     Records,
@@ -30,9 +30,9 @@ from simlib.core.jit import (
     int64,
     trailing_zeros,
 )
-from simlib.core.rng import below, draw
-from simlib.core.rules import per_rules, rule_fields
-from simlib.core.strategy import Moves
+from simlib.core.compiler.rng import below, draw
+from simlib.core.game.strategy import Moves
+from simlib.core.rules.rules import per_rules, rule_fields
 from simlib.summ_herum.board import FACES, MAX_PIPS, MAX_SQUARES
 from simlib.summ_herum.rules import MAX_CATCH_UP, Rules
 

@@ -4,9 +4,9 @@ import threading
 
 import numpy as np
 
-from simlib.core.crossing import entry_with, move_code
-from simlib.core.jit import Integers, Record, Records, inlined
-from simlib.core.strategy import Moves
+from simlib.core.compiler.crossing import entry_with, move_code
+from simlib.core.compiler.jit import Integers, Record, Records, inlined
+from simlib.core.game.strategy import Moves
 from simlib.summ_herum import engine
 from simlib.summ_herum.engine import MAX_MOVES, MOVE, UNROLLED, RulesRecord, State
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from simlib.core.game import Advice, Game, register
-from simlib.core.jit import Records
-from simlib.core.measure import Measure
-from simlib.core.rules import Json, Value
-from simlib.core.strategy import Strategy
+from simlib.core.compiler.jit import Records
+from simlib.core.game.game import Advice, Game, register
+from simlib.core.game.strategy import Strategy
+from simlib.core.measures.measure import Measure
+from simlib.core.rules.rules import Json, Value
 from simlib.summ_herum import building, layouts, tables
 from simlib.summ_herum.board import RECONSTRUCTION, Board
 from simlib.summ_herum.board_file import load_board

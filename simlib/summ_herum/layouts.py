@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import fields, replace
 
-from simlib.core.checks import listed, whole
-from simlib.core.rules import Json, Value
+from simlib.core.inputs.checks import listed, whole
+from simlib.core.rules.rules import Json, Value
 from simlib.summ_herum.board import FACES, MAX_SQUARES, Board
 from simlib.summ_herum.board_file import board_from_dict
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.checks import ORDINALS, positive, whole
-from simlib.core.measure import ENDED, UNFINISHED, Measure, built_in
+from simlib.core.inputs.checks import ORDINALS, positive, whole
+from simlib.core.measures.measure import ENDED, UNFINISHED, Measure, built_in
 from simlib.summ_herum.board import COLOUR_NAMES
 from simlib.summ_herum.rules import Rules
 

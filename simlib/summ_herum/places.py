@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from simlib.core.checks import brief, listed, whole
+from simlib.core.inputs.checks import brief, listed, whole
 from simlib.summ_herum.board import MAX_SQUARES, Board
 from simlib.summ_herum.engine import BLOSSOM, HIVE, NOWHERE, POCKET, BySeat, State
 from simlib.summ_herum.rules import Rules

@@ -7,17 +7,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from simlib.core import positions
-from simlib.core.checks import ORDINALS, whole
-from simlib.core.house import NO_HOUSE, Notes
-from simlib.core.jit import Integers, Records
-from simlib.core.strategy import Moves
-from simlib.core.svg import drawing_of
+from simlib.core.compiler.jit import Integers, Records
+from simlib.core.game import positions
+from simlib.core.game.strategy import Moves
+from simlib.core.inputs.checks import ORDINALS, whole
+from simlib.core.rules.house import NO_HOUSE, Notes
 from simlib.summ_herum import frames
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.engine import MAX_STEPS, NOBODY, UNROLLED, State, compiled_rules, steps_by_seat
 from simlib.summ_herum.places import CODES, PLACES, Place, checked_state, hand_of, place_name
 from simlib.summ_herum.rules import Rules
+from simlib.svg import drawing_of
 
 
 class Move(NamedTuple):

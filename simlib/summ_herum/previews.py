@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.crossing import entry
-from simlib.core.jit import Integers, Records, int64
-from simlib.core.strategy import Moves
+from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.jit import Integers, Records, int64
+from simlib.core.game.strategy import Moves
 from simlib.summ_herum import engine
 from simlib.summ_herum.board import MAX_SQUARES
 from simlib.summ_herum.engine import BLOSSOM, HIVE, MAX_STEPS, NOBODY, UNROLLED, View

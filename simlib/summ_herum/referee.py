@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from simlib.core.compiled_referee import CompiledReferee
-from simlib.core.crossing import chooser_types
-from simlib.core.house import Notes
-from simlib.core.jit import Records
-from simlib.core.players import Player
-from simlib.core.positions import assembled
+from simlib.core.compiler.crossing import chooser_types
+from simlib.core.compiler.jit import Records
+from simlib.core.game.compiled_referee import CompiledReferee
+from simlib.core.game.players import Player
+from simlib.core.game.positions import assembled
+from simlib.core.rules.house import Notes
 from simlib.summ_herum import loop
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.engine import EXAMPLE_VIEW, MOVE, NOBODY, UNROLLED, compiled_rules, dice_of

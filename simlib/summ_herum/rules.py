@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from simlib.core.checks import brief, listed, whole
-from simlib.core.files import as_path
-from simlib.core.house import House
-from simlib.core.rules import Json, RulesOf, house_rules, rule, typed_numbers
+from simlib.core.inputs.checks import brief, listed, whole
+from simlib.core.inputs.files import as_path
+from simlib.core.rules.house import House
+from simlib.core.rules.rules import Json, RulesOf, house_rules, rule, typed_numbers
 from simlib.summ_herum.board import MAX_SQUARES, Board
 from simlib.summ_herum.board_file import BUILT_IN, board_from_dict, board_words, is_built_in, load_board
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.columns import named, optional
-from simlib.core.jit import Records
+from simlib.core.compiler.jit import Records
+from simlib.core.measures.columns import named, optional
 from simlib.summ_herum.board import FACES
 from simlib.summ_herum.engine import BLOSSOM, HIVE, POCKET
 from simlib.summ_herum.loop import COUNTS

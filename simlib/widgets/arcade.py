@@ -7,7 +7,7 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from simlib.core.game import game_of, rules_from
+from simlib.core.game.game import game_of, rules_from
 from simlib.games import GAMES
 from simlib.play.match import AnyMatch
 from simlib.widgets.game_board import GameBoard

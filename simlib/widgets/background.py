@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from simlib.core.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watched
 
 
 class Run:

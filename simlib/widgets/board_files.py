@@ -10,7 +10,7 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from simlib.core.files import as_path, check_writable, unused_path
+from simlib.core.inputs.files import as_path, check_writable, unused_path
 from simlib.summ_herum import Board, BoardWarning, load_board, save_board
 from simlib.widgets.controls import LABELLED, Banner, Note, button, flow, show
 

@@ -1,6 +1,6 @@
 """The words and buttons round a game's picture."""
 
-from simlib.core.svg import Content, tag
+from simlib.svg import Content, tag
 from simlib.widgets.coaching import Review
 from simlib.widgets.sitting import Arrival, Phase, Sitting
 from simlib.widgets.surface import html_button

@@ -7,7 +7,7 @@ from weakref import WeakSet
 
 from IPython import get_ipython
 
-from simlib.core.rules import Value
+from simlib.core.rules.rules import Value
 
 
 class Owned(Protocol):

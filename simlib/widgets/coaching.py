@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from simlib.core.game import Advice, game_of
-from simlib.core.rules import Value
-from simlib.core.svg import Content, tag
+from simlib.core.game.game import Advice, game_of
+from simlib.core.rules.rules import Value
 from simlib.play.advice import review
 from simlib.play.match import AnyMatch, Match
+from simlib.svg import Content, tag
 from simlib.widgets.controllers import CONTROLLERS
 from simlib.widgets.review_chart import review_chart
 from simlib.widgets.surface import html_button

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import ipywidgets as w
 
-from simlib.core.rules import Value
-from simlib.core.svg import tag
+from simlib.core.rules.rules import Value
+from simlib.svg import tag
 
 LABELLED = {"style": {"description_width": "initial"}}
 

@@ -9,10 +9,9 @@ from typing import NamedTuple
 import ipywidgets as w
 
 from simlib.batch.simulate import simulate
-from simlib.core.checks import MAX_SEED, whole
-from simlib.core.files import PathLike, unused_path
-from simlib.core.rules import Json, Value, typed_number
-from simlib.core.svg import Content, Targets, tag
+from simlib.core.inputs.checks import MAX_SEED, whole
+from simlib.core.inputs.files import PathLike, unused_path
+from simlib.core.rules.rules import Json, Value, typed_number
 from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize
 from simlib.study.wording import worded
@@ -23,6 +22,7 @@ from simlib.summ_herum.drawing.picture import board_picture, place_target
 from simlib.summ_herum.layouts import resized
 from simlib.summ_herum.measures import MEASURES
 from simlib.summ_herum.rules import NoPinkSymbol
+from simlib.svg import Content, Targets, tag
 from simlib.widgets.background import Run
 from simlib.widgets.board_files import BoardFiles
 from simlib.widgets.controls import button, checkbox, choice, flow, message_of, text_box

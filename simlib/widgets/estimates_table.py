@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from simlib.core.rules import Value
+from simlib.core.rules.rules import Value
 from simlib.study.wording import Shown, shown_as, worded
 
 _LABELS = {

@@ -10,9 +10,9 @@ import pandas as pd
 from simlib import charts, study
 from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.simulate import game_numbers
-from simlib.core.checks import one_of, positive
-from simlib.core.game import fill_seats, game_of
-from simlib.core.rules import BaseRules, typed_number
+from simlib.core.game.game import fill_seats, game_of
+from simlib.core.inputs.checks import one_of, positive
+from simlib.core.rules.rules import BaseRules, typed_number
 from simlib.design.changes import told_apart
 from simlib.games import GAMES
 from simlib.widgets.background import Run

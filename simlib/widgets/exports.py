@@ -10,9 +10,9 @@ import pandas as pd
 from simlib.batch.chunks import Batch
 from simlib.batch.tables.files import save_table
 from simlib.charts import Chart
-from simlib.core.files import unused_path
-from simlib.core.svg import tag
+from simlib.core.inputs.files import unused_path
 from simlib.play.match import replay
+from simlib.svg import tag
 from simlib.widgets.controls import Banner, Disclosure, Note, button, flow, show
 from simlib.widgets.estimates_table import readable
 from simlib.widgets.game_board import GameBoard

@@ -6,10 +6,10 @@ from contextlib import suppress
 import ipywidgets as w
 
 from simlib.batch.chunks import Strategies
-from simlib.core.checks import ORDINALS, errors_about
-from simlib.core.game import AnyGame, fill_seats, find_strategy, game_of
-from simlib.core.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number, typed_numbers
-from simlib.core.strategy import Strategy, StrategyLike
+from simlib.core.game.game import AnyGame, fill_seats, find_strategy, game_of
+from simlib.core.game.strategy import Strategy, StrategyLike
+from simlib.core.inputs.checks import ORDINALS, errors_about
+from simlib.core.rules.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number, typed_numbers
 from simlib.design.changes import told_apart
 from simlib.play.match import AnyMatch, Match, Seat
 from simlib.summ_herum.board_file import BUILT_IN, is_built_in

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 import pandas as pd
 
-from simlib.core.files import decode
-from simlib.core.game import Advice, game_of, rules_and_start
-from simlib.core.house import Offered, one_or_more
-from simlib.core.positions import RuledPosition
-from simlib.core.progress import Cancelled
-from simlib.core.rules import AnyRules, Value
+from simlib.core.game.game import Advice, game_of, rules_and_start
+from simlib.core.game.positions import RuledPosition
+from simlib.core.inputs.files import decode
+from simlib.core.rules.house import Offered, one_or_more
+from simlib.core.rules.rules import AnyRules, Value
+from simlib.core.system.progress import Cancelled
 from simlib.play.match import AnyMatch, Match, Seat, Seats, replay
 from simlib.play.saved import MAX_BYTES, game_text, parse_game
 from simlib.widgets import board_page, coaching

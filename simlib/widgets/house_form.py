@@ -8,10 +8,10 @@ from numbers import Real
 import ipywidgets as w
 import numpy as np
 
-from simlib.core.checks import brief
-from simlib.core.house import House
-from simlib.core.house_rule import HouseRule, about, name_of, parameters, with_parameters
-from simlib.core.rules import Value
+from simlib.core.inputs.checks import brief
+from simlib.core.rules.house import House
+from simlib.core.rules.house_rule import HouseRule, about, name_of, parameters, with_parameters
+from simlib.core.rules.rules import Value
 from simlib.widgets.controls import checkbox, close_all, flow, show, text_box
 
 

@@ -8,8 +8,8 @@ import ipywidgets as w
 import psutil
 import traitlets
 
-from simlib.core.machine import process_stamp
-from simlib.core.rules import Json
+from simlib.core.rules.rules import Json
+from simlib.core.system.machine import process_stamp
 from simlib.widgets import cells
 from simlib.widgets.background import Background
 from simlib.widgets.controls import Banner, close_all

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from simlib.core.game import game_named
-from simlib.core.svg import Content, Markup, Point, canvas, path, tag, text, through
+from simlib.core.game.game import game_named
+from simlib.svg import Content, Markup, Point, canvas, path, tag, text, through
 
 _WIDTH, _HEIGHT = 300, 170
 _LEFT, _RIGHT, _TOP, _BOTTOM = 40, 290, 10, 132

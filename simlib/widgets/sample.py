@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlib.batch.chunks import Batch
 from simlib.batch.simulate import played_rows, table_of
-from simlib.core.jit import Records
+from simlib.core.compiler.jit import Records
 
 
 class Sample:

@@ -3,10 +3,10 @@
 from copy import copy
 from enum import Enum, auto
 
-from simlib.core.game import game_of
-from simlib.core.rules import Value
-from simlib.core.svg import Content
+from simlib.core.game.game import game_of
+from simlib.core.rules.rules import Value
 from simlib.play.match import AnyMatch
+from simlib.svg import Content
 from simlib.widgets.controllers import CONTROLLERS
 from simlib.widgets.shelf import Shelved
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from simlib.batch.chunks import Batch
-from simlib.core.house import House
-from simlib.core.house_rule import HouseRule, parameters
-from simlib.core.literals import is_data, literal, name_or_repr
-from simlib.core.strategy import Strategy
+from simlib.core.game.strategy import Strategy
+from simlib.core.inputs.literals import is_data, literal, name_or_repr
+from simlib.core.rules.house import House
+from simlib.core.rules.house_rule import HouseRule, parameters
 from simlib.summ_herum import Board
 from simlib.summ_herum.board_file import is_built_in
 

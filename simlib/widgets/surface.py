@@ -6,8 +6,8 @@ from pathlib import Path
 import anywidget
 import traitlets
 
-from simlib.core.rules import Json, Value
-from simlib.core.svg import Content, Markup, joined, tag
+from simlib.core.rules.rules import Json, Value
+from simlib.svg import Content, Markup, joined, tag
 
 Handler = Callable[[str, Value], None]
 

@@ -15,7 +15,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, steps_left, strategy
-from simlib.core.crossing import entry
+from simlib.core.compiler.crossing import entry
 
 TWO = summ.Rules(players=2, turn_limit=200)
 CELL = """

@@ -4,8 +4,8 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.progress import Cancelled, watched
-from simlib.core.strategy import strategy
+from simlib.core.game.strategy import strategy
+from simlib.core.system.progress import Cancelled, watched
 from tests.support import BASELINES
 
 

@@ -10,7 +10,7 @@ import simlib
 from simlib import Measure
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import newcombe
+from simlib.core.measures.intervals import newcombe
 from simlib.study.pairing import Pairs, change
 from simlib.study.taken import take_all
 

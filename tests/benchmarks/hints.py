@@ -12,7 +12,7 @@ import pandas as pd
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import mean
+from simlib.core.measures.intervals import mean
 from simlib.crocodile_hop.players.advice import estimates
 from simlib.study.wording import worded
 from simlib.summ_herum.players import calibration

@@ -12,7 +12,7 @@ from statistics import median
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import Z
+from simlib.core.measures.intervals import Z
 from simlib.study.wording import worded
 from tests.support import HOP_CHANGES, RACE_CHANGES, with_turns_left
 

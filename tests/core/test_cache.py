@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from simlib.core import cache
-from simlib.core.folders import PACKAGE
+from simlib.core.system import cache
+from simlib.core.system.folders import PACKAGE
 
-COMPILED = "from simlib.core.rng import *; print(below(draw(1, 2), 1000))"
+COMPILED = "from simlib.core.compiler.rng import *; print(below(draw(1, 2), 1000))"
 
 
 def entry(number):

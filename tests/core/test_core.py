@@ -11,11 +11,11 @@ from scipy import stats
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.files import write_file, written_whole
-from simlib.core.folders import PACKAGE
-from simlib.core.generators import Generators
-from simlib.core.rng import CHOICES, draw, stream
-from simlib.core.strategy import best
+from simlib.core.compiler.generators import Generators
+from simlib.core.compiler.rng import CHOICES, draw, stream
+from simlib.core.game.strategy import best
+from simlib.core.inputs.files import write_file, written_whole
+from simlib.core.system.folders import PACKAGE
 from simlib.crocodile_hop.engine import MOVE
 
 
@@ -91,7 +91,7 @@ def test_a_read_only_file_is_not_replaced_and_another_keeps_its_mode(tmp_path):
 
 
 def test_the_draft_of_a_killed_process_is_cleared_away(tmp_path):
-    code = "import os, simlib.core.files as f\nwith f.written_whole('x'): os._exit(1)"
+    code = "import os, simlib.core.inputs.files as f\nwith f.written_whole('x'): os._exit(1)"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path)
     assert len(list(tmp_path.glob(".*.part"))) == 1
     (ours := tmp_path / f".{os.getpid()}-{'0' * 32}.part").touch()

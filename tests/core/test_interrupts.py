@@ -12,8 +12,8 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, strategy
-from simlib.core import interrupts
-from simlib.core.progress import watched
+from simlib.core.system import interrupts
+from simlib.core.system.progress import watched
 from tests.support import ROOT
 
 

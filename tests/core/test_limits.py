@@ -10,8 +10,8 @@ import pytest
 from pyarrow import parquet
 
 from simlib import summ_herum as summ
-from simlib.core.files import MAX_DEPTH
-from simlib.core.toml_text import parse_toml, toml_text
+from simlib.core.inputs.files import MAX_DEPTH
+from simlib.core.inputs.toml_text import parse_toml, toml_text
 from tests.support import SAMPLES
 
 # The limit on processor time only ends a load that would take minutes.

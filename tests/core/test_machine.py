@@ -3,7 +3,7 @@ import os
 import psutil
 import pytest
 
-from simlib.core import machine
+from simlib.core.system import machine
 
 GB = 10**9
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import simlib
 from simlib import crocodile_hop as croc
-from simlib.core.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watched
 from simlib.crocodile_hop.solvers.endgame import move_chances, team_for
 from simlib.crocodile_hop.solvers.exact import move_values
 from tests.support import croc_rules, long_endgame, sample_lines, seeds, with_turns_left

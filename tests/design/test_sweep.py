@@ -7,7 +7,7 @@ import simlib
 from simlib import charts
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watched
 from simlib.design.trials import Trial
 from tests.support import board
 
@@ -61,7 +61,7 @@ def test_a_stopped_sweep_resumes_and_a_damaged_entry_is_played_again(tmp_path, m
     for other in ({"seed": 1}, {"games": 51}):
         sweep(**other)
         assert len(played) == 4
-    monkeypatch.setattr("simlib.core.cache.fingerprint", lambda *folders: "an edited engine")
+    monkeypatch.setattr("simlib.core.system.cache.fingerprint", lambda *folders: "an edited engine")
     sweep()
     assert len(played) == 4
 
@@ -104,7 +104,7 @@ def test_different_values_never_share_a_label():
 def test_a_sweep_with_a_measure_of_ours_resumes_and_one_with_other_arguments_does_not(tmp_path, monkeypatch):
     played, run = [], Trial.run
     monkeypatch.setattr(Trial, "run", lambda trial, workers: played.append(trial) or run(trial, workers))
-    monkeypatch.setattr("simlib.core.cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("simlib.core.system.cache.cache_folder", lambda: tmp_path)
 
     def plays(measure):
         played.clear()

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import simlib
 from simlib import HouseRule
 from simlib import crocodile_hop as croc
-from simlib.core.house import House
+from simlib.core.rules.house import House
 from simlib.widgets import Explorer, GameBoard
 
 

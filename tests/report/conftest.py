@@ -1,6 +1,6 @@
 import pytest
 
-from simlib.core.files import write_file
+from simlib.core.inputs.files import write_file
 from simlib.summ_herum import plausible_boards
 
 

@@ -1,6 +1,6 @@
 import re
 
-from simlib.core.rules import rule_fields
+from simlib.core.rules.rules import rule_fields
 from simlib.games import GAMES
 from simlib.report.storage import stored
 from simlib.report.tables import Tables

@@ -13,7 +13,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.cli import main
-from simlib.core.intervals import Estimate
+from simlib.core.measures.intervals import Estimate
 from simlib.experiments.redesigns import STEPS
 from simlib.report import Study, family, least_change, overview
 from simlib.report.sections import SECTIONS

@@ -14,8 +14,8 @@ import pytest
 import simlib
 from simlib import experiments, study
 from simlib import summ_herum as summ
-from simlib.core.game import rules_from
-from simlib.core.intervals import mean, part
+from simlib.core.game.game import rules_from
+from simlib.core.measures.intervals import mean, part
 from simlib.crocodile_hop.players.probes import expert_for, with_habit
 from simlib.crocodile_hop.solvers.exact import move_values
 from simlib.experiments import Plan

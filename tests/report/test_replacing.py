@@ -12,7 +12,7 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib.cli import main
-from simlib.core.files import write_file
+from simlib.core.inputs.files import write_file
 from simlib.report import Study, redraw_report, write_report
 from simlib.report.writer import write_study
 from tests.support import ROOT, SAMPLES, TINY

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import crocodile_hop as croc
 from simlib.cli import main
-from simlib.core.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watched
 from simlib.crocodile_hop.bounds import Deals, ways_to_wait
 from simlib.study import best_play
 from tests.support import ROOT, long_endgame, sample_lines

@@ -5,7 +5,7 @@ from scipy import stats
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import Estimate, newcombe, proportion, quantile
+from simlib.core.measures.intervals import Estimate, newcombe, proportion, quantile
 from simlib.study.wording import worded
 from tests.benchmarks import coverage
 

@@ -6,7 +6,7 @@ import simlib
 from simlib import Measure, Target, charts, study
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import quantile, ratio
+from simlib.core.measures.intervals import quantile, ratio
 
 RULES = summ.Rules(players=2)
 QUICK = Measure("Over in 60 turns", lambda g: g.turns <= 60)

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from simlib.core.intervals import UNKNOWN, Estimate
+from simlib.core.measures.intervals import UNKNOWN, Estimate
 from simlib.study import foremost, judged, on_target
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.core.intervals import mean
+from simlib.core.measures.intervals import mean
 from simlib.study import traces
 
 RULES = summ.Rules(players=3, drops=2, turn_limit=70)

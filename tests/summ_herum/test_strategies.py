@@ -8,9 +8,9 @@ from hypothesis import given, settings
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.intervals import proportion
-from simlib.core.players import Player
-from simlib.core.progress import watched
+from simlib.core.game.players import Player
+from simlib.core.measures.intervals import proportion
+from simlib.core.system.progress import watched
 from simlib.summ_herum.engine import View, compiled_rules
 from simlib.summ_herum.players.rating import rate_moves
 from simlib.summ_herum.solvers import two_players

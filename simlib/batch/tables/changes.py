@@ -6,9 +6,9 @@ import zlib
 import numpy as np
 import pandas as pd
 
-from simlib.core.checks import plural
-from simlib.core.game import game_named, rules_from
-from simlib.core.rules import Json
+from simlib.core.game.game import game_named, rules_from
+from simlib.core.inputs.checks import plural
+from simlib.core.rules.rules import Json
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ROUNDING = 1e-5  # A spreadsheet saves a small fraction with six digits.

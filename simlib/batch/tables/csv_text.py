@@ -16,9 +16,9 @@ import pandas as pd
 
 from simlib.batch.tables import spellings
 from simlib.batch.tables.layout import FORMAT, SETUP, TEXT, Header, category_names, check_shape
-from simlib.core.checks import brief, errors_about
-from simlib.core.files import check_format
-from simlib.core.rules import Json
+from simlib.core.inputs.checks import brief, errors_about
+from simlib.core.inputs.files import check_format
+from simlib.core.rules.rules import Json
 
 # A spreadsheet would run such text as a formula. An apostrophe before it keeps it text. Since format 2, empty
 # text gets one too, which tells it from a missing value.

@@ -11,9 +11,9 @@ from pyarrow import parquet
 from simlib.batch.tables.changes import change_in, check_possible
 from simlib.batch.tables.csv_text import read_csv, write_csv
 from simlib.batch.tables.layout import FORMAT, SETUP, Header, check_shape, flattened, restored, typed
-from simlib.core.checks import brief, errors_about, flag
-from simlib.core.files import TOO_DEEP, PathLike, as_path, check_format, decode, written_whole
-from simlib.core.machine import fits_in_memory
+from simlib.core.inputs.checks import brief, errors_about, flag
+from simlib.core.inputs.files import TOO_DEEP, PathLike, as_path, check_format, decode, written_whole
+from simlib.core.system.machine import fits_in_memory
 
 MAX_CSV_BYTES = 1_000_000_000
 

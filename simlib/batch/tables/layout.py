@@ -10,9 +10,9 @@ import pandas as pd
 
 from simlib.batch.tables.changes import fingerprint
 from simlib.batch.tables.values import decoded, encoded, is_json
-from simlib.core.checks import errors_about
-from simlib.core.files import check_nesting
-from simlib.core.rules import Json
+from simlib.core.inputs.checks import errors_about
+from simlib.core.inputs.files import check_nesting
+from simlib.core.rules.rules import Json
 
 FORMAT = 3
 SETUP = "simlib_setup"

@@ -8,8 +8,8 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from simlib.core.checks import brief
-from simlib.core.rules import Json, Value
+from simlib.core.inputs.checks import brief
+from simlib.core.rules.rules import Json, Value
 
 # Each kind's type, its parts, and the way back. A subclass stands before its base.
 _KINDS: dict[str, tuple[type, Callable[[Value], Value], Callable[[Value], Value]]] = {

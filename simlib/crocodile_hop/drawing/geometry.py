@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from simlib.core.svg import Point
 from simlib.crocodile_hop.engine import hops
 from simlib.crocodile_hop.positions import Cell, Position
 from simlib.crocodile_hop.rules import COLUMNS, ROWS
+from simlib.svg import Point
 
 STEP = 88
 WIDTH, HEIGHT = COLUMNS * STEP, ROWS * STEP

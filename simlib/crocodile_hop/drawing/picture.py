@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from simlib.core.svg import (
+from simlib.crocodile_hop.drawing import pieces
+from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, STEP, WIDTH, Route, centre, routes
+from simlib.crocodile_hop.positions import Cell, Position, Turn
+from simlib.crocodile_hop.rules import COLUMNS, ROWS, Suit, verdict
+from simlib.svg import (
     GOLD,
     INK,
     Content,
@@ -22,10 +26,6 @@ from simlib.core.svg import (
     text,
     through,
 )
-from simlib.crocodile_hop.drawing import pieces
-from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, STEP, WIDTH, Route, centre, routes
-from simlib.crocodile_hop.positions import Cell, Position, Turn
-from simlib.crocodile_hop.rules import COLUMNS, ROWS, Suit, verdict
 
 HOP, BITE = 380, 900  # Milliseconds until each has ended.
 CELLS = list(product(range(ROWS), range(COLUMNS)))

@@ -3,8 +3,8 @@
 from functools import cache
 from math import cos, pi, sin
 
-from simlib.core.svg import INK, Markup, at, box, circle, joined, oval, path, tag, text, through
 from simlib.crocodile_hop.rules import POINTS, Suit
+from simlib.svg import INK, Markup, at, box, circle, joined, oval, path, tag, text, through
 
 COLOURS = ("#d43d2a", "#2e3238", "#12793f", "#2563c9")
 LETTERS = "XY"  # They tie each tile to the pad that it eats.

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from simlib.core.crossing import Tables, entry
-from simlib.core.game import Advice
-from simlib.core.jit import Records, int64
-from simlib.core.strategy import Moves
+from simlib.core.compiler.crossing import Tables, entry
+from simlib.core.compiler.jit import Records, int64
+from simlib.core.game.game import Advice
+from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop.engine import View
 from simlib.crocodile_hop.frames import state_in
 from simlib.crocodile_hop.players.network import NETWORK, learnt_weights

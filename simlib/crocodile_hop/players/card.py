@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.core.crossing import entry
-from simlib.core.jit import Records, bit_count, compiled, inlined, int64
-from simlib.core.strategy import Moves, best
+from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.jit import Records, bit_count, compiled, inlined, int64
+from simlib.core.game.strategy import Moves, best
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,

@@ -9,14 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from simlib.core.checks import MAX_SEED, whole
-from simlib.core.crossing import entry, entry_with
-from simlib.core.files import PathLike, check_writable, write_file
-from simlib.core.jit import Integers, Records, bit_count, trailing_zeros
-from simlib.core.progress import progress
-from simlib.core.rng import below, draw
-from simlib.core.rules import Value
-from simlib.core.strategy import Tables
+from simlib.core.compiler.crossing import entry, entry_with
+from simlib.core.compiler.jit import Integers, Records, bit_count, trailing_zeros
+from simlib.core.compiler.rng import below, draw
+from simlib.core.game.strategy import Tables
+from simlib.core.inputs.checks import MAX_SEED, whole
+from simlib.core.inputs.files import PathLike, check_writable, write_file
+from simlib.core.rules.rules import Value
+from simlib.core.system.progress import progress
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,

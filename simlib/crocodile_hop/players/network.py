@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.jit import bit_count, compiled, compiled_with, inlined, trailing_zeros
-from simlib.core.players import read_only
-from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import Tables
+from simlib.core.compiler.jit import bit_count, compiled, compiled_with, inlined, trailing_zeros
+from simlib.core.game.players import read_only
+from simlib.core.game.strategy import Tables
+from simlib.core.rules.shortcuts import Shortcut
 from simlib.crocodile_hop.engine import (
     NOBODY,
     NOWHERE,

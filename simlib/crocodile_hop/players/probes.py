@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from simlib.core.jit import compiled
-from simlib.core.strategy import Moves, Strategy, Tables, best
+from simlib.core.compiler.jit import compiled
+from simlib.core.game.strategy import Moves, Strategy, Tables, best
 from simlib.crocodile_hop.engine import View, play, score, turns_left
 from simlib.crocodile_hop.heuristics import EVEN_PILES, heuristic_rank, took_taller
 from simlib.crocodile_hop.players.card import follow_card

@@ -3,8 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.jit import Records, bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
-from simlib.core.strategy import Moves, Tables, top_move
+from simlib.core.compiler.jit import (
+    Records,
+    bit_count,
+    compiled,
+    compiled_with,
+    inlined,
+    int64,
+    trailing_zeros,
+)
+from simlib.core.game.strategy import Moves, Tables, top_move
 from simlib.crocodile_hop.engine import (
     RulesRecord,
     State,

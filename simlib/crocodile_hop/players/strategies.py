@@ -1,9 +1,9 @@
 """Crocodile Hop's built-in strategies, weakest first. To add one, write it here."""
 
-from simlib.core.jit import int64
-from simlib.core.rng import below
-from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy, top_move
+from simlib.core.compiler.jit import int64
+from simlib.core.compiler.rng import below
+from simlib.core.game.strategy import Moves, Tables, best, strategies_in, strategy, top_move
+from simlib.core.rules.shortcuts import Shortcut
 from simlib.crocodile_hop.engine import View, play, score, turns_left
 from simlib.crocodile_hop.heuristics import heuristic_rank
 from simlib.crocodile_hop.players.card import NO_RULE, follow_card

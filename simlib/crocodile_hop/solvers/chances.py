@@ -1,7 +1,7 @@
 """The exact chance of a goal, from whichever solver can give it."""
 
-from simlib.core import interrupts
-from simlib.core.checks import brief, whole
+from simlib.core.inputs.checks import brief, whole
+from simlib.core.system import interrupts
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import PERFECT
 from simlib.crocodile_hop.solvers import exact

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simlib.core.jit import Records, compiled, int64
-from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import Moves
+from simlib.core.compiler.jit import Records, compiled, int64
+from simlib.core.game.strategy import Moves
+from simlib.core.rules.shortcuts import Shortcut
 from simlib.crocodile_hop.engine import (
     NOBODY,
     NOWHERE,

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.crossing import entry
-from simlib.core.jit import Integers, Records
-from simlib.core.lanes import LANES
-from simlib.core.progress import progress
-from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import Moves
+from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.jit import Integers, Records
+from simlib.core.game.strategy import Moves
+from simlib.core.rules.shortcuts import Shortcut
+from simlib.core.system.progress import progress
 from simlib.crocodile_hop.engine import NOWHERE, compiled_rules, play
 from simlib.crocodile_hop.frames import state_in
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import CELLS, POINTS, Rules, Suit
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
+from simlib.crocodile_hop.solvers.lanes import LANES
 from simlib.crocodile_hop.solvers.layers import MAX_PADS, PONDS, RESTS, Counts, count_of, fill
 
 # It takes the engine's hops and its legal moves for a player who is stuck, but bites and rests frogs itself.

@@ -3,11 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.crossing import entry
-from simlib.core.jit import Records, bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
-from simlib.core.rng import draw
-from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import Moves, top_move
+from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.jit import (
+    Records,
+    bit_count,
+    compiled,
+    compiled_with,
+    inlined,
+    int64,
+    trailing_zeros,
+)
+from simlib.core.compiler.rng import draw
+from simlib.core.game.strategy import Moves, top_move
+from simlib.core.rules.shortcuts import Shortcut
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,

@@ -27,8 +27,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.crossing import entry
-from simlib.core.jit import (
+from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.jit import (
     Integers,
     Record,
     Records,
@@ -39,8 +39,7 @@ from simlib.core.jit import (
     int64,
     trailing_zeros,
 )
-from simlib.core.lanes import LANES, add, flip, load, maximum, store, zeros
-from simlib.core.strategy import Moves
+from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,
@@ -57,6 +56,7 @@ from simlib.crocodile_hop.engine import (
     turns_left,
 )
 from simlib.crocodile_hop.rules import Suit
+from simlib.crocodile_hop.solvers.lanes import LANES, add, flip, load, maximum, store, zeros
 
 Counts = NDArray[np.uint32]
 

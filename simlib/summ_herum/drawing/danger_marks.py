@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from simlib.core.svg import Markup, Point, at, box, circle, path, tag, text, through
 from simlib.summ_herum.danger import Danger
 from simlib.summ_herum.drawing.geometry import Geometry, polar
+from simlib.svg import Markup, Point, at, box, circle, path, tag, text, through
 
 _RED = "#9c1414"
 _LETTERS, _HEIGHT = 22, 25  # The letters are still 9 pixels high in a notebook on a phone.

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import cos, pi, sin, tau
 
-from simlib.core.svg import Point
 from simlib.summ_herum.board import Board
 from simlib.summ_herum.places import Place
+from simlib.svg import Point
 
 RING, SQUARE = 206, 27  # Radii, on a screen.
 TO_HOMES, TO_EDGE = 75, 120  # From the ring.

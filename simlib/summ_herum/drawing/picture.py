@@ -4,8 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import degrees, tau
 
-from simlib.core.checks import ORDINALS
-from simlib.core.svg import (
+from simlib.core.inputs.checks import ORDINALS
+from simlib.summ_herum.board import COLOUR_NAMES, Board
+from simlib.summ_herum.danger import Danger
+from simlib.summ_herum.drawing import danger_marks, pieces
+from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
+from simlib.summ_herum.places import Place, place_name
+from simlib.summ_herum.positions import Position, Turn
+from simlib.summ_herum.previews import route
+from simlib.svg import (
     GOLD,
     INK,
     Content,
@@ -26,13 +33,6 @@ from simlib.core.svg import (
     text,
     through,
 )
-from simlib.summ_herum.board import COLOUR_NAMES, Board
-from simlib.summ_herum.danger import Danger
-from simlib.summ_herum.drawing import danger_marks, pieces
-from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
-from simlib.summ_herum.places import Place, place_name
-from simlib.summ_herum.positions import Position, Turn
-from simlib.summ_herum.previews import route
 
 BEAT = 380  # Milliseconds for a flight, a sweep, or a captured bee's way home.
 _VIEW = (-EDGE, -EDGE, 2 * EDGE, 2 * EDGE)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from simlib.core.svg import INK, Markup, at, box, circle, joined, oval, path, tag, text
+from simlib.svg import INK, Markup, at, box, circle, joined, oval, path, tag, text
 
 COLOURS = ("#c8480a", "#6b3fa0", "#00735c", "#3b4856")
 PETALS = ("#ffb98a", "#cdb1f0", "#8fdcc8", "#c3ccd6")

@@ -1,7 +1,7 @@
 """What each move is worth: exactly once the rules are solved, and otherwise as `expert` finds it."""
 
-from simlib.core.game import Advice
-from simlib.core.players import Player
+from simlib.core.game.game import Advice
+from simlib.core.game.players import Player
 from simlib.summ_herum.players.best_play import limit_is_out_of_reach, optimal
 from simlib.summ_herum.players.calibration import calibrated
 from simlib.summ_herum.players.strategies import expert

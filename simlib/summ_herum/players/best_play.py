@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from simlib.core import interrupts
-from simlib.core.players import Player
-from simlib.core.shortcuts import Unsolvable
-from simlib.core.strategy import Moves, Tables, best, strategy
+from simlib.core.game.players import Player
+from simlib.core.game.strategy import Moves, Tables, best, strategy
+from simlib.core.rules.shortcuts import Unsolvable
+from simlib.core.system import interrupts
 from simlib.summ_herum.engine import View
 from simlib.summ_herum.players.rating import rate_moves
 from simlib.summ_herum.referee import Referee

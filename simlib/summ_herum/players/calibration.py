@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from simlib.core.cache import Entry
-from simlib.core.crossing import ask, entry_with
-from simlib.core.jit import Integers, Records
-from simlib.core.players import Player
-from simlib.core.progress import progress
-from simlib.core.rng import CHANCE, CHOICES, draw, stream
-from simlib.core.strategy import Moves
+from simlib.core.compiler.crossing import ask, entry_with
+from simlib.core.compiler.jit import Integers, Records
+from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.game.players import Player
+from simlib.core.game.strategy import Moves
+from simlib.core.system.cache import Entry
+from simlib.core.system.progress import progress
 from simlib.summ_herum import engine
 from simlib.summ_herum.loop import roll_for
 from simlib.summ_herum.players.strategies import expert

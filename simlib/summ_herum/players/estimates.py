@@ -9,11 +9,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.crossing import entry
-from simlib.core.jit import Integers, Records, bit_count, compiled, inlined
-from simlib.core.progress import progress
-from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import Tables
+from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.jit import Integers, Records, bit_count, compiled, inlined
+from simlib.core.game.strategy import Tables
+from simlib.core.rules.shortcuts import Shortcut
+from simlib.core.system.progress import progress
 from simlib.summ_herum.engine import (
     BLACK,
     BLOSSOM,

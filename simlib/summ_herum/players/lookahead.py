@@ -5,8 +5,8 @@ The tables in `estimates` take other bees for a random crowd. This looks at the 
 
 import numpy as np
 
-from simlib.core.jit import Record, compiled_with, inlined
-from simlib.core.strategy import Moves, Tables, top_move
+from simlib.core.compiler.jit import Record, compiled_with, inlined
+from simlib.core.game.strategy import Moves, Tables, top_move
 from simlib.summ_herum.engine import (
     BLACK,
     NOWHERE,

@@ -1,7 +1,7 @@
 """Each move's chance of winning, from `expert`'s estimates or from the solved game."""
 
-from simlib.core.jit import inlined
-from simlib.core.strategy import Moves, Tables
+from simlib.core.compiler.jit import inlined
+from simlib.core.game.strategy import Moves, Tables
 from simlib.summ_herum.engine import View, face_chance, has_won, take_turn
 from simlib.summ_herum.players.estimates import estimated_chance
 from simlib.summ_herum.solvers.two_players import solved_chance

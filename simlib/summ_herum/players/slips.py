@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from simlib.core.checks import chance
-from simlib.core.jit import compiled
-from simlib.core.rng import below, draw
-from simlib.core.rules import typed_number
-from simlib.core.strategy import Moves, Strategy, Tables
+from simlib.core.compiler.jit import compiled
+from simlib.core.compiler.rng import below, draw
+from simlib.core.game.strategy import Moves, Strategy, Tables
+from simlib.core.inputs.checks import chance
+from simlib.core.rules.rules import typed_number
 from simlib.summ_herum.engine import View
 from simlib.summ_herum.players import strategies
 

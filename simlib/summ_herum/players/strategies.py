@@ -1,9 +1,9 @@
 """Summ herum's built-in strategies, weakest first. To add one, write it here."""
 
-from simlib.core.jit import inlined
-from simlib.core.rng import below, draw
-from simlib.core.shortcuts import Shortcut
-from simlib.core.strategy import Moves, Tables, best, strategies_in, strategy
+from simlib.core.compiler.jit import inlined
+from simlib.core.compiler.rng import below, draw
+from simlib.core.game.strategy import Moves, Tables, best, strategies_in, strategy
+from simlib.core.rules.shortcuts import Shortcut
 from simlib.summ_herum.engine import (
     BLACK,
     BLOSSOM,

@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from simlib.core.jit import Integers, bit_count, inlined, trailing_zeros
+from simlib.core.compiler.jit import Integers, bit_count, inlined, trailing_zeros
 from simlib.summ_herum.engine import RulesRecord
 from simlib.summ_herum.rules import Rules
 

@@ -13,14 +13,14 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.cache import Entry
-from simlib.core.checks import brief
-from simlib.core.crossing import entry
-from simlib.core.jit import Integers, Records, inlined
-from simlib.core.machine import cores, fits_in_memory
-from simlib.core.progress import progress
-from simlib.core.shortcuts import Shortcut, Unsolvable
-from simlib.core.strategy import Tables
+from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.jit import Integers, Records, inlined
+from simlib.core.game.strategy import Tables
+from simlib.core.inputs.checks import brief
+from simlib.core.rules.shortcuts import Shortcut, Unsolvable
+from simlib.core.system.cache import Entry
+from simlib.core.system.machine import cores, fits_in_memory
+from simlib.core.system.progress import progress
 from simlib.summ_herum import frames
 from simlib.summ_herum.engine import (
     BLACK,

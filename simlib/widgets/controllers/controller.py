@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import Any, Generic
 
-from simlib.core.game import find_strategy, game_of
-from simlib.core.house_rule import about
-from simlib.core.positions import P, T
-from simlib.core.rules import M, R, Value, in_words, rule_fields
-from simlib.core.svg import Content, Markup, tag
+from simlib.core.game.game import find_strategy, game_of
+from simlib.core.game.positions import P, T
+from simlib.core.rules.house_rule import about
+from simlib.core.rules.rules import M, R, Value, in_words, rule_fields
 from simlib.play.match import Match
+from simlib.svg import Content, Markup, tag
 
 _LOGGED = 12  # Turns: three rounds of four players.
 _KEYS = (

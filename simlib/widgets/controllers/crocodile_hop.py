@@ -1,12 +1,12 @@
 """Crocodile Hop by clicks: a tile, a frog, a landing."""
 
-from simlib.core.checks import plural
-from simlib.core.svg import Markup, Targets
+from simlib.core.inputs.checks import plural
 from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing.geometry import routes
 from simlib.crocodile_hop.drawing.picture import cell_target, picture
 from simlib.crocodile_hop.positions import Move, Position, Turn
 from simlib.crocodile_hop.rules import Rules, Suit, verdict
+from simlib.svg import Markup, Targets
 from simlib.widgets.controllers.controller import Controller
 
 _ENDINGS = {

@@ -1,7 +1,6 @@
 """Summ herum by clicks: where a bee should fly, and which bee if two can."""
 
-from simlib.core.checks import ORDINALS
-from simlib.core.svg import Content, Markup, Targets, canvas, tag
+from simlib.core.inputs.checks import ORDINALS
 from simlib.summ_herum.board import COLOUR_NAMES, RECONSTRUCTION
 from simlib.summ_herum.danger import Danger, dangers
 from simlib.summ_herum.drawing import pieces
@@ -10,6 +9,7 @@ from simlib.summ_herum.places import Place, place_name
 from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.previews import after_frog, route
 from simlib.summ_herum.rules import Rules
+from simlib.svg import Content, Markup, Targets, canvas, tag
 from simlib.widgets.controllers.controller import Controller
 from simlib.widgets.surface import html_button
 

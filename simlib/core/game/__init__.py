@@ -1,0 +1,1 @@
+"""What a game is: its positions, its players and its step."""

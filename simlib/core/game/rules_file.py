@@ -1,0 +1,45 @@
+"""Rules as a TOML file: the game, and the fields that differ from its standard rules."""
+
+import re
+
+from simlib.core.game.game import game_named, game_of, known_games
+from simlib.core.inputs.checks import brief, errors_about, listed
+from simlib.core.inputs.files import PathLike, as_path, check_format, read_text, write_file
+from simlib.core.inputs.toml_text import as_meant, parse_toml, tidy_keys, toml_text
+from simlib.core.rules.house import Offered
+from simlib.core.rules.rules import AnyRules, BaseRules, Json
+
+FORMAT = 1
+
+
+def save_rules(rules: BaseRules, path: PathLike) -> None:
+    """Write a file that `load_rules` and `--rules` read. It names typed house rules, and holds no code."""
+    write_file(path, toml_text({"format": FORMAT, "game": game_of(rules).name} | rules.to_typed()))
+
+
+def load_rules(path: PathLike, *, house: Offered = ()) -> AnyRules:
+    """`house` gives the code of any typed house rules that the file names."""
+    text = read_text(path)
+    with errors_about(path):
+        values = tidy_keys(parse_toml(text))
+        check_format(as_meant(values.pop("format", FORMAT)), FORMAT)
+        if "game" not in values:
+            lines = " or ".join(f'game = "{game.name}"' for game in known_games())
+            raise ValueError(f"game is missing: start the file with {lines}")
+        name = as_meant(values.pop("game"))
+        kind = game_named(re.sub("[ -]+", "_", name) if isinstance(name, str) else name).rules_type
+        named = {"house": _house_entries(values.pop("house"))} if "house" in values else {}
+        read = {name: kind.read_typed(name, value, as_path(path).parent) for name, value in values.items()}
+        given = {name: value for name, value in read.items() if value is not None}
+        return kind.from_dict(given | named).supplied(house)
+
+
+def _house_entries(typed: Json) -> list[Json]:
+    """A rule with no parameters may be given by its name alone."""
+    entries = []
+    for entry in [typed] if isinstance(typed, str | dict) else listed("house", typed):
+        if not isinstance(entry, str | dict):
+            raise ValueError(f"each of house must be a rule's name, not {brief(entry)}")
+        entry = {"name": entry} if isinstance(entry, str) else tidy_keys(entry)
+        entries.append(entry | {"name": str(entry.get("name", "")).strip()})
+    return entries

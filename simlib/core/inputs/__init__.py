@@ -1,0 +1,1 @@
+"""Checking what users type, and reading and writing their files."""

@@ -1,0 +1,1 @@
+"""What is measured in a table of games, and its intervals."""

@@ -1,0 +1,1 @@
+"""A game's rules, and the house rules that users type."""

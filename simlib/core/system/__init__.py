@@ -1,0 +1,1 @@
+"""The machine: its folders, memory and interrupts, and the cache."""
