@@ -10,9 +10,9 @@ import ipywidgets as w
 from simlib.core.game.game import game_of, rules_from
 from simlib.games import GAMES
 from simlib.play.match import AnyMatch
-from simlib.widgets.game_board import GameBoard
-from simlib.widgets.panel import Link
-from simlib.widgets.shelf import saved
+from simlib.widgets.parts.panel import Link
+from simlib.widgets.playing.game_board import GameBoard
+from simlib.widgets.playing.shelf import saved
 
 
 class _Tab(GameBoard):

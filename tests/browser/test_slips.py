@@ -136,7 +136,7 @@ while True:
 
 
 def test_a_view_that_is_made_before_its_first_page_draws_when_that_comes(lab):
-    cell = "from simlib.widgets.surface import Surface\nsurface = Surface(print)\nsurface"
+    cell = "from simlib.widgets.parts.surface import Surface\nsurface = Surface(print)\nsurface"
     late = "import time\ntime.sleep(1)\nsurface.show({'status': 'Here at last'}, played=0, length=0)"
     with lab.running(cell, late) as page:
         expect(page.locator(".simlib-board").get_by_role("status")).to_have_text("Here at last")

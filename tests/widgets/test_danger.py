@@ -12,7 +12,7 @@ import simlib
 from simlib import summ_herum as summ
 from simlib.summ_herum.danger import dangers
 from simlib.widgets import GameBoard
-from simlib.widgets.controllers import RingController
+from simlib.widgets.playing.controllers import RingController
 from tests.support import race
 from tests.typed_rules import rule_with
 

@@ -36,7 +36,7 @@ def test_clicks_change_the_board_and_its_figures():
 def test_an_invalid_board_is_explained_and_never_played(field, typed, message, monkeypatch):
     editor, played = BoardEditor(games=10), []
     editor.wait()
-    monkeypatch.setattr("simlib.widgets.editor.simulate", lambda *setup, **_: played.append(setup))
+    monkeypatch.setattr("simlib.widgets.editing.editor.simulate", lambda *setup, **_: played.append(setup))
     editor._fields[field].value = typed
     assert message in click(editor)["alert"]
     editor._buttons["Play on it"].click()

@@ -10,8 +10,8 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.widgets import Explorer
-from simlib.widgets.background import Background
-from simlib.widgets.explorer import CHARTS
+from simlib.widgets.exploring.explorer import CHARTS
+from simlib.widgets.parts.background import Background
 from tests.support import SMALL_BOARD
 from tests.typed_rules import FrogWins
 
@@ -122,7 +122,7 @@ def test_a_cancelled_runs_games_outlast_a_change_of_chart(monkeypatch):
     explorer.cancel()
     explorer.wait()
     played = explorer._sample.played
-    monkeypatch.setattr("simlib.widgets.sample.played_rows", None)
+    monkeypatch.setattr("simlib.widgets.exploring.sample.played_rows", None)
     explorer._chart.value = "fates"
     explorer.wait()
     assert (set(explorer.table.games), "cause" in explorer.table, explorer._banner.value) == (

@@ -3,7 +3,7 @@ import pytest
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.widgets import BoardEditor, Explorer, GameBoard
-from simlib.widgets.estimates_table import readable
+from simlib.widgets.exploring.estimates_table import readable
 
 
 def test_optimal_is_offered_only_where_it_can_play():

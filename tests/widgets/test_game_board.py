@@ -15,7 +15,7 @@ from simlib.play.saved import game_text
 from simlib.summ_herum.drawing.geometry import HOME, Geometry
 from simlib.summ_herum.previews import capture_chances
 from simlib.widgets import Explorer, GameBoard
-from simlib.widgets.controllers import PondController, RingController
+from simlib.widgets.playing.controllers import PondController, RingController
 from tests.support import SMALL_BOARD, croc_rules, race, seeds, summ_rules
 from tests.typed_rules import FrogWins, rule_with
 
@@ -296,7 +296,7 @@ def test_after_a_take_over_only_the_persons_own_turns_are_theirs():
 def test_a_review_announces_itself_and_stays_when_a_costly_move_is_opened(monkeypatch):
     match = simlib.replay(croc.Rules(pile_size=3), "random", seed=1).reseated(None)
     with monkeypatch.context() as patch:
-        patch.setattr("simlib.widgets.background.Background.start", lambda *_: None)
+        patch.setattr("simlib.widgets.parts.background.Background.start", lambda *_: None)
         assert "Reviewing the game" in region(GameBoard(match), "alert")
     board = GameBoard(match)
     board.wait()

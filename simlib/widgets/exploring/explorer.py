@@ -15,13 +15,13 @@ from simlib.core.inputs.checks import one_of, positive
 from simlib.core.rules.rules import BaseRules, typed_number
 from simlib.design.changes import told_apart
 from simlib.games import GAMES
-from simlib.widgets.background import Run
-from simlib.widgets.controls import Note, button, checkbox, choice, flow, show, text_box
-from simlib.widgets.exports import Exports
-from simlib.widgets.forms import SetupForm
-from simlib.widgets.panel import Panel
-from simlib.widgets.sample import Sample
-from simlib.widgets.snippets import python_for
+from simlib.widgets.exploring.exports import Exports
+from simlib.widgets.exploring.sample import Sample
+from simlib.widgets.exploring.snippets import python_for
+from simlib.widgets.parts.background import Run
+from simlib.widgets.parts.controls import Note, button, checkbox, choice, flow, show, text_box
+from simlib.widgets.parts.forms import SetupForm
+from simlib.widgets.parts.panel import Panel
 
 CHARTS: dict[str, dict[str, tuple[Callable[..., pd.DataFrame], Callable[..., charts.Chart]]]] = {
     "crocodile_hop": {

@@ -23,12 +23,12 @@ from simlib.summ_herum.layouts import resized
 from simlib.summ_herum.measures import MEASURES
 from simlib.summ_herum.rules import NoPinkSymbol
 from simlib.svg import Content, Targets, tag
-from simlib.widgets.background import Run
-from simlib.widgets.board_files import BoardFiles
-from simlib.widgets.controls import button, checkbox, choice, flow, message_of, text_box
-from simlib.widgets.game_board import GameBoard, match_from
-from simlib.widgets.panel import Panel
-from simlib.widgets.surface import Surface, html_button
+from simlib.widgets.editing.board_files import BoardFiles
+from simlib.widgets.parts.background import Run
+from simlib.widgets.parts.controls import button, checkbox, choice, flow, message_of, text_box
+from simlib.widgets.parts.panel import Panel
+from simlib.widgets.parts.surface import Surface, html_button
+from simlib.widgets.playing.game_board import GameBoard, match_from
 
 Draft = dict[str, Json]  # A board's fields, which need not be valid.
 

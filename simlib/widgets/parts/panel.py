@@ -10,9 +10,9 @@ import traitlets
 
 from simlib.core.rules.rules import Json
 from simlib.core.system.machine import process_stamp
-from simlib.widgets import cells
-from simlib.widgets.background import Background
-from simlib.widgets.controls import Banner, close_all
+from simlib.widgets.parts import cells
+from simlib.widgets.parts.background import Background
+from simlib.widgets.parts.controls import Banner, close_all
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 _BETWEEN = "\f"  # It parts a backup's texts, and JSON never holds it.

@@ -12,7 +12,7 @@ import ipywidgets as w
 
 from simlib.core.inputs.files import as_path, check_writable, unused_path
 from simlib.summ_herum import Board, BoardWarning, load_board, save_board
-from simlib.widgets.controls import LABELLED, Banner, Note, button, flow, show
+from simlib.widgets.parts.controls import LABELLED, Banner, Note, button, flow, show
 
 
 class BoardFiles(w.VBox):

@@ -10,8 +10,8 @@ from simlib.summ_herum.positions import Move, Position, Turn
 from simlib.summ_herum.previews import after_frog, route
 from simlib.summ_herum.rules import Rules
 from simlib.svg import Content, Markup, Targets, canvas, tag
-from simlib.widgets.controllers.controller import Controller
-from simlib.widgets.surface import html_button
+from simlib.widgets.parts.surface import html_button
+from simlib.widgets.playing.controllers.controller import Controller
 
 
 class RingController(Controller[Rules, Position, Move, Turn]):

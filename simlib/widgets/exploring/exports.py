@@ -13,9 +13,9 @@ from simlib.charts import Chart
 from simlib.core.inputs.files import unused_path
 from simlib.play.match import replay
 from simlib.svg import tag
-from simlib.widgets.controls import Banner, Disclosure, Note, button, flow, show
-from simlib.widgets.estimates_table import readable
-from simlib.widgets.game_board import GameBoard
+from simlib.widgets.exploring.estimates_table import readable
+from simlib.widgets.parts.controls import Banner, Disclosure, Note, button, flow, show
+from simlib.widgets.playing.game_board import GameBoard
 
 
 class Exports(w.VBox):

@@ -1,9 +1,9 @@
 """The words and buttons round a game's picture."""
 
 from simlib.svg import Content, tag
-from simlib.widgets.coaching import Review
-from simlib.widgets.sitting import Arrival, Phase, Sitting
-from simlib.widgets.surface import html_button
+from simlib.widgets.parts.surface import html_button
+from simlib.widgets.playing.coaching import Review
+from simlib.widgets.playing.sitting import Arrival, Phase, Sitting
 
 
 def regions(sitting: Sitting, review: Review | None, goal: int | None, shelved: int) -> dict[str, Content]:

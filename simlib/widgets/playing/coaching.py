@@ -7,9 +7,9 @@ from simlib.core.rules.rules import Value
 from simlib.play.advice import review
 from simlib.play.match import AnyMatch, Match
 from simlib.svg import Content, tag
-from simlib.widgets.controllers import CONTROLLERS
-from simlib.widgets.review_chart import review_chart
-from simlib.widgets.surface import html_button
+from simlib.widgets.parts.surface import html_button
+from simlib.widgets.playing.controllers import CONTROLLERS
+from simlib.widgets.playing.review_chart import review_chart
 
 SHOWN = 3
 _LEAST_CHANCE, _LEAST_POINTS = 0.005, 0.05  # A move that costs less of both is no mistake.

@@ -17,14 +17,14 @@ from simlib.core.rules.rules import AnyRules, Value
 from simlib.core.system.progress import Cancelled
 from simlib.play.match import AnyMatch, Match, Seat, Seats, replay
 from simlib.play.saved import MAX_BYTES, game_text, parse_game
-from simlib.widgets import board_page, coaching
-from simlib.widgets.background import Run
-from simlib.widgets.controls import close_all, message_of
-from simlib.widgets.forms import MatchForm, playable
-from simlib.widgets.panel import Panel
-from simlib.widgets.shelf import Shelf, Shelved, saved
-from simlib.widgets.sitting import Arrival, Pace, Phase, Sitting, Work
-from simlib.widgets.surface import Surface
+from simlib.widgets.parts.background import Run
+from simlib.widgets.parts.controls import close_all, message_of
+from simlib.widgets.parts.forms import MatchForm, playable
+from simlib.widgets.parts.panel import Panel
+from simlib.widgets.parts.surface import Surface
+from simlib.widgets.playing import board_page, coaching
+from simlib.widgets.playing.shelf import Shelf, Shelved, saved
+from simlib.widgets.playing.sitting import Arrival, Pace, Phase, Sitting, Work
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from simlib.core.rules.rules import AnyRules, BaseRules, Rule, Value, rule_field
 from simlib.design.changes import told_apart
 from simlib.play.match import AnyMatch, Match, Seat
 from simlib.summ_herum.board_file import BUILT_IN, is_built_in
-from simlib.widgets.controls import (
+from simlib.widgets.parts.controls import (
     LABELLED,
     Banner,
     Disclosure,
@@ -25,7 +25,7 @@ from simlib.widgets.controls import (
     show,
     text_box,
 )
-from simlib.widgets.house_form import HouseForm
+from simlib.widgets.parts.house_form import HouseForm
 
 UP_FRONT = ("thrill_seeker", "experienced", "players")
 

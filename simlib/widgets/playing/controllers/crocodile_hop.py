@@ -7,7 +7,7 @@ from simlib.crocodile_hop.drawing.picture import cell_target, picture
 from simlib.crocodile_hop.positions import Move, Position, Turn
 from simlib.crocodile_hop.rules import Rules, Suit, verdict
 from simlib.svg import Markup, Targets
-from simlib.widgets.controllers.controller import Controller
+from simlib.widgets.playing.controllers.controller import Controller
 
 _ENDINGS = {
     "perfect": "All four are home, and the King never finds out.",

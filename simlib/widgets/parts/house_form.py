@@ -12,7 +12,7 @@ from simlib.core.inputs.checks import brief
 from simlib.core.rules.house import House
 from simlib.core.rules.house_rule import HouseRule, about, name_of, parameters, with_parameters
 from simlib.core.rules.rules import Value
-from simlib.widgets.controls import checkbox, close_all, flow, show, text_box
+from simlib.widgets.parts.controls import checkbox, close_all, flow, show, text_box
 
 
 class _RuleRow:

@@ -7,8 +7,8 @@ from simlib.core.game.game import game_of
 from simlib.core.rules.rules import Value
 from simlib.play.match import AnyMatch
 from simlib.svg import Content
-from simlib.widgets.controllers import CONTROLLERS
-from simlib.widgets.shelf import Shelved
+from simlib.widgets.playing.controllers import CONTROLLERS
+from simlib.widgets.playing.shelf import Shelved
 
 
 class Phase(Enum):

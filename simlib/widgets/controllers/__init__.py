@@ -1,7 +1,0 @@
-"""Each game's controller, which turns clicks into a legal move, and explains the game in words."""
-
-from simlib.widgets.controllers.controller import AnyController
-from simlib.widgets.controllers.crocodile_hop import PondController
-from simlib.widgets.controllers.summ_herum import RingController
-
-CONTROLLERS: dict[str, type[AnyController]] = {"crocodile_hop": PondController, "summ_herum": RingController}

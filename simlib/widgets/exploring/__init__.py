@@ -1,0 +1,1 @@
+"""The explorer of set-ups and charts."""

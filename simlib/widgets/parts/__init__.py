@@ -1,0 +1,1 @@
+"""What the boards, the explorer and the editor are made from."""
