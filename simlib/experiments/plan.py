@@ -1,24 +1,23 @@
 """What an experiment is told: the board, how many games, and the seed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from simlib import summ_herum as summ
 from simlib.batch.simulate import simulate, trace
 from simlib.core.game.strategy import StrategyLike
-from simlib.core.rules.rules import BaseRules, Json, Value
+from simlib.core.rules.rules import BaseRules
 from simlib.summ_herum.players.slips import SLIP
 from simlib.summ_herum.rules import NoPinkSymbol
 
 FEWEST_GAMES = 48
-SECONDS_A_TURN, PATIENCE = (
-    10,
-    15,
-)  # Both are assumptions. The second is the minutes that a young child will give.
+SECONDS_A_TURN = 10  # An assumption.
+PATIENCE = 15  # Another: the minutes that a young child will give.
+MOSTLY = 0.9  # The share of games that should be over by then.
 _TYPED_SHARE = 0.04  # Of the games, under a typed rule, which plays slowly.
 # A board whose games are longer gets fewer of them, so that any board takes about as long.
 _USUAL_TURNS = 200
@@ -38,15 +37,19 @@ class Plan:
     seconds_a_turn: float = SECONDS_A_TURN
     rules: BaseRules | None = None  # A designer's own variant.
 
-    def key(self, *parts: str) -> list[Json]:
+    def key(self, *parts: str) -> list[Any]:
         """For the cache."""
         values = [getattr(self, part) for part in ("scale", "seed", *parts)]
         return [value.to_dict() if isinstance(value, summ.Board | BaseRules) else value for value in values]
 
+    @property
+    def first_late_turn(self) -> int:
+        return int(60 * PATIENCE / self.seconds_a_turn) + 1
+
     def player(self, strategy: StrategyLike) -> StrategyLike:
         return summ.child(self.slip) if strategy == "child" else strategy
 
-    def race(self, **changes: Value) -> summ.Rules:
+    def race(self, **changes: Any) -> summ.Rules:
         changes.setdefault("board", self.board)
         try:
             return summ.Rules(**changes)
@@ -83,31 +86,6 @@ def _share_of_games(board: summ.Board, seed: int) -> float:
         for name in ("child", "careful")
     ]
     return min(1.0, _USUAL_TURNS / max(games.turns.mean() for games in pilots))
-
-
-Run = Callable[[Plan], pd.DataFrame]
-
-
-class Experiment(NamedTuple):
-    run: Run
-    uses: tuple[
-        str, ...
-    ]  # Of the plan, beside its scale and seed. Studies that agree in those share a table.
-    stored: Run | None  # Takes the place of `run` in a study that solves nothing.
-    in_report: bool
-
-
-EXPERIMENTS: dict[str, Experiment] = {}
-
-
-def experiment(*uses: str, stored: Run | None = None, in_report: bool = True) -> Callable[[Run], Run]:
-    """The function's name is the experiment's, and its table's. One that `uses` "rules" is for a variant."""
-
-    def add(run: Run) -> Run:
-        EXPERIMENTS[run.__name__] = Experiment(run, uses, stored, in_report)
-        return run
-
-    return add
 
 
 def stacked(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:

@@ -3,25 +3,25 @@
 import html
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import mistune
 
 from simlib.core.inputs.files import read_text
-from simlib.core.rules.rules import Json
 from simlib.printing import document
 from simlib.printing.document import PAPERS, Block, Words
-from simlib.report.sections import PARTS
+from simlib.report.contents import STANDARD, VARIANT
 
 _PAPER = PAPERS["a4"]._replace(margin=18)
 _PICTURE_HEIGHT, _CHART_HEIGHT = 100, 220  # Millimetres. A chart takes the page's width if it can.
 
 
 def report_pdf(text: str, docs: Path, title: str) -> bytes:
-    tokens: Json = mistune.create_markdown(renderer=None, plugins=["table"])(text)
+    tokens: Any = mistune.create_markdown(renderer=None, plugins=["table"])(text)
     blocks: list[Block] = []
     for token in tokens:
-        if token["type"] == "heading" and _plain(token) in PARTS:
+        if token["type"] == "heading" and _plain(token) in STANDARD | VARIANT:
             blocks.append({"kind": "break"})
         for block in _blocks(token, docs):
             if block["kind"] == "picture" and blocks[-1]["kind"] == "paragraph":
@@ -30,7 +30,7 @@ def report_pdf(text: str, docs: Path, title: str) -> bytes:
     return document.typeset(blocks, title, title, _PAPER)
 
 
-def _blocks(token: Json, docs: Path) -> Iterator[Block]:
+def _blocks(token: Any, docs: Path) -> Iterator[Block]:
     children = token.get("children", [])
     match token["type"]:
         case "heading":
@@ -67,7 +67,7 @@ def _aspect(svg: str) -> float:
     return float(width) / float(height)
 
 
-def _words(tokens: list[Json]) -> Words:
+def _words(tokens: list[Any]) -> Words:
     words: list[Words] = []
     for token in tokens:
         if token["type"] in ("strong", "emphasis"):
@@ -81,5 +81,5 @@ def _words(tokens: list[Json]) -> Words:
     return words
 
 
-def _plain(token: Json) -> str:
+def _plain(token: Any) -> str:
     return html.unescape(token.get("raw", "")) + "".join(map(_plain, token.get("children", [])))

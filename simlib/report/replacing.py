@@ -4,14 +4,11 @@ They are written to a draft, and renaming the draft is the one step that decides
 untouched. After it only renames are left, and if a kill cuts those short, `finish` does the rest.
 """
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import psutil
 
 from simlib.core.inputs.files import check_writable, write_file
 from simlib.core.system import interrupts
@@ -24,11 +21,8 @@ _COVERS = ("docs/report.md", "docs/report.pdf")
 @contextmanager
 def drafted(folder: Path) -> Iterator[Path]:
     """Yield an empty folder, which is gone afterwards."""
-    for left in folder.glob(f"{_DRAFT}-[0-9]*-*"):
-        if (process := left.name.split("-")[2]).isdecimal() and not psutil.pid_exists(int(process)):
-            shutil.rmtree(left, ignore_errors=True)
     with _errors_about_writing(folder):
-        draft = Path(tempfile.mkdtemp(prefix=f"{_DRAFT}-{os.getpid()}-", dir=folder))
+        draft = Path(tempfile.mkdtemp(prefix=f"{_DRAFT}-", dir=folder))
     try:
         yield draft
     except ValueError as error:

@@ -7,17 +7,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from simlib.batch.tables.files import load_table
 from simlib.core.inputs.checks import chance, errors_about, positive
 from simlib.core.inputs.files import PathLike, as_path, check_format, read_bytes, read_text, write_file
-from simlib.core.rules.rules import Json
-from simlib.experiments import EXPERIMENTS
 from simlib.experiments.plan import Skipped
+from simlib.report.contents import EXPERIMENTS, questions_of
 from simlib.report.replacing import finish
-from simlib.report.sections import sections_of
 from simlib.report.tables import Tables, Variant, rules_in
 from simlib.study import bounds
 from simlib.study.phrases import differences
@@ -27,9 +26,10 @@ from simlib.summ_herum.players.slips import SLIP
 FORMAT = 1
 ABOUT, TEXT, PDF = "data/study.json", "docs/report.md", "docs/report.pdf"
 
-About = dict[str, Json]
+About = dict[str, Any]
 
-_MOST_PICTURES = 2  # In a section.
+_MOST_PICTURES = 2  # In an answer.
+_NO_LONGER_PLAYED = ("hop_levels", "hop_verdicts")  # Tables in the studies of earlier releases.
 
 
 def stored(out: PathLike) -> tuple[Tables, About]:
@@ -110,14 +110,15 @@ def _with_bounds(name: str, table: pd.DataFrame) -> pd.DataFrame:
 def file_names(tables: Tables, experiments: Iterable[str]) -> list[str]:
     """All that a study of this kind may write, but for study.json and the bounds on best play."""
     endings = (".png", ".svg", *(f"_{number + 1}.svg" for number in range(_MOST_PICTURES)))
-    figures = [f"docs/figures/{name}{ending}" for name in sections_of(tables) for ending in endings]
+    figures = [f"docs/figures/{name}{ending}" for name in questions_of(tables) for ending in endings]
     return [TEXT, PDF, *(f"data/{name}.csv" for name in experiments), *figures]
 
 
 def own_files(folder: Path, tables: Tables, about: About) -> dict[str, str]:
     """The checksum of each file as the stored study wrote it, or if it kept none, as the file is."""
     if "files" not in about:
-        return checksums(folder, file_names(tables, EXPERIMENTS.keys() & about.get("tables", EXPERIMENTS)))
+        known = {*EXPERIMENTS, *_NO_LONGER_PLAYED}
+        return checksums(folder, file_names(tables, sorted(known.intersection(about.get("tables", known)))))
     files = dict(about["files"]).items()
     return {name: each for name, each in files if re.fullmatch(r"(data|docs|docs/figures)/\w+\.\w+", name)}
 

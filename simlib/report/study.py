@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from simlib import experiments
 from simlib import summ_herum as summ
 from simlib.batch.tables.files import load_table
 from simlib.charts import Chart
@@ -17,13 +16,13 @@ from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUMES
 from simlib.core.system.folders import shipped
 from simlib.core.system.progress import progress
-from simlib.experiments import EXPERIMENTS, Plan
-from simlib.experiments.plan import SECONDS_A_TURN
-from simlib.experiments.variant import PLAYERS, pair_of
+from simlib.experiments.plan import SECONDS_A_TURN, Plan
 from simlib.games import SUMM_HERUM
 from simlib.printing.house_words import parameters_in_words
-from simlib.report.sections import Section, sections_of
+from simlib.report.contents import EXPERIMENTS, figures_of, questions_of
+from simlib.report.questions import Question
 from simlib.report.tables import NoAnswer, Tables, Variant
+from simlib.report.variant.pair import PLAYERS, pair_of
 from simlib.report.words import plain
 from simlib.study import bounds
 from simlib.study.phrases import differences
@@ -43,7 +42,7 @@ class Study:
 
     def __init__(
         self,
-        board: Board | PathLike | BaseRules = "reference",
+        board: Board | PathLike = "reference",
         *,
         scale: float = QUICK,
         seed: int = SEED,
@@ -52,8 +51,6 @@ class Study:
         slip: float = SLIP,
         rules: BaseRules | None = None,
     ) -> None:
-        if isinstance(board, BaseRules):
-            rules, board = board, load_board()
         board = board if isinstance(board, Board) else load_board(board)
         if isinstance(rules, summ.Rules) and "board" not in rules.changes():
             rules = replace(rules, board=board)
@@ -81,15 +78,14 @@ class Study:
     @property
     def sections(self) -> dict[str, str]:
         """Each section's name, and its question."""
-        return {name: section.question for name, section in sections_of(self._tables).items()}
+        return {name: question.text for name, question in questions_of(self._tables).items()}
 
     def table(self, experiment: str) -> pd.DataFrame:
         one_of("experiment", experiment, dict.fromkeys([*EXPERIMENTS, bounds.TABLE]))
         return self._tables(experiment).copy()
 
     def figure(self, section: str) -> Chart:
-        drawn = {name: each for name, each in sections_of(self._tables).items() if each.has_figure}
-        return one_of("figure", section, drawn).answer(self._tables).figure()
+        return one_of("figure", section, figures_of(self._tables)).answer(self._tables).figure()
 
     def answer(self, section: str) -> str:
         """In Markdown."""
@@ -114,15 +110,15 @@ class Study:
         for picture in answer.pictures:
             display(Markdown(picture.caption), SVG(picture.svg))
 
-    def _section(self, name: str) -> Section:
-        return one_of("section", name, sections_of(self._tables))
+    def _section(self, name: str) -> Question:
+        return one_of("section", name, questions_of(self._tables))
 
     def _run(self, name: str) -> pd.DataFrame:
         if name == bounds.TABLE:
             return load_table(shipped("data") / f"{name}.csv")
         # One bar, not one for each batch.
         with interrupts.deferred(RESUMES), progress("Running an experiment", 1, "experiment"):
-            return experiments.run(name, self._plan)
+            return EXPERIMENTS[name](self._plan)
 
 
 def _variant(plan: Plan, rules: BaseRules) -> Variant:

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from math import isnan
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 
 from simlib.core.game.game import rules_from
 from simlib.core.rules.rules import AnyRules
 from simlib.experiments.plan import Skipped
+from simlib.experiments.running import Experiment
 from simlib.summ_herum import Board, load_board
 from simlib.summ_herum.players.slips import SLIP
 
@@ -17,7 +19,17 @@ MOST_UNFINISHED = 0.05  # With more, the games that end are no fair sample of al
 
 CUT_OFF = "This has no answer on this board, since the turn limit cut off games that it would count."
 
-Found = Any  # A row of a tidy table, with its columns as attributes.
+Source = Experiment | str
+
+
+class Found(Protocol):
+    """A row of a tidy table, with its columns as attributes."""
+
+    value: float
+    low: float
+    high: float
+
+    def __getattr__(self, column: str) -> Any: ...
 
 
 class NoAnswer(ValueError):
@@ -33,61 +45,56 @@ class Variant(NamedTuple):
     typed: dict[str, str]  # Each typed rule's name, and its docstring and parameters.
 
 
+@dataclass
 class Tables:
-    """Each experiment's table, fetched when it is first needed, and what the study took as given."""
+    """Each experiment's table, fetched when it is first needed, and what the study took as given.
 
-    def __init__(
-        self,
-        fetch: Callable[[str], pd.DataFrame],
-        seconds_a_turn: float,
-        board: Board | None = None,
-        slip: float = SLIP,
-        variant: Variant | None = None,
-    ) -> None:
-        self._fetch, self.seconds_a_turn = fetch, seconds_a_turn
-        self.board, self.slip, self.variant = board or load_board(), slip, variant
-        self._tables: dict[str, pd.DataFrame] = {}
-        self.skipped: dict[str, str] = {}
+    A table is asked for by its experiment, or else by its name.
+    """
 
-    def __contains__(self, name: str) -> bool:
-        if name not in self._tables and name not in self.skipped:
+    fetch: Callable[[str], pd.DataFrame]
+    seconds_a_turn: float
+    board: Board = field(default_factory=load_board)
+    slip: float = SLIP
+    variant: Variant | None = None
+    skipped: dict[str, str] = field(default_factory=dict)
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    def __contains__(self, source: Source) -> bool:
+        if (name := _name(source)) not in self._tables and name not in self.skipped:
             try:
-                self._tables[name] = self._fetch(name)
+                self._tables[name] = self.fetch(name)
             except Skipped as why:
                 self.skipped[name] = str(why)
         return name in self._tables
 
-    def __call__(self, name: str, **where: object) -> pd.DataFrame:
-        if name not in self:
+    def __call__(self, source: Source, **where: object) -> pd.DataFrame:
+        if (name := _name(source)) not in self:
             raise NoAnswer(f"This is missing, since {self.skipped[name]}.")
         table = self._tables[name]
         for column, value in where.items():
             table = table[table[column] == value]
         return table
 
-    def row(self, name: str, series: str, measure: str | None = None, **where: object) -> Found:
+    def row(self, source: Source, series: str, measure: str | None = None, **where: object) -> Found:
         """The one row that matches, whatever it holds."""
-        (found,) = self(name, series=series, **where | ({"measure": measure} if measure else {})).itertuples()
+        where |= {"measure": measure} if measure else {}
+        (found,) = self(source, series=series, **where).itertuples()
         return found
 
-    def at(self, name: str, series: str, measure: str | None = None, **where: object) -> Found:
+    def at(self, source: Source, series: str, measure: str | None = None, **where: object) -> Found:
         """The one row that matches, if a sentence may rest on it."""
-        return sound(self.row(name, series, measure, **where))
-
-    @property
-    def unfinished(self) -> float:
-        """The highest share of Summ herum's games that did not end, at any table."""
-        return self("race_measures", measure="unfinished").value.max() if "race_measures" in self else 0
-
-    def check_games_end(self) -> None:
-        """For a table that does not say how many of its own games ended."""
-        _check_ended(self.unfinished)
+        return sound(self.row(source, series, measure, **where))
 
     def minutes(self, turns: float) -> float:
         return turns * self.seconds_a_turn / 60
 
 
-def _check_ended(unfinished: float) -> None:
+def _name(source: Source) -> str:
+    return source if isinstance(source, str) else source.name
+
+
+def check_ended(unfinished: float) -> None:
     if unfinished > MOST_UNFINISHED:
         raise NoAnswer(
             f"This has no answer on this board, where up to {unfinished:.0%} of games did not end."
@@ -95,7 +102,7 @@ def _check_ended(unfinished: float) -> None:
 
 
 def sound(found: Found) -> Found:
-    _check_ended(getattr(found, "unfinished", 0))
+    check_ended(getattr(found, "unfinished", 0))
     if isnan(found.value) and not isnan(found.low):
         raise NoAnswer(CUT_OFF)
     if isnan(found.value):
@@ -109,6 +116,11 @@ def sound(found: Found) -> Found:
 def sound_rows(table: pd.DataFrame) -> pd.DataFrame:
     """Without those that are undefined, or that rest on games that did not end."""
     return table[table.value.notna() & ~(table.get("unfinished", table.value * 0) > MOST_UNFINISHED)]
+
+
+def opposite(table: pd.DataFrame) -> pd.DataFrame:
+    """Of shares: those in which it did not happen."""
+    return table.assign(value=1 - table.value, low=1 - table.high, high=1 - table.low)
 
 
 def rules_in(found: Found) -> AnyRules:

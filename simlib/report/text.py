@@ -1,12 +1,33 @@
 """The whole report in Markdown."""
 
-from simlib.core.rules.rules import Json
-from simlib.games import GAMES
-from simlib.report import overview
-from simlib.report.sections import APPENDIX, CHANGES, HOP, RACE, VARIANT, Section, sections_of
-from simlib.report.tables import NoAnswer, Tables
-from simlib.report.words import grid, percent, plain
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
+from simlib.games import GAMES
+from simlib.report.contents import ADVICE, FINDINGS, figures_of, parts_of
+from simlib.report.questions import Question
+from simlib.report.tables import NoAnswer, Tables
+from simlib.report.words import grid, listing, percent, plain
+from simlib.study.phrases import counted
+
+_INTRODUCTIONS = {
+    "crocodile_hop": (
+        "**Crocodile Hop** is a solitaire by Tim Schutz. Four frogs, worth 10 points together, hop between"
+        " lily pads while a crocodile eats one pad a turn. Keeping 9 points is a win, and all 10 a perfect"
+        " game."
+    ),
+    "summ_herum": (
+        "**Summ herum** is a dice race for two to four children, published by HABA. Bees fly round a ring to"
+        " fetch three drops of honey, and a frog's tongue sends them home. Its rulebook shows neither the"
+        " board nor the dice, so **our board is a reconstruction**."
+    ),
+}
+_PLAYTEST = (
+    "**Try it at a real table first.** Our players are models, and no child was measured. The project prints"
+    " a kit for any of these rules, and checks your notes against the model."
+)
 _PLAYERS = {
     "crocodile_hop": {
         "Random player": ("random", "Makes any legal move."),
@@ -51,15 +72,15 @@ def report_title(t: Tables) -> str:
     )
 
 
-def report_text(t: Tables, about: dict[str, Json]) -> str:
-    parts = [f"# {report_title(t)}", *overview.first_page(t)]
-    for part in (VARIANT,) if t.variant else (HOP, RACE, CHANGES, APPENDIX):
-        parts.append(f"## {part}")
-        if game := t.variant.game if t.variant else {HOP: "crocodile_hop", RACE: "summ_herum"}.get(part):
+def report_text(t: Tables, about: dict[str, Any]) -> str:
+    parts = [f"# {report_title(t)}", *first_page(t)]
+    games = {game.title: name for name, game in GAMES.items()}
+    for heading, questions in parts_of(t).items():
+        parts.append(f"## {heading}")
+        if game := t.variant.game if t.variant else games.get(heading):
             parts += _players(t, game)
-        for name, section in sections_of(t).items():
-            if section.part == part:
-                parts += _section(t, name, section)
+        for question in questions:
+            parts += _section(t, question)
     if skipped := [f"- `{name}`: {plain(why)}." for name, why in about["skipped"].items() if not t.variant]:
         parts += ["## Experiments that were left out", "\n".join(skipped)]
     size = (
@@ -68,6 +89,35 @@ def report_text(t: Tables, about: dict[str, Json]) -> str:
     made = f"This is {size}, on seed {about['seed']}, written by `simlib report` {plain(about['version'])}."
     parts += ["## Limits", "\n".join(f"- {limit}" for limit in (*_LIMITS, made))]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def first_page(t: Tables) -> list[str]:
+    if not (variant := t.variant):
+        findings, advice = _bullets(t, FINDINGS), _bullets(t, [*ADVICE, lambda _: _PLAYTEST])
+        return [*_INTRODUCTIONS.values(), "## What we found", findings, "## What to change", advice]
+    changes = plain(listing(variant.changes, "the same rules as the standard game"))
+    players = f" Both games are for {counted(variant.players, 'player')} here." if variant.players > 1 else ""
+    caveat = "Our players keep to a typed house rule, but do not plan for it. A person might do better."
+    return [
+        _INTRODUCTIONS[variant.game],
+        f"The variant has {changes}.{players}",
+        *(f"**{plain(name)}:** {plain(words)}" for name, words in variant.typed.items() if words),
+        "## What we found",
+        _bullets(t, [partial(_finding, question) for question in figures_of(t).values()]),
+        caveat if variant.typed else "",
+    ]
+
+
+def _finding(question: Question, t: Tables) -> str:
+    return f"{plain(question.answer(t).finding)}."
+
+
+def _bullets(t: Tables, headlines: Iterable[Callable[[Tables], str]]) -> str:
+    lines = []
+    for headline in headlines:
+        with suppress(NoAnswer):  # Its section says why.
+            lines.append(f"- {headline(t)}")
+    return "\n".join(lines)
 
 
 def _players(t: Tables, game: str) -> list[str]:
@@ -84,14 +134,15 @@ def _players(t: Tables, game: str) -> list[str]:
     ]
 
 
-def _section(t: Tables, name: str, section: Section) -> list[str]:
+def _section(t: Tables, question: Question) -> list[str]:
+    name, heading = question.name, f"### {question.text}"
     try:
-        answer = section.answer(t)
+        answer = question.answer(t)
     except NoAnswer as why:
         is_other_games = t.variant and t.variant.game == "crocodile_hop"
-        return [] if is_other_games else [f"### {section.question}", str(why)]
+        return [] if is_other_games else [heading, str(why)]
     # A figure's title is the finding, so the words go on from there.
     body = [f"![{plain(answer.finding)}](figures/{name}.png)", answer.words] if answer.draw else [answer.text]
     for number, picture in enumerate(answer.pictures, 1):
         body += [picture.caption, f"![{plain(picture.alt_text)}](figures/{name}_{number}.svg)"]
-    return [f"### {section.question}", *body]
+    return [heading, *body]

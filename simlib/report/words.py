@@ -6,19 +6,21 @@ from math import ceil, floor, isnan, log10
 import pandas as pd
 
 from simlib.core.measures.intervals import Estimate
+from simlib.core.rules.rules import BaseRules
+from simlib.games import MEASURES
 from simlib.printing.lettering import printable
-from simlib.report.tables import CUT_OFF, MOST_UNFINISHED, Found, NoAnswer, sound
-from simlib.study.phrases import kind_of
+from simlib.report.tables import CUT_OFF, MOST_UNFINISHED, Found, NoAnswer, rules_in, sound
+from simlib.study.phrases import differences, kind_of
 from simlib.study.wording import worded
 
 
-def _value(found: Found) -> float:
+def _value(found: Found | float) -> float:
     if isnan(value := float(found) if isinstance(found, int | float) else sound(found).value):
         raise NoAnswer(CUT_OFF)
     return value
 
 
-def about(found: Found, rounded: Callable[[float], int] = round) -> str:
+def about(found: Found | float, rounded: Callable[[float], int] = round) -> str:
     """Of a number, or of a row's value."""
     if not (value := _value(found)):
         return "0"
@@ -40,14 +42,14 @@ def portion(found: Found) -> str:
     return percent(float(found.value))
 
 
-def percent(found: Found) -> str:
+def percent(found: Found | float) -> str:
     value = _value(found)
     return (
         "over 99%" if 0.995 <= value < 1 else "under 0.1%" if 0 < value < 0.001 else f"{about(100 * value)}%"
     )
 
 
-def gap(found: Found) -> str:
+def gap(found: Found | float) -> str:
     """A difference of shares, without its sign. "Points" alone is kept for a score."""
     size = about(100 * abs(_value(found)))
     return f"{size} percentage point{'' if size == '1' else 's'}"
@@ -95,6 +97,15 @@ def listing(items: Iterable[str], nothing: str = "none") -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
+def grouped(groups: dict[str, list[str]]) -> str:
+    """A bullet for each group that has something in it."""
+    return "\n".join(f"- **{group}:** {'; '.join(items)}." for group, items in groups.items() if items)
+
+
+def changes_named(table: pd.DataFrame, standard: BaseRules) -> list[str]:
+    return [listing(differences(rules_in(row), standard)) for row in table.itertuples()]
+
+
 def plain(text: object) -> str:
     """Users' text, kept from being read as Markdown or HTML."""
     return "".join(
@@ -109,3 +120,12 @@ def grid(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def source(table: pd.DataFrame) -> str:
     sizes = span(f"{table.games.min():,}", f"{table.games.max():,}")
     return f"{sizes} games a set-up, seed {table.seed.iloc[0]}."
+
+
+def scorecard(table: pd.DataFrame) -> str:
+    rows = [
+        [f"**{MEASURES[name].label}.** {MEASURES[name].definition}"]
+        + [cell(found, bool(MEASURES[name].percent)) for found in measured.itertuples()]
+        for name, measured in table.groupby("measure", sort=False)
+    ]
+    return f"{grid(['Measure', *kinds(table).unique()], rows)}\n\n{source(table)}"

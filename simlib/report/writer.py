@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from simlib import experiments
 from simlib.batch.tables.files import load_table, save_table
 from simlib.core.inputs.checks import flag, one_of, plural
 from simlib.core.inputs.files import PathLike, as_path, check_writable, read_bytes, unused_path, write_file
@@ -15,9 +14,10 @@ from simlib.core.system.progress import progress
 from simlib.experiments.plan import SECONDS_A_TURN
 from simlib.printing.lettering import printable
 from simlib.report import storage
+from simlib.report.contents import experiments_in, figures_of, parts_of, questions_of
 from simlib.report.pdf import report_pdf
+from simlib.report.questions import Question
 from simlib.report.replacing import drafted, files_in, finish, put_in_place
-from simlib.report.sections import Section, sections_of
 from simlib.report.storage import ABOUT, PDF, TEXT, About, stored
 from simlib.report.study import QUICK, Study
 from simlib.report.tables import NoAnswer, Tables
@@ -53,7 +53,7 @@ def write_report(
 
 def write_study(out: PathLike, study: Study, replace: bool = False) -> Path:
     folder, tables, plan = as_path(out), study._tables, study._plan
-    needed = experiments.needed(plan)
+    needed = experiments_in(parts_of(tables))
     about: About = {
         "format": storage.FORMAT,
         "version": VERSION,
@@ -154,8 +154,7 @@ def redraw_report(out: PathLike, figure: str | None = None, *, replace: bool = F
         if figure is None:
             _write_docs(tables, about, draft)
         else:
-            drawn = {name: section for name, section in sections_of(tables).items() if section.has_figure}
-            _draw(tables, figure, one_of("figure", figure, drawn), draft)
+            _draw(tables, one_of("figure", figure, figures_of(tables)), draft)
         written = storage.checksums(draft, files_in(draft))
         gone = [name for name in own if figure is None and name.startswith("docs/") and name not in written]
         if not flag("replace", replace):
@@ -168,21 +167,21 @@ def redraw_report(out: PathLike, figure: str | None = None, *, replace: bool = F
 
 
 def _write_docs(tables: Tables, about: About, folder: Path) -> None:
-    text, sections = report_text(tables, about), sections_of(tables)
-    with progress("Drawing", len(sections), "figures") as step:
-        for name, section in sections.items():
+    text, questions = report_text(tables, about), questions_of(tables)
+    with progress("Drawing", len(questions), "figures") as step:
+        for question in questions.values():
             with suppress(NoAnswer):  # The text says why.
-                _draw(tables, name, section, folder)
+                _draw(tables, question, folder)
             step(1)
     write_file(folder / TEXT, text)
     write_file(folder / PDF, report_pdf(text, folder / "docs", report_title(tables)))
 
 
-def _draw(tables: Tables, name: str, section: Section, folder: Path) -> None:
-    answer, figures = section.answer(tables), folder / "docs" / "figures"
+def _draw(tables: Tables, question: Question, folder: Path) -> None:
+    answer, figures = question.answer(tables), folder / "docs" / "figures"
     if answer.draw:
         chart = answer.figure()
         for kind in ("png", "svg"):
-            chart.save(figures / f"{name}.{kind}")
+            chart.save(figures / f"{question.name}.{kind}")
     for number, picture in enumerate(answer.pictures, 1):
-        write_file(figures / f"{name}_{number}.svg", printable(picture.svg))
+        write_file(figures / f"{question.name}_{number}.svg", printable(picture.svg))

@@ -7,8 +7,8 @@ from simlib.summ_herum import plausible_boards
 @pytest.fixture
 def three_boards(monkeypatch):
     """In place of the whole family, for studies whose own board or rules no other test has."""
-    for module in ("family", "least_change"):
-        monkeypatch.setattr(f"simlib.experiments.{module}.plausible_boards", lambda: plausible_boards()[:3])
+    for module in ("experiments.summ_herum", "report.summ_herum.least_change"):
+        monkeypatch.setattr(f"simlib.{module}.plausible_boards", lambda: plausible_boards()[:3])
 
 
 @pytest.fixture

@@ -14,11 +14,12 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.cli import main
 from simlib.core.measures.intervals import Estimate
-from simlib.experiments.redesigns import STEPS
-from simlib.report import Study, family, least_change, overview
-from simlib.report.sections import SECTIONS
+from simlib.report import Study
+from simlib.report.crocodile_hop.levels import STEPS
 from simlib.report.storage import stored
+from simlib.report.summ_herum import family, least_change, luck
 from simlib.report.tables import rules_in
+from simlib.report.text import first_page
 from simlib.report.words import about, amount, percent
 from simlib.report.writer import write_study
 from tests.report.support import faults_of_wording, with_table
@@ -67,12 +68,12 @@ def test_the_recommended_rules_meet_their_aims_on_fresh_games():
 
 def test_a_design_that_fails_on_the_fresh_games_is_not_recommended():
     table = stored(ROOT)[0]("race_least_change").copy()
-    assert "**Play Summ herum with" in "".join(overview.first_page(with_table("race_least_change", table)))
+    assert "**Play Summ herum with" in "".join(first_page(with_table("race_least_change", table)))
     table.loc[(table.series == "least") & (table.measure == "edge_2"), ["value", "low", "high"]] += 0.03
     tables = with_table("race_least_change", table)
     assert least_change.recommended(tables) is None
-    assert "No small change of rules mends" in "".join(overview.first_page(tables))
-    assert "We found no way" in SECTIONS["race_least_change"].answer(tables).finding
+    assert "No small change of rules mends" in "".join(first_page(tables))
+    assert "We found no way" in least_change.which.answer(tables).finding
 
 
 def test_each_level_changes_one_rule_and_is_harder_for_every_player():
@@ -107,7 +108,7 @@ def test_a_share_is_set_against_what_chance_would_give():
     table = stored(ROOT)[0]("race_drama")
     for comebacks, words in ((0.5, "A lead counts:"), (0.75, "A lead counts for little")):
         changed = table.assign(value=comebacks, low=comebacks - 0.01, high=comebacks + 0.01)
-        assert SECTIONS["race_drama"].answer(with_table("race_drama", changed)).finding.startswith(words)
+        assert luck.from_behind.answer(with_table("race_drama", changed)).finding.startswith(words)
 
 
 def report_on(folder, **study):

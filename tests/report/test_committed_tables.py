@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import simlib
-from simlib import experiments, study
+from simlib import study
 from simlib import summ_herum as summ
 from simlib.core.game.game import rules_from
 from simlib.core.measures.intervals import mean, part
@@ -20,7 +20,9 @@ from simlib.crocodile_hop.players.probes import expert_for, with_habit
 from simlib.crocodile_hop.solvers.exact import move_values
 from simlib.experiments import Plan
 from simlib.experiments.summ_herum import share, wins_against
+from simlib.report.contents import STANDARD, experiments_in
 from simlib.report.storage import stored
+from simlib.report.summ_herum.board import race_brisk_colours
 from simlib.report.tables import rules_in
 from simlib.study import traces
 from simlib.summ_herum.measures import MEASURES
@@ -113,7 +115,6 @@ RUNNERS = "series == 'runner'"
 # Each table's rows to play again, and how.
 REPLAYS = {
     "hop_scores": ("series == 'greedy'", tallied(study.score_shares)),
-    "hop_verdicts": ("series == 'careful'", tallied(study.verdict_shares)),
     "hop_measures": ("series == 'random'", tallied(study.measured)),
     "hop_skill": ("series == 'greedy'", changed),
     "hop_fates": ("series == 'greedy'", tallied(study.frog_fates)),
@@ -156,14 +157,11 @@ REPLAYS = {
         measured(MEASURES["capture_rate"]),
     ),
     "race_brisk": ("series == 'brisk' and measure != 'wins'", tallied(study.measured)),
-    "race_brisk_colours": (
-        "colour >= 0",
-        lambda row: experiments.EXPERIMENTS["race_brisk_colours"].run(PLAN),
-    ),
+    "race_brisk_colours": ("colour >= 0", lambda row: race_brisk_colours.run(PLAN)),
 }
 
 
-@pytest.mark.parametrize("name", [name for name in experiments.needed(PLAN) if name != "hop_card_examples"])
+@pytest.mark.parametrize("name", [name for name in experiments_in(STANDARD) if name != "hop_card_examples"])
 def test_a_committed_table_is_what_the_code_gives_today(name):
     """The card's examples hold no estimate. test_report.py solves each of them again."""
     query, replay = REPLAYS[name]

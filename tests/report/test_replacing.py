@@ -26,7 +26,7 @@ def _figures_as_titles(monkeypatch):
         def save(self, path):
             write_file(path, f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 4"><!--{self}--></svg>')
 
-    monkeypatch.setattr("simlib.report.sections.Answer.figure", lambda answer: Titled(answer.finding))
+    monkeypatch.setattr("simlib.report.questions.Answer.figure", lambda answer: Titled(answer.finding))
 
 
 def write(folder, pile_size, **options):
@@ -141,7 +141,7 @@ def test_the_full_study_is_not_replaced_by_a_smaller_or_another(tmp_path, monkey
     shutil.copytree(ROOT / "data", tmp_path / "data")
     before = contents(tmp_path)
     monkeypatch.setattr("simlib.cli.studies._study_folder", lambda: tmp_path)
-    monkeypatch.setattr("simlib.experiments.run", None)
+    monkeypatch.setattr("simlib.experiments.running.cached_table", None)
     for flags in (["--quick"], ["--slip", "0.3"], ["--seconds-a-turn", "12"]):
         assert main(["report", *flags]) == 2
         assert "holds the full study" in capsys.readouterr().err

@@ -1,10 +1,12 @@
 import filecmp
 import json
 import os
+import pkgutil
 import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import matplotlib
 import numpy as np
@@ -14,23 +16,26 @@ from matplotlib.text import Text
 from pandas.testing import assert_frame_equal
 
 import simlib
-from simlib import experiments
 from simlib import summ_herum as summ
 from simlib.charts.settings import styled
 from simlib.cli import main
+from simlib.experiments.running import Experiment
 from simlib.report import Study, redraw_report
+from simlib.report.contents import EXPERIMENTS, STANDARD, VARIANT
+from simlib.report.crocodile_hop import card
 from simlib.report.pdf import report_pdf
-from simlib.report.sections import SECTIONS, VARIANT
+from simlib.report.questions import Question
 from simlib.report.storage import stored
+from simlib.report.summ_herum.board import a_new_one
 from simlib.report.tables import NoAnswer, Tables
 from simlib.report.text import report_text, report_title
 from tests.report.support import with_table
 from tests.support import ROOT, SAMPLES, SMALL_BOARD, TINY, board
 
 RELEASED_FIGURES = """hop_fates hop_handover hop_levels hop_losses hop_piles hop_rules hop_scores hop_skill
-hop_thrill hop_verdicts race_brisk race_captures race_child race_drama race_experienced race_fairness
+hop_thrill race_brisk race_captures race_child race_drama race_experienced race_fairness
 race_family race_length race_rates race_rules race_squares race_starter race_victims"""
-DRAWN = [name for name, section in SECTIONS.items() if section.has_figure and section.part != VARIANT]
+DRAWN = {question.name: question for part in STANDARD.values() for question in part if question.has_figure}
 
 
 def test_the_committed_report_agrees_with_the_committed_tables():
@@ -41,7 +46,7 @@ def test_the_committed_report_agrees_with_the_committed_tables():
 
 @pytest.mark.parametrize("name", DRAWN)
 def test_a_committed_figure_shows_its_table_and_clips_no_text(name):
-    figure = SECTIONS[name].answer(stored(ROOT)[0]).figure()
+    figure = DRAWN[name].answer(stored(ROOT)[0]).figure()
     for kind in ("png", "svg"):
         assert figure.stamp.encode() in (ROOT / "docs" / "figures" / f"{name}.{kind}").read_bytes()
     figure.render(dpi=figure.dpi)
@@ -83,7 +88,7 @@ def test_the_committed_pdf_has_the_reports_words_and_repeats():
 )
 def test_a_finding_takes_its_wording_from_its_table(low, high, words):
     table = stored(ROOT)[0]("hop_piles").assign(value=(low + high) / 2, low=low, high=high)
-    assert words in SECTIONS["hop_piles"].answer(Tables(lambda name: table, 10)).finding
+    assert words in card.even_piles.answer(Tables(lambda name: table, 10)).finding
 
 
 def test_exact_values_are_solved_or_read_only_where_the_rules_match():
@@ -101,9 +106,7 @@ def test_two_runs_at_once_agree_and_leave_a_whole_cache(tmp_path, monkeypatch):
     with ThreadPoolExecutor(2) as pool:
         one, other = pool.map(lambda _: Study(scale=TINY).table("race_child"), range(2))
     assert_frame_equal(one, other)
-    monkeypatch.setitem(
-        experiments.EXPERIMENTS, "race_child", experiments.EXPERIMENTS["race_child"]._replace(run=None)
-    )
+    monkeypatch.setattr(EXPERIMENTS["race_child"], "run", None)
     assert_frame_equal(Study(scale=TINY).table("race_child"), one)
 
 
@@ -125,9 +128,8 @@ def test_the_family_is_large_and_holds_both_shipped_boards():
 
 def test_a_fault_in_an_experiment_stops_the_report_and_deletes_nothing(tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "data", tmp_path / "data")
-    faulty = experiments.EXPERIMENTS["hop_scores"]._replace(run=lambda plan: np.ones(2) + np.ones(3))
-    monkeypatch.setitem(experiments.EXPERIMENTS, "hop_scores", faulty)
-    monkeypatch.setattr("simlib.experiments.cached_table", lambda asked, compute: compute())
+    monkeypatch.setattr(EXPERIMENTS["hop_measures"], "run", lambda plan: np.ones(2) + np.ones(3))
+    monkeypatch.setattr("simlib.experiments.running.cached_table", lambda asked, compute: compute())
     assert main(["report", "--quick", "--replace", "--out", str(tmp_path)]) == 2
     assert "could not be broadcast" in capsys.readouterr().err
     assert filecmp.dircmp(ROOT / "data", tmp_path / "data").same_files == sorted(os.listdir(ROOT / "data"))
@@ -136,13 +138,12 @@ def test_a_fault_in_an_experiment_stops_the_report_and_deletes_nothing(tmp_path,
 def test_the_words_on_brisk_are_of_the_board_that_was_measured():
     table = stored(ROOT)[0]("race_brisk")
     table = table.assign(rules=table.rules.str.replace('"squares":20', '"squares":21'))
-    assert "a ring of 21 squares" in SECTIONS["race_brisk"].answer(with_table("race_brisk", table)).words
+    assert "a ring of 21 squares" in a_new_one.answer(with_table("race_brisk", table)).words
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, figures_as_stamps):
     shutil.unpack_archive(SAMPLES / "study-format-1.zip", tmp_path)
-    released = {path.stem for path in (tmp_path / "data").glob("*.csv")}
     text = redraw_report(tmp_path).read_text(encoding="utf-8")
     assert "75.6% (75.2 to 76.0)" in text
     assert (
@@ -152,7 +153,26 @@ def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, figures_a
     assert {path.stem for path in (tmp_path / "docs" / "figures").glob("*.png")} == set(
         RELEASED_FIGURES.split()
     )
-    assert released <= set(experiments.EXPERIMENTS)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_study_that_the_second_release_stored_still_redraws(tmp_path, figures_as_stamps):
+    shutil.unpack_archive(SAMPLES / "study-with-advice-format-1.zip", tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.glob("data/*.csv")}
+    text = redraw_report(tmp_path).read_text(encoding="utf-8")
+    assert "**Play Summ herum with an ordinary die" in text
+    assert "This is missing" not in text
+    assert before == {path: path.read_bytes() for path in tmp_path.glob("data/*.csv")}
+
+
+def test_every_question_is_in_the_contents_once_and_no_two_tables_share_a_name():
+    modules = pkgutil.walk_packages(simlib.report.__path__, "simlib.report.")
+    defined = [each for module in modules for each in vars(import_module(module.name)).values()]
+    listed = [question.name for part in (STANDARD | VARIANT).values() for question in part]
+    assert sorted(listed) == sorted(each.name for each in defined if isinstance(each, Question))
+    assert len(set(listed)) == len(listed)
+    played = {each for each in defined if isinstance(each, Experiment) and each.name[0] != "_"}
+    assert played == set(EXPERIMENTS.values())
 
 
 def test_a_study_whose_table_has_gone_missing_says_so(tmp_path):
@@ -169,7 +189,7 @@ def test_the_cards_drawn_positions_have_the_chances_that_they_show():
         chances = simlib.advise(position, 9).set_index("move").chance
         found = [chances[position.moves[index]] for index in (row.card_move, row.other_move)]
         assert found == pytest.approx([row.card_chance, row.other_chance], abs=1e-6)
-    pictures = SECTIONS["hop_card"].answer(tables).pictures
+    pictures = card.how_to_win.answer(tables).pictures
     assert [(ROOT / "docs" / "figures" / f"hop_card_{n}.svg").read_text("utf-8") for n in (1, 2)] == [
         picture.svg for picture in pictures
     ]

@@ -1,21 +1,26 @@
 """Which of Summ herum's findings survive a change of board."""
 
+from collections.abc import Iterator
 from statistics import NormalDist
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from simlib.charts.boards import family
 from simlib.charts.marks import Scale
-from simlib.core.measures.intervals import Z
-from simlib.experiments.plan import PATIENCE
-from simlib.games import SUMM_HERUM
-from simlib.report.sections import APPENDIX, RACE, Answer, sections_on
-from simlib.report.tables import NoAnswer, Tables, side, sound_rows
-from simlib.report.words import about, by_kind, cell, grid, percent, sentence, source, span
+from simlib.core.measures.intervals import Estimate, Z, paired_share, ratio
+from simlib.experiments import PATIENCE, Plan, experiment, stacked
+from simlib.experiments.summ_herum import PLAIN, on_each_board, rotated_winners, share, wins_against
+from simlib.report.questions import Answer, question
+from simlib.report.tables import NoAnswer, Tables, opposite, side, sound_rows
+from simlib.report.words import about, by_kind, cell, grid, grouped, percent, sentence, source, span
+from simlib.study.summary import row, tidy, unfinished_share
+from simlib.study.taken import take
+from simlib.study.traces import gate_excess, lead_changes
+from simlib.summ_herum.measures import MEASURES, won
 
-section = sections_on(SUMM_HERUM, RACE)
-
+GAMES, TRACED = 12_000, 2_000
 DEFINITION = (
     "The plausible boards have rings of 20, 24 or 28 squares. They have 12 symbols for the tongue or 6, and a"
     " hideout on every second or third square, on the track or beside it. Two of them, reference and hungry,"
@@ -73,29 +78,87 @@ CLAIMS = {
         "the experienced variant has fewer captures", "Experienced variant: change in captures", 0, -1
     ),
 }
+_Claimed = Iterator[tuple[str, Estimate, int]]  # What is claimed, its estimate, and the games behind it.
+
+
+def _growth(before: pd.DataFrame, after: pd.DataFrame, count: str) -> Estimate:
+    """As a share of what it was. The turn limit may hide some of either count."""
+    found = ratio(after[count] - before[count], before[count], (-1, np.inf))
+    may_fall, may_rise = unfinished_share(before), unfinished_share(after)
+    if may_fall or may_rise:
+        return Estimate(np.nan, -1 if may_fall else found.low, np.inf if may_rise else found.high)
+    return found
+
+
+def _claims(plan: Plan, name: str) -> _Claimed:
+    four, variant = plan.race(), plan.race(experienced=True)
+    usual, other = (plan.play(rules, name, GAMES) for rules in (four, variant))
+    found = {
+        key: take(MEASURES[key], usual).estimate()
+        for key in ("capture_rate", "fresh_captures", "median_turns")
+    }
+    for players in (2, 3, 4):
+        winners = rotated_winners(plan, plan.race(players=players), name, GAMES)
+        found[f"first_of_{players}"] = share(winners.seat == 0)
+        if players == 3:
+            found["orange_of_3"] = share(winners.colour == 0)
+    found["shorter"] = _growth(usual, other, "turns")
+    found["safer"] = _growth(usual, other, "captures")
+    found["fairer"] = paired_share(won(other, 0).astype(int) - won(usual, 0))
+    if name == "careful":
+        found["child"] = share(wins_against(plan, plan.race(players=2), "child", name, GAMES))
+        before, after = (wins_against(plan, rules, name, "runner", GAMES) for rules in (four, variant))
+        found |= {"skill": share(before), "more_skill": paired_share(after.astype(int) - before)}
+    yield from ((key, estimate, len(usual)) for key, estimate in found.items())
+    turns = plan.trace(four, name, TRACED)
+    found = {
+        each["measure"]: Estimate(*(each[part] for part in Estimate._fields)) for each in lead_changes(turns)
+    }
+    found["gates"] = gate_excess(turns, plan.board)
+    yield from ((key, found[key], turns.attrs["games"]) for key in ("gates", "lead_changes", "comebacks"))
+
+
+@experiment("board", "slip")
+def _one_board(plan: Plan) -> pd.DataFrame:
+    children = plan.play(plan.race(), "child", TRACED)
+    played = {name: (plan.play(plan.race(), name, GAMES), list(_claims(plan, name))) for name in PLAIN}
+    turns = take(MEASURES["median_turns"], children).estimate()
+    played["child"] = children, [("child_turns", turns, len(children))]
+    tables = []
+    for name, (games, claims) in played.items():
+        rows = [
+            row(found, series=name, board=plan.board.name, claim=key, games=n) for key, found, n in claims
+        ]
+        tables.append(tidy(rows, games.attrs, unfinished_share(games)))
+    return stacked(tables)
+
+
+@experiment("board", "slip")
+def race_family(plan: Plan) -> pd.DataFrame:
+    return on_each_board(plan, _one_board)
 
 
 def cases(t: Tables, key: str, in_family: bool = True) -> pd.DataFrame:
     """A row for each board and kind of player, lowest first, in the units of the claim."""
-    rows = sound_rows(t("race_family", claim=key))
+    rows = sound_rows(t(race_family, claim=key))
     rows = rows[rows.in_family | (rows.studied & (not in_family))]
     if key == "child":
         rows = rows.query("series == 'careful'")
     elif key == "comebacks":
-        rows = rows.assign(value=1 - rows.value, low=1 - rows.high, high=1 - rows.low)
+        rows = opposite(rows)
     elif key == "child_turns":
         rows = rows.assign(**{part: t.minutes(rows[part]) for part in ("value", "low", "high")})
     return rows.sort_values("value", kind="stable")
 
 
 def _is_known_everywhere(t: Tables, key: str) -> bool:
-    rows = t("race_family", claim=key, in_family=True)
+    rows = t(race_family, claim=key, in_family=True)
     return len(sound_rows(rows)) == len(rows)
 
 
 def verdict(t: Tables, key: str) -> str:
     """Each interval is widened so that chance reverses no case at all in nineteen studies of twenty."""
-    stretch = NormalDist().inv_cdf(1 - 0.025 / len(t("race_family", in_family=True))) / Z
+    stretch = NormalDist().inv_cdf(1 - 0.025 / len(t(race_family, in_family=True))) / Z
     votes = {CLAIMS[key].side * side(row, CLAIMS[key].line, stretch) for row in cases(t, key).itertuples()}
     votes |= set() if _is_known_everywhere(t, key) else {0}
     if -1 in votes:
@@ -119,31 +182,25 @@ def _measured(t: Tables) -> list[str]:
     return [key for key in CLAIMS if len(cases(t, key))]
 
 
-@section("Does each finding hold on other plausible boards?")
-def race_family(t: Tables) -> Answer:
-    verdicts, boards = (
-        {key: verdict(t, key) for key in _measured(t)},
-        t("race_family", in_family=True).board.nunique(),
-    )
-    lines = [
-        f"- **{each}:** {'; '.join(CLAIMS[key].words for key in verdicts if verdicts[key] == each)}."
-        for each in VERDICTS
-        if each in verdicts.values()
-    ]
+@question("race_family", "Does each finding hold on other plausible boards?")
+def what_holds(t: Tables) -> Answer:
+    verdicts = {key: verdict(t, key) for key in _measured(t)}
+    boards = t(race_family, in_family=True).board.nunique()
+    groups = {each: [CLAIMS[key].words for key in verdicts if verdicts[key] == each] for each in VERDICTS}
     scales = {key: Scale(CLAIMS[key].label, CLAIMS[key].percent, CLAIMS[key].line) for key in verdicts}
     drawn = by_kind(pd.concat([cases(t, key, in_family=False) for key in verdicts], ignore_index=True))
-    holding, varying = (list(verdicts.values()).count(each) for each in (HOLDS, VARIES))
+    holding, varying = (len(groups[each]) for each in (HOLDS, VARIES))
     return Answer(
         f"Of {len(verdicts)} findings, {holding or 'none'} clearly {'hold' if holding > 1 else 'holds'} on"
         f" all {boards} plausible boards, and {varying or 'none'} can go either way",
         f"{DEFINITION} So many cases are tried that chance alone would reverse some, and we allow for that. A"
-        " study with fewer games leaves more of them open.\n\n" + "\n".join(lines),
+        " study with fewer games leaves more of them open.\n\n" + grouped(groups),
         lambda title: family(drawn, title, scales),
     )
 
 
-@section("Summ herum's findings on the plausible boards", APPENDIX, figure=False)
-def race_family_table(t: Tables) -> Answer:
+@question("race_family_table", "Summ herum's findings on the plausible boards", figure=False)
+def every_finding(t: Tables) -> Answer:
     rows = [
         [
             sentence(CLAIMS[key].words),
@@ -155,5 +212,5 @@ def race_family_table(t: Tables) -> Answer:
     ]
     return Answer(
         "",
-        f"{grid(['Finding', 'Measure', 'Lowest', 'Highest', 'Verdict'], rows)}\n\n{source(t('race_family'))}",
+        f"{grid(['Finding', 'Measure', 'Lowest', 'Highest', 'Verdict'], rows)}\n\n{source(t(race_family))}",
     )

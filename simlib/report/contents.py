@@ -1,0 +1,106 @@
+"""What is in the report, in its order."""
+
+from inspect import getmodule
+
+from simlib.experiments.running import Experiment
+from simlib.report.crocodile_hop import best_play, card, levels, losses, skill
+from simlib.report.crocodile_hop import rules as hop_rules
+from simlib.report.questions import Question
+from simlib.report.summ_herum import board, captures, fairness, family, least_change, length, luck, measures
+from simlib.report.summ_herum import rules as race_rules
+from simlib.report.tables import Tables
+from simlib.report.variant import boards, change
+from simlib.report.variant import fairness as variant_fairness
+
+# The first page.
+FINDINGS = [
+    skill.headline,
+    best_play.headline,
+    measures.headline,
+    length.headline,
+    captures.headline,
+    luck.headline,
+    fairness.headline,
+]
+ADVICE = [levels.advice, card.advice, least_change.advice, least_change.head_start_advice]
+
+STANDARD = {
+    "Crocodile Hop": [
+        skill.how_much,
+        skill.scores,
+        losses.when,
+        losses.deciding_turns,
+        card.even_piles,
+        hop_rules.thrill_seeker,
+        hop_rules.other_changes,
+        best_play.how_good,
+        card.mistakes,
+        card.how_to_win,
+    ],
+    "Summ herum": [
+        board.this_one,
+        length.how_long,
+        captures.how_often,
+        captures.by_table,
+        captures.where,
+        race_rules.experienced,
+        race_rules.other_changes,
+        fairness.order_and_colour,
+        luck.child_and_adult,
+        luck.from_behind,
+        family.what_holds,
+    ],
+    "What to change, in detail": [
+        least_change.which,
+        least_change.on_other_boards,
+        least_change.head_start,
+        levels.which_rules,
+        board.a_new_one,
+    ],
+    "Appendix": [
+        losses.how,
+        fairness.starting,
+        captures.whose,
+        family.every_finding,
+        least_change.every_aim,
+        skill.every_measure,
+        measures.every_measure,
+    ],
+}
+
+# The report on a designer's own rules. Its first page has the finding of each figure.
+VARIANT = {
+    "The variant": [
+        change.what_changes,
+        change.spread,
+        variant_fairness.fairness_and_care,
+        boards.on_other_boards,
+        change.every_measure,
+    ]
+}
+
+
+def parts_of(t: Tables) -> dict[str, list[Question]]:
+    return VARIANT if t.variant else STANDARD
+
+
+def questions_of(t: Tables) -> dict[str, Question]:
+    return {question.name: question for part in parts_of(t).values() for question in part}
+
+
+def figures_of(t: Tables) -> dict[str, Question]:
+    return {name: question for name, question in questions_of(t).items() if question.has_figure}
+
+
+def experiments_in(parts: dict[str, list[Question]]) -> dict[str, Experiment]:
+    """Those in the questions' files. One whose name begins with `_` is only a cached step of another."""
+    files = [vars(getmodule(question.answer)) for part in parts.values() for question in part]
+    return {
+        each.name: each
+        for file in files
+        for each in file.values()
+        if isinstance(each, Experiment) and not each.name.startswith("_")
+    }
+
+
+EXPERIMENTS = experiments_in(STANDARD | VARIANT)

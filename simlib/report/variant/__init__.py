@@ -1,0 +1,1 @@
+"""The questions on a designer's own rules, for either game."""

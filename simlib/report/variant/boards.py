@@ -1,0 +1,87 @@
+"""Whether a variant of Summ herum works on every plausible board."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from simlib import study
+from simlib import summ_herum as summ
+from simlib.core.game.game import game_of
+from simlib.core.measures.intervals import UNKNOWN
+from simlib.design.changes import redesigned
+from simlib.experiments import MOSTLY, PATIENCE, Plan, Skipped, experiment
+from simlib.experiments.summ_herum import on_each_board, table_for
+from simlib.report.figures import in_time_by_board
+from simlib.report.questions import Answer, question
+from simlib.report.tables import NoAnswer, Tables
+from simlib.report.variant.pair import GAMES, NAMES, USES, check_is_race, pair_of, timed_measures
+from simlib.report.words import percent, plain
+from simlib.study.phrases import counted
+from simlib.study.summary import row
+
+
+@experiment(*USES)
+def variant_boards(plan: Plan) -> pd.DataFrame:
+    """The children's games that are over in time, on each plausible board, with the variant's dice.
+
+    A board on which the variant cannot be played has one row, which gives the `fault`.
+    """
+    rules = plan.rules
+    if not isinstance(rules, summ.Rules):
+        raise Skipped("the game has no board")
+    dice = {
+        name: getattr(rules.board, name)
+        for name in ("pips", "frog_die")
+        if getattr(rules.board, name) != getattr(plan.board, name)
+    }
+    if (
+        replace(rules.board, name=plan.board.name, warn=False) != replace(plan.board, **dice, warn=False)
+        or rules.tongue_start is not None
+    ):
+        raise Skipped("the variant belongs to a board of its own")
+    measure = timed_measures(plan)["in_time"]
+
+    def one_board(each: Plan) -> pd.DataFrame:
+        try:
+            pair = pair_of(replace(each, rules=replace(rules, board=replace(each.board, **dice, warn=False))))
+            short = {
+                name: redesigned(one, turn_limit=min(plan.first_late_turn, game_of(one).most_turns(one)))
+                for name, one in pair.items()
+            }
+            batches = {name: each.play(one, "child", GAMES // 20) for name, one in short.items()}
+        except ValueError as error:  # Such as of a typed rule that takes every place for a number.
+            return table_for(each, each.race(), "child", 0, row(UNKNOWN, series="left out", fault=str(error)))
+        return (
+            study.measured(batches, measures={"in_time": measure})
+            .query("measure == 'in_time'")
+            .drop(columns="unfinished")
+        )
+
+    return on_each_board(plan, one_board)
+
+
+@question("variant_boards", "Does it hold on other plausible boards?")
+def on_other_boards(t: Tables) -> Answer:
+    check_is_race(t)
+    table = (
+        t(variant_boards).query("series != 'left out'").sort_values("value", ascending=False, kind="stable")
+    )
+    faults = t(variant_boards, series="left out")
+    left_out = "".join(
+        f"\n\nThe variant cannot be played on {counted(len(faults), 'board')}, which we left out:"
+        f" {plain('; '.join(faults.board))}. On the first, the fault is: {plain(first.fault)}"
+        for first in faults.head(1).itertuples()
+    )
+    if not table.in_family.any():
+        raise NoAnswer(f"This has no answer.{left_out}")
+    old, new = (t(variant_boards, series=name, in_family=True).value for name in NAMES)
+    if new.isna().any() or old.isna().any():
+        raise NoAnswer(f"This has no answer, since the turn limit stops games within {PATIENCE} minutes.")
+    met = [(shares >= MOSTLY).sum() or "none" for shares in (new, old)]
+    return Answer(
+        f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, against"
+        f" {met[1]}" + (f", with {len(faults)} more left out" if len(faults) else ""),
+        f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes."
+        + left_out,
+        in_time_by_board(table, NAMES),
+    )

@@ -1,0 +1,60 @@
+"""Whether a variant of Summ herum is as fair, and still rewards care."""
+
+import pandas as pd
+
+from simlib import charts
+from simlib import summ_herum as summ
+from simlib.core.inputs.checks import ORDINALS
+from simlib.experiments import Plan, Skipped, experiment, stacked
+from simlib.experiments.summ_herum import share, table_for, wins_against
+from simlib.report.questions import Answer, question
+from simlib.report.tables import Tables, by_order
+from simlib.report.variant.change import variant_measures
+from simlib.report.variant.pair import GAMES, NAMES, USES, check_is_race, pair_of
+from simlib.report.words import percent, several
+from simlib.study.summary import row
+
+
+@experiment(*USES)
+def variant_care(plan: Plan) -> pd.DataFrame:
+    """The wins of one careful player among children."""
+    tables = []
+    for name, rules in pair_of(plan).items():
+        if not isinstance(rules, summ.Rules):
+            raise Skipped("a solitaire has no rivals")
+        won = wins_against(plan, rules, "careful", "child", GAMES)
+        seats = ["careful", *[plan.player("child")] * (rules.players - 1)]
+        tables.append(table_for(plan, rules, seats, len(won), row(share(won), series=name, measure="care")))
+    return stacked(tables)
+
+
+@question("variant_fairness", "Is it as fair, and does care still pay?")
+def fairness_and_care(t: Tables) -> Answer:
+    check_is_race(t)
+    table = t(variant_measures, player="child").query("series != 'change'")
+    seats = [f"wins_{seat}" for seat in range(len(ORDINALS)) if f"wins_{seat}" in set(table.measure)]
+    old, new = (
+        max((t.at(variant_measures, name, seat, player="child") for seat in seats), key=lambda row: row.value)
+        for name in NAMES
+    )
+    care = [t.at(variant_care, name) for name in NAMES]
+    own = table.query("series == 'variant'")
+    fair, nobody = own.value[own.measure.isin(seats)].mean(), own.value[own.measure == "ended"].sum()
+    usual = "" if percent(fair) == percent(1 / len(seats)) else f", against {percent(1 / len(seats))}"
+    if nobody:
+        finding = f"A house rule ends {percent(float(nobody))} of children's games with no winner"
+    else:
+        finding = by_order(
+            new,
+            old,
+            "The variant is less fair to children",
+            "The variant is fairer to children",
+            "The variant is not clearly more or less fair to children",
+        )
+    return Answer(
+        finding,
+        f"The luckiest place at the table wins {percent(new)} of games, against {percent(old)}, where a fair"
+        f" share is {percent(fair)}{usual}. One careful player among {several('child')} wins"
+        f" {percent(care[1])}, against {percent(care[0])}.",
+        lambda title: charts.seats(table.assign(series=table.series.map(NAMES)), title=title),
+    )
