@@ -8,10 +8,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 import matplotlib
-
-from simlib.core.rules.rules import Value
 
 INK, MUTED, GRID = "#1f2328", "#59636e", "#e4e7eb"
 
@@ -42,18 +41,22 @@ _one_at_a_time = threading.RLock()  # matplotlib is not safe in two threads.
 
 
 class _PerThread(matplotlib.RcParams):
-    def __getitem__(self, key: Value) -> Value:
-        return _SETTINGS[key] if _is_drawing.get() and key in _SETTINGS else super().__getitem__(key)
+    """Gives our settings to the thread that is drawing, and the user's to all others."""
 
-
-matplotlib.rcParams.__class__ = _PerThread
+    def __getitem__(self, key: Any) -> Any:
+        if _is_drawing.get() and key in _SETTINGS:
+            return _SETTINGS[key]
+        return matplotlib.RcParams.__getitem__(self, key)  # Not `super`: the drawing may just have ended.
 
 
 @contextmanager
 def styled() -> Iterator[None]:
+    """matplotlib reads its one `rcParams` everywhere, so that is a `_PerThread` until the block ends."""
     with _one_at_a_time:
-        token = _is_drawing.set(True)
+        usual, token = type(matplotlib.rcParams), _is_drawing.set(True)
         try:
+            matplotlib.rcParams.__class__ = _PerThread
             yield
         finally:
+            matplotlib.rcParams.__class__ = usual
             _is_drawing.reset(token)

@@ -1,11 +1,13 @@
 """A chart shows what its table holds, so that it can be read."""
 
+import matplotlib
 import pytest
 
 import simlib
 from simlib import Measure, charts, study
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.charts.settings import styled
 
 
 def test_the_footnote_says_which_changes_are_paired():
@@ -38,3 +40,15 @@ def test_turns_line_up_across_pile_sizes():
     short, long = charts.losses(study.losses_by_turn(batches)).axes
     assert short.get_xlim() == long.get_xlim()
     assert [bar.get_center()[0] for bar in short.patches] == pytest.approx(range(1, 9))
+
+
+def test_matplotlib_is_left_as_it_was_by_importing_drawing_and_failing_to_draw():
+    before = dict(matplotlib.rcParams.copy())
+    with styled():
+        with styled():
+            pass
+        assert matplotlib.rcParams["svg.hashsalt"] == "simlib"
+    with pytest.raises(ZeroDivisionError), styled():
+        _ = 1 / 0
+    assert type(matplotlib.rcParams) is matplotlib.RcParams
+    assert dict(matplotlib.rcParams.copy()) == before
