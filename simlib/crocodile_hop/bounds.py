@@ -14,14 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.compiler.crossing import Tables, entry
-from simlib.core.compiler.jit import Integers, Records, inlined, int64
+from simlib.core.compiler.jit import Integers, inlined, int64
 from simlib.core.compiler.rng import CHANCE, stream
 from simlib.core.game.strategy import top_move
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,
-    NOBODY,
     NOWHERE,
     compiled_rules,
     hops,
@@ -34,7 +33,7 @@ from simlib.crocodile_hop.players.search import rate_moves
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import CELLS, PERFECT, ROWS, Rules
 from simlib.crocodile_hop.solvers.endgame import ALL_FOUR, solve
-from simlib.crocodile_hop.solvers.layers import Counts, count_of
+from simlib.crocodile_hop.solvers.layers import RESTS, Counts, count_of
 
 
 class Deals(NamedTuple):
@@ -52,21 +51,19 @@ class Deals(NamedTuple):
     def bounds(self, game: int) -> tuple[float, float]:
         """The exact chance at the move before the cut, and the best that hindsight could have made it."""
         _, frames, seen = self._play(game, 1)
-        waiting = {
-            seen[number]: heights for number, heights in ways_to_wait(self.heights, self.turns).items()
-        }
-        unseen = int(frames["pads"][0]) ^ 1 << int(frames["face_up"][0].min())
+        ways = ways_to_wait(self.heights, self.turns)
+        waiting = {seen[number]: heights for number, heights in ways.items()}
         lowest = {tile: min(heights) for tile, heights in waiting.items()}
+        unseen = _unseen_pads(frames[0])  # They are the same in every frame.
         layer = solve(self.rules, unseen, lowest, self.turns, ALL_FOUR)
 
-        lower, upper, rests = (
-            _best_count(frames, layer.ponds, layer.counts),
-            0,
-            NOBODY + _all_may_be_awake(self.rules),
-        )
+        lower = _best_count(frames, layer.ponds, layer.counts)
+        rests = RESTS if _all_may_be_awake(self.rules) else RESTS - 1  # The last stands for nobody.
+        upper = 0
         for tile, heights in waiting.items():
+            counts = layer.counts_in(unseen | 1 << tile)
             lanes = [height - lowest[tile] for height in heights]
-            upper = max(upper, int(layer.counts_in(unseen | 1 << tile)[:, :rests, lanes].max()))
+            upper = max(upper, int(counts[:, :rests, lanes].max()))
         return lower / layer.orders, upper / layer.orders
 
     @property
@@ -76,7 +73,7 @@ class Deals(NamedTuple):
             return [self.rules.pile_size] * 2
         return [down + 1 for up, down in zip(self.start.face_up, self.start.face_down, strict=True) if up]
 
-    def _play(self, first: int, count: int) -> tuple[NDArray[np.float64], Records, list[int]]:
+    def _play(self, first: int, count: int) -> tuple[NDArray[np.float64], NDArray[np.void], list[int]]:
         """The guesses, and of the last game the positions on offer at the cut and the tiles as seen."""
         start = self.start._for_engine()[1] if self.start else new_frames()[:0]
         guesses, frames, seen = np.zeros(count), np.zeros(MAX_MOVES, FRAME), np.zeros(CELLS, np.int64)
@@ -85,14 +82,24 @@ class Deals(NamedTuple):
         return guesses, frames[:n], seen.tolist()
 
 
+def _unseen_pads(frame: np.void) -> int:
+    """Of a position at the cut: every pad but that of its one face-up tile."""
+    (tile,) = set(frame["face_up"].tolist()) - {NOWHERE}
+    return int(frame["pads"]) & ~(1 << tile)
+
+
 def ways_to_wait(heights: Sequence[int], turns: int) -> dict[int, set[int]]:
     """Each tile that could be waiting at the cut, numbered in the order seen, with its pile's heights."""
-    ways = set(enumerate(heights)) if len(heights) == 2 else {(1, heights[0] - 1)}  # After the first turn.
-    for new, left in enumerate(range(sum(heights) - 1, turns, -1), 2):
-        # The new tile is played and the old one waits on, or the new one waits in its place.
-        ways = {(old, height) for old, height in ways if height < left} | {
-            (new, left - height or height - 1) for _, height in ways
-        }
+    # A way is a waiting tile and the height of its pile. After the first turn, either face-up tile may wait.
+    # With only one pile, tile 0 has been played and tile 1 waits.
+    ways = {(0, heights[0]), (1, heights[1])} if len(heights) == 2 else {(1, heights[0] - 1)}
+    for new_tile, tiles_left in enumerate(range(sum(heights) - 1, turns, -1), start=2):
+        earlier, ways = ways, set()
+        for old_tile, height in earlier:
+            if other_height := tiles_left - height:  # The new tile tops the other pile, and either is played.
+                ways |= {(old_tile, height), (new_tile, other_height)}
+            else:  # The old tile is played, and the new one lies under it.
+                ways.add((new_tile, height - 1))
     found = defaultdict(set)
     for number, height in ways:
         found[number].add(height)
@@ -110,14 +117,14 @@ def _all_may_be_awake(rules: Rules) -> bool:
 
 @entry
 def _play_to_cut(
-    record: Records,
-    start: Records,
+    record: NDArray[np.void],
+    start: NDArray[np.void],
     weights: Tables,
     turns: int,
     seed: int,
     first: int,
     guesses: NDArray[np.float64],
-    frames: Records,
+    frames: NDArray[np.void],
     seen: Integers,
 ) -> int:
     """Returns the number of frames."""
@@ -158,7 +165,7 @@ def _see(seen: Integers, n: int, tile: int) -> int:
 
 
 @entry
-def _best_count(frames: Records, ponds: Records, counts: Counts) -> int:
+def _best_count(frames: NDArray[np.void], ponds: NDArray[np.void], counts: Counts) -> int:
     best = 0
     for frame in frames:
         best = max(best, count_of(ponds, counts, state_in(frame)))

@@ -1,8 +1,9 @@
 """Best play with the piles in sight."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from simlib.core.compiler.jit import Records, compiled, int64
+from simlib.core.compiler.jit import compiled, int64
 from simlib.core.game.strategy import Moves
 from simlib.core.rules.shortcuts import Shortcut
 from simlib.crocodile_hop.engine import (
@@ -42,7 +43,12 @@ def best_with_hindsight(view: View, moves: Moves) -> int:
 
 @compiled
 def _can_save(
-    rules: RulesRecord, state: State, piles: tuple[int, int], team: int, failed: set[int], stack: Records
+    rules: RulesRecord,
+    state: State,
+    piles: tuple[int, int],
+    team: int,
+    failed: set[int],
+    stack: NDArray[np.void],
 ) -> bool:
     """Whether some line of play keeps every frog of the team alive."""
     ours = 0

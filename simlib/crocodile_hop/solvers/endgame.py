@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.compiler.crossing import entry
-from simlib.core.compiler.jit import Integers, Records
+from simlib.core.compiler.jit import Integers
 from simlib.core.game.strategy import Moves
 from simlib.core.rules.shortcuts import Shortcut
 from simlib.core.system.progress import progress
@@ -53,7 +53,7 @@ def team_for(position: Position, goal: int) -> Team | None:
 class Layer(NamedTuple):
     """The positions with some number of turns left, laid out as `layers` describes."""
 
-    ponds: Records
+    ponds: NDArray[np.void]
     counts: Counts
     orders: int  # In which the face-down tiles could come up. A count over this is a chance.
 
@@ -93,7 +93,7 @@ def solve(rules: Rules, unseen: int, waiting: Mapping[int, int], turns: int, tea
 
 def _lay_out(
     subsets: Integers, waiting: Mapping[int, int], lasting: int, left: int, team: Team
-) -> tuple[Records, int]:
+) -> tuple[NDArray[np.void], int]:
     """The ponds with so many turns left, and the number of their counts."""
     pads, sizes = lasting + left, np.bitwise_count(subsets)
     # A tile that is face up now waits until it is played. After that any tile might, if there are two piles.
@@ -127,7 +127,12 @@ def move_chances(position: Position, team: Team) -> NDArray[np.float64]:
 
 @entry
 def _look_up(
-    record: Records, frames: Records, moves: Moves, ponds: Records, counts: Counts, found: NDArray[np.float64]
+    record: NDArray[np.void],
+    frames: NDArray[np.void],
+    moves: Moves,
+    ponds: NDArray[np.void],
+    counts: Counts,
+    found: NDArray[np.float64],
 ) -> None:
     for i, move in enumerate(moves):
         found[i] = count_of(ponds, counts, play(record[0], state_in(frames[0]), move))

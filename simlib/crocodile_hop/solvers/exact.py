@@ -4,15 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.compiler.crossing import entry
-from simlib.core.compiler.jit import (
-    Records,
-    bit_count,
-    compiled,
-    compiled_with,
-    inlined,
-    int64,
-    trailing_zeros,
-)
+from simlib.core.compiler.jit import bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
 from simlib.core.compiler.rng import draw
 from simlib.core.game.strategy import Moves, top_move
 from simlib.core.rules.shortcuts import Shortcut
@@ -64,7 +56,7 @@ _ENTRY = np.dtype([("key", "i8"), ("value", "f8"), ("exact", "?")], align=True)
 
 
 @entry
-def searched_chance(record: Records, frames: Records, goal: int) -> float:
+def searched_chance(record: NDArray[np.void], frames: NDArray[np.void], goal: int) -> float:
     """-1 if the position is too large."""
     state = state_in(frames[0])
     if not is_solvable(state):
@@ -82,7 +74,7 @@ def move_values(position: Position, goal: int) -> NDArray[np.float64]:
 
 @entry
 def _search_moves(
-    record: Records, frames: Records, moves: Moves, goal: int, found: NDArray[np.float64]
+    record: NDArray[np.void], frames: NDArray[np.void], moves: Moves, goal: int, found: NDArray[np.float64]
 ) -> None:
     rules, state, stack = record[0], state_in(frames[0]), new_stack()
     memo = new_memo(turns_left(state))
@@ -96,7 +88,7 @@ def is_solvable(state: State) -> bool:
 
 
 @compiled
-def new_stack() -> Records:
+def new_stack() -> NDArray[np.void]:
     """Room for a list of moves at each number of turns left."""
     return np.empty((19, MAX_MOVES), MOVE)
 
@@ -107,7 +99,7 @@ def _payoff(state: State, goal: int) -> float:
 
 
 @compiled
-def new_memo(turns: int) -> Records:
+def new_memo(turns: int) -> NDArray[np.void]:
     """Room for the values found on the way to one goal. A newer entry takes an older one's slot."""
     return np.zeros(1 << min(4 * turns - 6, 20) if turns > 2 else 1, _ENTRY)
 
@@ -133,7 +125,13 @@ def _key(state: State, goal: int) -> int:
 
 @compiled_with(_nrt=False)
 def value(
-    rules: RulesRecord, state: State, pile: int, goal: int, floor: float, stack: Records, memo: Records
+    rules: RulesRecord,
+    state: State,
+    pile: int,
+    goal: int,
+    floor: float,
+    stack: NDArray[np.void],
+    memo: NDArray[np.void],
 ) -> float:
     """The value of a state just after a move with `pile`, or with -1, just before a move.
 

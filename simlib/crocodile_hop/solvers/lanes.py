@@ -4,13 +4,13 @@ numba vectorises only long loops by itself. These are for code whose loops are a
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from llvmlite import ir
 from numba.core.datamodel import default_manager
 from numba.extending import intrinsic, models, register_model
 
 from simlib.core.compiler.crossing import types
-from simlib.core.compiler.jit import NumbaObject
 
 LANES = 8
 
@@ -25,27 +25,25 @@ class _LanesType(types.Type):
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: NumbaObject, of: NumbaObject) -> None:
+    def __init__(self, manager: Any, of: types.Type) -> None:
         super().__init__(manager, of, _VECTOR)
 
 
 _lanes = _LanesType()
 
 
-def _emitting(signature: NumbaObject, emit: Callable[..., NumbaObject]) -> NumbaObject:
+def _emitting(signature: Any, emit: Callable[..., Any]) -> Any:
     """What numba expects of an intrinsic, from `emit(builder, *arguments)`."""
     return signature, lambda context, builder, _, arguments: emit(builder, *arguments)
 
 
-def _address(
-    builder: NumbaObject, array_type: NumbaObject, array: NumbaObject, at: NumbaObject
-) -> NumbaObject:
+def _address(builder: ir.IRBuilder, array_type: types.Type, array: ir.Value, at: ir.Value) -> ir.Value:
     fields = default_manager[array_type]
     return builder.bitcast(builder.gep(fields.get(builder, array, "data"), [at]), _VECTOR.as_pointer())
 
 
 @intrinsic
-def load(_: NumbaObject, array: NumbaObject, at: NumbaObject) -> NumbaObject:
+def load(_: object, array: types.Type, at: types.Type) -> Any:
     """`array[at : at + LANES]`, with no check of the bounds."""
     return _emitting(
         _lanes(array, types.intp),
@@ -54,34 +52,34 @@ def load(_: NumbaObject, array: NumbaObject, at: NumbaObject) -> NumbaObject:
 
 
 @intrinsic
-def store(_: NumbaObject, array: NumbaObject, at: NumbaObject, lanes: NumbaObject) -> NumbaObject:
+def store(_: object, array: types.Type, at: types.Type, lanes: types.Type) -> Any:
     """`array[at : at + LANES] = lanes`, with no check of the bounds."""
 
-    def emit(builder: NumbaObject, values: NumbaObject, at: NumbaObject, lanes: NumbaObject) -> None:
+    def emit(builder: ir.IRBuilder, values: ir.Value, at: ir.Value, lanes: ir.Value) -> None:
         builder.store(lanes, _address(builder, array, values, at), align=4)
 
     return _emitting(types.none(array, types.intp, _lanes), emit)
 
 
 @intrinsic
-def zeros(_: NumbaObject) -> NumbaObject:
+def zeros(_: object) -> Any:
     return _emitting(_lanes(), lambda builder: _VECTOR(None))
 
 
 @intrinsic
-def add(_: NumbaObject, first: NumbaObject, second: NumbaObject) -> NumbaObject:
+def add(_: object, first: types.Type, second: types.Type) -> Any:
     return _emitting(_lanes(_lanes, _lanes), lambda builder, a, b: builder.add(a, b))
 
 
 @intrinsic
-def maximum(_: NumbaObject, first: NumbaObject, second: NumbaObject) -> NumbaObject:
+def maximum(_: object, first: types.Type, second: types.Type) -> Any:
     return _emitting(
         _lanes(_lanes, _lanes), lambda builder, a, b: builder.select(builder.icmp_unsigned(">", a, b), a, b)
     )
 
 
 @intrinsic
-def flip(_: NumbaObject, lanes: NumbaObject) -> NumbaObject:
+def flip(_: object, lanes: types.Type) -> Any:
     """The same numbers, last first."""
     backwards = _VECTOR(list(reversed(range(LANES))))
     return _emitting(_lanes(_lanes), lambda builder, a: builder.shuffle_vector(a, a, backwards))

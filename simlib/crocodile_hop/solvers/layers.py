@@ -13,6 +13,7 @@ A layer is one flat array, nested like this:
     waiting     each tile of the pond's `waiting`, in which NOWHERE stands for an empty pile
     height      the tiles in the waiting tile's pile: LANES heights, from the pond's `lowest`
 
+The heights of one waiting tile are a *slot*, which is loaded as one vector. Each is a *lane* of it.
 A height that cannot occur holds any number, and nothing that can occur depends on it.
 
 Pads and tiles go by their place in the pond, and not by their cell, so that a set of them is a short mask:
@@ -22,7 +23,7 @@ Pads and tiles go by their place in the pond, and not by their cell, so that a s
     place      0  1        2     3
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +31,6 @@ from numpy.typing import NDArray
 from simlib.core.compiler.crossing import entry
 from simlib.core.compiler.jit import (
     Integers,
-    Record,
-    Records,
     bit_count,
     compiled,
     compiled_with,
@@ -62,10 +61,21 @@ Counts = NDArray[np.uint32]
 
 MAX_PADS = 14
 RESTS = NOBODY + 1
-# `keepers` and `spare` are the same in every pond of a table. `width` is the counts for one resting frog.
-PONDS = np.dtype(
-    [(name, "i8") for name in ("pads", "waiting", "lowest", "keepers", "spare", "start", "width")]
-)
+
+
+class Pond(Protocol):
+    """A record of `PONDS`."""
+
+    pads: int  # A mask of cells, as is `waiting`.
+    waiting: int
+    lowest: int  # The height in lane 0.
+    keepers: int  # How many there are. This and `spare` are the same in every pond of a table.
+    spare: int
+    start: int
+    width: int  # The counts for one resting frog: a slot for each waiting tile.
+
+
+PONDS = np.dtype([(name, "i8") for name in Pond.__annotations__])
 
 _ARMS = int(Suit.ARMS)
 _NO_FROGS = int.from_bytes(bytes([NOWHERE] * 4))
@@ -80,7 +90,7 @@ class _Scratch(NamedTuple):
     """What is worked out for one pond, and then for one placing of the frogs in it."""
 
     cells: Integers  # [place]
-    after: Records  # [tile]: the pond that its bite leaves.
+    after: NDArray[np.void]  # [tile]: the pond that its bite leaves.
     reach: Integers  # [place, tile]: the pads that a frog could land on, were it alone.
     splash: Integers  # [place]: the tiles with which it could hop into open water.
     frogs: Integers  # [frog]: its place as a mask, or 0.
@@ -91,28 +101,36 @@ class _Scratch(NamedTuple):
 
 
 @inlined
+def _first(count: int) -> int:
+    """The mask of so many places, from place 0."""
+    return (1 << count) - 1
+
+
+@inlined
 def _place(cells: int, cell: int) -> int:
     """How many of these cells come before this one."""
-    return bit_count(cells & (1 << cell) - 1)
+    return bit_count(cells & _first(cell))
 
 
 @inlined
 def _without(places: int, tile: int) -> int:
-    """The same pads, by their places once this tile's has been eaten."""
-    return places & (1 << tile) - 1 | places >> 1 & -(1 << tile)
+    """The same pads, by their places once this tile's has been eaten. Those above it move down by one."""
+    return (places & _first(tile)) | ((places >> 1) & ~_first(tile))
 
 
 @inlined
-def _counts_at(pond: Record, keepers: int, spare: int, resting: int) -> int:
-    placing = np.int64(_NUMBERS[keepers & (1 << MAX_PADS) - 1])
+def _counts_at(pond: Pond, keepers: int, spare: int, resting: int) -> int:
+    """Where the slots of one placing and resting frog start. `keepers` and `spare` are masks of places."""
+    placing = int64(_NUMBERS[keepers & _first(MAX_PADS)])
     if pond.spare:
-        free = (1 << bit_count(pond.pads)) - 1 & ~keepers
-        placing = placing * (bit_count(free) + 1) + bit_count(free & spare - 1)  # A lost frog comes last.
+        free = _first(bit_count(pond.pads)) & ~keepers
+        free_below = bit_count(free & (spare - 1))  # All of them for a lost frog, which so comes last.
+        placing = placing * (bit_count(free) + 1) + free_below
     return pond.start + (placing * RESTS + resting) * pond.width
 
 
 @inlined
-def _counts_of(pond: Record, state: State) -> int:
+def _counts_of(pond: Pond, state: State) -> int:
     """Where a position's counts start in its layer, or -1 if it has lost a keeper."""
     keepers = spare = 0
     for frog in range(4):
@@ -128,21 +146,27 @@ def _counts_of(pond: Record, state: State) -> int:
 
 
 @compiled
-def count_of(ponds: Records, counts: Counts, state: State) -> int:
+def count_of(ponds: NDArray[np.void], counts: Counts, state: State) -> int:
     """Of a position just after a bite, in a pond in which only its own tile can be waiting."""
-    pond = ponds[np.searchsorted(ponds.pads, state.pads)]
+    pond = ponds[np.searchsorted(ponds["pads"], state.pads)]
     at, height = _counts_of(pond, state), turns_left(state) - face_down_to_come(state)
     return int64(counts[at + max(height - pond.lowest, 0)]) if at >= 0 else 0
 
 
 @inlined
 def _best_at(resting: int, tile: int) -> int:
-    return _ROW * (1 + resting * MAX_PADS + tile)  # The first row is room for `_turn_up` to read before one.
+    """Where in `best` the slots start for playing this tile. Row 0 is spare, for `_turn_up` to read into."""
+    return _ROW * (1 + resting * MAX_PADS + tile)
 
 
 @entry
 def fill(
-    record: Records, ponds: Records, counts: Counts, smaller: Records, known: Counts, turns: int
+    record: NDArray[np.void],
+    ponds: NDArray[np.void],
+    counts: Counts,
+    smaller: NDArray[np.void],
+    known: Counts,
+    turns: int,
 ) -> None:
     """Write the counts of these ponds, from those `known` of the `smaller` ones, in order of pads."""
     scratch = _Scratch(
@@ -159,9 +183,10 @@ def fill(
     for pond in ponds:
         pads = pond.pads
         for place in range(bit_count(pads)):
-            scratch.cells[place], left = trailing_zeros(pads), pond.pads ^ pads & -pads
-            after = smaller[min(np.searchsorted(smaller.pads, left), len(smaller) - 1)]
-            scratch.after[place], pads = after, pads & pads - 1
+            cell, pads = trailing_zeros(pads), pads & (pads - 1)
+            left = pond.pads & ~(1 << cell)
+            after = smaller[min(np.searchsorted(smaller["pads"], left), len(smaller) - 1)]
+            scratch.cells[place], scratch.after[place] = cell, after
             if after.pads != left:  # It cannot be played: the waiting tile's pile is the only one.
                 scratch.after[place].width = scratch.after[place].waiting = 0
         _fill_pond(record[0], pond, counts, known, turns, scratch)
@@ -169,7 +194,7 @@ def fill(
 
 @compiled_with(_nrt=False)
 def _fill_pond(
-    rules: RulesRecord, pond: Record, counts: Counts, known: Counts, turns: int, scratch: _Scratch
+    rules: RulesRecord, pond: Pond, counts: Counts, known: Counts, turns: int, scratch: _Scratch
 ) -> None:
     size = bit_count(pond.pads)
     _ask_for_hops(rules, pond, scratch)
@@ -177,7 +202,7 @@ def _fill_pond(
         if bit_count(keepers) != pond.keepers:
             continue
         for place in range(0 if pond.spare else size, size + 1):
-            spare = 1 << place & (1 << size) - 1  # The last stands for a frog that is lost.
+            spare = (1 << place) & _first(size)  # The last stands for a frog that is lost.
             if spare & keepers:
                 continue
             _place_frogs(keepers, spare, scratch)
@@ -191,14 +216,15 @@ def _fill_pond(
 @inlined
 def _place_frogs(keepers: int, spare: int, scratch: _Scratch) -> None:
     for frog in range(4):
-        place, keepers = keepers & -keepers | spare * (frog == _ARMS), keepers & keepers - 1
+        # Each frog takes the lowest keeper's place that is left. With a spare frog, none is left for arms.
+        place, keepers = (keepers & -keepers) | spare * (frog == _ARMS), keepers & (keepers - 1)
         # With no frog to spare, a splash is never worth listing. It only shows that there is a move.
         scratch.offers[frog] = scratch.splash[trailing_zeros(place)] if place and not spare else 0
         scratch.frogs[frog] = place
 
 
 @inlined
-def _ask_for_hops(rules: RulesRecord, pond: Record, scratch: _Scratch) -> None:
+def _ask_for_hops(rules: RulesRecord, pond: Pond, scratch: _Scratch) -> None:
     cells = scratch.cells[: bit_count(pond.pads)]
     for place, cell in enumerate(cells):
         alone = State(pond.pads, _NO_FROGS ^ NOWHERE ^ cell, (NOWHERE, NOWHERE), (0, 0), NOBODY)
@@ -227,11 +253,11 @@ def _hop(rules: RulesRecord, keepers: int, spare: int, tile: int, known: Counts,
             _keep_better(hopped, row, known, _counts_at(after, other_keepers, 0, NOBODY), after.width)
         pads = _without(pads, tile)
         while pads:
-            landing, pads = pads & -pads, pads & pads - 1
+            landing, pads = pads & -pads, pads & (pads - 1)
             if hopper == spare:
                 at = _counts_at(after, other_keepers, landing, _ARMS if rests else NOBODY)
             else:
-                resting = bit_count(other_keepers & landing - 1) if rests else NOBODY
+                resting = bit_count(other_keepers & (landing - 1)) if rests else NOBODY
                 at = _counts_at(after, other_keepers | landing, other_spare, resting)
             _keep_better(hopped, row, known, at, after.width)
 
@@ -241,12 +267,8 @@ def _choose_frog(tile: int, scratch: _Scratch) -> None:
     """Fill in `best` from `hopped`, with the best of the frogs that do not rest, and clear `hopped`."""
     hopped, best = scratch.hopped, scratch.best
     for i in range(0, scratch.after[tile].width, LANES):
-        a, b, c, d = (
-            load(hopped, i),
-            load(hopped, _ROW + i),
-            load(hopped, 2 * _ROW + i),
-            load(hopped, 3 * _ROW + i),
-        )
+        a, b = load(hopped, i), load(hopped, _ROW + i)
+        c, d = load(hopped, 2 * _ROW + i), load(hopped, 3 * _ROW + i)
         ab, cd = maximum(a, b), maximum(c, d)
         store(best, _best_at(0, tile) + i, maximum(b, cd))
         store(best, _best_at(1, tile) + i, maximum(a, cd))
@@ -264,28 +286,27 @@ def _keep_better(counts: Counts, to: int, known: Counts, start: int, width: int)
 
 
 @inlined
-def _get_unstuck(rules: RulesRecord, pond: Record, known: Counts, scratch: _Scratch) -> None:
+def _get_unstuck(rules: RulesRecord, pond: Pond, known: Counts, scratch: _Scratch) -> None:
     """Add hops into the water and turns with no hop (C3, C5). Both face-up tiles decide those."""
     cells, moves = scratch.cells, scratch.moves
     for resting in range(RESTS):
-        stuck = (1 << bit_count(pond.pads)) - 1
+        stuck = _first(bit_count(pond.pads))
         for frog in range(4):
             stuck &= ~(scratch.offers[frog] * (frog != resting))
         if not stuck:
             continue
         frogs, stuck_cells = 0, 1 << NOWHERE
         for frog in range(4):
-            frogs |= (
-                cells[trailing_zeros(scratch.frogs[frog])] if scratch.frogs[frog] else NOWHERE
-            ) << 8 * frog
+            cell = cells[trailing_zeros(scratch.frogs[frog])] if scratch.frogs[frog] else NOWHERE
+            frogs |= cell << (8 * frog)
         for tile in range(bit_count(pond.pads)):
             stuck_cells |= (stuck >> tile & 1) << cells[tile]
         while stuck:
-            tile, stuck = trailing_zeros(stuck), stuck & stuck - 1
+            tile, stuck = trailing_zeros(stuck), stuck & (stuck - 1)
             after = scratch.after[tile]
             others = after.waiting if rules.water_per_tile else after.waiting & stuck_cells
             while others:
-                other, others = trailing_zeros(others), others & others - 1
+                other, others = trailing_zeros(others), others & (others - 1)
                 state = State(pond.pads, frogs, (cells[tile], other), (0, 0), resting)
                 slot = LANES * _place(after.waiting, other)
                 for i in range(legal_moves(rules, state, moves)):
@@ -295,27 +316,30 @@ def _get_unstuck(rules: RulesRecord, pond: Record, known: Counts, scratch: _Scra
 
 
 @inlined
-def _turn_up(pond: Record, turns: int, counts: Counts, at: int, scratch: _Scratch) -> None:
+def _turn_up(pond: Pond, turns: int, counts: Counts, at: int, scratch: _Scratch) -> None:
     """Sum, over the tiles that could come up, the better of playing that one and the one that waits."""
     best, size, waiting = scratch.best, bit_count(pond.pads), pond.waiting
-    # Once the waiting tile is played the other pile waits, with `turns - height` tiles: the lanes reversed.
-    mirrored, only_pile = turns - pond.lowest - LANES, turns - pond.lowest
-    any_may_wait = pond.width > LANES
+    has_one_slot = pond.width == LANES  # Then so has each pond in which the same tile waits on.
+    # Once the waiting tile is played, the new one waits on a pile of `turns - height`, in a pond whose lane 0
+    # is a height of 1. So our last lane is this one there, and the others follow it backwards.
+    mirror_lane = turns - (pond.lowest + LANES - 1) - 1
+    only_pile_lane = turns - pond.lowest  # The height at which the other pile is empty.
     while waiting:
-        cell, waiting = trailing_zeros(waiting), waiting & waiting - 1
-        waits = _place(pond.pads, cell)
+        cell, waiting = trailing_zeros(waiting), waiting & (waiting - 1)
+        old = _place(pond.pads, cell)  # NOWHERE comes after every pad.
         for resting in range(RESTS):
-            total = zeros()
-            for slot in range(size - (cell != NOWHERE)):
-                tile = slot + (slot >= waits)
-                found = load(best, _best_at(resting, tile) + any_may_wait * LANES * (waits - (tile < waits)))
+            total, after_old = zeros(), _best_at(resting, old)
+            for new_slot in range(size - (cell != NOWHERE)):
+                # A tile's slot is its place once the other tile's pad has been eaten.
+                new = new_slot + (new_slot >= old)
+                old_slot = 0 if has_one_slot else old - (new < old)
+                found = load(best, _best_at(resting, new) + LANES * old_slot)
                 if cell != NOWHERE:
-                    found = maximum(
-                        found, flip(load(best, _best_at(resting, waits) + LANES * slot + mirrored))
-                    )
+                    found = maximum(found, flip(load(best, after_old + LANES * new_slot + mirror_lane)))
                 total = add(total, found)
             to = at + resting * pond.width
             store(counts, to, total)
-            if cell != NOWHERE and 0 <= only_pile < LANES:  # No tile comes up, and then none waits.
-                counts[to + only_pile] = best[_best_at(resting, waits) + LANES * (size - 1)]
+            if cell != NOWHERE and 0 <= only_pile_lane < LANES:
+                # No tile comes up, and then none waits, which is the last slot.
+                counts[to + only_pile_lane] = best[after_old + LANES * (size - 1)]
         at += LANES
