@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
-from typing import Any
 
 from markupsafe import Markup as Markup
 from markupsafe import escape
 
 Point = tuple[float, float]
-Content = Any  # Markup, text, anything false, which is left out, or any iterable of those.
+Content = str | int | Iterable["Content"] | None  # Markup or text. Anything false is left out.
 Look = Mapping[str, str | float]  # CSS properties, at one moment of an animation.
 
 INK, GOLD = "#1f2a30", "#ffd23f"
@@ -33,7 +32,7 @@ def tag(name: str, *children: Content, **attributes: object) -> Markup:
 
 
 def joined(part: Content) -> Markup:
-    if isinstance(part, str) or not part:
+    if isinstance(part, str | int) or not part:
         return escape(part or "")
     return Markup("".join(map(joined, part)))
 

@@ -79,7 +79,7 @@ class Job(Generic[T]):
         while not self._future.done():  # `wait` alone never hears of work that a pool dropped as it closed.
             wait([self._future], timeout=0.1)
             step(0)
-        step(0)  # Ctrl-C in a terminal also reaches the workers, and their failure is then no news.
+        step(0)  # Ctrl-C in a terminal also reaches the workers, so raise that before their failure.
 
 
 def _was_lost(error: BaseException | None) -> bool:

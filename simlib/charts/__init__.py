@@ -12,14 +12,12 @@ from simlib.charts.batches import (
     verdicts,
 )
 from simlib.charts.designs import heat_map, sweep_lines, trade_offs
-from simlib.charts.matches import chances
 from simlib.charts.notes import playtests
 from simlib.charts.style import Chart
 
 __all__ = [
     "Chart",
     "captures",
-    "chances",
     "changes",
     "fates",
     "heat_map",

@@ -33,7 +33,7 @@ def squares(table: pd.DataFrame, title: str) -> Chart:
         " outside, and the tongue sweeps clockwise."
     )
     figure = page(table, title, 4.9, note)
-    series, handles = list(series_styles(table, "series")), {}
+    series, handles = list(series_styles(table)), {}
     for axes, (label, rows, *_) in zip(
         figure.subplots(1, len(series), squeeze=False)[0], series, strict=True
     ):
@@ -99,10 +99,8 @@ def family(table: pd.DataFrame, title: str, scales: Mapping[str, Scale]) -> Char
     panels, handles = figure.subplots(-(-len(scales) // 2), 2).flatten(), dict[str, Handle]()
     for axes, (claim, scale) in zip(panels, scales.items(), strict=False):
         rows = table[table.claim == claim].sort_values("value", kind="stable")
-        heights = pd.Series(
-            np.arange(len(rows)) % 7 / 6, rows.index
-        )  # So that neighbours do not hide each other.
-        for label, found, colour, _ in series_styles(rows, "series"):
+        heights = pd.Series(np.arange(len(rows)) % 7 / 6, rows.index)  # Staggered, so that none is hidden.
+        for label, found, colour, _ in series_styles(rows):
             axes.hlines(heights[found.index], found.low, found.high, color=colour, linewidth=0.5, alpha=0.6)
             (handles[label],) = axes.plot(found.value, heights[found.index], "o", color=colour, markersize=3)
         axes.plot(rows.value[rows.studied], heights[rows.studied], **_RINGED)

@@ -36,7 +36,7 @@ def column_panels(
     figure: Chart, table: pd.DataFrame, x: str, x_label: str, scale: Scale, across: int = 3
 ) -> Chart:
     """A panel of columns for each series, all on one scale."""
-    series = list(series_styles(table, "series"))
+    series = list(series_styles(table))
     across = min(across, len(series))
     panels = figure.subplots(-(-len(series) // across), across, sharey=True, squeeze=False).flatten()
     for i, (axes, (label, rows, colour, _)) in enumerate(zip(panels, series, strict=False)):

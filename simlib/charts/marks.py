@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,17 +14,13 @@ from numpy.typing import ArrayLike
 
 from simlib.charts.settings import GRID, INK, MUTED
 from simlib.charts.style import Chart, Handle, colour_of, legend, series_name, series_styles
-from simlib.core.rules.rules import Value
 from simlib.games import MEASURES
 from simlib.study.wording import Shown
 
 DASHES, _MARKERS = ("-", "--", ":", "-."), "osD^v"
 
-MARK: dict[str, Value] = {
-    "color": INK,
-    "linewidth": 1.1,
-    "linestyle": (0, (3, 2)),
-}  # A value to compare with.
+# The line of a value to compare with.
+MARK: dict[str, Any] = {"color": INK, "linewidth": 1.1, "linestyle": (0, (3, 2))}
 MANY = 16  # More bars than this get one small line each for their labels.
 
 
@@ -38,20 +34,16 @@ class Scale(NamedTuple):
 
 def scale_of(measure: str | Shown, change: bool = False) -> Scale:
     """A name is one of the study's own measures."""
-    found = (
-        Shown(MEASURES[measure].label, bool(MEASURES[measure].percent))
-        if isinstance(measure, str)
-        else measure
-    )
+    if isinstance(measure, str):
+        measure = Shown(MEASURES[measure].label, bool(MEASURES[measure].percent))
+    label, percent = measure
     if change:
-        return Scale(
-            f"{found.label}: change{' in percentage points' if found.percent else ''}", found.percent, 0
-        )
-    return labelled(found.label, found.percent)
+        return Scale(f"{label}: change{' in percentage points' if percent else ''}", percent, 0)
+    return labelled(label, percent)
 
 
-def labelled(label: str, percent: bool, reference: float | None = None) -> Scale:
-    return Scale(f"{label} (%)" if percent else label, percent, reference)
+def labelled(label: str, percent: bool) -> Scale:
+    return Scale(f"{label} (%)" if percent else label, percent)
 
 
 def set_scale(axis: XAxis | YAxis, scale: Scale, width: int, ticks: int = 6) -> None:
@@ -122,25 +114,23 @@ def _pale_if_bound(drawn: BarContainer, rows: pd.DataFrame) -> None:
             bar.set_alpha(0.4)
 
 
-def write(
-    axes: Axes, words: str, at: tuple[float, float], offset: tuple[float, float], **style: Value
-) -> None:
+def write(axes: Axes, words: str, at: tuple[float, float], offset: tuple[float, float], **style: Any) -> None:
     """Beside a point, by so many typographic points."""
-    place: dict[str, Value] = {
+    place: dict[str, Any] = {
         "ha": "left" if offset[0] > 0 else "right" if offset[0] else "center",
         "va": "bottom" if offset[1] else "center",
     }
     axes.annotate(words, at, offset, textcoords="offset points", size=8.5, **place | style)
 
 
-def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale, labelled: bool = True) -> None:
+def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale) -> None:
     """One series, with each value written above its interval. Whole numbers stand at their own places."""
     is_count = rows[x].dtype.kind in "iu" and (rows[x].diff().dropna() == 1).all()
     places, rows = rows[x].to_numpy() if is_count else np.arange(len(rows)), placed(rows)
     _pale_if_bound(axes.bar(places, rows.place, 0.8, color=colour), rows)
     _intervals(axes, places, rows, INK, 1.1, upright=True)
     for place, high, value in zip(places, rows.high, 100**scale.percent * rows.value, strict=True):
-        if labelled and value >= 0.05:
+        if value >= 0.05:
             write(axes, f"{value:.{int(value < 0.95)}f}", (int(place), high), (0, 2))
     every = 1 + len(rows) // 14
     axes.set_xticks(places[::every], [str(each) for each in rows[x]][::every], size=8.5)
@@ -173,14 +163,12 @@ def bars(axes: Axes, rows: pd.DataFrame, places: list[str], scale: Scale, width:
     set_scale(axes.xaxis, scale, width, ticks=max(3, width // 10))
 
 
-def lines(
-    axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale, series: str = "series"
-) -> dict[str, Handle]:
+def lines(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) -> dict[str, Handle]:
     handles: dict[str, Handle] = {}
     table = placed(table.assign(words=written(table, scale)))
-    for label, rows, colour, repeat in series_styles(table, series):
+    for label, rows, colour, repeat in series_styles(table):
         if repeat >= len(DASHES):
-            raise ValueError(f"{table[series].nunique()} lines cannot be told apart: pick rows of the table")
+            raise ValueError(f"{table.series.nunique()} lines cannot be told apart: pick rows of the table")
         marker = _MARKERS[repeat] if len(rows) <= 20 else ""
         (handles[label],) = axes.plot(
             rows[x], rows.value, color=colour, linestyle=DASHES[repeat], marker=marker, markersize=4
@@ -219,7 +207,7 @@ def dots(
     table = table.reset_index(drop=True)
     labels, table = pd.Series(written(table, scale)), placed(table)
     sharing = {place: list(dict.fromkeys(rows.series)) for place, rows in table.groupby(y)}
-    for label, rows, colour, repeat in series_styles(table, "series"):
+    for label, rows, colour, repeat in series_styles(table):
         colour, repeat = (ink, 0) if ink else (colour, repeat)
         here = [(place, sharing[place], name) for place, name in zip(rows[y], rows.series, strict=True)]
         at = [

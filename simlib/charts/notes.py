@@ -1,6 +1,7 @@
 """Real games over the simulated ones."""
 
 import json
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from simlib.charts.settings import INK
 from simlib.charts.style import Chart, Handle, chart, legend, page
 from simlib.core.game.game import game_named
 from simlib.core.inputs.checks import ORDINALS
-from simlib.core.rules.rules import Json
 from simlib.playtests.check import FITS, MISFIT, TOO_FEW, UNTOLD
 from simlib.playtests.words import verdict
 
@@ -56,7 +56,7 @@ def playtests(check: pd.DataFrame) -> Chart:
     return figure
 
 
-def _panel(axes: Axes, name: str, spread: dict[str, Json]) -> dict[str, Handle]:
+def _panel(axes: Axes, name: str, spread: dict[str, Any]) -> dict[str, Handle]:
     """Dots pile up in their bins, each as high as one game's share, so both are on one scale."""
     edges, real, given_up = (np.array(spread[key]) for key in ("edges", "real", "given_up"))
     middles, width = (edges[:-1] + edges[1:]) / 2, edges[1] - edges[0]

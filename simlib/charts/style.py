@@ -10,6 +10,8 @@ from itertools import cycle
 from typing import Any, Concatenate, ParamSpec
 
 import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.container import Container
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Bbox
@@ -21,7 +23,7 @@ from simlib.core.inputs.files import PathLike, as_path, write_file
 from simlib.core.measures.measure import UNFINISHED
 
 P = ParamSpec("P")
-Handle = Any  # What stands for a series in a legend: an artist, or a container of them.
+Handle = Artist | Container  # What stands for a series in a legend.
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 STRATEGY_COLOURS = {
@@ -122,15 +124,11 @@ def page(table: pd.DataFrame, title: str, height: float, note: str = "") -> Char
 
 
 def _source(table: pd.DataFrame) -> str:
-    sentences = []
-    if "games" in table:
-        sampled = table[table.games > 0]
-        sizes = " to ".join(f"{games:,}" for games in sorted({sampled.games.min(), sampled.games.max()}))
-        cells = pd.concat([sampled.seed, sampled.get("against_seed")]).dropna().unique()
-        seeds = {int(seed) for cell in cells for seed in str(cell).removesuffix(".0").split(" and ")}
-        sentences.append(
-            f"{sizes} games a set-up, seed {' and '.join(map(str, sorted(seeds)))}, 95% intervals"
-        )
+    sampled = table[table.games > 0]
+    sizes = " to ".join(f"{games:,}" for games in sorted({sampled.games.min(), sampled.games.max()}))
+    cells = pd.concat([sampled.seed, sampled.get("against_seed")]).dropna().unique()
+    seeds = {int(seed) for cell in cells for seed in str(cell).removesuffix(".0").split(" and ")}
+    sentences = [f"{sizes} games a set-up, seed {' and '.join(map(str, sorted(seeds)))}, 95% intervals"]
     if UNFINISHED in table and (share := table[UNFINISHED].max()) > 0:
         bounds = ", so some values are only bounds" if table.value.isna().any() else ""
         sentences.append(f"Up to {100 * share:.3g}% of a set-up's games did not end{bounds}")
@@ -140,10 +138,6 @@ def _source(table: pd.DataFrame) -> str:
 
 def _caveats(table: pd.DataFrame) -> Iterator[str]:
     """What each game in the table says of its own numbers, such as which board they are for."""
-    if "games" not in table:  # A single game, whose rules a table from an earlier release does not hold.
-        game = game_named(table.attrs["game"])
-        yield game.caveat_for([rules_from(table.attrs)]) if "rules" in table.attrs else game.caveat
-        return
     for name, rows in table.groupby("game_name"):
         texts = pd.concat([rows.get("against_rules"), rows.rules]).dropna().unique()
         yield game_named(name).caveat_for(
@@ -151,9 +145,9 @@ def _caveats(table: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def series_styles(table: pd.DataFrame, series: str) -> Iterator[tuple[str, pd.DataFrame, str, int]]:
+def series_styles(table: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, str, int]]:
     """Each series' label, rows and colour, and how many before it had that colour."""
-    groups = list(table.groupby(series, sort=False))
+    groups = list(table.groupby("series", sort=False))
     own = [_strategy_colour(label, rows) for label, rows in groups]
     others, used = cycle(OTHER_COLOURS), []
     for (label, rows), colour in zip(groups, own, strict=True):
@@ -185,6 +179,5 @@ def legend(figure: Chart, handles: dict[str, Handle]) -> None:
     left, bottom, width, height = engine.get()["rect"]
     engine.set(rect=(left, bottom, width, height - (0.1 + 0.21 * lines) / figure.get_figheight()))
     corner = (left, bottom + height)
-    figure.legend(
-        list(handles.values()), labels, loc="upper left", ncols=across, borderaxespad=0, bbox_to_anchor=corner
-    )
+    keys: list[Any] = list(handles.values())  # matplotlib takes containers too, though its types do not.
+    figure.legend(keys, labels, loc="upper left", ncols=across, borderaxespad=0, bbox_to_anchor=corner)

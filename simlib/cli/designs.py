@@ -62,9 +62,6 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
 
 
 def _print(options: argparse.Namespace, _: list[str]) -> None:
-    out = (
-        unused_path(Path(f"{options.game.name.replace('_', '-')}.pdf"))
-        if options.out is None
-        else options.out
-    )
+    usual = Path(f"{options.game.name.replace('_', '-')}.pdf")
+    out = unused_path(usual) if options.out is None else options.out
     print(f"Wrote {print_kit(rules_of(options), out, paper=options.paper)}")

@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from simlib.core.game.game import AnyGame, game_of
 from simlib.core.game.rules_file import load_rules
-from simlib.core.rules.rules import AnyRules, Value, rule_fields, typed_number
+from simlib.core.rules.rules import AnyRules, rule_fields, typed_number
 from simlib.games import GAMES
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -22,7 +22,7 @@ def for_each_game(
     """The parser of `command GAME`, for its own options. Those for the rules come after them."""
     games = command.add_subparsers(required=True, metavar="game")
     for game in GAMES.values():
-        parser = games.add_parser(game.name.replace("_", "-"), aliases=[game.name], help=game.title)
+        parser = games.add_parser(game.name.replace("_", "-"), help=game.title)
         parser.set_defaults(run=run, game=game)
         yield parser, game
         _add_rules(parser, game)
@@ -32,7 +32,7 @@ def _add_rules(parser: argparse.ArgumentParser, game: AnyGame) -> None:
     rules = parser.add_argument_group("rules")
     rules.add_argument("--rules", metavar="FILE", help="a rules file, which the flags below override")
     for name, field in rule_fields(game.rules_type).items():
-        how: dict[str, Value] = {"metavar": "N" if field.span else "|".join(field.choices) or name.upper()}
+        how: dict[str, Any] = {"metavar": "N" if field.span else "|".join(field.choices) or name.upper()}
         if isinstance(field.default, bool):
             how = {"action": argparse.BooleanOptionalAction}
         default = "" if field.default is None else f" (default: {field.default})"
@@ -78,7 +78,7 @@ def strategies_of(options: argparse.Namespace) -> str | list[str]:
     return names[0] if len(names) == 1 else names
 
 
-def numbers_given(options: argparse.Namespace, *names: str) -> dict[str, Value]:
+def numbers_given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
     typed = {name: typed_number(getattr(options, name)) for name in names}
     return {name: value for name, value in typed.items() if value is not None}
 

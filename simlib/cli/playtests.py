@@ -47,11 +47,8 @@ def _playtests(options: argparse.Namespace, _: list[str]) -> None:
     other = rules_file(options.against, options.game) if options.against else _usual_rival(rules)
     colours = {"colours": options.colour_names.split(",")} if options.colour_names else {}
     if options.chart:
-        one_of(
-            "ending of a chart",
-            as_path(options.chart).suffix.lower(),
-            dict.fromkeys((".png", ".svg", ".pdf")),
-        )
+        ending = as_path(options.chart).suffix.lower()
+        one_of("ending of a chart", ending, dict.fromkeys((".png", ".svg", ".pdf")))
         check_writable(options.chart)
     played = load_playtests(options.file, sheet=options.sheet, **colours)
     print(title(options, rules), end="\n\n")

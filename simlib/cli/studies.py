@@ -2,12 +2,12 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from simlib.batch.tables.files import save_table, table_path
 from simlib.cli.options import Commands, numbers_given
 from simlib.core.game.rules_file import load_rules
 from simlib.core.inputs.files import check_writable
-from simlib.core.rules.rules import Value
 from simlib.core.system.folders import PACKAGE, in_checkout
 from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
 from simlib.study import bounds
@@ -67,7 +67,7 @@ def _best_play(options: argparse.Namespace, _: list[str]) -> None:
         raise ValueError("other rules or sizes need --out, so that the table that the report reads is kept")
     out = table_path(options.out or _study_folder() / "data" / f"{bounds.TABLE}.csv")
     check_writable(out)  # So that a bad path wastes no hour.
-    games: Value = {Path(options.rules).stem: load_rules(options.rules)} if options.rules else None
+    games: Any = {Path(options.rules).stem: load_rules(options.rules)} if options.rules else None
     table = bounds.best_play(games, **given)
     save_table(table.round(6), out)
     print("Crocodile Hop: the chance of a perfect game under best play, 95% intervals in brackets")
@@ -86,14 +86,10 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
     from simlib import report  # matplotlib is slow to import, and only this command draws.
 
     out = options.out or _study_folder()
-    given = {
-        "board": options.board,
-        "rules": options.rules and load_rules(options.rules),
-        "quick": options.quick or None,
-    }
-    given = {name: value for name, value in given.items() if value is not None} | numbers_given(
-        options, "seconds_a_turn", "slip"
-    )
+    rules = options.rules and load_rules(options.rules)
+    given = {"board": options.board, "rules": rules, "quick": options.quick or None}
+    given = {name: value for name, value in given.items() if value is not None}
+    given |= numbers_given(options, "seconds_a_turn", "slip")
     if options.redraw or options.figure:
         if given:
             raise ValueError(

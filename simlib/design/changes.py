@@ -1,6 +1,7 @@
 """Changing rules by name, which is how sweeps and searches move through designs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,13 +9,13 @@ from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import brief, listed, one_of, same
 from simlib.core.rules.house import House
 from simlib.core.rules.house_rule import HouseRule
-from simlib.core.rules.rules import BaseRules, R, Value, in_words
+from simlib.core.rules.rules import BaseRules, R, in_words
 
-Grid = dict[str, tuple[Value, ...]]
+Grid = dict[str, tuple[Any, ...]]
 Label = int | float | str
 
 
-def redesigned(rules: R, **changes: Value) -> R:
+def redesigned(rules: R, **changes: Any) -> R:
     """These rules with parameters changed: the game's, which the manual lists, or a typed house rule's."""
     game = game_of(rules)
     house = House(changes["house"]) if "house" in changes else rules.house
@@ -26,7 +27,7 @@ def redesigned(rules: R, **changes: Value) -> R:
     return game.redesigned(rules, changes | {"house": house.changed(of_house)} if of_house else changes)
 
 
-def grid_of(rules: BaseRules, vary: Mapping[str, Iterable[Value]], *also: str) -> Grid:
+def grid_of(rules: BaseRules, vary: Mapping[str, Iterable[Any]], *also: str) -> Grid:
     """The checked form of a table of parameters, each with its values."""
     known = dict.fromkeys([*game_of(rules).parameters(), *rules.house.parameters(), *also])
     if not isinstance(vary, Mapping) or not vary:
@@ -41,7 +42,7 @@ def grid_of(rules: BaseRules, vary: Mapping[str, Iterable[Value]], *also: str) -
     return grid
 
 
-def label(value: Value) -> Label:
+def label(value: Any) -> Label:
     """A parameter's value as one cell of a table."""
     if isinstance(value, HouseRule):
         return House([value]).in_words()[0]
@@ -66,5 +67,5 @@ def told_apart(labels: Sequence[Label], things: Sequence[object]) -> list[Label]
     return distinct
 
 
-def described(changes: Mapping[str, Value]) -> str:
+def described(changes: Mapping[str, Any]) -> str:
     return "; ".join(in_words(name, label(value)) for name, value in changes.items()) or "no change"

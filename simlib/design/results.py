@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, field
 from math import isnan
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import pandas as pd
 
 from simlib.core.game.game import game_named
 from simlib.core.inputs.checks import plural
 from simlib.core.measures.measure import UNFINISHED
-from simlib.core.rules.rules import R, Value
+from simlib.core.rules.rules import R
 from simlib.design.targets import could_be
 from simlib.study.wording import shown_as, worded
 
 
 class Design(NamedTuple, Generic[R]):
     rules: R
-    changes: dict[str, Value]
+    changes: dict[str, Any]
     meets: bool  # Every target, on the fresh games, and most of those ended.
 
 
@@ -52,7 +52,7 @@ class Search(Generic[R]):
         return "\n".join(lines)
 
 
-def _shortfall_in_words(row: Value) -> str:
+def _shortfall_in_words(row: Any) -> str:
     """Nothing for a target that is clearly met."""
     percent = shown_as(row).percent
     found, (least, most) = f"{row.target}: {worded(row, percent)}", could_be(row._asdict())

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from math import log1p
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from simlib.batch.simulate import game_numbers
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import MAX_SEED, brief, listed, one_of, whole
 from simlib.core.measures.measure import ENDED, UNFINISHED, Measure
-from simlib.core.rules.rules import BaseRules, R, Value
+from simlib.core.rules.rules import BaseRules, R
 from simlib.core.system import interrupts
 from simlib.design.changes import described, grid_of, told_apart
 from simlib.design.results import Design, Search
@@ -48,7 +48,7 @@ class Rank(NamedTuple):
 @interrupts.deferred()
 def search(
     rules: R,
-    vary: Mapping[str, Iterable[Value]],
+    vary: Mapping[str, Iterable[Any]],
     targets: Sequence[Target],
     *,
     best: int = 3,

@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
-from typing import Generic
+from typing import Any, Generic
 
-from simlib.core.rules.rules import R, Value, rule_fields
+from simlib.core.rules.rules import R, rule_fields
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
 from simlib.design.changes import Grid, redesigned
@@ -26,7 +26,7 @@ class Space(Generic[R]):
     ) -> None:
         self.rules, self.grid, self._targets = rules, grid, targets
         self.most_changes, self.always = most_changes, always
-        self.changes: dict[R, dict[str, Value]] = {}
+        self.changes: dict[R, dict[str, Any]] = {}
         self.invalid: dict[tuple[tuple[str, int], ...], str] = {}  # Picks, and what is wrong with them.
 
     def design(self, picks: Picks) -> R | None:
@@ -51,11 +51,8 @@ class Space(Generic[R]):
     def new_values(self, name: str) -> list[int]:
         """The indices of a parameter's values, without one that the rules already have."""
         indices = list(range(len(self.grid[name])))
-        if name not in self.always and name in (
-            *rule_fields(type(self.rules)),
-            "house",
-            *self.rules.house.parameters(),
-        ):
+        held = (*rule_fields(type(self.rules)), "house", *self.rules.house.parameters())
+        if name in held and name not in self.always:
             for index in list(indices):
                 with suppress(ValueError):
                     if redesigned(self.rules, **{name: self.grid[name][index]}) == self.rules:
@@ -98,9 +95,7 @@ def optimise(space: Space[R], screen: Callable[[Sequence[R]], list[float]], tria
         for name, values in space.grid.items():
             # One index past the values leaves the parameter alone, unless one of them already does.
             count = len(values) + (name not in space.always and len(new_values[name]) == len(values))
-            if all(
-                type(value) is int for value in values
-            ):  # Neighbours are alike, which the optimiser can use.
+            if all(type(value) is int for value in values):  # Near numbers give like designs.
                 index = trial.suggest_int(name, 0, count - 1)
             else:
                 index = trial.suggest_categorical(name, range(count))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from itertools import product
 from math import prod
+from typing import Any
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from simlib.batch.simulate import game_numbers
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import errors_about
 from simlib.core.measures.measure import ENDED, Measures, own_measures
-from simlib.core.rules.rules import BaseRules, Value
+from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.design.changes import described, grid_of, label, redesigned, told_apart
 from simlib.design.trials import Trial, run_trials
@@ -24,7 +25,7 @@ MAX_POINTS = 100_000
 def sweep(
     rules: BaseRules,
     strategy: Strategies,
-    vary: Mapping[str, Iterable[Value]],
+    vary: Mapping[str, Iterable[Any]],
     *,
     games: int = 10_000,
     seed: int = 0,

@@ -4,6 +4,7 @@ import re
 from dataclasses import KW_ONLY, dataclass
 from math import inf, isfinite, isinf, isnan, nan
 from numbers import Real
+from typing import Any
 
 import pandas as pd
 
@@ -12,10 +13,10 @@ from simlib.core.game.game import AnyGame, game_of, known_games
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.inputs.checks import brief, one_of
 from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures
-from simlib.core.rules.rules import BaseRules, Value
+from simlib.core.rules.rules import BaseRules
 from simlib.design.trials import Trial
 
-Measured = dict[str, Value]  # A row of a search's table.
+Measured = dict[str, Any]  # A row of a search's table.
 
 
 def could_be(row: Measured) -> tuple[float, float]:
@@ -80,7 +81,7 @@ class Target:
 
     def trial(self, rules: BaseRules, games: int, seed: int) -> Trial:
         game = game_of(rules)
-        seats: Value = game.baseline if self.strategy is None else self.strategy
+        seats: Any = game.baseline if self.strategy is None else self.strategy
         if self.against is None:
             if isinstance(self.measure, str):
                 one_of(f"measure of {game.title}", self.measure, _named(game, rules.seats))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from simlib.core.inputs.checks import brief
 from simlib.playtests.sheets import Sheet
+from simlib.study.phrases import listing
 
 _NAMED = 10  # Rows or faults, before "and 5 more".
 _READ_AS = {
@@ -54,15 +55,14 @@ def of_sheet(
 
 
 def named(games: Iterable[str]) -> str:
-    """ "row 4" and "row 7" become "rows 4 and 7"."""
+    """Such as "rows 4 and 7", from "row 4" and "row 7"."""
     first, *others = games
     if not others:
         return first
     noun = first.split()[0]
-    *most, last = [each.removeprefix(f"{noun} ") for each in (first, *others[: _NAMED - 1])]
-    if len(others) >= _NAMED:
-        most, last = [*most, last], f"{len(others) + 1 - _NAMED:,} more"
-    return f"{noun}s {', '.join(most)} and {last}"
+    numbers = [each.removeprefix(f"{noun} ") for each in (first, *others)]
+    more = [f"{len(numbers) - _NAMED:,} more"] if len(numbers) > _NAMED else []
+    return f"{noun}s {listing([*numbers[:_NAMED], *more])}"
 
 
 def refuse(faults: Sequence[str]) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from simlib.batch.chunks import Strategies
 from simlib.core.inputs.checks import positive, whole
-from simlib.core.rules.rules import BaseRules, Json
+from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.playtests.account import Accounted, named
 from simlib.playtests.model import NOTED, Floats, Noted, default_player, if_picked, if_played_on, simulated
@@ -56,10 +56,8 @@ def check_playtests(
     reason, `why` gives that. The table is displayed under its `attrs["account"]` of how the notes were taken.
     """
     strategy = default_player(rules) if strategy is None else strategy
-    (notes, read, assumed), pace = (
-        usable(played, rules, strategy, seed),
-        positive("seconds_a_turn", seconds_a_turn),
-    )
+    notes, read, assumed = usable(played, rules, strategy, seed)
+    pace = positive("seconds_a_turn", seconds_a_turn)
     size = max(whole("games", games, 2, 10**7), 20 * len(notes))  # So that the model's own error is slight.
     models = {
         n: simulated(for_players(rules, n), strategy, size, seed, pace) for n in sorted(set(notes.players))
@@ -97,7 +95,7 @@ def _with_winners(model: pd.DataFrame, seed: int) -> pd.DataFrame:
     return model
 
 
-def _rows(notes: pd.DataFrame, models: Models, seed: int) -> dict[str, dict[str, Json]]:
+def _rows(notes: pd.DataFrame, models: Models, seed: int) -> dict[str, dict[str, Any]]:
     # Every game of the solitaire has the same turns, and so the model has no spread in minutes.
     names = ["score"] if max(models) == 1 else list(NOTED)
     counted = {name: each for name in names if (each := _counted(name, notes, models)).weights.any()}
@@ -160,7 +158,7 @@ def _row(
     expected: float,
     low: float,
     high: float,
-) -> dict[str, Json]:
+) -> dict[str, Any]:
     noted, games = NOTED[name], int(np.count_nonzero(counted.weights[~notes.given_up]))
     observed, why = counted.top.sum() / counted.bottom.sum(), ""
     matters = noted.matters * (expected if noted.relative else 1)
@@ -207,7 +205,7 @@ def _widened(
     return np.clip(expected + moved + (np.array(ends) - expected) / seen**0.5, min(possible), max(possible))
 
 
-def _spreads(notes: pd.DataFrame, models: Models, pace: float) -> dict[str, Json]:
+def _spreads(notes: pd.DataFrame, models: Models, pace: float) -> dict[str, Any]:
     """For the chart: each column's real values, and simulated ones in bins, with the same mix of players."""
     spreads = {}
     for name in ("score",) if max(models) == 1 else (*_LENGTHS, "winner"):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -9,7 +10,6 @@ from simlib.batch.tables import spellings
 from simlib.batch.tables.files import load_table
 from simlib.core.inputs.checks import brief, errors_about, listed, one_line
 from simlib.core.inputs.files import PathLike, read_bytes
-from simlib.core.rules.rules import Value
 from simlib.playtests import account, cells
 from simlib.playtests.headings import meaning_of
 from simlib.playtests.notes import SPANS, completed
@@ -92,7 +92,7 @@ class _Reader:
         table.attrs["account"] = account.of_sheet(self._sheet, read, [*self._others.values()], self._remarks)
         return table
 
-    def _game(self, number: int, row: list[str], rows_below: int) -> dict[str, Value]:
+    def _game(self, number: int, row: list[str], rows_below: int) -> dict[str, Any]:
         """Empty for a row that is no game."""
         if any(row[(width := len(self._headings)) :]):
             self._faults.append(
@@ -104,7 +104,7 @@ class _Reader:
         if all(row[i].lower() == self._headings[i].lower() for i in self._columns.values()):
             self._remarks["Left out, as the header again"].append(number)
             return {}
-        faults, game = len(self._faults), dict[str, Value]()
+        faults, game = len(self._faults), dict[str, Any]()
         row = [self._undittoed(number, i, cell) for i, cell in enumerate(row)]
         for name, i in self._columns.items():
             try:
@@ -130,15 +130,14 @@ class _Reader:
     def _undittoed(self, number: int, column: int, cell: str) -> str:
         if cell.lower() not in _DITTOS:
             return cell
-        if self._above[column] and column in map(
-            self._columns.get, _AMOUNTS
-        ):  # It may be all the games' sum.
+        is_amount = column in map(self._columns.get, _AMOUNTS)
+        if self._above[column] and is_amount:  # A merged amount may be the sum of all its games.
             self._fault(number, column, self._above[column], "is merged or dittoed: give each game its own")
         elif self._above[column] and column not in self._others:
             self._remarks[f"{brief(self._headings[column])} is as in the row above"].append(number)
         return self._above[column]
 
-    def _cell(self, column: str, text: str) -> dict[str, Value]:
+    def _cell(self, column: str, text: str) -> dict[str, Any]:
         if column == "winner" and cells.NOBODY.fullmatch(text):
             return {"no_winner": True}
         rest = "" if column == "winner" and cells.STOPPED.fullmatch(text) else cells.without_giving_up(text)
@@ -158,7 +157,7 @@ class _Reader:
             column = next((unit for unit in ("turns", "rounds") if cells.is_in(unit, text)), column)
         return {column: cells.count(column, text)}
 
-    def _check(self, number: int, row: list[str], game: dict[str, Value]) -> None:
+    def _check(self, number: int, row: list[str], game: dict[str, Any]) -> None:
         """What a game must be, and a row of totals need not."""
         for name in filter(game.__contains__, ("players", *_AMOUNTS)):
             at = self._columns.get(name, self._columns.get("turns", self._columns.get("rounds", 0)))

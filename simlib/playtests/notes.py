@@ -143,9 +143,7 @@ def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: i
 
 def _numbers(given: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
     cells = given.reindex(columns=list(SPANS))
-    numbers = pd.DataFrame({name: pd.to_numeric(cells[name], errors="coerce") for name in SPANS}).astype(
-        float
-    )
+    numbers = cells.apply(pd.to_numeric, errors="coerce").astype(float)
     for name, (low, high) in SPANS.items():
         is_fraction = (numbers[name] % 1 > 0) & (name != "minutes")
         wrong = cells[name].notna() & ~numbers[name].between(low, high) | is_fraction

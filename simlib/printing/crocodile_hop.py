@@ -21,9 +21,7 @@ _COLUMNS = {
 def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
     credit = "Crocodile Hop is a solitaire for the piecepack by Tim Schutz. These rules are in our own words."
     return [
-        rules_card(
-            rules, credit, {"Setting up": _set_up(rules), "A turn": _turn(rules), "The end": _end(rules)}
-        ),
+        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules)),
         _how_to_win(rules),
         page(heading("The pond", 1), _pond(rules), ruler()),
         page(

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simlib.core.inputs.checks import one_of
-from simlib.core.rules.rules import Json
 from simlib.printing.lettering import Font, lettering, printable
 
-Block = dict[str, Json]
+Block = dict[str, Any]
 Words = str | Block | Sequence["Words"]  # A block among words is a `strong` stretch or a small `picture`.
 
 _FOOTER = 4  # Millimetres, as are all lengths here.
@@ -89,7 +88,7 @@ def typeset(blocks: Iterable[Block], title: str, footer: str, paper: Paper) -> b
         (Font(font.family, font.path, font.index) for font in fonts.fonts() if font.path),
     )
 
-    def filed(part: Json) -> Json:
+    def filed(part: Any) -> Any:
         if isinstance(part, str):
             return printable(part).translate(spelt)
         if isinstance(part, list | tuple):

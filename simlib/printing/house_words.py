@@ -8,6 +8,7 @@ from math import inf
 import numpy as np
 
 from simlib.core.rules.house_rule import HouseRule, name_of, parameters
+from simlib.study.phrases import listing
 
 
 def parameters_in_words(rule: HouseRule) -> str:
@@ -38,20 +39,18 @@ def _value(value: object) -> str:
                 f" in steps of {abs(value.step)}" if abs(value.step) > 1 else ""
             )
         case Mapping():
-            return _several([f"{_part(each)} for {_part(key)}" for key, each in value.items()])
+            return listing([f"{_part(each)} for {_part(key)}" for key, each in value.items()])
         case Set():  # In order of size, if they are whole numbers.
-            return _several(sorted(map(_part, value), key=lambda words: (len(words), words)))
+            return listing(sorted(map(_part, value), key=lambda words: (len(words), words)))
         case Collection():
-            return _several(list(map(_part, value)))
+            return listing(list(map(_part, value)))
         case HouseRule():
             return f"the rule {name_of(value)}"
     if callable(value):
         name = getattr(value, "__name__", "")
         return f"the designer's {_spaced(name)}" if name.isidentifier() else "a formula of the designer's"
     if is_dataclass(value):
-        return _several(
-            [f"{_spaced(each.name)} {_part(getattr(value, each.name))}" for each in fields(value)]
-        )
+        return listing([f"{_spaced(each.name)} {_part(getattr(value, each.name))}" for each in fields(value)])
     has_words = isinstance(value, int) or type(value).__str__ is not object.__str__
     return str(value) if has_words else f"the designer's {type(value).__name__}"
 
@@ -60,8 +59,3 @@ def _part(value: object) -> str:
     """A list within a list has brackets, which show where it ends."""
     words = _value(value)
     return f"({words})" if " and " in words else words
-
-
-def _several(parts: list[str]) -> str:
-    *most, last = parts or ["none"]
-    return f"{', '.join(most)} and {last}" if most else last

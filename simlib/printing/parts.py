@@ -1,11 +1,11 @@
 """What both games' kits are made of."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from simlib.core.game.game import game_of
 from simlib.core.rules.house_rule import about, name_of
-from simlib.core.rules.rules import BaseRules, Value, in_words, rule_fields
+from simlib.core.rules.rules import BaseRules, in_words, rule_fields
 from simlib.printing.document import (
     Block,
     Paper,
@@ -21,7 +21,7 @@ from simlib.printing.document import (
 from simlib.printing.house_words import parameters_in_words
 from simlib.svg import INK, Content, canvas, path, text
 
-CUT: dict[str, Value] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}  # A line to cut along.
+CUT: dict[str, Any] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}  # A line to cut along.
 _ROW_HEIGHT = 10
 
 
@@ -47,8 +47,9 @@ def ruler() -> Block:
     return drawing([marks, words], (0, 0, 540, 15), 0.25, "A line of 50 millimetres")
 
 
-def rules_card(rules: BaseRules, credit: str, parts: Mapping[str, Sequence[Line]]) -> Block:
+def rules_card(rules: BaseRules, credit: str, set_up: list[Line], turn: list[Line], end: list[Line]) -> Block:
     """A rule that no line speaks of is added in its own words, so the card is whole whatever is in force."""
+    parts = {"Setting up": set_up, "A turn": turn, "The end": end}
     changed, known = rules.changes(), rule_fields(type(rules))
     told = {field for lines in parts.values() for line in lines for field in line.fields}
     blocks = [heading(game_of(rules).title, 1), paragraph(credit)]

@@ -38,9 +38,7 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
         f"{RECONSTRUCTION}, and this one is called {rules.board.name}."
     )
     return [
-        rules_card(
-            rules, credit, {"Setting up": _set_up(rules), "A turn": _turn(rules), "The end": _end(rules)}
-        ),
+        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules)),
         page(heading("The board's signs, and the dice", 1), _legend(rules.board), *_dice(rules.board)),
         page(heading("Pieces to cut out", 1), *_pieces(rules)),
         *_sheets(rules, paper),

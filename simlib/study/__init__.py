@@ -4,14 +4,12 @@ from simlib.study.bounds import best_play
 from simlib.study.crocodile_hop import frog_fates, losses_by_turn, score_shares, verdict_shares
 from simlib.study.sentences import foremost, judged, named, on_target
 from simlib.study.summ_herum import capture_counts, lengths
-from simlib.study.summary import compare, summarize
 from simlib.study.tallies import effects, measured
 from simlib.study.wording import worded
 
 __all__ = [
     "best_play",
     "capture_counts",
-    "compare",
     "effects",
     "foremost",
     "frog_fates",
@@ -22,7 +20,6 @@ __all__ = [
     "named",
     "on_target",
     "score_shares",
-    "summarize",
     "verdict_shares",
     "worded",
 ]

@@ -55,11 +55,8 @@ def best_play(
         raise ValueError(
             f'expected a dict of labels and rules, such as {{"mine": rules}}, not {brief(games)}'
         )
-    deals, turns, seed = (
-        whole("deals", deals, 2, 10**5),
-        whole("turns", turns, 1, 18),
-        whole("seed", seed, 0, MAX_SEED),
-    )
+    deals, turns = whole("deals", deals, 2, 10**5), whole("turns", turns, 1, 18)
+    seed = whole("seed", seed, 0, MAX_SEED)
     check_executor(executor)
     workers = cores() if workers is None else whole("workers", workers, 1, 1_024)
     plans = {label: _deals_of(source, turns, seed) for label, source in games.items()}
@@ -96,7 +93,7 @@ def _bounds(label: str, plan: Deals, deals: int, workers: int, executor: Executo
     chunks = in_chunks(plan.guesses, range(deals * (1 + _GUESSES)), f"Judging {label}", workers, executor)
     guesses = np.concatenate([chunk for _, chunk in chunks])
 
-    # The rare deal in which the network loses a frog early has an ordinary upper bound.
+    # Where the network has lost a frog its guess is 0, which says nothing of the upper bound: use the mean.
     controls = {"lower": guesses, "upper": np.where(guesses > 0, guesses, guesses.mean())}
     rows = [
         row(_controlled(exact, control), series=label, measure=bound)

@@ -1,11 +1,12 @@
 """Players and rules in everyday words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from simlib import summ_herum as summ
 from simlib.core.inputs.checks import ORDINALS
 from simlib.core.rules.house_rule import name_of
-from simlib.core.rules.rules import BaseRules, Value, in_words, rule_fields
+from simlib.core.rules.rules import BaseRules, in_words, rule_fields
 from simlib.summ_herum.board import COLOUR_NAMES
 
 # Each strategy as a kind of player.
@@ -35,13 +36,19 @@ def counted(count: int, noun: str) -> str:
     return f"{spelt(count)} {noun}{'' if count == 1 else 's'}"
 
 
+def listing(items: Iterable[str], nothing: str = "none") -> str:
+    """Such as "a, b and c"."""
+    *most, last = list(items) or [nothing]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
 def _head_start(drops: tuple[int, ...]) -> str:
     starts = [f"{counted(n, 'drop')} for the {ORDINALS[seat]} player" for seat, n in enumerate(drops) if n]
     return f"a head start of {' and '.join(starts) or 'nothing'}"
 
 
 # What a rule says when it differs from the standard game's.
-_RULES: dict[str, str | Callable[[Value], str]] = {
+_RULES: dict[str, str | Callable[[Any], str]] = {
     "thrill_seeker": "two pads taken out at the start",
     "lap": "no hop right round onto the same pad",
     "doomed_pad_is_water": "the pad to be eaten counts as water",

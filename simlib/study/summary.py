@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -9,13 +10,12 @@ from simlib.core.game.game import AnyGame, SetUp, game_named, rules_from
 from simlib.core.inputs.checks import plural
 from simlib.core.measures.intervals import Estimate
 from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures, own_measures
-from simlib.core.rules.rules import Value
 from simlib.study.checks import reading, seeds_of
 from simlib.study.pairing import change, pairs_of
 from simlib.study.taken import Taken, take_all
 from simlib.study.unfinished import cut_off
 
-Row = dict[str, Value]
+Row = dict[str, Any]
 
 
 def measures_of(game: AnyGame, games: pd.DataFrame, *beside: pd.DataFrame) -> dict[str, Measure]:
@@ -100,10 +100,8 @@ def provenance(setup: SetUp) -> Row:
 
 def tidy(rows: Iterable[Mapping[str, object]], setup: SetUp, unfinished: float | None = None) -> pd.DataFrame:
     """Rows of labels and estimates, each with the set-up that gave it and its share of unfinished games."""
-    table, source = (
-        pd.DataFrame(rows),
-        provenance(setup) | ({} if unfinished is None else {UNFINISHED: unfinished}),
-    )
+    table = pd.DataFrame(rows)
+    source = provenance(setup) | ({} if unfinished is None else {UNFINISHED: unfinished})
     return table.assign(**{name: table.get(name, value) for name, value in source.items()})
 
 

@@ -123,7 +123,7 @@ def _had_they_gone_on(taken: Taken, cut: Mask, later: Sequence[pd.DataFrame]) ->
             return np.full((1, cut.sum()), np.nan)
 
     if measure.per and taken.per is not None and (tried(measure.per) != taken.per[cut]).any():
-        return taken  # A rate of things that go on happening is that of the turns that were played.
+        return taken  # A rate whose divisor would still grow is taken over the turns that were played.
     values = tried(measure.of)
     if not taken.is_share:  # So that a bound is "over" the limit, and not over one turn more.
         values = np.vstack([values, taken.least[cut]])

@@ -1,12 +1,11 @@
 """A measure and its estimate in words."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from simlib.core.game.game import game_named
 from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE
-from simlib.core.rules.rules import Value
 
 
 class HasInterval(Protocol):
@@ -25,7 +24,7 @@ class Shown(NamedTuple):
     percent: bool
 
 
-def shown_as(row: Value) -> Shown:
+def shown_as(row: Any) -> Shown:
     """How to show the measure in a row of a tidy table. A row with a user's own measure says so itself."""
     if isinstance(label := getattr(row, "label", None), str):
         return Shown(label, bool(row.percent))

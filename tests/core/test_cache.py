@@ -30,12 +30,10 @@ def python(code, folder):
 def test_the_cache_keeps_to_its_limit_and_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
     monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
     monkeypatch.setenv("SIMLIB_CACHE_MB", "1")
-    released = tmp_path / "compiled" / f"core-{'0' * 16}" / "core_1" / "rng.draw-14.py311.1.nbc"
     users = tmp_path / "study" / "notes.txt"
-    for path in (released, users):
-        path.parent.mkdir(parents=True)
-        path.write_bytes(bytes(200_000))
-        os.utime(path, (0, 0))
+    users.parent.mkdir()
+    users.write_bytes(bytes(200_000))
+    os.utime(users, (0, 0))
     content = np.zeros(280_000, np.uint8)
     for number in range(3):
         entry(number).write(content)
@@ -44,7 +42,7 @@ def test_the_cache_keeps_to_its_limit_and_drops_what_was_used_longest_ago(tmp_pa
     entry(3).write(content)
     entry(4).write(np.zeros(1_000_000, np.uint8))
     assert [entry(number).exists() for number in range(5)] == [True, False, True, True, False]
-    assert (released.exists(), users.exists()) == (False, True)
+    assert users.exists()
 
 
 def test_a_full_disk_costs_only_a_warning(tmp_path, monkeypatch):

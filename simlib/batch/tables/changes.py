@@ -2,13 +2,13 @@
 
 import math
 import zlib
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simlib.core.game.game import game_named, rules_from
 from simlib.core.inputs.checks import plural
-from simlib.core.rules.rules import Json
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ROUNDING = 1e-5  # A spreadsheet saves a small fraction with six digits.
@@ -28,7 +28,7 @@ def check_possible(games: pd.DataFrame, *, ranges_only: bool = False) -> None:
                 raise ValueError(f"row {rows[0] + 1:,} cannot be a game under its rules, since {words}")
 
 
-def fingerprint(plain: pd.DataFrame) -> dict[str, Json]:
+def fingerprint(plain: pd.DataFrame) -> dict[str, Any]:
     """Fractions are summed, since spreadsheets round them. All else goes into digests. A column's takes in
     the columns before it, so that one which was sorted alone shows too."""
     sums, digests, rows = {}, {}, np.zeros(len(plain), np.uint64)
@@ -56,7 +56,7 @@ def _sums(column: pd.Series) -> list[float]:
         return [float(numbers.sum()), float(np.abs(numbers).sum())]
 
 
-def change_in(plain: pd.DataFrame, header: dict[str, Json], is_csv: bool) -> str | None:
+def change_in(plain: pd.DataFrame, header: dict[str, Any], is_csv: bool) -> str | None:
     if header["format"] == 1:
         return _change_in_format_1(plain, header["attrs"].get("games", 0)) if is_csv else None
     if len(plain) != header["rows"]:

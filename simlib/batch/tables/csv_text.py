@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,6 @@ from simlib.batch.tables import spellings
 from simlib.batch.tables.layout import FORMAT, SETUP, TEXT, Header, category_names, check_shape
 from simlib.core.inputs.checks import brief, errors_about
 from simlib.core.inputs.files import check_format
-from simlib.core.rules.rules import Json
 
 # A spreadsheet would run such text as a formula. An apostrophe before it keeps it text. Since format 2, empty
 # text gets one too, which tells it from a missing value.
@@ -45,7 +45,7 @@ def write_csv(plain: pd.DataFrame, header: Header, path: Path) -> None:
     cells.to_csv(path, index=False, lineterminator="\n")
 
 
-def _each_distinct(column: pd.Series, change: Callable[[str], object], dtype: Json = object) -> pd.Series:
+def _each_distinct(column: pd.Series, change: Callable[[str], object], dtype: Any = object) -> pd.Series:
     """Much quicker than a cell at a time, since a column of a million games has few different values."""
     codes, distinct = pd.factorize(column)
     changed = pd.Series([change(value) for value in distinct], dtype=dtype).array
@@ -89,7 +89,7 @@ def _cells(text: str) -> tuple[pd.DataFrame, str]:
     return pd.read_csv(io.BytesIO(data), usecols=range(width), **style, **plain), dialect.delimiter
 
 
-def _check_rows(data: bytes, style: dict[str, Json]) -> int:
+def _check_rows(data: bytes, style: dict[str, Any]) -> int:
     """How many columns there are. pandas would let a stray quote or separator swallow or shift cells."""
     rows = csv.reader(map(bytes.decode, io.BytesIO(data)), strict=True, **style)
     usual_limit, sound = csv.field_size_limit(len(data)), 0
@@ -130,8 +130,8 @@ def _header_in(column: pd.Series) -> Header:
     return headers[0]
 
 
-def _typed(cells: pd.Series, kind: Json, marks: set[str], unescaped: Callable[[str], str]) -> pd.Series:
-    def reading(read: Callable[[str], object], dtype: Json) -> pd.Series:
+def _typed(cells: pd.Series, kind: Any, marks: set[str], unescaped: Callable[[str], str]) -> pd.Series:
+    def reading(read: Callable[[str], object], dtype: Any) -> pd.Series:
         def checked(cell: str) -> object:
             try:
                 return read(cell)
@@ -175,7 +175,7 @@ def _typed(cells: pd.Series, kind: Json, marks: set[str], unescaped: Callable[[s
     return pd.to_datetime(cells, format="ISO8601", utc=isinstance(dtype, pd.DatetimeTZDtype))
 
 
-def _in_range(number: int | float, dtype: Json) -> int | float:
+def _in_range(number: int | float, dtype: Any) -> int | float:
     if dtype.kind != "f" and not np.iinfo(dtype.type).min <= number <= np.iinfo(dtype.type).max:
         raise ValueError(f"is out of the range of {dtype}")
     return number

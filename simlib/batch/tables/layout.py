@@ -5,6 +5,7 @@ The header's keys are listed in docs/library.md.
 
 import json
 from contextlib import suppress
+from typing import Any
 
 import pandas as pd
 
@@ -12,14 +13,13 @@ from simlib.batch.tables.changes import fingerprint
 from simlib.batch.tables.values import decoded, encoded, is_json
 from simlib.core.inputs.checks import errors_about
 from simlib.core.inputs.files import check_nesting
-from simlib.core.rules.rules import Json
 
 FORMAT = 3
 SETUP = "simlib_setup"
 TEXT = ("str", "string", "object")
 MAX_ROWS, MAX_COLUMNS = 100_000_000, 10_000
 
-Header = dict[str, Json]
+Header = dict[str, Any]
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -76,7 +76,7 @@ def _distinct(names: list[str]) -> list[str]:
     return list(found)
 
 
-def _type_of(column: pd.Series) -> Json:
+def _type_of(column: pd.Series) -> Any:
     """A dtype's name, a table of categories, or "json" for anything else, such as numbers mixed with text."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         categories, ordered = column.cat.categories, bool(column.cat.ordered)
@@ -88,19 +88,19 @@ def _type_of(column: pd.Series) -> Json:
     return "object" if column.dtype == object and pd.api.types.infer_dtype(column) == "string" else "json"
 
 
-def _dtype(name: str) -> Json:
+def _dtype(name: str) -> Any:
     """Before pandas 3 text had no type of its own, and "str" turned a missing value into "nan"."""
     return pd.Series([""]).dtype if name == "str" else name
 
 
-def category_names(kind: Json) -> list[str]:
+def category_names(kind: Any) -> list[str]:
     """How each category is spelt in a file."""
     categories = kind if isinstance(kind, list) else decoded(kind["categories"])  # A list, in format 1.
     names = [str(category) for category in categories]
     return names if len(set(names)) == len(names) else [repr(category) for category in categories]
 
 
-def _plain(column: pd.Series, kind: Json) -> pd.Series:
+def _plain(column: pd.Series, kind: Any) -> pd.Series:
     if isinstance(kind, dict):
         return column.cat.rename_categories(category_names(kind))
     if kind.startswith("json"):
@@ -123,7 +123,7 @@ def typed(plain: pd.DataFrame, header: Header) -> pd.DataFrame:
 def restored(plain: pd.DataFrame, header: Header) -> pd.DataFrame:
     for name, kind in header.get("types", {}).items():
         if isinstance(kind, list | dict):
-            about: Json = kind if isinstance(kind, dict) else {"categories": kind, "ordered": False}
+            about: Any = kind if isinstance(kind, dict) else {"categories": kind, "ordered": False}
             categories = pd.Index(decoded(about["categories"]), _dtype(about.get("of")), tupleize_cols=False)
             codes = pd.Index(category_names(kind), dtype=object).get_indexer(plain[name].astype(object))
             plain[name] = pd.Categorical.from_codes(codes, categories, about["ordered"])
@@ -156,7 +156,7 @@ def _to_json(cell: object) -> str:
     return str(cell) if is_bare else json.dumps(encoded(cell), ensure_ascii=False)
 
 
-def _from_json(cell: Json) -> object:
+def _from_json(cell: Any) -> object:
     try:
         return decoded(json.loads(cell))
     except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simlib.core.inputs.checks import brief
-from simlib.core.rules.rules import Json, Value
 
 # Each kind's type, its parts, and the way back. A subclass stands before its base.
-_KINDS: dict[str, tuple[type, Callable[[Value], Value], Callable[[Value], Value]]] = {
+_KINDS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "missing": (type(pd.NA), lambda _: None, lambda _: pd.NA),
     "no time": (type(pd.NaT), lambda _: None, lambda _: pd.NaT),
     "tuple": (tuple, list, tuple),
@@ -34,7 +34,7 @@ _KINDS: dict[str, tuple[type, Callable[[Value], Value], Callable[[Value], Value]
 }
 
 
-def encoded(value: Value) -> Json:
+def encoded(value: Any) -> Any:
     """What JSON lacks becomes a table of one key, which names the type."""
     if isinstance(value, np.generic):
         value = pd.Series([value])[0] if value.dtype.kind in "Mm" else value.item()
@@ -50,7 +50,7 @@ def encoded(value: Value) -> Json:
     )
 
 
-def decoded(value: Json) -> Value:
+def decoded(value: Any) -> Any:
     if isinstance(value, list):
         return [decoded(part) for part in value]
     if not isinstance(value, dict):

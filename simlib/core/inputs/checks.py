@@ -24,9 +24,8 @@ brief = _brief.repr
 
 
 def whole(field: str, value: object, low: int, high: int) -> int:
-    if (
-        type(value) is int and low <= value <= high
-    ):  # Quickly, since a house rule may come here in every turn.
+    # The usual case goes first, since a house rule may come here in every turn.
+    if type(value) is int and low <= value <= high:
         return value
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise ValueError(f"{field} must be a whole number from {low:,} to {high:,}, not {brief(value)}")

@@ -22,7 +22,7 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 TOO_DEEP = f"it is nested too deeply: the limit is {MAX_DEPTH} levels"
 
-_DRAFT = re.compile(r"\.(?:(?P<process>\d+)-)?[0-9a-f]{32}\.part")
+_DRAFT = re.compile(r"\.(?P<process>\d+)-[0-9a-f]{32}\.part")
 _ABANDONED = 24 * 3600  # Seconds after which a draft is nobody's, whatever process its name gives.
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would call an empty file undecodable.
@@ -102,7 +102,7 @@ def _remove_abandoned_drafts(folder: Path) -> None:
     for path in folder.glob(".*.part"):
         with suppress(OSError):
             if found := _DRAFT.fullmatch(path.name):
-                orphaned = found["process"] and not psutil.pid_exists(int(found["process"]))
+                orphaned = not psutil.pid_exists(int(found["process"]))
                 if orphaned or time.time() - path.stat().st_mtime > _ABANDONED:
                     path.unlink()
 

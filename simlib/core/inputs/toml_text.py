@@ -11,8 +11,6 @@ import tomlkit
 from simlib.core.inputs.checks import brief, errors_about
 from simlib.core.inputs.files import MAX_BYTES, MAX_DEPTH, TOO_DEEP, check_nesting
 
-Toml = Any  # What `tomllib.loads` gives, until it has been checked.
-
 # Comments and strings are matched first, so that only what lies between them is mended. A string that is
 # never closed matches too, or the search would start again at each quote in it.
 _TOKENS = re.compile(
@@ -25,7 +23,7 @@ _TOKENS = re.compile(
 _DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{MAX_DEPTH}}}")
 
 
-def parse_toml(text: str) -> dict[str, Toml]:
+def parse_toml(text: str) -> dict[str, Any]:
     """Curly quotes, odd spaces and `True` do no harm. An error shows the line at fault."""
     if _DEEP_KEY.search(_TOKENS.sub("", text)):  # tomllib's time and memory grow as the square of the dots.
         raise ValueError(TOO_DEEP)
@@ -51,7 +49,7 @@ def plain_word(text: str) -> str:
     return text.strip().lower()
 
 
-def tidy_keys(table: Mapping[str, Toml], word: Callable[[str], str] = plain_word) -> dict[str, Toml]:
+def tidy_keys(table: Mapping[str, Any], word: Callable[[str], str] = plain_word) -> dict[str, Any]:
     spelt: dict[str, str] = {}
     for key in table:
         tidied = re.sub("[ -]+", "_", word(key))
@@ -60,7 +58,7 @@ def tidy_keys(table: Mapping[str, Toml], word: Callable[[str], str] = plain_word
     return {tidied: table[key] for tidied, key in spelt.items()}
 
 
-def as_meant(value: Toml, word: Callable[[str], str] = plain_word) -> Toml:
+def as_meant(value: Any, word: Callable[[str], str] = plain_word) -> Any:
     """Undo capitals, stray spaces and quoted numbers. A `name` keeps its capitals."""
     if isinstance(value, dict):
         parts = tidy_keys(value, word).items()
@@ -74,11 +72,11 @@ def as_meant(value: Toml, word: Callable[[str], str] = plain_word) -> Toml:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _name(name: Toml) -> Toml:
+def _name(name: Any) -> Any:
     return " ".join(str(name).split()) if isinstance(name, str | int) else name
 
 
-def toml_text(values: Mapping[str, Toml]) -> str:
+def toml_text(values: Mapping[str, Any]) -> str:
     """What would not be read back as it is, such as None, is refused."""
     with errors_about(f"a TOML file cannot hold {brief(values)}"):
         check_nesting(values)

@@ -32,8 +32,8 @@ Bytes = NDArray[np.uint8]
 LIMIT_MB = 2_000
 RESUMES = "What had finished is in the cache, so the same call goes on from there."
 
-# Only such files are ever deleted, in case the folder holds others. Earlier releases wrote numba's own.
-_OURS = re.compile(r"(compiled|solved|study)/([0-9a-f]{64}|\w+-[0-9a-f]{16}/.+\.nb[ic])")
+# Only such files are ever deleted, in case the folder holds others.
+_OURS = re.compile(r"(compiled|solved|study)/[0-9a-f]{64}")
 _room: dict[tuple[Path, int], int] = {}  # Bytes that may be written before the folder is measured again.
 _trimming = threading.Lock()
 
@@ -126,7 +126,7 @@ def _make_room(size: int, limit: int) -> None:
 def _trim(folder: Path, limit: int) -> int:
     """Drop the entries that were used longest ago until the rest fit. Returns the bytes left free."""
     entries = []
-    for path in folder.glob("*/**/*"):
+    for path in folder.glob("*/*"):
         with suppress(OSError):
             if _OURS.fullmatch(path.relative_to(folder).as_posix()):
                 status = path.stat()

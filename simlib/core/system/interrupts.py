@@ -66,7 +66,7 @@ def deferred(remark: str = "") -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        handler.heard_at = None  # It is on its way.
+        handler.heard_at = None  # It has been raised, so it must not be raised again below.
         raise
     finally:
         _restore()

@@ -50,13 +50,13 @@ def picture(
     """
     edge = {"stroke_dasharray": "2 9"} if position.rules.wrap else {}
     wrapped = [route for route in hops if len(route.ponds) > 1]
-    pond = [
+    pond: list[Content] = [
         [_trace(route) for route in hops],
         _pads(position),
-        last and _sinking(last),
+        _sinking(last) if last else None,
         [at(centre(cell), pieces.splash()) for cell in splashes],
         _frogs(position, last),
-        last and _bite(last),
+        _bite(last) if last else None,
     ]
     return canvas(
         (-14, -14, WIDTH + 164, HEIGHT + 28),
@@ -75,7 +75,7 @@ def picture(
         ),
         tag("g", tag("svg", pond, width=WIDTH, height=HEIGHT), _bank(position), aria_hidden="true"),
         marks,
-        targets and _targets(position, targets),
+        _targets(position, targets) if targets else None,
         tag("g", _letters(position), map(_wraps, wrapped), pointer_events="none", aria_hidden="true"),
     )
 

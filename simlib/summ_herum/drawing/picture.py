@@ -57,7 +57,7 @@ def board_picture(board: Board, targets: Targets | None = None) -> Markup:
             pieces.frog(True),
             aria_hidden="true",
         ),
-        targets and _square_targets(layout, targets, {}),
+        _square_targets(layout, targets, {}) if targets else None,
     )
 
 
@@ -98,7 +98,7 @@ def picture(
         _VIEW,
         label,
         tag("g", scene, aria_hidden="true"),
-        targets and _targets(layout, position, targets, dangers or {}),
+        _targets(layout, position, targets, dangers or {}) if targets else None,
         dangers and danger_marks.labels(layout, dangers),
     )
 
@@ -213,11 +213,8 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
     arrivals: dict[tuple[int, Place | None], float] = {}  # A bee shows at its place once it has flown there.
     if last:
         mover, (frog_first, _, end) = last.before.seat, last.move
-        flight = (
-            []
-            if end is None
-            else travel(mover, route(last.before, last.move), 2 * BEAT if frog_first and not swept else 0)
-        )
+        takes_off = 2 * BEAT if frog_first and not swept else 0
+        flight = [] if end is None else travel(mover, route(last.before, last.move), takes_off)
         if last.victim is not None and not swept:
             home = travel(
                 last.victim, [position.tongue, last.captured_to or "hive"], BEAT if frog_first else 2 * BEAT

@@ -69,7 +69,7 @@ class BoardFiles(w.VBox):
         news = "has changed since you saved it" if ours else "is already there"
         self.note.say(f"{self.path} {news}. Nothing is saved yet.")
         show(self._answers, True)
-        return self.buttons["Keep both"].focus()  # Which brings the question into view. Enter there is safe.
+        return self.buttons["Keep both"].focus()  # The question scrolls into view, and Enter loses nothing.
 
     def _replace(self) -> None:
         if self._asked_about == self._on_disk():
@@ -83,16 +83,8 @@ class BoardFiles(w.VBox):
         if path != self.path:
             self.name.value = str(Path(self.name.value.strip()).with_name(path.name))
         self._last_saved = self._on_disk()
-        report = [
-            sys.executable,
-            "-m",
-            "simlib",
-            "report",
-            "--board",
-            str(path),
-            "--out",
-            f"{path.with_suffix('')}-report",
-        ]
+        out = f"{path.with_suffix('')}-report"
+        report = [sys.executable, "-m", "simlib", "report", "--board", str(path), "--out", out]
         command = subprocess.list2cmdline(report) if os.name == "nt" else shlex.join(report)
         self.note.say(f"Saved {path}. For its study, run: {command}")
 

@@ -4,14 +4,15 @@ import copy
 import json
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
 import ipywidgets as w
 
 from simlib.batch.simulate import simulate
 from simlib.core.inputs.checks import MAX_SEED, whole
 from simlib.core.inputs.files import PathLike, unused_path
-from simlib.core.rules.rules import Json, Value, typed_number
+from simlib.core.rules.rules import typed_number
 from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize
 from simlib.study.wording import worded
@@ -25,12 +26,12 @@ from simlib.summ_herum.rules import NoPinkSymbol
 from simlib.svg import Content, Targets, tag
 from simlib.widgets.editing.board_files import BoardFiles
 from simlib.widgets.parts.background import Run
-from simlib.widgets.parts.controls import button, checkbox, choice, flow, message_of, text_box
+from simlib.widgets.parts.controls import button, checkbox, choice, flow, message_of, set_quietly, text_box
 from simlib.widgets.parts.panel import Panel
 from simlib.widgets.parts.surface import Surface, html_button
 from simlib.widgets.playing.game_board import GameBoard, match_from
 
-Draft = dict[str, Json]  # A board's fields, which need not be valid.
+Draft = dict[str, Any]  # A board's fields, which need not be valid.
 
 _TOOLS = {"hideout": "add or remove a hideout"}
 _TOOLS |= {face: f"add or remove a {face} symbol" for face in FACES[:3]}
@@ -53,12 +54,17 @@ _FIRST_LOOK = 500  # Games.
 _MOST_BOARDS = 50  # In the backup.
 
 
+class _Change(Enum):
+    EDIT = auto()
+    OTHER_BOARD = auto()  # One that was loaded, or came from the backup.
+
+
 class _Step(NamedTuple):
-    """What Undo goes back to."""
+    """What Undo goes back to, and the change that it undoes."""
 
     draft: Draft
     drawn: Draft
-    is_another_board: bool
+    change: _Change
 
 
 class BoardEditor(Panel):
@@ -69,7 +75,7 @@ class BoardEditor(Panel):
         self._games, self._seed = whole("games", games, 1, 10**7), whole("seed", seed, 0, MAX_SEED)
         super().__init__()
         self._first = first
-        self._tool, self._history, self._filling = "hideout", list[_Step](), False
+        self._tool, self._history = "hideout", list[_Step]()
         self._alert: Content = None
         self._advice: Content = None
         self.game: GameBoard | None = None
@@ -108,7 +114,7 @@ class BoardEditor(Panel):
     @property
     def _rules(self) -> Rules:
         board = board_from_dict(self._draft | {"squares": typed_number(self._fields["squares"].value)})
-        if board.name in BUILT_IN and not is_built_in(board):  # Or its report would claim to be the other's.
+        if board.name in BUILT_IN and not is_built_in(board):  # Or it would pass for the built-in one.
             board = replace(board, name=f"{board.name}, changed", warn=False)
         try:
             return Rules(board=board, players=self._players.value)
@@ -117,22 +123,21 @@ class BoardEditor(Panel):
 
     def _fill(self, draft: Draft, drawn: Draft) -> None:
         """`drawn` is the layout as it was last clicked. Each new size starts from it, to keep its detail."""
-        self._draft, self._drawn, self._filling = copy.deepcopy(draft), copy.deepcopy(drawn), True
+        self._draft, self._drawn = copy.deepcopy(draft), copy.deepcopy(drawn)
         for name, control in self._fields.items():
             value = " ".join(map(str, draft[name])) if isinstance(draft[name], list) else draft[name]
-            control.value = value if name == "pockets" else str(value)
-        self._filling = False
+            set_quietly(control, self._typed, value=value if name == "pockets" else str(value))
         self._measure()
 
-    def _remember(self, is_another_board: bool = False) -> None:
-        self._history.append(copy.deepcopy(_Step(self._draft, self._drawn, is_another_board)))
+    def _remember(self, change: _Change) -> None:
+        self._history.append(copy.deepcopy(_Step(self._draft, self._drawn, change)))
 
     def _loaded(self, board: Board) -> None:
-        self._remember(is_another_board=True)
+        self._remember(_Change.OTHER_BOARD)
         self._fill(board.to_dict(), board.to_dict())
 
     def _back_up(self) -> None:
-        earlier = [step.draft for step in self._history if step.is_another_board]
+        earlier = [step.draft for step in self._history if step.change is _Change.OTHER_BOARD]
         *texts, latest = [
             "" if draft == self._first else json.dumps(draft) for draft in (*earlier, self._draft)
         ]
@@ -143,16 +148,14 @@ class BoardEditor(Panel):
             with suppress(ValueError, TypeError, KeyError):
                 draft = self._draft | json.loads(text)
                 if _sketch(draft) and draft != self._draft:
-                    self._history.insert(0, _Step(draft, draft, is_another_board=True))
+                    self._history.insert(0, _Step(draft, draft, _Change.OTHER_BOARD))
         self._back_up()
         self._draw()
 
-    def _typed(self, change: Value) -> None:
-        if self._filling:
-            return
+    def _typed(self, change: Any) -> None:
         with self._banner.catching():
             if change.owner in self._fields.values():
-                self._remember()
+                self._remember(_Change.EDIT)
             values = {name: control.value for name, control in self._fields.items()}
             with suppress(ValueError):  # Measuring says what is wrong, and the ring stays as it was.
                 self._draft = resized(self._drawn, typed_number(values["squares"]))
@@ -171,7 +174,7 @@ class BoardEditor(Panel):
             elif kind == "undo":
                 self._undo()
             else:
-                self._remember()
+                self._remember(_Change.EDIT)
                 if kind == "clear":
                     self._draft |= {"hideouts": [], "symbols": {face: [] for face in FACES[:3]}}
                 else:
@@ -181,12 +184,12 @@ class BoardEditor(Panel):
     def _undo(self) -> None:
         if self._history:
             step = self._history.pop()
-            if step.is_another_board:
+            if step.change is _Change.OTHER_BOARD:
                 self._files.forget_save()
-                if self._draft != self._first:  # It may be the only copy, so it comes round again.
-                    self._history.insert(0, _Step(self._draft, self._drawn, is_another_board=True))
+                if self._draft != self._first:  # It may be unsaved, so it is kept as the oldest step.
+                    self._history.insert(0, _Step(self._draft, self._drawn, _Change.OTHER_BOARD))
             self._fill(step.draft, step.drawn)
-            if step.is_another_board:
+            if step.change is _Change.OTHER_BOARD:
                 self._files.note.say("This is an earlier board.")
 
     def _mark(self, square: int) -> None:
@@ -229,10 +232,8 @@ class BoardEditor(Panel):
         return self._background.start(job)
 
     def _failed(self, error: Exception) -> None:
-        self._alert, self._advice = (
-            tag("span", message_of(error), class_="why"),
-            "Nothing is played until that is put right.",
-        )
+        self._alert = tag("span", message_of(error), class_="why")
+        self._advice = "Nothing is played until that is put right."
         self._draw()
 
     def _draw(self) -> None:
@@ -248,7 +249,7 @@ class BoardEditor(Panel):
             )
             for tool in _TOOLS
         ]
-        brings_back = bool(self._history) and self._history[-1].is_another_board
+        brings_back = bool(self._history) and self._history[-1].change is _Change.OTHER_BOARD
         regions = {
             "status": f"Click a square to {_TOOLS[self._tool]}.",
             "alert": [self._alert, brings_back and " Undo brings back the board that was here before."],

@@ -1,9 +1,10 @@
 """The numbers behind an explorer's chart, worded for a reader. Its CSV keeps the raw columns."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from simlib.core.rules.rules import Value
 from simlib.study.wording import Shown, shown_as, worded
 
 _LABELS = {
@@ -35,16 +36,12 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     return shown.assign(Games=table.games.map("{:,}".format), Seed=table.seed)
 
 
-def _measure(row: Value) -> Shown:
+def _measure(row: Any) -> Shown:
     if row.measure != "band":
         return shown_as(row)
-    span = (
-        f" to {row.most:.0f}"
-        if row.fewest < row.most < np.inf
-        else " or more"
-        if row.most > row.fewest
-        else ""
-    )
+    span = ""
+    if row.most > row.fewest:
+        span = f" to {row.most:.0f}" if row.most < np.inf else " or more"
     return Shown(f"Games whose captures are {row.fewest:.0f}{span}", percent=True)
 
 

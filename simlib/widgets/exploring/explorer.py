@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 
 import ipywidgets as w
 import pandas as pd
@@ -39,6 +40,8 @@ CHARTS: dict[str, dict[str, tuple[Callable[..., pd.DataFrame], Callable[..., cha
     },
 }
 _FIRST_LOOK, _REDRAW = 0.05, 1.5  # Seconds of play before the first chart, and at most between charts.
+
+_Advance = Callable[[Run, float], bool]  # Play for so many seconds, draw, and say whether games remain.
 
 
 class _State(Enum):
@@ -115,7 +118,9 @@ class Explorer(Panel):
             self._exports,
         )
         try:
-            self._explore(now=True)
+            advance = self._plan()
+            if advance(Run(), _REDRAW):  # The first chart is drawn at once, for a saved notebook to hold.
+                self._background.start(partial(_to_the_end, advance))
         except BaseException:
             self.close()
             raise
@@ -158,7 +163,7 @@ class Explorer(Panel):
         self._background.cancel()
         self._banner.clear()
         try:
-            self._explore()
+            self._background.start(partial(_to_the_end, self._plan()))
         except Exception as error:
             self._failed(error)
 
@@ -184,8 +189,8 @@ class Explorer(Panel):
         can_grow = wanted <= self._wanted or all(batch.is_all_ours for batch in batches)
         return self._sample if can_grow and setups == self._sample.setups else Sample(setups), wanted
 
-    def _explore(self, now: bool = False) -> None:
-        """Read the controls here, on the kernel's thread, and leave the rest to the background."""
+    def _plan(self) -> _Advance:
+        """Read the controls here, on the kernel's thread, and return the work that they ask for."""
         sample, wanted = self._read_setups(self._show_controls())
         same_games = (sample, wanted) == (self._sample, self._wanted) and sample.played > 0
         state = _State.CANCELLED if self._state is _State.CANCELLED and same_games else _State.PLAYING
@@ -194,7 +199,6 @@ class Explorer(Panel):
         options = {"seconds_a_turn": typed_number(self._pace.value)} if draw is charts.length else {}
 
         def advance(run: Run, seconds: float) -> bool:
-            """Play and draw. Returns whether there is more to play."""
             tables = sample.grow(wanted if state is _State.PLAYING else min(sample.played, wanted), seconds)
             done = len(next(iter(tables.values())))
             figure = draw(tally(tables), **options)
@@ -207,16 +211,9 @@ class Explorer(Panel):
                 self._exports.offer(sample.setups, tables, figure, draw.__name__, python)
             return done < wanted and state is _State.PLAYING
 
-        def job(run: Run) -> None:
-            more = advance(run, _FIRST_LOOK)
-            while more:
-                more = advance(run, _REDRAW)
-
         self._bar.value = min(sample.played / wanted, 1)
         self._enter(state, "Playing…" if state is _State.PLAYING else "Drawing…")
-        # The first chart is drawn at once, for a saved notebook to hold.
-        if not now or advance(Run(), _REDRAW):
-            self._background.start(job)
+        return advance
 
     def _progressed(self, label: str, done: float) -> None:
         if label not in (game.title for game in GAMES.values()):  # Such as solving a game for `optimal`.
@@ -229,6 +226,12 @@ class Explorer(Panel):
 
     def _stills(self) -> dict[str, str]:
         return {"image/png": base64.b64encode(self.image.value).decode()} if self.image.value else {}
+
+
+def _to_the_end(advance: _Advance, run: Run) -> None:
+    more = advance(run, _FIRST_LOOK)
+    while more:
+        more = advance(run, _REDRAW)
 
 
 def _label(batch: Batch) -> str:

@@ -41,13 +41,8 @@ class Exports(w.VBox):
     def offer(
         self, setups: dict[str, Batch], tables: dict[str, pd.DataFrame], figure: Chart, name: str, python: str
     ) -> None:
-        self._setups, self._tables, self._figure, self._name, self.python = (
-            setups,
-            tables,
-            figure,
-            name,
-            python,
-        )
+        self._setups, self._tables = setups, tables
+        self._figure, self._name, self.python = figure, name, python
         game = next(iter(setups.values())).game
         extremes = ("the worst", "the best") if game.has_points else ("the shortest", "the longest")
         self._ranked_by = "score" if game.has_points else "turns"

@@ -5,16 +5,16 @@ import time
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from simlib.batch.chunks import Batch
 from simlib.batch.simulate import played_rows, table_of
-from simlib.core.compiler.jit import Records
 
 
 class Sample:
     def __init__(self, setups: dict[str, Batch]) -> None:
         self.setups, self.played = setups, 0
-        self._parts: dict[str, list[Records]] = {label: [] for label in setups}
+        self._parts: dict[str, list[NDArray[np.void]]] = {label: [] for label in setups}
         self._next_size = 2
         self._lock = threading.Lock()  # A run that was cancelled may still be finishing.
 

@@ -2,12 +2,10 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from typing import Protocol
+from typing import Any, Protocol
 from weakref import WeakSet
 
 from IPython import get_ipython
-
-from simlib.core.rules.rules import Value
 
 
 class Owned(Protocol):
@@ -23,7 +21,7 @@ _panels: WeakSet[Owned] = WeakSet()
 _replaced: list[Owned] = []  # Made by an earlier run of the cell that is running.
 _running: str | None = None
 _made = 0
-_shell: Value = None
+_shell: Any = None
 
 
 def running_cell() -> str | None:
@@ -46,7 +44,7 @@ def adopt(panel: Owned) -> str:
     return f"{panel.made_in} {_made}" if panel.made_in else ""
 
 
-def _request() -> Mapping[str, Value]:
+def _request() -> Mapping[str, Any]:
     return getattr(_shell, "parent_header", None) or {}
 
 
@@ -55,7 +53,7 @@ def _start(cell_id: str | None, source: str) -> None:
     _running, _made = cell_id or hashlib.sha256(source.strip().encode()).hexdigest()[:16], 0
 
 
-def _before_cell(info: Value) -> None:
+def _before_cell(info: Any) -> None:
     _start(info.cell_id, info.raw_cell)
     gone = {_running, *_request().get("metadata", {}).get("deletedCells", [])}
     _replaced[:] = [panel for panel in _panels if panel.made_in in gone and panel.shown_in <= gone]

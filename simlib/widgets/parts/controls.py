@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import ipywidgets as w
 
-from simlib.core.rules.rules import Value
 from simlib.svg import tag
 
 LABELLED = {"style": {"description_width": "initial"}}
@@ -61,6 +61,16 @@ def show(widget: w.Widget, visible: bool) -> None:
     widget.layout.display = None if visible else "none"
 
 
+def set_quietly(control: w.Widget, observer: Callable[[Any], None], **traits: object) -> None:
+    """Set these in order, and do not tell the `observer` of its value, which is for the user's changes."""
+    control.unobserve(observer, "value")
+    try:
+        for name, value in traits.items():
+            setattr(control, name, value)
+    finally:
+        control.observe(observer, "value")
+
+
 def flow(*children: w.Widget) -> w.Box:
     """A row that wraps on a narrow page."""
     return w.Box(children, layout={"flex_flow": "row wrap", "align_items": "center", "grid_gap": "2px 8px"})
@@ -79,7 +89,7 @@ def text_box(label: str, value: object, width: str = "170px", **more: object) ->
     )
 
 
-def choice(label: str, options: Value, value: object) -> w.Dropdown:
+def choice(label: str, options: Any, value: object) -> w.Dropdown:
     return w.Dropdown(options=options, value=value, description=label, layout={"width": "auto"}, **LABELLED)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import Any
 
 import ipywidgets as w
 
@@ -9,7 +10,7 @@ from simlib.batch.chunks import Strategies
 from simlib.core.game.game import AnyGame, fill_seats, find_strategy, game_of
 from simlib.core.game.strategy import Strategy, StrategyLike
 from simlib.core.inputs.checks import ORDINALS, errors_about
-from simlib.core.rules.rules import AnyRules, BaseRules, Rule, Value, rule_fields, typed_number, typed_numbers
+from simlib.core.rules.rules import AnyRules, BaseRules, Rule, rule_fields, typed_number, typed_numbers
 from simlib.design.changes import told_apart
 from simlib.play.match import AnyMatch, Match, Seat
 from simlib.summ_herum.board_file import BUILT_IN, is_built_in
@@ -22,6 +23,7 @@ from simlib.widgets.parts.controls import (
     choice,
     explained,
     flow,
+    set_quietly,
     show,
     text_box,
 )
@@ -72,11 +74,8 @@ class StrategyChoice(w.Dropdown):
             for label, each in options.items()
             if each in ("", chosen) or not find_strategy(self._game, each).refusal(rules)
         }
-        self.unobserve(self._chosen, "value")  # New options move the choice to the first of them.
-        if able != self.options:
-            self.options = able
-        self.value = chosen
-        self.observe(self._chosen, "value")
+        new_options = {"options": able} if able != self.options else {}  # They would move the choice.
+        set_quietly(self, self._chosen, **new_options, value=chosen)
 
     def narrow(self, rules: BaseRules) -> None:
         self.fill(self._all, self.value, rules)
@@ -130,7 +129,7 @@ class RulesForm:
         for name, control in self.fields.items():
             control.value = self._as_shown(name)
 
-    def _as_shown(self, name: str) -> Value:
+    def _as_shown(self, name: str) -> Any:
         value = getattr(self._given, name)
         if name == "board":
             return value.name if is_built_in(value) else f"{value.name} (yours)"
@@ -182,10 +181,8 @@ class SetupForm(w.VBox):
         on_change: Callable[[], None],
     ) -> None:
         game = game_of(rules)
-        players, options = (
-            [as_option(game, each) for each in fill_seats(rules, strategy)],
-            strategy_options(game, own),
-        )
+        players = [as_option(game, each) for each in fill_seats(rules, strategy)]
+        options = strategy_options(game, own)
         self.seats = [StrategyChoice("Strategy", game)]
         self.seats[0].fill(options, players[0], rules)
         for seat in range(1, most_seats(rules)):
@@ -235,7 +232,7 @@ class MatchForm(Disclosure):
         parts = [flow(*self.form.front), *rows, flow(*self.form.rest), self.form.house, deal]
         super().__init__("Other rules, players or seed", w.VBox(parts))
         self._own: list[StrategyLike | None] = []
-        self._position: Value = None
+        self._position: Any = None
         self.fill(match)
         self.form.watch(self.players, on_change)
         for control in (*self.names, self.seed, self.game, self.from_position):

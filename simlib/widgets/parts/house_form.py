@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
 from numbers import Real
+from typing import Any
 
 import ipywidgets as w
 import numpy as np
@@ -11,7 +12,6 @@ import numpy as np
 from simlib.core.inputs.checks import brief
 from simlib.core.rules.house import House
 from simlib.core.rules.house_rule import HouseRule, about, name_of, parameters, with_parameters
-from simlib.core.rules.rules import Value
 from simlib.widgets.parts.controls import checkbox, close_all, flow, show, text_box
 
 
@@ -32,13 +32,13 @@ class _RuleRow:
 
     @property
     def rule(self) -> HouseRule:
-        """A box that is as it was keeps the very value, which its text may only come near."""
+        """An unedited box keeps the parameter's exact value, which its text may have rounded."""
         edited = {name: box.value for name, box in self.boxes.items() if box.value != self._first[name]}
         changes = {name: _read(name, typed) for name, typed in edited.items()}
         return with_parameters(self.given, changes) if changes else self.given
 
 
-def _read(name: str, typed: Value) -> Value:
+def _read(name: str, typed: Any) -> Any:
     for kind in (int, float, Fraction) if isinstance(typed, str) else ():
         try:
             return kind(typed)

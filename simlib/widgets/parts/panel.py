@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import ipywidgets as w
 import psutil
 import traitlets
 
-from simlib.core.rules.rules import Json
 from simlib.core.system.machine import process_stamp
 from simlib.widgets.parts import cells
 from simlib.widgets.parts.background import Background
 from simlib.widgets.parts.controls import Banner, close_all
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-_BETWEEN = "\f"  # It parts a backup's texts, and JSON never holds it.
+_BETWEEN = "\f"  # Separates a backup's texts. JSON never holds it.
 _MOST_EARLIER = 1_000_000  # Characters. A browser has about five million for all of a site's panels.
 
 
@@ -40,8 +40,8 @@ class Link(anywidget.AnyWidget):
         with self.hold_sync():
             self.earlier, self.latest = "".join(text + _BETWEEN for text in earlier), latest
 
-    def _received(self, _: object, message: dict[str, Json], buffers: object) -> None:
-        if message.get("backup") and not self._was_shown:  # Later views find only this panel's own.
+    def _received(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        if message.get("backup") and not self._was_shown:  # A later view would send our own backup.
             *earlier, latest = message["backup"].split(_BETWEEN)
             self._restore(earlier, latest)
         self._was_shown |= "backup" in message
@@ -90,7 +90,7 @@ class Panel(w.VBox):
         """What a reader with no kernel sees, by its media type."""
         return {}
 
-    def _repr_mimebundle_(self, **options: object) -> dict[str, Json]:
+    def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
         self.shown_in.add(cells.running_cell())
         bundle = {"text/plain": f"<{type(self).__name__}: run this cell to use it>"} | self._stills()
         if self.comm is None:

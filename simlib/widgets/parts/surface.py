@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import traitlets
 
-from simlib.core.rules.rules import Json, Value
 from simlib.svg import Content, Markup, joined, tag
 
-Handler = Callable[[str, Value], None]
+Handler = Callable[[str, Any], None]
 
 
 class Surface(anywidget.AnyWidget):
@@ -23,18 +23,18 @@ class Surface(anywidget.AnyWidget):
         self.version = 0
         self.on_msg(self._received)
 
-    def show(self, regions: dict[str, Content], *, moved_on: bool = False, **settings: Json) -> None:
-        """Once the game has `moved_on`, clicks on the picture from before are stale."""
-        self.version += moved_on
-        self.page = {
-            "version": self.version,
-            "regions": {k: str(joined(v)) for k, v in regions.items()},
-        } | settings
+    def expire_clicks(self) -> None:
+        """Ignore clicks that are still on their way from the pictures shown so far."""
+        self.version += 1
+
+    def show(self, regions: dict[str, Content], **settings: object) -> None:
+        html = {name: str(joined(content)) for name, content in regions.items()}
+        self.page = {"version": self.version, "regions": html} | settings
 
     def download(self, name: str, text: str) -> None:
         self.send({"name": name, "text": text})
 
-    def _received(self, _: object, message: dict[str, Json], buffers: list[memoryview]) -> None:
+    def _received(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message.get("version", self.version) == self.version:
             value = message.get("value")
             self._handler(message["act"], (value, bytes(buffers[0])) if buffers else value)

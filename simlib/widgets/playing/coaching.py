@@ -1,9 +1,8 @@
 """Hints, and the review after a game, in words."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simlib.core.game.game import Advice, game_of
-from simlib.core.rules.rules import Value
 from simlib.play.advice import review
 from simlib.play.match import AnyMatch, Match
 from simlib.svg import Content, tag
@@ -47,7 +46,7 @@ def _cost(chance: float, points: float, exact: bool) -> str:
 class Review(NamedTuple):
     words: Content
     chart: Content
-    better_moves: dict[int, Value]  # For the costliest turns, by the number of turns before them.
+    better_moves: dict[int, Any]  # For the costliest turns, by the number of turns before them.
     experts_game: AnyMatch
 
 
@@ -59,13 +58,9 @@ def reviewed(match: AnyMatch, goal: int | None) -> Review:
     judged = judged.assign(points_cost=judged.get("points_cost", 0.0))
     mistakes = judged[(judged.cost >= _LEAST_CHANCE) | (judged.points_cost >= _LEAST_POINTS)]
     costliest = mistakes.loc[(mistakes.cost + _POINT * mistakes.points_cost).nlargest(SHOWN).index]
-    buttons, better_moves = [], {}
+    buttons, better_moves, of_several = [], {}, len(judged.groupby(["seat", "player"])) > 1
     for row in costliest.itertuples():
-        who = (
-            f", by {controller.name(row.seat, row.player)},"
-            if len(judged.groupby(["seat", "player"])) > 1
-            else ""
-        )
+        who = f", by {controller.name(row.seat, row.player)}," if of_several else ""
         label = f"Turn {row.turn}{who} cost {_cost(row.cost, row.points_cost, row.exact)}."
         buttons.append(html_button(f"{label} Better was {row.best_move}.", f"go:{row.Index}"))
         before = match.turns[row.Index].before

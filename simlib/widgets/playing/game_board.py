@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from copy import copy
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ from simlib.core.game.game import Advice, game_of, rules_and_start
 from simlib.core.game.positions import RuledPosition
 from simlib.core.inputs.files import decode
 from simlib.core.rules.house import Offered, one_or_more
-from simlib.core.rules.rules import AnyRules, Value
+from simlib.core.rules.rules import AnyRules
 from simlib.core.system.progress import Cancelled
 from simlib.play.match import AnyMatch, Match, Seat, Seats, replay
 from simlib.play.saved import MAX_BYTES, game_text, parse_game
@@ -24,7 +24,7 @@ from simlib.widgets.parts.panel import Panel
 from simlib.widgets.parts.surface import Surface
 from simlib.widgets.playing import board_page, coaching
 from simlib.widgets.playing.shelf import Shelf, Shelved, saved
-from simlib.widgets.playing.sitting import Arrival, Pace, Phase, Sitting, Work
+from simlib.widgets.playing.sitting import Arrival, Focus, Pace, Phase, Sitting, Work
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class GameBoard(Panel):
 
     def __init__(
         self,
-        source: AnyRules | RuledPosition[Value] | AnyMatch | pd.DataFrame,
+        source: AnyRules | RuledPosition[Any] | AnyMatch | pd.DataFrame,
         seats: Seats = None,
         *,
         seed: int | None = None,
@@ -53,7 +53,7 @@ class GameBoard(Panel):
         self._house, self._goal = one_or_more(house), goal
         self._lock = threading.RLock()
         self._surface, self._shelf = Surface(self._handle), Shelf()
-        self._review: tuple[object, coaching.Review] | None = None  # With the last turn of its game.
+        self._review: tuple[object, coaching.Review] | None = None  # Beside its game's last turn.
         self._add_form(match)
         self._show(match)
 
@@ -89,7 +89,7 @@ class GameBoard(Panel):
         self._lay_out(self._surface, self._form, self._banner)
 
     def _form_changed(self) -> None:
-        """What was wrong with the form may have been mended."""
+        """Clear any error, since the change may have mended it."""
         with self._lock:
             self._banner.clear()
             if self._sitting.refusal:
@@ -145,7 +145,7 @@ class GameBoard(Panel):
 
     # Playing it
 
-    def _handle(self, act: str, value: Value = None) -> None:
+    def _handle(self, act: str, value: Any = None) -> None:
         name, _, argument = act.partition(":")
         with self._lock:
             try:
@@ -160,19 +160,20 @@ class GameBoard(Panel):
                 self._sitting.refusal, self._sitting.last = message_of(error), None
                 self._draw()
 
-    def _moved(self, pace: Pace, last: Value = None) -> None:
+    def _moved(self, pace: Pace, last: Any = None) -> None:
         sitting, review = self._sitting, self._present_review
         sitting.move_on(pace, last)
         better = review and review.better_moves.get(len(self.match.turns))
         if better and sitting.phase is Phase.PERSON_TO_MOVE:
             sitting.controller.point_at(better)
         self._back_up()
-        self._draw(moved_on=True)
+        self._surface.expire_clicks()
+        self._draw()
         if self.match.over and self.match.turns and not sitting.reviewed and not review:
             self._think(Work.REVIEW, partial(coaching.reviewed, goal=self._goal), self._show_review)
 
-    def _person_moved(self, pace: Pace, last: Value = None) -> None:
-        """From here on Undo stays within this game."""
+    def _person_moved(self, pace: Pace, last: Any = None) -> None:
+        """Once a person has moved, Undo no longer brings back the game before this one."""
         self._sitting.arrival = None
         self._moved(pace, last)
 
@@ -204,10 +205,10 @@ class GameBoard(Panel):
         self._sitting.check_persons_turn()
         self._play(self.match.moves[index])
 
-    def _play(self, move: Value) -> None:
+    def _play(self, move: Any) -> None:
         sitting = self._sitting
         dropped = self.match.length - len(self.match.turns)
-        if dropped > self.match.rules.seats and sitting.is_worth_keeping:  # More than a move taken back.
+        if dropped > self.match.rules.seats and sitting.is_worth_keeping:  # Over a round would be lost.
             self._shelf.put(sitting.whole_game)
         if sitting.phase is Phase.PERSON_TO_MOVE or not sitting.has_people:
             sitting.arrival = None
@@ -256,7 +257,7 @@ class GameBoard(Panel):
                 finish = partial(then, find(game))
             except Cancelled:
                 return
-            except Exception as error:  # Shown from here, so that only one lock is ever waited for.
+            except Exception as error:  # Shown below, since the run's lock and ours could deadlock.
                 finish = partial(self._failed, error)
             with self._lock:
                 if self._surface.version == version and self._sitting.work is work:
@@ -274,7 +275,7 @@ class GameBoard(Panel):
             sitting.hint, sitting.last = coaching.hint(self.match, advice, self._goal), None
             if sitting.phase is Phase.PERSON_TO_MOVE:
                 sitting.controller.point_at(advice[0].move)
-            self._draw(to_star=True)
+            self._draw(Focus.STAR)
 
         if sitting.phase is Phase.STRATEGY_PLAYING:
             raise ValueError(f"It is the turn of {sitting.mover}. For a hint on its move, press Pause first.")
@@ -295,7 +296,7 @@ class GameBoard(Panel):
 
     @property
     def _present_review(self) -> coaching.Review | None:
-        """A review stays for as long as the game that it is of is on record."""
+        """The review, unless a new move has replaced the end of the game that it judged."""
         if self._review and self.match.length:
             last_turn, review = self._review
             if self._sitting.whole_game.turns[-1] is last_turn:
@@ -304,16 +305,15 @@ class GameBoard(Panel):
 
     # Showing it
 
-    def _draw(self, moved_on: bool = False, to_star: bool = False) -> None:
+    def _draw(self, focus: Focus | None = None) -> None:
         sitting = self._sitting
         self._surface.show(
             board_page.regions(sitting, self._present_review, self._goal, len(self._shelf)),
-            moved_on=moved_on,
             label=sitting.game.title,
             played=len(self.match.turns),
             length=self.match.length,
             pause=sitting.controller.pause(sitting.last) if sitting.awaits_tick else None,
-            focus="star" if to_star else "none" if sitting.work is Work.HINT else "lit",
+            focus=(focus or sitting.focus).value,
         )
 
     def _stills(self) -> dict[str, str]:
@@ -322,7 +322,7 @@ class GameBoard(Panel):
 
 
 def match_from(
-    source: Value, seats: Seats = None, seed: int | None = None, game: int = 0, house: Offered = ()
+    source: Any, seats: Seats = None, seed: int | None = None, game: int = 0, house: Offered = ()
 ) -> AnyMatch:
     if isinstance(source, pd.DataFrame):
         source = replay(source, seats, seed=seed, game=game, house=house)

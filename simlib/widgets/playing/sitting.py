@@ -2,9 +2,9 @@
 
 from copy import copy
 from enum import Enum, auto
+from typing import Any
 
 from simlib.core.game.game import game_of
-from simlib.core.rules.rules import Value
 from simlib.play.match import AnyMatch
 from simlib.svg import Content
 from simlib.widgets.playing.controllers import CONTROLLERS
@@ -40,6 +40,14 @@ class Arrival(Enum):
     BROUGHT_BACK = "This is an earlier game. Previous game goes round all that are kept."
 
 
+class Focus(Enum):
+    """Where surface.js puts the keyboard's focus."""
+
+    LIT = "lit"
+    AWAITING_HINT = "none"
+    STAR = "star"
+
+
 class Sitting:
     def __init__(self, match: AnyMatch, arrival: Arrival | None, reviewed: Shelved | None) -> None:
         """`reviewed` is the person's own game, while `match` is expert's with the same luck."""
@@ -48,7 +56,7 @@ class Sitting:
         self.controller = CONTROLLERS[self.game.name](match)
         self.move_on(Pace.RUNNING if len(match.turns) == match.length else Pace.PAUSED)
 
-    def move_on(self, pace: Pace, last: Value = None) -> None:
+    def move_on(self, pace: Pace, last: Any = None) -> None:
         """Start afresh on the match's position. `last` is a turn to animate."""
         self.pace, self.last, self.position = pace, last, self.match.position
         self.work: Work | None = None
@@ -68,6 +76,10 @@ class Sitting:
     def awaits_tick(self) -> bool:
         """Whether a strategy is to move once the last turn has been seen."""
         return self.phase is Phase.STRATEGY_PLAYING and not self.work
+
+    @property
+    def focus(self) -> Focus:
+        return Focus.AWAITING_HINT if self.work is Work.HINT else Focus.LIT
 
     @property
     def mover(self) -> str:

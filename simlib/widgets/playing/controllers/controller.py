@@ -6,7 +6,7 @@ from typing import Any, Generic
 from simlib.core.game.game import find_strategy, game_of
 from simlib.core.game.positions import P, T
 from simlib.core.rules.house_rule import about
-from simlib.core.rules.rules import M, R, Value, in_words, rule_fields
+from simlib.core.rules.rules import M, R, in_words, rule_fields
 from simlib.play.match import Match
 from simlib.svg import Content, Markup, tag
 
@@ -62,12 +62,12 @@ class Controller(ABC, Generic[R, P, M, T]):
 
     def notes(self) -> Content:
         """What the house rules remember."""
-        position: Value = self.match.position
+        position: Any = self.match.position
         return [tag("div", note.capitalize(), class_="player") for note in position._notes_in_words()]
 
     def banned(self) -> list[M]:
         """The moves that only a house rule forbids."""
-        position: Value = self.match.position
+        position: Any = self.match.position
         return [move for move in position._legal if move not in position.moves]
 
     def choices(self, listening: bool) -> Content:
@@ -84,11 +84,8 @@ class Controller(ABC, Generic[R, P, M, T]):
         name, strategy = player or seats[seat].name, seats[seat].strategy
         if any(other.name == name for number, other in enumerate(seats) if number != seat):
             return f"{name} {seat + 1}"
-        sees = (
-            name == seats[seat].name
-            and strategy is not None
-            and find_strategy(self._game, strategy).clairvoyant
-        )
+        is_seated = name == seats[seat].name
+        sees = is_seated and strategy is not None and find_strategy(self._game, strategy).clairvoyant
         return f"{name} (sees the piles)" if sees else name
 
     def _stories(self, count: int) -> list[tuple[str, bool]]:

@@ -64,11 +64,8 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         found: dict[Cell, Move] = {}
         for move in self.match.moves:
             if move.frog is not None and move[:2] == (self.pile, self.frog):
-                cells = (
-                    [move.landing]
-                    if move.landing
-                    else list(self.match.position._splashes(move.pile, move.frog))
-                )
+                position = self.match.position
+                cells = [move.landing] if move.landing else list(position._splashes(move.pile, move.frog))
                 found |= dict.fromkeys(cells, move)
         return found
 
@@ -179,10 +176,8 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         return picture(position, Targets(lit, tuple(chosen), tuple(aside), best), last, traced, splashes)
 
     def story(self, turn: Turn, player: str) -> str:
-        changed_hands = {seat.name for seat in (*self.match.played_by, *self.match.seats)} != {
-            self.match.seats[0].name
-        }
-        return f"{player}: {turn}" if changed_hands else str(turn)
+        players = {seat.name for seat in (*self.match.played_by, *self.match.seats)}
+        return f"{player}: {turn}" if len(players) > 1 else str(turn)
 
     def outcome(self) -> str:
         score = self.match.position.score
