@@ -34,7 +34,7 @@ def test_simulate_prints_a_summary_and_writes_the_rows(tmp_path, capsys):
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_every_rule_has_a_flag(game, capsys):
     with pytest.raises(SystemExit):
-        main(["simulate", game.name, "--help"])
+        main(["simulate", game.name.replace("_", "-"), "--help"])
     printed = capsys.readouterr().out
     assert all(f"--{name.replace('_', '-')}" in printed for name in rule_fields(game.rules_type))
 
