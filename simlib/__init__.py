@@ -7,6 +7,7 @@ from simlib import crocodile_hop, playtests, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.tables.files import load_table, save_table
 from simlib.core.game.rules_file import load_rules, save_rules
+from simlib.core.game.script import choose, roll
 from simlib.core.game.strategy import StrategyError
 from simlib.core.measures.measure import Measure
 from simlib.core.rules.house_rule import HouseRule
@@ -40,6 +41,7 @@ __all__ = [
     "__version__",
     "advise",
     "check_playtests",
+    "choose",
     "compare",
     "crocodile_hop",
     "fit_playtests",
@@ -54,6 +56,7 @@ __all__ = [
     "redesigned",
     "replay",
     "review",
+    "roll",
     "save_game",
     "save_rules",
     "save_table",

@@ -12,8 +12,8 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.rules.rules import flags_of
-from simlib.summ_herum import engine
-from simlib.summ_herum.board import FACES
+from simlib.summ_herum import engine, frames
+from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.places import CODES
 
 ROOT = Path(__file__).parent.parent
@@ -116,7 +116,8 @@ def race(bees, tongue, pips, face=None, drops=0, **rules):
     masks = [tuple(sum(map(bit, hand)) for hand in codes) for bit in (engine.square_bit, engine.pocket_bit)]
     shown = engine.UNROLLED if face is None else FACES.index(face)
     rules = summ.Rules(**{"players": 2, "experienced": face is not None} | rules)
-    return summ.Position(rules, engine.State(*masks, drops, tongue, 0), 1, pips, shown)
+    frame = (*masks[0], *masks[1], drops, tongue, 0, 1, pips, shown, 0, 0, 0, frames.TO_FLY)
+    return summ.Position(rules, frame, rules.house.first_notes(rules.players))
 
 
 # The standard game, and each variant, option and house rule changed alone.

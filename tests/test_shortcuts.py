@@ -10,13 +10,12 @@ from hypothesis import assume, given, settings
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.core.game.outcomes import outcomes
 from simlib.core.rules.rules import BaseRules
 from simlib.core.rules.shortcuts import Unsolvable
-from simlib.crocodile_hop.referee import Referee as HopReferee
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
-from simlib.summ_herum.board import FACES
-from simlib.summ_herum.engine import UNROLLED, compiled_rules
-from simlib.summ_herum.referee import Referee as RaceReferee
+from simlib.summ_herum.building import parts_of
+from simlib.summ_herum.engine import compiled_rules
 from simlib.summ_herum.solvers.numbering import hand_count
 from simlib.summ_herum.solvers.two_players import SOLVER, position_number, solve_without_limit
 from tests.support import SMALL_BOARD, assert_solvers_refuse, croc_rules, seeds, summ_rules
@@ -35,8 +34,6 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
         table = solve_without_limit(rules)._chances
     except Unsolvable:
         assume(False)
-    referee = RaceReferee(rules, 0)
-    referee.start(0)
 
     def solved(position, seat):
         if position.over:
@@ -44,27 +41,17 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
         chance = table[position_number(compiled_rules(rules)[0], hand_count(rules), position._state)]
         return chance if position.seat == seat else 1 - chance
 
-    def after(position, index, face):
-        referee._engine = (
-            referee.record,
-            np.array([1]),
-            np.array([FACES.index(face)]),
-            referee.frame,
-            referee.moves,
+    def worth(position, move):
+        return sum(
+            chance * solved(turn.after, position.seat) for turn, chance, _ in outcomes(position, move, 0, 4)
         )
-        return solved(referee.advance(position, index), position.seat)
 
     for turn in simlib.replay(replace(rules, turn_limit=40), "random", seed=seed).turns[::8]:
         best = []
         for pips, shown in product(rules.board.pips, rules.board.frog_die if rules.experienced else [None]):
-            now = replace(
-                turn.before,
-                rules=rules,
-                pips=pips + turn.before.extra_steps,
-                _face=FACES.index(shown) if shown else UNROLLED,
-            )
-            faces = [shown] if shown else rules.board.frog_die
-            best.append(max(np.mean([after(now, i, face) for face in faces]) for i in range(len(now.moves))))
+            dice = {"pips": pips + turn.before.extra_steps, "face": shown}
+            now = summ.position(rules=rules, **parts_of(turn.before) | dice)
+            best.append(max(worth(now, move) for move in now.moves))
         assert solved(now, now.seat) == pytest.approx(np.mean(best), abs=1e-5)
 
 
@@ -72,15 +59,13 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
 @given(croc_rules.filter(lambda rules: rules.pile_size > 7 and not EXACT_SEARCH.ignored(rules)), seeds)
 def test_the_exact_chances_are_those_of_one_real_turn_of_crocodile_hop(rules, seed):
     match = simlib.replay(rules, "careful", seed=seed)
-    position, referee = match.go_to(match.length - 4).position, HopReferee(rules, 0)
-    referee.start(0)
+    position = match.go_to(match.length - 4).position
 
-    def after(index, tile):
-        referee.frame["piles"] = sum((4 * tile[0] + tile[1]) << 5 * depth for depth in range(9))
-        return croc.exact_chance(referee.advance(position, index), position.score)
+    def worth(move):
+        turns = outcomes(position, move, 0, 24)
+        return sum(chance * croc.exact_chance(turn.after, position.score) for turn, chance, _ in turns)
 
-    unseen = [pad for pad in position.pads if pad not in position.face_up]
-    best = max(np.mean([after(index, tile) for tile in unseen]) for index in range(len(position.moves)))
+    best = max(map(worth, position.moves))
     assert croc.exact_chance(position, position.score) == pytest.approx(best)
 
 

@@ -1,7 +1,5 @@
 """What every built-in strategy must do. A new one is picked up from its game's list."""
 
-import random
-
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
@@ -40,13 +38,9 @@ def test_other_secrets_never_change_a_fair_choice(rules, name):
     match = simlib.replay(rules, name, seed=6)
     chosen, again = [turn.move for turn in match.turns], []
     for played in range(len(chosen)):
-        position, referee = match.go_to(played).position, match._referee
+        position = match.go_to(played).position
         if isinstance(rules, croc.Rules):
-            tiles = [4 * r + c for r, c in position.pads if (r, c) not in position.face_up]
-            random.Random(played).shuffle(tiles)
-            left, right = position.face_down
-            piles = tiles[:left], tiles[left : left + right]
-            referee.frame["piles"] = [sum(tile << 5 * i for i, tile in enumerate(pile)) for pile in piles]
+            match._streams.luck.key = played
             again.append(match.choice())
         else:  # The same odds, but each roll of the frog die lands on another face.
             other = simlib.redesigned(rules, frog_die=np.roll(rules.board.frog_die, 3).tolist())

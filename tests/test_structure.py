@@ -19,7 +19,7 @@ def calls_from_python(node, module):
     """What is called outside compiled functions, where the module's own names can tell."""
     for child in ast.iter_child_nodes(node):
         marks = [ast.unparse(each) for each in getattr(child, "decorator_list", [])]
-        if any(re.match("compiled|inlined|entry|strategy", mark) for mark in marks):
+        if any(re.match("compiled|inlined|_?entry|strategy", mark) for mark in marks):
             continue
         if isinstance(child, ast.Call) and re.fullmatch(r"\w+(\.\w+)?", name := ast.unparse(child.func)):
             first, _, second = name.partition(".")
@@ -45,8 +45,7 @@ def test_no_folder_has_more_than_eighteen_python_files():
     assert {folder.name: count for folder, count in counts.items() if count > 18} == {}
 
 
-def test_an_entry_passes_only_arrays_and_numbers():
+def test_an_entry_passes_only_arrays_numbers_and_plain_tuples():
     with pytest.raises(TypeError, match="cannot pass State"):
         entry(lambda pads: State(pads, 0, (0, 0), (0, 0), 0))(1)
-    with pytest.raises(TypeError, match="cannot pass UniTuple"):
-        entry(lambda pair: pair[0])((1, 2))
+    assert entry(lambda pair: pair[::-1])((1, 2)) == (2, 1)

@@ -8,10 +8,9 @@ import pytest
 
 import simlib
 from simlib import charts
-from simlib.core.game.game import Game, register
-from simlib.core.game.positions import Turn
-from simlib.core.game.referee import Referee
+from simlib.core.game.game import Game, Recorder, register
 from simlib.core.game.strategy import Strategy
+from simlib.core.game.turns import Turn
 from simlib.core.measures.measure import Measure
 from simlib.core.rules.rules import RulesOf, rule
 
@@ -32,29 +31,30 @@ class Position:
     seat = property(lambda self: (self.turn - 1) % 2)
     over = property(lambda self: self.sticks == 0)
     moves = property(lambda self: tuple(range(1, min(self.rules.most, self.sticks) + 1)))
+    question = None
+
+    def _step(self, move, luck):
+        return Turn(self, move, replace(self, sticks=self.sticks - move, turn=self.turn + 1))
 
 
-class NimReferee(Referee):
-    ROW = np.dtype([("sticks", "i4"), ("winner", "i1")])
+class NimRecorder(Recorder):
+    def add(self, turn):
+        self.winner = turn.before.seat
 
-    def set_up(self):
-        sticks = self.row["sticks"] = int(np.random.default_rng([self.seed, self.game]).integers(12, 24))
-        return Position(self.rules, sticks)
-
-    def advance(self, position, index):
-        self.row["winner"] = position.seat
-        return replace(position, sticks=position.sticks - position.moves[index], turn=position.turn + 1)
-
-    def turn(self, position, index):
-        return Turn(position, position.moves[index], self.advance(position, index))
+    def row(self, last):
+        return self.first.sticks, self.winner
 
 
 class Nim(Game):
-    name, title, baseline, rules_type, referee = "nim", "Nim", "perfect", Rules, NimReferee
+    name, title, baseline, rules_type, recorder = "nim", "Nim", "perfect", Rules, NimRecorder
+    ROW = np.dtype([("sticks", "i4"), ("winner", "i1")])
     strategies = {
         "perfect": Strategy("perfect", lambda view, moves, rng: view.sticks % (view.rules.most + 1) or 1),
         "random": Strategy("random", lambda view, moves, rng: moves[rng.integers(len(moves))]),
     }
+
+    def set_up(self, rules, luck):
+        return Position(rules, 12 + luck.key % 12)
 
     def most_turns(self, rules):
         return 24

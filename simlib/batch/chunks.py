@@ -8,16 +8,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from simlib.batch import notes
+from simlib.batch import extras
+from simlib.batch.playing import Table
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import AnyGame, fill_seats, find_strategy, game_of, rules_and_start
 from simlib.core.game.players import Player
 from simlib.core.game.positions import Position
-from simlib.core.game.referee import Referee
 from simlib.core.game.strategy import Strategy, StrategyLike
 from simlib.core.inputs.checks import MAX_SEED, whole
 from simlib.core.rules.purity import Watch, not_repeatable
-from simlib.core.rules.rules import BaseRules, Json
+from simlib.core.rules.rules import BaseRules
 from simlib.version import VERSION
 
 Strategies = StrategyLike | Sequence[StrategyLike]  # One for every seat, or a list with one a seat.
@@ -39,7 +39,7 @@ class Batch:
     def of(cls, source: Source, strategies: Strategies, seed: int) -> Self:
         rules, start = rules_and_start(source)
         game = game_of(rules)
-        notes.check_names(game, rules)
+        extras.check_names(game, rules)
         found = [find_strategy(game, seat).as_it_stands() for seat in fill_seats(rules, strategies)]
         return cls(rules, tuple(found), whole("seed", seed, 0, MAX_SEED), start)
 
@@ -75,8 +75,9 @@ class Batch:
         """Whether its set-up says all about it. A user's code may have changed under the same name."""
         return self.is_built_in and not self.rules.house
 
-    def setup(self, games: int) -> dict[str, Json]:
+    def setup(self, games: int, records: Records | None = None) -> dict[str, Any]:
         caveats = list(dict.fromkeys(player.caveat for player in self.players if player.caveat))
+        caveats += [] if records is None else extras.caveats(records, self.rules)
         start = {}
         if self.start is not None:
             start["start"] = self.game.position_to_dict(self.start)
@@ -114,40 +115,23 @@ class Batch:
         )
         return list(dict.fromkeys(tables))
 
-    def play(self, first: int, count: int, room: int = 0) -> tuple[Records, Records, int]:
-        """The games' records, those of as many turns as there is room for, and the number of turns."""
-        referee, games = self.game.referee(self.rules, self.seed), range(first, first + count)
-        referee.given, house = self.start, self.rules.house
-        if not house:
-            return self._records(referee, [games], room)
-        referee.script, watch = {}, Watch(house)
-        rows, turns, played = self._records(referee, [games], room)
+    def play(self, first: int, count: int, room: int = 0) -> tuple[Records, Records]:
+        """The games' records, and those of their turns if there is to be `room` for so many."""
+        table, house = Table(self.players, self.seed, self.start), self.rules.house
+        table.moves, watch = {} if house else None, Watch(house)
+        self._check_tables()
+        rows, turns = table.play(range(first, first + count), room)
+        self._check_tables()
         watch.check_own_state()
-        again = np.arange(first, first + count)[::-1]  # Backwards, so that each game follows another.
-        if not watch.has_doubts():
-            again = again[(again < 2) | (again % _REPEAT_ONE_IN == 0)]
-        new_rows, new_turns, _ = self._records(referee, [range(game, game + 1) for game in again], room)
-        differing = again[new_rows != rows[again - first]]
-        if room and not len(differing):
-            new_turns = new_turns[new_turns["game"].argsort(kind="stable")]
-            differing = new_turns["game"][new_turns != turns[np.isin(turns["game"], again)]]
-        if len(differing):
-            raise not_repeatable(house, differing.min())
-        return rows, turns, played
+        has_doubts, longest = watch.has_doubts(), room and self.game.most_turns(self.rules)
+        for game in reversed(range(first, first + count) if house else ()):  # So that each follows another.
+            if has_doubts or game < 2 or game % _REPEAT_ONE_IN == 0:
+                new_rows, new_turns = table.play(range(game, game + 1), longest)
+                is_same_row = new_rows[0] == rows[game - first]
+                if not is_same_row or (room and not np.array_equal(new_turns, turns[turns["game"] == game])):
+                    raise not_repeatable(house, game)
+        return rows, turns
 
-    def _records(
-        self, referee: Referee[Any, Any, Any, Any], runs: list[range], room: int
-    ) -> tuple[Records, Records, int]:
-        rows, turns = np.zeros(sum(map(len, runs)), referee.ROW), np.zeros(room, referee.TURN)
-        referee.endings, referee.traced, done, played = [], [], 0, 0
+    def _check_tables(self) -> None:
         for player in self.players:
             player.check_tables()
-        for run in runs:
-            played += referee.play(self.players, run.start, rows[done : done + len(run)], turns[played:])
-            done += len(run)
-        for player in self.players:
-            player.check_tables()
-        if house := self.rules.house:
-            rows = notes.added(rows, referee.endings, house)
-            turns = notes.added(turns[:played], referee.traced, house)
-        return rows, turns, played

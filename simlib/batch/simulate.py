@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from simlib.batch import notes
+from simlib.batch import extras
 from simlib.batch.chunks import Batch, Source, Strategies
 from simlib.batch.executors import check_executor
 from simlib.batch.workers import REMOTE_WORKERS, in_chunks
@@ -40,7 +40,7 @@ def simulate(
     The rows do not depend on `workers`, which defaults to the machine's cores, or on `executor`.
     """
     batch = Batch.of(rules, strategy, seed)
-    return games_table(batch, game_numbers(games, batch.game.referee.ROW), workers, executor)
+    return games_table(batch, game_numbers(games, batch.game.ROW), workers, executor)
 
 
 def games_table(
@@ -52,7 +52,7 @@ def games_table(
 def played_rows(
     batch: Batch, games: range, workers: int | None = None, executor: Executor | None = None
 ) -> Records:
-    rows = np.empty(len(games), notes.widened(batch.game.referee.ROW, batch.rules.house))
+    rows = np.empty(len(games), extras.widened(batch.game.ROW, batch.rules))
     with closing(_chunks(batch, batch.play, games, workers, executor)) as chunks:
         for first, (chunk, *_) in chunks:
             # As bytes, since numpy copies records a field at a time.
@@ -61,9 +61,9 @@ def played_rows(
 
 
 def table_of(batch: Batch, rows: Records, first: int = 0) -> pd.DataFrame:
-    table = notes.with_columns(batch.game.games_table(batch.rules, rows), rows, batch.rules.house)
+    table = extras.with_columns(batch.game.games_table(batch.rules, rows), rows, batch.rules)
     table.insert(0, "game", np.arange(first, first + len(rows), dtype="i4"))
-    table.attrs = batch.setup(first + len(rows))
+    table.attrs = batch.setup(first + len(rows), rows)
     return table
 
 
@@ -79,9 +79,9 @@ def trace(
 ) -> pd.DataFrame:
     """The games that `simulate` plays, with a row for each turn."""
     batch = Batch.of(rules, strategy, seed)
-    if not batch.game.referee.TURN.names:
+    if not batch.game.TURN.names:
         raise ValueError(f"{batch.game.title} does not record its turns")
-    numbers = game_numbers(games, batch.game.referee.TURN)
+    numbers = game_numbers(games, batch.game.TURN)
     parts, size = [], 0
     with closing(_chunks(batch, partial(_turns, batch), numbers, workers, executor)) as chunks:
         for _, turns in chunks:
@@ -92,8 +92,8 @@ def trace(
                 expected = _COPIES * size * games // (int(turns["game"][-1]) + 1)
                 fits_in_memory(f"games={games:,}", expected - size, "trace fewer games")
     turns = np.concatenate(parts)
-    table = notes.with_columns(batch.game.turns_table(batch.rules, turns), turns, batch.rules.house)
-    table.attrs = batch.setup(len(numbers))
+    table = extras.with_columns(batch.game.turns_table(batch.rules, turns), turns, batch.rules)
+    table.attrs = batch.setup(len(numbers), turns)
     return table
 
 
@@ -102,8 +102,7 @@ def _turns(batch: Batch, first: int, count: int) -> Records:
     at_once, parts = max(1, 2_000_000 // longest), []  # Room that is never written costs no memory.
     for start in range(first, first + count, at_once):
         games = min(at_once, first + count - start)
-        _, turns, played = batch.play(start, games, games * longest)
-        parts.append(turns[:played].copy())
+        parts.append(batch.play(start, games, games * longest)[1].copy())
     return np.concatenate(parts)
 
 

@@ -18,6 +18,7 @@ from simlib.core.compiler.jit import Integers, inlined, int64
 from simlib.core.compiler.rng import CHANCE, stream
 from simlib.core.game.strategy import top_move
 from simlib.crocodile_hop import engine
+from simlib.crocodile_hop.changes import dealt_anew
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,
@@ -27,7 +28,7 @@ from simlib.crocodile_hop.engine import (
     of_pile,
     turns_left,
 )
-from simlib.crocodile_hop.frames import FRAME, new_frames, put_position, state_in
+from simlib.crocodile_hop.frames import FACE_DOWN, FACE_UP, KNOWN, PADS, hidden_piles, state_in, words_of
 from simlib.crocodile_hop.players.network import learnt_weights, new_scratch, prospects
 from simlib.crocodile_hop.players.search import rate_moves
 from simlib.crocodile_hop.positions import Position
@@ -73,19 +74,23 @@ class Deals(NamedTuple):
             return [self.rules.pile_size] * 2
         return [down + 1 for up, down in zip(self.start.face_up, self.start.face_down, strict=True) if up]
 
-    def _play(self, first: int, count: int) -> tuple[NDArray[np.float64], NDArray[np.void], list[int]]:
+    def _play(self, first: int, count: int) -> tuple[NDArray[np.float64], Integers, list[int]]:
         """The guesses, and of the last game the positions on offer at the cut and the tiles as seen."""
-        start = self.start._for_engine()[1] if self.start else new_frames()[:0]
-        guesses, frames, seen = np.zeros(count), np.zeros(MAX_MOVES, FRAME), np.zeros(CELLS, np.int64)
+        start = np.array(dealt_anew(self.start._frame) if self.start else (), np.int64)
+        guesses, frames, seen = (
+            np.zeros(count),
+            np.zeros((MAX_MOVES, KNOWN), np.int64),
+            np.zeros(CELLS, np.int64),
+        )
         record, weights = compiled_rules(self.rules), learnt_weights()
         n = _play_to_cut(record, start, weights, self.turns, self.seed, first, guesses, frames, seen)
         return guesses, frames[:n], seen.tolist()
 
 
-def _unseen_pads(frame: np.void) -> int:
+def _unseen_pads(frame: Integers) -> int:
     """Of a position at the cut: every pad but that of its one face-up tile."""
-    (tile,) = set(frame["face_up"].tolist()) - {NOWHERE}
-    return int(frame["pads"]) & ~(1 << tile)
+    (tile,) = set(frame[FACE_UP:FACE_DOWN].tolist()) - {NOWHERE}
+    return int(frame[PADS]) & ~(1 << tile)
 
 
 def ways_to_wait(heights: Sequence[int], turns: int) -> dict[int, set[int]]:
@@ -118,23 +123,22 @@ def _all_may_be_awake(rules: Rules) -> bool:
 @entry
 def _play_to_cut(
     record: NDArray[np.void],
-    start: NDArray[np.void],
+    start: Integers,
     weights: Tables,
     turns: int,
     seed: int,
     first: int,
     guesses: NDArray[np.float64],
-    frames: NDArray[np.void],
+    frames: Integers,
     seen: Integers,
 ) -> int:
     """Returns the number of frames."""
     rules, scratch = record[0], new_scratch()
-    moves, unused = np.zeros((2, MAX_MOVES), MOVE)
+    moves = np.zeros(MAX_MOVES, MOVE)
     for game in range(len(guesses)):
         chance = stream(seed, first + game, CHANCE)
         if len(start):
-            state = state_in(start[0])
-            piles = engine.deal_hidden(state, chance)
+            state, piles = state_in(start), hidden_piles(start, chance)
         else:
             state, _, piles = engine.deal(rules, chance)
         n = _see(seen, _see(seen, 0, state.face_up[0]), state.face_up[1])
@@ -151,10 +155,10 @@ def _play_to_cut(
     if NOWHERE in state.face_up:  # At the cut a tile is face up. The player must move before seeing it.
         after = engine.take_turn(rules, state, move, piles)
         _see(seen, n, of_pile(after.face_up, move.pile))
-        put_position(rules, frames[0], after, unused)
+        frames[0] = words_of(after)
         return 1
     for i in range(len(legal)):
-        put_position(rules, frames[i], engine.play(rules, state, legal[i]), unused)
+        frames[i] = words_of(engine.play(rules, state, legal[i]))
     return len(legal)
 
 
@@ -165,7 +169,7 @@ def _see(seen: Integers, n: int, tile: int) -> int:
 
 
 @entry
-def _best_count(frames: NDArray[np.void], ponds: NDArray[np.void], counts: Counts) -> int:
+def _best_count(frames: Integers, ponds: NDArray[np.void], counts: Counts) -> int:
     best = 0
     for frame in frames:
         best = max(best, count_of(ponds, counts, state_in(frame)))

@@ -1,30 +1,39 @@
 """Building a position from its parts."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from simlib.core.inputs.checks import brief, listed, whole
-from simlib.core.rules.rules import Json
-from simlib.crocodile_hop.cells import CellLike, cell_numbers, packed_suits, suit_number
-from simlib.crocodile_hop.engine import NOBODY, NOWHERE, State
+from simlib.core.inputs.checks import brief, flag, listed, whole
+from simlib.crocodile_hop.cells import Cell, CellLike, cell_numbers, packed_suits
+from simlib.crocodile_hop.changes import Changes, applied, dealt_anew
+from simlib.crocodile_hop.engine import NOBODY, NOWHERE
+from simlib.crocodile_hop.frames import BUILT, TO_HOP, TURN
 from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import CELLS, ROWS, Rules
+from simlib.crocodile_hop.rules import CELLS, MAX_PILE, ROWS, Rules
 
 
 def position(
     *,
     pads: Iterable[CellLike],
     frogs: Sequence[CellLike | None],
-    face_up: Sequence[CellLike | None],
-    face_down: Sequence[int],
+    face_up: Sequence[CellLike | None] | None = None,
+    face_down: Sequence[int] | None = None,
     resting: int | str | None = None,
     rules: Rules | None = None,
     suits: Sequence[Sequence[int | str]] | None = None,
-    notes: Mapping[str, float] | None = None,
+    notes: Mapping[str, Any] | None = None,
+    bonus: int = 0,
+    piles: Sequence[Sequence[CellLike | None]] | None = None,
+    unseen: Iterable[CellLike] | None = None,
+    prepared: bool = False,
 ) -> Position:
     """A position from its parts, refused if it cannot occur under `rules`.
 
     A pad is (row, column), or a name such as "3 of moons". `suits` gives each row's suits, and so where those
     names lie: by default every row is in suit order. `resting` is the frog that hopped last.
+
+    Under a typed rule, `piles` may stand for `face_up` and `face_down`, and `unseen` may leave out tiles.
+    A game from here first calls the rule's `before_move`, unless the position is `prepared` already.
     """
     rules = Rules() if rules is None else rules
     if not isinstance(rules, Rules):
@@ -33,42 +42,80 @@ def position(
     pad_cells = cell_numbers("pads", listed("pads", pads, ordered=False), layout)
     if NOWHERE in pad_cells:
         raise ValueError("pads must hold cells, not None")
-    frog_cells = cell_numbers("frogs", listed("frogs", frogs, 4), layout, pad_cells)
-    tiles = cell_numbers("face_up", listed("face_up", face_up, 2), layout, pad_cells)
-    down = [whole("face_down", n, 0, rules.pile_size - 1) for n in listed("face_down", face_down, 2)]
-    if any(tile == NOWHERE and count for tile, count in zip(tiles, down, strict=True)):
-        raise ValueError(f"face_down is {down}, but a pile with no face-up tile has none face down")
-    hopper = NOBODY if resting is None else suit_number("resting", resting)
+    mask = sum(1 << cell for cell in pad_cells)
+    if piles is None:
+        piles = _piles(rules, face_up, face_down, layout, mask)
+    elif face_up is not None or face_down is not None or not rules.house:
+        raise ValueError("give face_up and face_down, or else, under a typed rule, piles")
+    hidden = mask
+    if unseen is not None and rules.house:
+        hidden = sum(
+            1 << cell
+            for cell in cell_numbers("unseen", listed("unseen", unseen, ordered=False), layout, mask)
+        )
+    elif unseen is not None:
+        raise ValueError("only a typed rule can put a tile out of the game, so leave out unseen")
 
-    mask, packed = sum(1 << cell for cell in pad_cells), int.from_bytes(bytes(frog_cells), "little")
-    state = State(mask, packed, (tiles[0], tiles[1]), (down[0], down[1]), hopper)
-    built = Position(rules, state, layout, rules.house.notes.changed({} if notes is None else notes))
-    _check_history(built, hopper)
+    turn = CELLS - rules.pads_out - len(pad_cells) + 1  # Each turn eats a pad.
+    phase = BUILT if rules.house.acts_before_moves and not flag("prepared", prepared) else TO_HOP
+    empty = (mask, 0, NOWHERE, NOWHERE, 0, 0, NOBODY, 0, 0, hidden, turn, phase, layout, 0, 0, 0)
+    _check_turn(rules, len(pad_cells), empty[TURN], piles)
+    frame = dealt_anew(applied(rules, empty, Changes(listed("frogs", frogs, 4), resting, piles, bonus)))
+    built = Position(rules, frame, rules.house.first_notes(1).changed({} if notes is None else notes))
+    _check_history(built, resting)
     return built
 
 
-def _check_history(built: Position, hopper: int) -> None:
-    played, pads = built.turn - 1, len(built.pads)
-    expected = CELLS - built.rules.pads_out - played
-    if pads != expected:
+def _piles(rules: Rules, face_up: object, face_down: object, suits: int, pads: int) -> list[list[Any]]:
+    tops = listed("face_up", face_up, 2)
+    cell_numbers("face_up", tops, suits, pads)
+    most = (MAX_PILE if rules.house else rules.pile_size) - 1
+    down = [whole("face_down", n, 0, most) for n in listed("face_down", face_down, 2)]
+    if any(top is None and count for top, count in zip(tops, down, strict=True)):
+        raise ValueError(f"face_down is {down}, but a pile with no face-up tile has none face down")
+    return [[] if top is None else [top, *[None] * count] for top, count in zip(tops, down, strict=True)]
+
+
+def _check_turn(rules: Rules, pads: int, turn: int, piles: object) -> None:
+    """A typed rule may change the piles' heights."""
+    left = sum(len(listed("each of piles", pile)) for pile in listed("piles", piles, 2))
+    if turn < 1 or (not rules.house and pads != rules.lasting_pads + left):
         raise ValueError(
-            f"pads has {pads} cells, but with {built.turns_left} turns left these rules leave {expected}"
+            f"pads has {pads} cells, but with {left} turns left these rules leave {rules.lasting_pads + left}"
         )
+
+
+def _check_history(built: Position, resting: object) -> None:
+    played = built.turn - 1
     if built.rules.house:  # A typed rule may move the frogs in any way.
         return
     lost = built.frogs.count(None)
     if lost > 2 * played:
         raise ValueError(f"frogs has {lost} lost after {played} turns, but a turn costs two at the most")
-    if played == 0 and hopper != NOBODY:
-        raise ValueError(f"resting is {hopper}, but no frog has hopped before the first turn")
+    if played == 0 and resting is not None:
+        raise ValueError(f"resting is {resting}, but no frog has hopped before the first turn")
 
 
-def parts_of(built: Position) -> dict[str, Json]:
+def parts_of(built: Position) -> dict[str, Any]:
     """What `position` takes, as JSON holds it."""
-    cells = {"pads": built.pads, "frogs": built.frogs, "face_up": built.face_up}
-    return {name: [cell and list(cell) for cell in each] for name, each in cells.items()} | {
-        "face_down": list(built.face_down),
+
+    def plain(cells: Iterable[Cell | None]) -> list[list[int] | None]:
+        return [cell and list(cell) for cell in cells]
+
+    parts: dict[str, Any] = {"pads": plain(built.pads), "frogs": plain(built.frogs)}
+    if set(built.unseen) == set(built.pads) - set(built.face_up) and all(
+        pile[0] for pile in built.piles if pile
+    ):
+        parts |= {"face_up": plain(built.face_up), "face_down": list(built.face_down)}
+    else:
+        parts |= {"piles": [plain(pile) for pile in built.piles], "unseen": plain(built.unseen)}
+    parts |= {
         "resting": None if built.resting is None else str(built.resting),
         "suits": [[str(suit) for suit in row] for row in built.suits],
-        "notes": dict(built.notes),
+        "notes": built.notes.for_json(),
     }
+    if built.bonus:
+        parts["bonus"] = built.bonus
+    if built.rules.house.acts_before_moves and not built._is_built:
+        parts["prepared"] = True
+    return parts

@@ -1,33 +1,41 @@
 """Cells and suits as people give them, checked and turned into the engine's numbers."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from simlib.core.inputs.checks import brief, listed, whole
-from simlib.crocodile_hop.engine import NOWHERE
-from simlib.crocodile_hop.rules import COLUMNS, RANKS, ROWS, Suit
+from simlib.crocodile_hop.engine import NOWHERE, POND
+from simlib.crocodile_hop.rules import CELLS, COLUMNS, RANKS, ROWS, Suit
 
 Cell = tuple[int, int]
 CellLike = Sequence[int] | str  # (row, column), or a pad's name such as "3 of moons".
 
 
-def cell_numbers(
-    field: str, given: Iterable[object], suits: int, pads: Collection[int] | None = None
-) -> list[int]:
-    """None becomes NOWHERE. No cell may come twice, and if `pads` are given, each must be one of them."""
+CELL_AT: tuple[Cell | None, ...] = (*(divmod(cell, COLUMNS) for cell in range(CELLS)), None)
+_NUMBERS = {id(cell): number for number, cell in enumerate(CELL_AT)}  # Most cells that come back are ours.
+
+
+@lru_cache(maxsize=1_024)
+def cells_in(mask: int) -> tuple[Cell, ...]:
+    return tuple([cell for number, cell in enumerate(CELL_AT) if cell and mask >> number & 1])
+
+
+def cell_numbers(field: str, given: Iterable[object], suits: int, pads: int = POND) -> list[int]:
+    """None becomes NOWHERE. No cell may come twice, and each must be in the mask `pads`."""
     cells: list[int] = []
     for each in given:
-        cell = NOWHERE if each is None else _cell(field, each, suits)
-        shown = repr(each) if isinstance(each, str) else divmod(cell, COLUMNS)
-        if cell != NOWHERE and cell in cells:
-            raise ValueError(f"{field} has {shown} twice")
-        if cell != NOWHERE and pads is not None and cell not in pads:
-            raise ValueError(f"{field} has {shown}, where there is no pad")
+        cell = NOWHERE if each is None else cell_number(field, each, suits)
+        if cell != NOWHERE and (cell in cells or not pads >> cell & 1):
+            shown = repr(each) if isinstance(each, str) else CELL_AT[cell]
+            raise ValueError(f"{field} has {shown}{' twice' if cell in cells else ', where there is no pad'}")
         cells.append(cell)
     return cells
 
 
-def _cell(field: str, given: object, suits: int) -> int:
+def cell_number(field: str, given: object, suits: int) -> int:
+    if given is not None and id(given) in _NUMBERS:
+        return _NUMBERS[id(given)]
     if not isinstance(given, str):
         row, column = listed(f"a cell of {field}", given, 2)
         row = whole(f"a row of {field}", row, 0, ROWS - 1)
@@ -45,6 +53,8 @@ def _cell(field: str, given: object, suits: int) -> int:
 
 
 def suit_number(field: str, suit: object) -> int:
+    if type(suit) is Suit:
+        return int(suit)
     if isinstance(suit, str) and suit.upper() in Suit.__members__:
         return int(Suit[suit.upper()])
     return whole(field, suit, 0, 3)

@@ -14,13 +14,22 @@ A cell is a number, and a set of cells is a mask with those bits set:
     View.piles    | top | ... | bottom |                5 bits each: a tile. One number for each pile.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
 
-from simlib.core.compiler.jit import Record, Records, bit_count, compiled, inlined, trailing_zeros
+from simlib.core.compiler.jit import (
+    Integers,
+    Record,
+    Records,
+    bit_count,
+    compiled,
+    inlined,
+    int64,
+    trailing_zeros,
+)
 from simlib.core.compiler.rng import below, draw
 from simlib.core.game.strategy import Moves
 from simlib.core.rules.rules import per_rules, rule_fields
@@ -71,7 +80,10 @@ EXAMPLE_VIEW = View(np.zeros(1, _RULES)[0], State(0, 0, (0, 0), (0, 0), 0), 0, (
 
 def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
     """Each (rows down, columns right, landing) that a tile of this rank allows in an empty pond."""
-    distances = range(1, 6) if rank == NULL else [rank + 1]
+    return _hops(rules, cell, range(1, 6) if rank == NULL else [rank + 1])
+
+
+def _hops(rules: Rules, cell: int, distances: Iterable[int]) -> Iterator[tuple[int, int, int]]:
     for distance, down, right in product(distances, (0, 1, -1), (0, 1, -1)):
         if not (down or right) or (down and right and not rules.diagonals):
             continue
@@ -79,6 +91,18 @@ def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
         landing = row % ROWS * COLUMNS + column % COLUMNS
         if (rules.wrap or (0 <= row < ROWS and 0 <= column < COLUMNS)) and (rules.lap or landing != cell):
             yield down * distance, right * distance, landing
+
+
+@per_rules
+def ends_of_hops(rules: Rules) -> list[list[int]]:
+    """[cell][distance - 1]: a mask of the cells that far away. NOWHERE has none."""
+    return [
+        [
+            sum({1 << end for *_, end in _hops(rules, cell, [far]) if cell != NOWHERE})
+            for far in range(1, CELLS + 1)
+        ]
+        for cell in range(CELLS + 1)
+    ]
 
 
 @per_rules
@@ -93,14 +117,20 @@ def compiled_rules(rules: Rules) -> Records:
 
 
 @compiled
+def shuffled(tiles: int, chance: int) -> Integers:
+    """The tiles of a mask, in a random order."""
+    order = np.zeros(bit_count(tiles), np.int64)
+    for i in range(len(order)):
+        j = below(draw(chance, i), i + 1)
+        order[i] = order[j]
+        order[j], tiles = trailing_zeros(tiles), tiles & tiles - 1
+    return order
+
+
+@compiled
 def deal(rules: RulesRecord, chance: int) -> tuple[State, int, tuple[int, int]]:
     """The first state, the pads' suits and the piles. Every variant is dealt the same shuffle."""
-    tiles = np.zeros(CELLS, np.int64)
-    for i in range(CELLS):
-        j = below(draw(chance, i), i + 1)
-        tiles[i] = tiles[j]
-        tiles[j] = i
-    left = right = 0
+    tiles, left, right = shuffled(int64(POND), chance), 0, 0
     for i in range(rules.pile_size):
         left, right = left << 5 | tiles[i], right << 5 | tiles[9 + i]
 
@@ -113,9 +143,8 @@ def deal(rules: RulesRecord, chance: int) -> tuple[State, int, tuple[int, int]]:
     pads, of_one_suit = POND, 0
     for tile in tiles[18 : 18 + rules.pads_removed]:
         of_one_suit += suits >> 2 * tile & 3 == suits >> 2 * tiles[18] & 3
-        pads ^= 1 << (
-            tile if of_one_suit < ROWS else tiles[8]
-        )  # C7. With six pads out, tile 8 is in no pile.
+        # C7. With six pads out, tile 8 is in no pile.
+        pads ^= 1 << (tile if of_one_suit < ROWS else tiles[8])
 
     frogs = 0
     for frog in range(4):
@@ -128,20 +157,6 @@ def deal(rules: RulesRecord, chance: int) -> tuple[State, int, tuple[int, int]]:
 
     down = rules.pile_size - 1
     return State(pads, frogs, (tiles[0], tiles[9]), (down, down), NOBODY), suits, (left, right)
-
-
-@compiled
-def deal_hidden(state: State, chance: int) -> tuple[int, int]:
-    """The piles for a game that starts from this state: its unseen tiles, shuffled."""
-    tiles, left_over, piles = np.zeros(CELLS, np.int64), unseen(state), [0, 0]
-    for i in range(bit_count(left_over)):
-        j = below(draw(chance, i), i + 1)
-        tiles[i] = tiles[j]
-        tiles[j], left_over = trailing_zeros(left_over), left_over & left_over - 1
-    for i in range(state.face_down[0] + state.face_down[1]):
-        pile = int(i >= state.face_down[0])
-        piles[pile] = piles[pile] << 5 | tiles[i]
-    return piles[0], piles[1]
 
 
 @compiled

@@ -1,83 +1,180 @@
-"""A position as a record of integers, which is how it crosses between Python and compiled code."""
+"""A position as a tuple of integers, and the pure compiled functions with which Python steps one."""
 
 import numpy as np
 
-from simlib.core.compiler.crossing import entry, move_code
-from simlib.core.compiler.jit import Integers, Record, Records, inlined
+from simlib.core.compiler.crossing import ask, entry_with, move_code
+from simlib.core.compiler.jit import Integers, Records, compiled, inlined
+from simlib.core.compiler.rng import draw
+from simlib.core.game.luck import DRAWN
+from simlib.core.game.positions import Frame
 from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop import engine
-from simlib.crocodile_hop.engine import MAX_MOVES, MOVE, RulesRecord, State
+from simlib.crocodile_hop.engine import NOBODY, NOWHERE, POND, RulesRecord, State, View
+from simlib.crocodile_hop.rules import CELLS
 
-FRAME = np.dtype(
-    [
-        ("pads", "i8"),
-        ("frogs", "i8"),
-        ("face_up", "i8", 2),
-        ("face_down", "i8", 2),
-        ("resting", "i8"),
-        ("suits", "i8"),
-        ("ended", "i8"),  # By a house rule.
-        ("turn", "i8"),
-        ("score", "i8"),
-        ("turns_left", "i8"),
-        ("codes", "i8", MAX_MOVES),  # Of the legal moves.
-        ("piles", "i8", 2),  # The secret, which no position holds.
-        ("picked", "i8"),  # The index of the move that led here.
-        ("played", "i8"),  # Turns since the game's first position.
-    ]
-)
-HEAD = 12  # The integers before `codes`.
+PADS, FROGS, FACE_UP, FACE_DOWN, RESTING = 0, 1, 2, 4, 6  # As in `State`, with a word for each pile.
+KNOWN = 7  # For each pile, 5 bits for each face-down tile from the bottom up: 0 if unseen, or else 1 + tile.
+UNSEEN, TURN, PHASE = 9, 10, 11
+SUITS, BONUS, ENDED = 12, 13, 14
+DEAL = 15  # What was shuffled. The players cannot see it: see `deal_of`.
+
+BUILT, TO_HOP, TO_BITE = range(3)
+USUAL_DEAL = POND | 9 << CELLS
+BLIND = -2  # In place of a tile: draw one with a key that did not deal this game.
+
+_entry = entry_with(check_types=False)
 
 
-def new_frames() -> Records:
-    return np.zeros(1, FRAME)
-
-
-def new_moves() -> Moves:
-    return np.zeros(2 * MAX_MOVES, MOVE)  # With room for the copy that a user's strategy gets.
-
-
-def write_state(words: Integers, state: State, suits: int, ended: bool) -> None:
-    words[: HEAD - 3] = (
-        state.pads,
-        state.frogs,
-        *state.face_up,
-        *state.face_down,
-        state.resting,
-        suits,
-        ended,
-    )
+def deal_of(unseen: int, in_first_pile: int) -> int:
+    """The tiles that are shuffled, and how many of them go to the first pile."""
+    return unseen | in_first_pile << CELLS
 
 
 @inlined
-def state_in(frame: Record) -> State:
-    face_up, face_down = (frame.face_up[0], frame.face_up[1]), (frame.face_down[0], frame.face_down[1])
-    return State(frame.pads, frame.frogs, face_up, face_down, frame.resting)
+def state_in(frame: Frame | Integers) -> State:
+    face_up, face_down = (frame[FACE_UP], frame[FACE_UP + 1]), (frame[FACE_DOWN], frame[FACE_DOWN + 1])
+    return State(frame[PADS], frame[FROGS], face_up, face_down, frame[RESTING])
 
 
 @inlined
-def put_position(rules: RulesRecord, frame: Record, state: State, moves: Moves) -> int:
-    """Write a state and all that follows from it. Returns the number of legal moves."""
-    frame.pads, frame.frogs, frame.resting = state.pads, state.frogs, state.resting
-    frame.face_up[0], frame.face_up[1] = state.face_up
-    frame.face_down[0], frame.face_down[1] = state.face_down
-    frame.score, frame.turns_left = engine.score(state), engine.turns_left(state)
-    frame.turn = 2 * rules.pile_size - frame.turns_left + 1
-    n = 0 if frame.ended else engine.legal_moves(rules, state, moves)
-    for i in range(n):
-        frame.codes[i] = move_code(moves, i)
-    return n
+def words_of(state: State) -> tuple[int, ...]:
+    """The start of a frame."""
+    return (state.pads, state.frogs) + state.face_up + state.face_down + (state.resting,)  # noqa: RUF005
 
 
-@entry
-def complete(record: Records, frames: Records, moves: Moves) -> int:
-    """`put_position`, for a state that Python wrote. Its frog rests only if the rules make it."""
-    rules, frame = record[0], frames[0]
-    if not engine.must_rest(rules, state_in(frame), frame.resting):
-        frame.resting = engine.NOBODY
-    return put_position(rules, frame, state_in(frame), moves)
+@compiled
+def _in_line(deal: int, key: int) -> Integers:
+    """The shuffled tiles. The first pile takes unseen ones from the front, and the second from the back.
+
+    So each meets its own tiles first, and if a rule makes it longer, spare ones next.
+    """
+    tiles, first = engine.shuffled(deal & POND, key), deal >> CELLS
+    tiles[first:] = tiles[first:][::-1].copy()
+    return tiles
 
 
-@entry
-def splashes(record: Records, frames: Records, frog: int, pile: int) -> int:
-    return engine.splashes(record[0], state_in(frames[0]), frog, frames[0].face_up[pile])
+@inlined
+def _next_tile(line: Integers, unseen: int, pile: int) -> int:
+    for tile in line[::-1] if pile else line[::1]:
+        if unseen >> tile & 1:
+            return tile
+    return NOWHERE
+
+
+@compiled
+def hidden_piles(frame: Frame | Integers, key: int) -> tuple[int, int]:
+    """The face-down tiles of the game that this key dealt, as `View.piles`."""
+    line, unseen, piles = _in_line(frame[DEAL], key), frame[UNSEEN], np.zeros(2, np.int64)
+    for pile in range(2):
+        known = frame[KNOWN + 1] if pile else frame[KNOWN]
+        for depth in range(engine.of_pile(state_in(frame).face_down, pile) - 1, -1, -1):
+            tile = (known >> 5 * depth & 31) - 1
+            tile = _next_tile(line, unseen, pile) if tile < 0 else tile
+            piles[pile], unseen = piles[pile] << 5 | tile, unseen & ~(1 << tile)
+    return piles[0], piles[1]
+
+
+@_entry
+def set_up(record: Records, key: int) -> Frame:
+    state, suits, _ = engine.deal(record[0], key)
+    return words_of(state) + (0, 0, engine.unseen(state), 1, TO_HOP, suits, 0, 0, USUAL_DEAL)  # noqa: RUF005
+
+
+@_entry
+def turn_up(frame: Frame, key: int, tile: int) -> Frame:
+    """With the top of each pile showing. `tile` is a supposed one, DRAWN or BLIND."""
+    return _turn_up(state_in(frame), frame, frame[TURN], key, tile)
+
+
+@compiled
+def _turn_up(state: State, frame: Frame, turn: int, key: int, supposed: int) -> Frame:
+    left, right, unseen = frame[KNOWN], frame[KNOWN + 1], frame[UNSEEN]
+    for pile in range(2):
+        depth = engine.of_pile(state.face_down, pile) - 1
+        if engine.of_pile(state.face_up, pile) == NOWHERE and depth >= 0:
+            tile = ((right if pile else left) >> 5 * depth) - 1
+            if tile < 0 and supposed >= 0 and unseen >> supposed & 1:
+                tile = supposed
+            elif tile < 0:
+                tile = _next_tile(_in_line(frame[DEAL] if supposed == DRAWN else unseen, key), unseen, pile)
+            state, unseen, below = (
+                engine.turn_up(state, pile, tile),
+                unseen & ~(1 << tile),
+                (1 << 5 * depth) - 1,
+            )
+            left, right = (left, right & below) if pile else (left & below, right)
+    return words_of(state) + (left, right, unseen, turn, TO_HOP) + frame[SUITS:]  # noqa: RUF005
+
+
+@_entry
+def take_turn(record: Records, frame: Frame, code: int, key: int, tile: int) -> tuple[Frame, int]:
+    """`hop` and then `finish`."""
+    return _finish(record[0], _hop(state_in(frame), code), frame, code & 0xFF, key, tile)
+
+
+@_entry
+def hop(frame: Frame, code: int) -> Frame:
+    """The position once the frog has hopped. Its tile and that tile's pad are still there."""
+    return words_of(_hop(state_in(frame), code)) + frame[KNOWN:PHASE] + (TO_BITE,) + frame[SUITS:]
+
+
+@inlined
+def _hop(state: State, code: int) -> State:
+    frog, landing, frogs = code >> 8 & 0xFF, code >> 16, state.frogs
+    if frog != NOBODY:
+        frogs = frogs & ~(0xFF << 8 * frog) | landing << 8 * frog
+    return State(state.pads, frogs, state.face_up, state.face_down, frog)
+
+
+@_entry
+def finish(record: Records, frame: Frame, pile: int, key: int, tile: int) -> tuple[Frame, int]:
+    """The next turn's position, and the frog that was eaten or NOBODY."""
+    return _finish(record[0], state_in(frame), frame, pile, key, tile)
+
+
+@compiled
+def _finish(
+    rules: RulesRecord, state: State, frame: Frame, pile: int, key: int, tile: int
+) -> tuple[Frame, int]:
+    eaten, pads, frogs, bitten = engine.of_pile(state.face_up, pile), state.pads, state.frogs, NOBODY
+    if not frame[ENDED]:
+        pads ^= 1 << eaten
+        for frog in range(4):
+            if engine.cell_of(state, frog) == eaten:
+                frogs, bitten = frogs ^ (eaten ^ NOWHERE) << 8 * frog, frog
+    face_up = (state.face_up[0], NOWHERE) if pile else (NOWHERE, state.face_up[1])
+    after = State(pads, frogs, face_up, state.face_down, state.resting)
+    return _turn_up(_rested(rules, after), frame, frame[TURN] + 1, key, tile), bitten
+
+
+@inlined
+def _rested(rules: RulesRecord, state: State) -> State:
+    resting = state.resting if engine.must_rest(rules, state, state.resting) else NOBODY
+    return State(state.pads, state.frogs, state.face_up, state.face_down, resting)
+
+
+@_entry
+def resting(record: Records, frame: Frame) -> int:
+    """The frame's resting frog, if the rules make it rest, or else NOBODY."""
+    return _rested(record[0], state_in(frame)).resting
+
+
+@_entry
+def legal_moves(record: Records, frame: Frame, moves: Moves) -> int:
+    """Returns their number. Each one's code is left in the upper half of its eight bytes."""
+    return engine.legal_moves(record[0], state_in(frame), moves)
+
+
+@_entry
+def choose(shown: Records, frame: Frame, seats: Records, moves: Moves, n: int, choices: int, key: int) -> int:
+    """The code of a strategy's pick of `n` moves, or of the usual ones if `n` is 0. -1 if illegal."""
+    piles = hidden_piles(frame, key) if seats[0].clairvoyant else (0, 0)
+    view = View(shown[0], state_in(frame), frame[SUITS], piles)
+    n = n or engine.legal_moves(view.rules, view.state, moves)
+    pick = ask(seats[0], view, moves, n, draw(choices, frame[TURN]))
+    return move_code(moves, pick) if 0 <= pick < n else -1
+
+
+@_entry
+def splashes(record: Records, frame: Frame, frog: int, tile: int) -> int:
+    return engine.splashes(record[0], state_in(frame), frog, tile)

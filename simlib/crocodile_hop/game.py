@@ -2,21 +2,25 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
+from typing import Any
 
 import pandas as pd
 
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import Advice, Game, register
+from simlib.core.game.luck import Luck
 from simlib.core.measures.measure import Measure
-from simlib.core.rules.rules import Json
-from simlib.crocodile_hop import building, tables
+from simlib.crocodile_hop import building, frames, loop, tables
 from simlib.crocodile_hop.drawing import picture  # noqa: F401  It lets positions draw themselves.
+from simlib.crocodile_hop.engine import compiled_rules
 from simlib.crocodile_hop.measures import MEASURES
+from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.players.advice import advise
 from simlib.crocodile_hop.players.strategies import STRATEGIES
-from simlib.crocodile_hop.positions import Move, Position, Turn
-from simlib.crocodile_hop.referee import Referee
-from simlib.crocodile_hop.rules import PERFECT, POINTS, WIN, Rules
+from simlib.crocodile_hop.positions import ENGINE, Position
+from simlib.crocodile_hop.recorder import Recorder
+from simlib.crocodile_hop.rules import CELLS, PERFECT, POINTS, WIN, Rules
+from simlib.crocodile_hop.turns import Turn
 
 
 class CrocodileHop(Game[Rules, Position, Move, Turn]):
@@ -27,10 +31,16 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
     baseline = "greedy"
     strategies = STRATEGIES
     rules_type = Rules
-    referee = Referee
+    recorder = Recorder
+    ROW, TURN = loop.ROW, loop.TURN
+    engine = ENGINE
+    play_compiled = staticmethod(loop.play)
+
+    def set_up(self, rules: Rules, luck: Luck) -> Position:
+        return Position(rules, frames.set_up(compiled_rules(rules), luck.key), rules.house.first_notes(1))
 
     def most_turns(self, rules: Rules) -> int:
-        return 2 * rules.pile_size
+        return CELLS if rules.house else 2 * rules.pile_size  # A typed rule may add tiles.
 
     def games_table(self, rules: Rules, rows: Records) -> pd.DataFrame:
         return tables.games_table(rows)
@@ -39,7 +49,11 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
         return tables.turns_table(turns)
 
     def row_checks(self, rules: Rules, games: pd.DataFrame, standard: bool) -> dict[str, pd.Series]:
-        checks = {f"score must be from 0 to {PERFECT}": games.score.between(0, PERFECT)}
+        checks, bonus = {}, games.attrs.get("start", {}).get("bonus", 0)
+        if not rules.house:
+            checks[f"score must be from {bonus} to {PERFECT + bonus}"] = games.score.between(
+                bonus, PERFECT + bonus
+            )
         if standard:
             last, lived = self.most_turns(rules), games[[f"{suit}_lived" for suit in tables.SUITS]]
             checks["score must be the points of the frogs that lived"] = games.score == lived @ POINTS
@@ -56,10 +70,10 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
     def advise(self, position: Position, goal: int | None) -> list[Advice]:
         return advise(position, int(goal or PERFECT))
 
-    def position_to_dict(self, position: Position) -> dict[str, Json]:
+    def position_to_dict(self, position: Position) -> dict[str, Any]:
         return building.parts_of(position)
 
-    def position_from_dict(self, rules: Rules, parts: Mapping[str, Json]) -> Position:
+    def position_from_dict(self, rules: Rules, parts: Mapping[str, Any]) -> Position:
         return building.position(rules=rules, **parts)
 
 

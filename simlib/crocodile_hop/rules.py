@@ -8,13 +8,16 @@ from simlib.core.rules.house import House
 from simlib.core.rules.rules import RulesOf, house_rules, rule
 
 if TYPE_CHECKING:
-    from simlib.crocodile_hop.positions import Move, Position, Turn  # noqa: F401
+    from simlib.crocodile_hop.moves import Move  # noqa: F401
+    from simlib.crocodile_hop.positions import Position  # noqa: F401
+    from simlib.crocodile_hop.turns import Turn  # noqa: F401
 
 ROWS, COLUMNS = 6, 4
 CELLS = ROWS * COLUMNS
 RANKS = ("ace", "2", "3", "4", "5", "null")
 POINTS = (3, 2, 4, 1)
 PERFECT, WIN = 10, 9
+MAX_PILE, MAX_BONUS = 9, 10_000
 VERDICTS = ("disaster", "loss", "neither", "win", "perfect")
 
 
@@ -33,10 +36,6 @@ class Suit(IntEnum):
         return f"Suit.{self.name}"
 
 
-def verdict(score: int) -> str:
-    return VERDICTS[max(score - 6, 0)]
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     """Crocodile Hop's variant, rulings and house rules. The defaults are the standard game."""
@@ -46,11 +45,12 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     doomed_pad_is_water: bool = rule(False, "The pad that a tile eats is water for that tile (C2)")
     water_per_tile: bool = rule(False, "A tile with no pad in reach always allows water (C3)")
     lone_frog_hops: bool = rule(False, "The only frog alive does not rest (C5)")
-    pile_size: int = rule(9, "Tiles in each pile", (1, 9))
+    pile_size: int = rule(9, "Tiles in each pile", (1, MAX_PILE))
     frogs_rest: bool = rule(True, "The frog that hopped last must rest")
     diagonals: bool = rule(True, "Frogs may hop diagonally")
     wrap: bool = rule(True, "The pond wraps round at its edges")
     pads_removed: int | None = rule(None, "Pads taken out at the start, in place of one", (0, 6))
+    points_to_win: int = rule(WIN, "The score that wins", (1, 100))
     house: House = house_rules()  # noqa: RUF009
 
     def __post_init__(self) -> None:
@@ -62,6 +62,12 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
                 f"pads_removed is {self.pads_removed}, so with piles of {self.pile_size} only "
                 f"{self.lasting_pads} pads would last, and the frogs need 4: remove fewer, or lower pile_size"
             )
+
+    def verdict(self, score: int) -> str:
+        """The rulebook's words, which go by how far a score falls short. Only a win can be perfect."""
+        if score >= self.points_to_win:
+            return "perfect" if score >= max(PERFECT, self.points_to_win + 1) else "win"
+        return VERDICTS[max(score - self.points_to_win + 3, 0)]
 
     @property
     def pads_out(self) -> int:

@@ -13,7 +13,8 @@ SUITS = [str(suit) for suit in Suit]
 
 
 def games_table(rows: Records) -> pd.DataFrame:
-    columns = {"score": rows["score"].copy()}
+    is_small = not len(rows) or abs(rows["score"]).max() < 128  # Only a rule's bonus needs more than a byte.
+    columns = {"score": rows["score"].astype("i1" if is_small else "i2")}
     for frog, suit in enumerate(SUITS):
         lived = rows["lost_turn"][:, frog] == 0
         columns[f"{suit}_lived"] = lived

@@ -74,8 +74,8 @@ def search(
         target.trial(rules, 1, 0)
     best, trials = whole("best", best, 1, 100), whole("trials", trials, 1, MAX_POINTS)
     most = whole("max_changes", len(grid) if max_changes is None else max_changes, 0, 1_000)
-    games, seed = len(game_numbers(games, game_of(rules).referee.ROW)), whole("seed", seed, 0, MAX_SEED - 2)
-    confirm = len(game_numbers(whole("confirm", confirm, 1, 10**18), game_of(rules).referee.ROW))
+    games, seed = len(game_numbers(games, game_of(rules).ROW)), whole("seed", seed, 0, MAX_SEED - 2)
+    confirm = len(game_numbers(whole("confirm", confirm, 1, 10**18), game_of(rules).ROW))
     always = list(dict.fromkeys(listed("always", always, ordered=False)))
     for name in always:
         one_of("parameter of vary", name, grid)

@@ -39,7 +39,7 @@ def sweep(
     `measures` adds some of your own. Finished points are cached, unless they run any code of yours, so a
     sweep that is stopped or widened goes on from where it was.
     """
-    grid, games = grid_of(rules, vary, "strategy"), len(game_numbers(games, game_of(rules).referee.ROW))
+    grid, games = grid_of(rules, vary, "strategy"), len(game_numbers(games, game_of(rules).ROW))
     if (size := prod(map(len, grid.values()))) > MAX_POINTS:
         raise ValueError(f"vary has {size:,} combinations, and the limit is {MAX_POINTS:,}: try search")
     points, trials = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())], []

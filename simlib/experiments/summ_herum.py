@@ -18,7 +18,7 @@ from simlib.games import SUMM_HERUM
 from simlib.study.summary import Row, tidy
 from simlib.study.tournament import play_arrangements, winners_of
 from simlib.summ_herum import Rules
-from simlib.summ_herum.family import plausible_boards
+from simlib.summ_herum.boards.family import plausible_boards
 
 GAMES, TRACED = 100_000, 20_000
 LADDER = ("child", "runner", "careful", "expert")

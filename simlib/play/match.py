@@ -9,6 +9,8 @@ from typing import Any, Generic, Self, cast, overload
 import pandas as pd
 
 from simlib.batch.chunks import Batch
+from simlib.batch.playing import in_game
+from simlib.core.game.choosers import Chooser, Streams
 from simlib.core.game.game import (
     Game,
     fill_seats,
@@ -20,12 +22,11 @@ from simlib.core.game.game import (
 )
 from simlib.core.game.players import Player
 from simlib.core.game.positions import P, RuledPosition, T
-from simlib.core.game.referee import Referee
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.inputs.checks import MAX_GAMES, MAX_SEED, ORDINALS, brief, errors_about, one_line, whole
 from simlib.core.rules.house import Offered
 from simlib.core.rules.purity import Watch, not_repeatable
-from simlib.core.rules.rules import AnyRules, M, R, RulesOf, Value
+from simlib.core.rules.rules import AnyRules, M, R, RulesOf
 from simlib.core.system import interrupts
 from simlib.play import recorded
 
@@ -54,7 +55,7 @@ class Match(Generic[R, P, M, T]):
 
     def __init__(
         self,
-        rules: RulesOf[R, P, M, T] | RuledPosition[M],
+        rules: RulesOf[R, P, M, T] | RuledPosition[Any, M, Any],
         seats: Seats = None,
         *,
         seed: int = 0,
@@ -68,7 +69,7 @@ class Match(Generic[R, P, M, T]):
         self.game = whole("game", game, 0, MAX_GAMES)
         self._take_seats(seats)
         watch = Watch(self.rules.house)
-        self._first = self._referee.start(self.game)
+        self._first = self._opening()
         # Each turn with who played it. Those past `_played` have been undone, and can be redone.
         self._record: list[tuple[T, Seat]] = []
         self._played = 0
@@ -76,7 +77,7 @@ class Match(Generic[R, P, M, T]):
 
     def _take_seats(self, seats: Seats) -> None:
         self.seats = tuple(self._seat(*each) for each in enumerate(fill_seats(self.rules, seats)))
-        self._players: dict[object, Player] = {}
+        self._choosers: dict[object, Chooser] = {}
 
     def _seat(self, number: int, given: SeatLike) -> Seat:
         strategy = given.strategy if isinstance(given, Seat) else given
@@ -84,16 +85,19 @@ class Match(Generic[R, P, M, T]):
         return given if isinstance(given, Seat) else Seat(name, strategy)
 
     @cached_property
-    def _referee(self) -> Referee[R, P, M, T]:
-        referee = self._game.referee(self.rules, self.seed)
-        referee.given = self.start
-        referee.start(self.game)
-        return referee
+    def _streams(self) -> Streams:
+        return Streams.of(self.seed, self.game)
+
+    def _opening(self) -> P:
+        with in_game(self.game):
+            position = self._game.opening(self.rules, self.start, self._streams.luck)
+            _ = position.moves  # Which asks the typed rules, so that a failure shows now.
+        return position
 
     def __getstate__(self) -> dict[str, object]:
-        """A copy has a record of its own, and makes its own referee."""
-        state = vars(self) | {"_record": list(self._record)}
-        state.pop("_referee", None)
+        """A copy has a record of its own, and makes its own choosers."""
+        state = vars(self) | {"_record": list(self._record), "_choosers": {}}
+        state.pop("_streams", None)
         return state
 
     @property
@@ -111,7 +115,10 @@ class Match(Generic[R, P, M, T]):
 
     @property
     def turns(self) -> tuple[T, ...]:
-        """The turns up to this position, each with its `before`, `move` and `after`."""
+        """The turns up to this position, each with its `before`, `move` and `after`.
+
+        An answer to a rule's question has an entry of its own, though it is part of a turn.
+        """
         return tuple(turn for turn, _ in self._record[: self._played])
 
     @property
@@ -141,7 +148,10 @@ class Match(Generic[R, P, M, T]):
         return turn
 
     def _turn(self, position: P, move: M) -> T:
-        return self._referee.under_house_rules(self._referee.turn(position, position.moves.index(move)))
+        with in_game(self.game):
+            turn = position._step(position.moves[position.moves.index(move)], self._streams.luck)
+            _ = turn.after.moves
+        return cast(T, turn)
 
     def _put_on_record(self, turn: T, by: Seat) -> None:
         self._record[self._played :] = [(turn, by)]
@@ -152,7 +162,7 @@ class Match(Generic[R, P, M, T]):
         if not self.rules.house:
             return
         watch.check_own_state()
-        position = turns[since].before if since else self._referee.start(self.game)
+        position = turns[since].before if since else self._opening()
         for turn in turns[since:]:
             if position != turn.before or position.moves != turn.before.moves:
                 raise not_repeatable(self.rules.house, self.game)
@@ -167,23 +177,25 @@ class Match(Generic[R, P, M, T]):
             raise ValueError("there is no move to choose: the game is over")
         return self._choice_of(self._seated_player() if strategy is None else self._player(strategy))
 
-    def _choice_of(self, player: Player) -> M:
-        return self.moves[self._referee.choose(player, self.position)]
+    def _choice_of(self, chooser: Chooser) -> M:
+        with in_game(self.game):
+            return chooser.choose(self.position, self._streams)
 
-    def _player(self, strategy: StrategyLike) -> Player:
-        return Player(find_strategy(self._game, strategy).as_it_stands(), self.rules)
+    def _player(self, strategy: StrategyLike) -> Chooser:
+        player = Player(find_strategy(self._game, strategy).as_it_stands(), self.rules)
+        return Chooser(player, self._game.engine)
 
     def _strategy_of(self, seat: int) -> StrategyLike:
         if (strategy := self.seats[seat].strategy) is None:
             raise ValueError(f"the {ORDINALS[seat]} seat is a person's: name a strategy")
         return strategy
 
-    def _seated_player(self) -> Player:
+    def _seated_player(self) -> Chooser:
         """It is prepared once, and then stays as it is for the whole match."""
         strategy = self._strategy_of(self.position.seat)
-        if (key := find_strategy(self._game, strategy)) not in self._players:
-            self._players[key] = self._player(strategy)
-        return self._players[key]
+        if (key := find_strategy(self._game, strategy)) not in self._choosers:
+            self._choosers[key] = self._player(strategy)
+        return self._choosers[key]
 
     def finish(self, strategy: StrategyLike | None = None) -> Self:
         """Play to the end with one strategy, or with each seat's own."""
@@ -236,7 +248,7 @@ def replay(
     rules: object, strategy: Seats = None, *, seed: int | None = None, game: int = 0, house: Offered = ()
 ) -> AnyMatch: ...
 def replay(
-    rules: Value, strategy: Seats = None, *, seed: int | None = None, game: int = 0, house: Offered = ()
+    rules: Any, strategy: Seats = None, *, seed: int | None = None, game: int = 0, house: Offered = ()
 ) -> AnyMatch:
     """Rebuild one game of a batch. In place of rules, strategy and seed, its table or a tournament's will do.
 

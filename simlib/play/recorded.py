@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.batch import notes
+from simlib.batch import extras
 from simlib.batch.chunks import Batch
-from simlib.core.game.positions import Turn
 from simlib.core.game.strategy import Strategy
+from simlib.core.game.turns import Turn
 from simlib.core.inputs.checks import brief, whole
 
 
@@ -49,13 +49,13 @@ def check_against(table: pd.DataFrame, batch: Batch, game: int, played: Sequence
         return
     is_joined = isinstance(table.attrs["seed"], list) and "seed" in table
     stored = table[(table.game == game) & (batch.seed == (table.seed if is_joined else table.attrs["seed"]))]
-    moves = {turn.before.turn: turn.move for turn in played}
-    scripted = (Strategy("replay", lambda view, *_: moves[view.turn]),) * len(batch.strategies)
-    rows, turns, _ = replace(batch, strategies=scripted).play(game, 1, len(played))
+    moves = {turn.before: turn.move for turn in played}
+    scripted = (Strategy("replay", lambda view, *_: moves[view]),) * len(batch.strategies)
+    rows, turns = replace(batch, strategies=scripted).play(game, 1, len(played))
     if is_trace := "turn" in table and "turn" in (turns.dtype.names or ()):
-        found = notes.with_columns(batch.game.turns_table(batch.rules, turns), turns, batch.rules.house)
+        found = extras.with_columns(batch.game.turns_table(batch.rules, turns), turns, batch.rules)
     else:
-        found = notes.with_columns(batch.game.games_table(batch.rules, rows), rows, batch.rules.house)
+        found = extras.with_columns(batch.game.games_table(batch.rules, rows), rows, batch.rules)
     found = found.set_index("turn").reindex(stored.turn) if is_trace else found.iloc[[0] * len(stored)]
     for name in found.columns.intersection(stored.columns):
         if _cells(found[name]) != _cells(stored[name]):

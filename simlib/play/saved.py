@@ -3,16 +3,19 @@
 import json
 from copy import copy
 from enum import Enum
-from typing import NamedTuple
+from typing import Any
 
 from simlib.core.game.game import AnyGame, find_strategy, game_of, rules_from, start_from
+from simlib.core.game.positions import Position
+from simlib.core.game.script import Answer
 from simlib.core.inputs.checks import brief, errors_about, listed, one_of, whole
 from simlib.core.inputs.files import TOO_DEEP, PathLike, check_format, check_nesting, read_text, write_file
 from simlib.core.rules.house import Offered
-from simlib.core.rules.rules import Json
 from simlib.play.match import AnyMatch, Match, Seat
 
-FORMAT = 2  # It adds "start", "house" to the rules and "by" to a move. Without those it is still format 1.
+# Format 2 adds "start", "house" to the rules and "by" to a move, and format 3 answers among the moves.
+# A game is saved in the lowest that holds it.
+FORMAT = 3
 MAX_BYTES = 8_000_000
 _KEYS = dict.fromkeys(("format", "game", "rules", "seats", "seed", "number", "played", "moves"))
 
@@ -37,10 +40,11 @@ def game_text(match: AnyMatch) -> str:
     seats = [_seat_entry(game, seat) for seat in match.seats]
     for turn, player in zip(whole_game.turns, whole_game.played_by, strict=True):
         by = _seat_entry(game, player)
-        moves.append(_plain(turn.move) | ({} if by == seats[turn.before.seat] else {"by": by}))
+        moves.append(_plain(turn.before, turn.move) | ({} if by == seats[turn.before.seat] else {"by": by}))
     start = {} if match.start is None else {"start": game.position_to_dict(match.start)}
+    is_plain = not (start or match.rules.house or any("by" in move for move in moves))
     values = {
-        "format": 2 if start or match.rules.house or any("by" in move for move in moves) else 1,
+        "format": 1 if is_plain else 3 if any("answer" in move for move in moves) else 2,
         "game": game.name,
         "rules": match.rules.to_dict(),
         **start,
@@ -52,7 +56,7 @@ def game_text(match: AnyMatch) -> str:
     }
     check_nesting(values)
 
-    def written(value: Json) -> str:
+    def written(value: Any) -> str:
         if isinstance(value, list) and value:
             return "[\n" + ",\n".join(f"    {written(item)}" for item in value) + "\n  ]"
         return json.dumps(value, ensure_ascii=False)
@@ -63,19 +67,21 @@ def game_text(match: AnyMatch) -> str:
     return text
 
 
-def _seat_entry(game: AnyGame, seat: Seat) -> dict[str, Json]:
+def _seat_entry(game: AnyGame, seat: Seat) -> dict[str, Any]:
     strategy = None if seat.strategy is None else find_strategy(game, seat.strategy)
     return {"name": seat.name, "strategy": strategy.name if strategy and strategy.is_built_in else None}
 
 
-def _read_seat(game: AnyGame, entry: Json) -> Seat:
+def _read_seat(game: AnyGame, entry: Any) -> Seat:
     _check_keys(entry, dict.fromkeys(("name", "strategy")))
     if entry["strategy"] is not None:
         find_strategy(game, entry["strategy"])
     return Seat(**entry)
 
 
-def _plain(move: NamedTuple) -> dict[str, Json]:
+def _plain(position: Position[Any], move: Any) -> dict[str, Any]:
+    if isinstance(move, Answer):  # With its words, so that a rule which now offers others is noticed.
+        return {"question": position.question, "option": move.number, "answer": position.describe(move)}
     fields = move._asdict().items()
     return {k: str(v) if isinstance(v, Enum) else list(v) if isinstance(v, tuple) else v for k, v in fields}
 
@@ -101,15 +107,15 @@ def parse_game(text: str, file_name: str, house: Offered = ()) -> AnyMatch:
         for turn, given in enumerate(listed("moves", saved["moves"]), 1):
             with errors_about(f"move {turn}"):
                 by = _read_seat(game, given.pop("by")) if isinstance(given, dict) and "by" in given else None
-            if not (found := [move for move in match.moves if _plain(move) == given]):
+            if not (found := [move for move in match.moves if _plain(match.position, move) == given]):
                 why = "comes after the end of the game" if match.over else "is not legal"
                 raise ValueError(f"move {turn}, {brief(given)}, {why}")
             match.play(found[0], by)
         return match.go_to(whole("played", saved["played"], 0, match.length))
 
 
-def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    table: dict[str, Json] = {}
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
             raise ValueError(f"{brief(key)} is given twice")
@@ -117,7 +123,7 @@ def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     return table
 
 
-def _check_keys(table: Json, keys: dict[str, None]) -> None:
+def _check_keys(table: Any, keys: dict[str, None]) -> None:
     if not isinstance(table, dict):
         raise ValueError(f"expected a table of {', '.join(keys)}, not {brief(table)}")
     for key in table:

@@ -20,7 +20,7 @@ from simlib.playtests.check import FALSE_ALARMS
 from simlib.playtests.model import Floats, default_player, if_picked, if_played_on, simulated
 from simlib.playtests.notes import for_players, usable
 from simlib.study.summary import annotated
-from simlib.summ_herum.family import plausible_boards
+from simlib.summ_herum.boards.family import plausible_boards
 
 _TRIED = np.linspace(0, 1, 11)  # The rates of slips that are played. Those between are interpolated.
 _FINE = np.linspace(0, 1, 501)

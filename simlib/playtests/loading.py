@@ -16,7 +16,7 @@ from simlib.playtests.notes import SPANS, completed
 from simlib.playtests.sheets import MAX_BYTES, Sheet, read_sheet
 from simlib.playtests.totals import Totals
 from simlib.playtests.workbook import DITTO
-from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 
 _TYPES = {"row": "string"} | dict.fromkeys(SPANS, "Int64") | {"minutes": "Float64"}
 _TYPES |= {"given_up": "bool", "no_winner": "bool"}

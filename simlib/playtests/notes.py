@@ -16,7 +16,7 @@ from simlib.core.measures.measure import ENDED
 from simlib.core.rules.rules import BaseRules
 from simlib.crocodile_hop.rules import PERFECT
 from simlib.playtests.account import named, refuse
-from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 
 R = TypeVar("R", bound=BaseRules)
 

@@ -9,7 +9,7 @@ from simlib.printing.dice import Face, Reading, reading
 from simlib.printing.document import Block, Paper, Words, heading, page, paragraph, table
 from simlib.printing.parts import CUT, Line, drawing, icon, playtest_sheet, ruler, rules_card
 from simlib.summ_herum import Board, Rules
-from simlib.summ_herum.board import COLOUR_NAMES, FACES, RECONSTRUCTION
+from simlib.summ_herum.boards.board import COLOUR_NAMES, FACES, RECONSTRUCTION
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.geometry import SQUARE, TO_EDGE, Geometry
 from simlib.summ_herum.drawing.picture import arrows, colour_names, track

@@ -20,7 +20,7 @@ from simlib.report.replacing import finish
 from simlib.report.tables import Tables, Variant, rules_in
 from simlib.study import bounds
 from simlib.study.phrases import differences
-from simlib.summ_herum.board_file import board_from_dict
+from simlib.summ_herum.boards.board_file import board_from_dict
 from simlib.summ_herum.players.slips import SLIP
 
 FORMAT = 1

@@ -14,7 +14,7 @@ from simlib.batch.executors import Job, check_executor
 from simlib.batch.workers import in_chunks
 from simlib.core.game.game import game_of, rules_and_start
 from simlib.core.inputs.checks import MAX_SEED, brief, whole
-from simlib.core.measures.intervals import Estimate, mean, total
+from simlib.core.measures.intervals import Estimate, student, total
 from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUMES, Entry
 from simlib.core.system.machine import cores, fits_in_memory, free_memory
@@ -106,7 +106,7 @@ def _bounds(label: str, plan: Deals, deals: int, workers: int, executor: Executo
 def _controlled(exact: NDArray[np.float64], guesses: NDArray[np.float64]) -> Estimate:
     """The mean guess on the deals that were not solved, and what the guesses missed on those that were."""
     solved = len(exact)
-    return Estimate(*np.clip(total(mean(guesses[solved:]), mean(exact - guesses[:solved])), 0, 1))
+    return Estimate(*np.clip(total(student(guesses[solved:]), student(exact - guesses[:solved])), 0, 1))
 
 
 def _solve_deals(

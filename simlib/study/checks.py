@@ -21,7 +21,7 @@ def reading(games: pd.DataFrame, only: AnyGame | None = None) -> Iterator[AnyGam
     if only and game is not only:
         raise ValueError(f"expected a table of {only.title}'s games, not of {game.title}'s")
     _check_rows(games)
-    expected = game.games_table(rules_from(games.attrs), np.zeros(0, game.referee.ROW))
+    expected = game.games_table(rules_from(games.attrs), np.zeros(0, game.ROW))
     for name in expected.columns.intersection(games.columns):
         may_be_missing = not isinstance(expected[name].dtype, np.dtype)
         if not may_be_missing and games[name].isna().any():

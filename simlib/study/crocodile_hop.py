@@ -6,7 +6,7 @@ import pandas as pd
 from simlib.core.game.game import start_from
 from simlib.core.measures.intervals import mean, proportion
 from simlib.crocodile_hop.game import GAME
-from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules, verdict
+from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
 from simlib.crocodile_hop.tables import CAUSES, SUITS
 from simlib.study.summary import row
 from simlib.study.tallies import Batches, Rows, tally
@@ -26,7 +26,7 @@ def verdict_shares(batches: Batches) -> pd.DataFrame:
     """Crocodile Hop: the share of games that earn each of the rulebook's verdicts."""
 
     def rows(games: pd.DataFrame) -> Rows:
-        counts = games.score.value_counts().groupby(verdict).sum()
+        counts = games.score.value_counts().groupby(Rules.from_dict(games.attrs["rules"]).verdict).sum()
         for name in VERDICTS:
             yield row(proportion(counts.get(name, 0), len(games)), verdict=name)
 

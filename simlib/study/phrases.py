@@ -7,7 +7,7 @@ from simlib import summ_herum as summ
 from simlib.core.inputs.checks import ORDINALS
 from simlib.core.rules.house_rule import name_of
 from simlib.core.rules.rules import BaseRules, in_words, rule_fields
-from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 
 # Each strategy as a kind of player.
 KINDS = {

@@ -1,12 +1,13 @@
 """Building a position from its parts."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from simlib.core.inputs.checks import brief, one_of, whole
-from simlib.core.rules.rules import Json
-from simlib.summ_herum.board import FACES
-from simlib.summ_herum.engine import MAX_STEPS, UNROLLED, State
-from simlib.summ_herum.places import Place, checked_state
+from simlib.core.inputs.checks import brief, flag, whole
+from simlib.summ_herum.changes import Changes, applied
+from simlib.summ_herum.engine import MAX_STEPS, UNROLLED
+from simlib.summ_herum.frames import BUILT, TO_FLY
+from simlib.summ_herum.places import Place
 from simlib.summ_herum.positions import Position
 from simlib.summ_herum.rules import Rules
 
@@ -20,35 +21,40 @@ def position(
     pips: int | None = None,
     face: str | None = None,
     turn: int = 1,
-    notes: Mapping[str, float] | None = None,
+    notes: Mapping[str, Any] | None = None,
+    winners: Sequence[int] | None = None,
+    prepared: bool = False,
     rules: Rules | None = None,
 ) -> Position:
     """A position from its parts, refused if it cannot occur under `rules`.
 
     `bees` and `drops` have an entry for each seat, and are by default as at the start. A die that is left
     out is rolled by each game that starts here. Without `rules`, it is the standard game for so many seats.
+    Such a game first calls any rule's `before_move`, unless the position is `prepared` already.
     """
     if rules is None:
         seats = next((len(each) for each in (bees, drops) if isinstance(each, Sequence)), 4)
         rules = Rules(players=min(max(seats, 2), 4))
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be Summ herum's Rules, not {brief(rules)}")
-    if face is not None and not rules.experienced:
-        raise ValueError("face is known before a move only in the experienced variant")
-    empty = State((0, 0, 0, 0), (0, 0, 0, 0), 0, whole("tongue", tongue, 0, rules.board.squares - 1), 0)
-    return Position(
-        rules,
-        checked_state(rules, empty, bees, rules.head_start if drops is None else drops, None, seat),
-        whole("turn", turn, 1, rules.turn_limit),
-        0 if pips is None else whole("pips", pips, 1, MAX_STEPS),
-        UNROLLED if face is None else one_of("face", face, {name: FACES.index(name) for name in FACES}),
-        rules.house.notes.changed({} if notes is None else notes),
+    phase = BUILT if rules.house.acts_before_moves and not flag("prepared", prepared) else TO_FLY
+    empty = (*[0] * 11, whole("turn", turn, 1, rules.turn_limit), 0, UNROLLED, 0, 0, 0, phase)
+    parts = Changes(
+        bees,
+        rules.head_start if drops is None else drops,
+        whole("tongue", tongue, 0, rules.board.squares - 1),
+        seat,
+        None if pips is None else whole("pips", pips, 1, MAX_STEPS),
+        face,
+        winners,
     )
+    first_notes = rules.house.first_notes(rules.players)
+    return Position(rules, applied(rules, empty, parts), first_notes.changed({} if notes is None else notes))
 
 
-def parts_of(built: Position) -> dict[str, Json]:
+def parts_of(built: Position) -> dict[str, Any]:
     """What `position` takes, as JSON holds it."""
-    return {
+    parts = {
         "tongue": built.tongue,
         "bees": [list(hand) for hand in built.bees],
         "drops": list(built.drops),
@@ -56,5 +62,10 @@ def parts_of(built: Position) -> dict[str, Json]:
         "pips": built.pips or None,
         "face": built.face,
         "turn": built.turn,
-        "notes": dict(built.notes),
+        "notes": built.notes.for_json(),
     }
+    if built._has_named_winners:
+        parts["winners"] = list(built.winners)
+    if built.rules.house.acts_before_moves and not built._is_built:
+        parts["prepared"] = True
+    return parts

@@ -33,7 +33,7 @@ from simlib.core.compiler.jit import (
 from simlib.core.compiler.rng import below, draw
 from simlib.core.game.strategy import Moves
 from simlib.core.rules.rules import per_rules, rule_fields
-from simlib.summ_herum.board import FACES, MAX_PIPS, MAX_SQUARES
+from simlib.summ_herum.boards.board import FACES, MAX_PIPS, MAX_SQUARES
 from simlib.summ_herum.rules import MAX_CATCH_UP, Rules
 
 POCKET, HIVE, BLOSSOM = 64, 125, 126
@@ -145,6 +145,11 @@ def compiled_rules(rules: Rules) -> Records:
 
 
 @per_rules
+def rules_and_dice(rules: Rules) -> tuple[Records, Integers, Integers]:
+    return compiled_rules(rules), *dice_of(rules)
+
+
+@per_rules
 def steps_by_seat(rules: Rules) -> list[list[int]]:
     """The record's `steps`, which Python reads faster as lists."""
     return compiled_rules(rules)["steps"][0].tolist()
@@ -181,6 +186,13 @@ def set_up(rules: RulesRecord, chance: int) -> State:
 def roll(dice: Dice, chance: int, turn: int) -> tuple[int, int]:
     bits = draw(chance, turn)
     return dice.pips[below(bits, len(dice.pips))], dice.faces[below(bits << 32, len(dice.faces))]
+
+
+@inlined
+def roll_for(rules: RulesRecord, state: State, dice: Dice, chance: int, turn: int) -> tuple[int, int]:
+    """The steps that the mover is to fly, and the frog die."""
+    pips, face = roll(dice, chance, turn)
+    return pips + extra_steps(rules, state.drops, state.seat), face
 
 
 @compiled

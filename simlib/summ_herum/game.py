@@ -2,25 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import Advice, Game, register
+from simlib.core.game.luck import Luck
 from simlib.core.game.strategy import Strategy
 from simlib.core.measures.measure import Measure
-from simlib.core.rules.rules import Json, Value
-from simlib.summ_herum import building, layouts, tables
-from simlib.summ_herum.board import RECONSTRUCTION, Board
-from simlib.summ_herum.board_file import load_board
+from simlib.summ_herum import building, frames, loop, tables
+from simlib.summ_herum.boards import layouts
+from simlib.summ_herum.boards.board import RECONSTRUCTION, Board
+from simlib.summ_herum.boards.board_file import load_board
 from simlib.summ_herum.drawing import picture  # noqa: F401  It lets positions draw themselves.
+from simlib.summ_herum.engine import rules_and_dice
 from simlib.summ_herum.measures import measures_for
+from simlib.summ_herum.moves import Move
 from simlib.summ_herum.players.advice import advise
 from simlib.summ_herum.players.slips import child_named
 from simlib.summ_herum.players.strategies import STRATEGIES
-from simlib.summ_herum.positions import Move, Position, Turn
-from simlib.summ_herum.referee import Referee
+from simlib.summ_herum.positions import ENGINE, Position
+from simlib.summ_herum.recorder import Recorder
 from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.turns import Turn
 
 
 class SummHerum(Game[Rules, Position, Move, Turn]):
@@ -30,7 +35,14 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     baseline = "runner"
     strategies = STRATEGIES
     rules_type = Rules
-    referee = Referee
+    recorder = Recorder
+    ROW, TURN = loop.ROW, loop.TURN
+    engine = ENGINE
+    play_compiled = staticmethod(loop.play)
+
+    def set_up(self, rules: Rules, luck: Luck) -> Position:
+        frame = frames.set_up(*rules_and_dice(rules), luck.key)
+        return Position(rules, frame, rules.house.first_notes(rules.players))
 
     def most_turns(self, rules: Rules) -> int:
         return rules.turn_limit
@@ -46,7 +58,9 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
             [f"{name}_{seat}" for seat in range(rules.players)] for name in ("drops", "captures")
         )
         counts = ["captures", "waking_rolls", "passes", "fresh_captures", *caught]
-        most = {"winner": rules.players - 1, "turns": rules.turn_limit} | dict.fromkeys(drops, rules.drops)
+        most = {"winner": rules.players - 1, "turns": rules.turn_limit} | dict.fromkeys(
+            drops, frames.MOST_DROPS if rules.house else rules.drops
+        )
         checks = {
             f"{name} must be from 0 to {most[name]:,}": games[name].between(0, most[name]) for name in most
         }
@@ -73,16 +87,16 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     def advise(self, position: Position, goal: int | None) -> list[Advice]:
         return advise(position)
 
-    def position_to_dict(self, position: Position) -> dict[str, Json]:
+    def position_to_dict(self, position: Position) -> dict[str, Any]:
         return building.parts_of(position)
 
-    def position_from_dict(self, rules: Rules, parts: Mapping[str, Json]) -> Position:
+    def position_from_dict(self, rules: Rules, parts: Mapping[str, Any]) -> Position:
         return building.position(rules=rules, **parts)
 
     def parameters(self) -> list[str]:
         return [*super().parameters(), *layouts.PARAMETERS]
 
-    def redesigned(self, rules: Rules, changes: Mapping[str, Value]) -> Rules:
+    def redesigned(self, rules: Rules, changes: Mapping[str, Any]) -> Rules:
         of_rules = {name: value for name, value in changes.items() if name not in layouts.PARAMETERS}
         if of_board := {name: value for name, value in changes.items() if name in layouts.PARAMETERS}:
             board = of_rules.get("board", rules.board)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from simlib.core.inputs.checks import ORDINALS, positive, whole
 from simlib.core.measures.measure import ENDED, UNFINISHED, Measure, built_in
-from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 from simlib.summ_herum.rules import Rules
 
 

@@ -1,97 +1,124 @@
-"""Positions, moves and turns as people read them."""
+"""A position as people read it, change it and step it."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
+from simlib.core.compiler.crossing import Scratch, chooser_types
 from simlib.core.compiler.jit import Integers, Records
-from simlib.core.game import positions
+from simlib.core.game.choosers import Engine
+from simlib.core.game.luck import DRAWN, Luck
+from simlib.core.game.positions import Frame, RuledPosition, changed
+from simlib.core.game.step import Waiting
 from simlib.core.game.strategy import Moves
-from simlib.core.inputs.checks import ORDINALS, whole
-from simlib.core.rules.house import NO_HOUSE, Notes
-from simlib.summ_herum import frames
-from simlib.summ_herum.board import FACES
-from simlib.summ_herum.engine import MAX_STEPS, NOBODY, UNROLLED, State, compiled_rules, steps_by_seat
-from simlib.summ_herum.places import CODES, PLACES, Place, checked_state, hand_of, place_name
+from simlib.core.inputs.checks import ORDINALS, brief, flag, whole
+from simlib.summ_herum import changes, frames, moves
+from simlib.summ_herum.boards.board import FACES
+from simlib.summ_herum.engine import (
+    EXAMPLE_VIEW,
+    MAX_MOVES,
+    MOVE,
+    UNROLLED,
+    State,
+    compiled_rules,
+    rules_and_dice,
+    steps_by_seat,
+)
+from simlib.summ_herum.frames import (
+    BUILT,
+    DROPS,
+    ENDED,
+    FACE,
+    NAMED,
+    PHASE,
+    PIPS,
+    SEAT,
+    TO_FLY,
+    TONGUE,
+    TURN,
+    WINNERS,
+)
+from simlib.summ_herum.moves import MOVE_CODES, MOVES, PASS, Move
+from simlib.summ_herum.places import CODES, PLACES, Place, hand_of, place_code
 from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.turns import Turn
 from simlib.svg import drawing_of
 
+ENGINE = Engine(
+    compiled_rules, MOVE, chooser_types(EXAMPLE_VIEW, MOVE), frames.choose, MOVES, MOVE_CODES.__getitem__
+)
 
-class Move(NamedTuple):
-    """A flight, or a pass if `start` and `end` are None."""
+# By the engine's numbers, in which the last of each stands for none.
+_FACES: tuple[str | None, ...] = (*FACES, None)
+_SEATS = (0, 1, 2, 3, None)
+_WINNERS = [tuple(seat for seat in range(4) if mask >> seat & 1) for mask in range(16)]
 
-    frog_first: bool
-    start: Place | None
-    end: Place | None
-
-
-class _MovesByCode(dict[int, Move]):
-    def __missing__(self, code: int) -> Move:
-        move = self[code] = Move(bool(code & 1), PLACES.get(code >> 8 & 0xFF), PLACES.get(code >> 16))
-        return move
+_SCRATCH = Scratch(MOVE, MAX_MOVES)
 
 
-_MOVES = _MovesByCode()
-_PASS = (Move(False, None, None),)
-
-
-def _player(seat: int) -> str:
-    return f"{ORDINALS[seat]} player"
-
-
-@dataclass(frozen=True, repr=False)
-class Position(positions.RuledPosition[Move]):
+class Position(RuledPosition[Rules, Move, Turn]):
     """All that the players know when one of them has rolled and must choose."""
 
-    rules: Rules
-    _state: State
-    turn: int  # The turn to be played, from 1.
-    pips: int  # The steps to fly, with any for `catch_up`. 0 if the game is over or the die is still to roll.
-    _face: int
-    notes: Notes = NO_HOUSE.notes
-    _end_called: bool = False
-    seat: int = field(init=False, compare=False)
-    winner: int | None = field(init=False, compare=False)
-    over: bool = field(init=False, compare=False)
+    __slots__ = ()
+    _ENGINE, _TURN = ENGINE, Turn
 
-    def __post_init__(self) -> None:
-        parts = (self._state, self.turn, self.pips, self._face, self._end_called)
-        vars(self).update(vars(self._completed(self.rules, *parts, self.notes or self.rules.house.notes)))
+    @property
+    def turn(self) -> int:
+        """The turn to be played, from 1."""
+        return self._frame[TURN]
 
-    @classmethod
-    def _completed(
-        cls, rules: Rules, state: State, turn: int, pips: int, face: int, ended: bool, notes: Notes
-    ) -> Self:
-        """Ask the engine for all that follows from the state and the dice."""
-        frame, words, moves = frames.SCRATCH.arrays
-        frames.write_state(words, state, turn, pips, face, ended)
-        n = frames.complete(compiled_rules(rules), frame, moves)
-        return cls._read(rules, words[: frames.HEAD + n].tolist(), notes)
+    @property
+    def seat(self) -> int:
+        return self._frame[SEAT]
 
-    @classmethod
-    def _read(cls, rules: Rules, words: list[int], notes: Notes) -> Self:
-        """From the integers of a frame, as far as its last legal move."""
-        a, b, c, d, e, f, g, h, drops, tongue, seat, turn, pips, face, ended, winner, over, *codes = words
-        legal = tuple(map(_MOVES.__getitem__, codes))
-        fields = {
-            "rules": rules,
-            "_state": State((a, b, c, d), (e, f, g, h), drops, tongue, seat),
-            "turn": turn,
-            "pips": pips,
-            "_face": face,
-            "notes": notes,
-            "_end_called": ended > 0,
-            "seat": seat,
-            "winner": None if winner == NOBODY else winner,
-            "over": over > 0,
-            "_legal": legal,
-        }
-        if not rules.house.banning:
-            fields["moves"] = legal
-        return positions.assembled(cls, fields)
+    @property
+    def pips(self) -> int:
+        """The steps to fly, with any for `catch_up`. 0 if the game is over or the die is still to roll."""
+        return self._frame[PIPS]
+
+    @property
+    def face(self) -> str | None:
+        """The frog die, which only the experienced variant rolls before the flight."""
+        return _FACES[self._frame[FACE]]
+
+    @property
+    def tongue(self) -> int:
+        return self._frame[TONGUE]
+
+    @property
+    def bees(self) -> tuple[tuple[Place, ...], ...]:
+        """Each seat's bees, those in the hive last."""
+        frame, bees = self._frame, self._rules.bees
+        return tuple([hand_of(frame[seat], frame[4 + seat], bees) for seat in range(self._rules.players)])
+
+    @property
+    def drops(self) -> tuple[int, ...]:
+        return tuple(self._frame[DROPS].to_bytes(self._rules.players, "little"))
+
+    @property
+    def over(self) -> bool:
+        frame = self._frame
+        return frame[WINNERS] != 0 or frame[ENDED] != 0 or frame[TURN] > self._rules.turn_limit
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return _WINNERS[self._frame[WINNERS]]
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that has won, unless several share the win."""
+        return self.winners[0] if len(self.winners) == 1 else None
+
+    @property
+    def extra_steps(self) -> int:
+        """How many of `pips` the mover gets from `catch_up`."""
+        return changes.extra_steps(self._rules, self._waiting.now._frame if self._waiting else self._frame)
+
+    def steps_left(self, place: Place | None, seat: int | None = None) -> int:
+        """Steps from a place to a seat's blossom, by the shortest way. By default the seat is the mover's."""
+        seat = self._frame[SEAT] if seat is None else whole("seat", seat, 0, self._rules.players - 1)
+        return steps_by_seat(self._rules)[seat][CODES[place]]
 
     def replace(
         self,
@@ -101,135 +128,169 @@ class Position(positions.RuledPosition[Move]):
         tongue: int | None = None,
         seat: int | None = None,
         pips: int | None = None,
-        notes: Mapping[str, float] | None = None,
+        face: str | None = None,
+        winners: Sequence[int] | None = None,
+        notes: Mapping[str, Any] | None = None,
         over: bool = False,
     ) -> "Position":
-        """A checked copy. `notes` holds only those that change. `over=True` never erases a win."""
-        new_notes, ended = self._changed_notes(notes), self._changed_end(over)
-        if bees is drops is tongue is seat is pips is None and ended == self._end_called:
-            return self._with(notes=new_notes)
-        state = checked_state(self.rules, self._state, bees, drops, tongue, seat)
-        if pips is None:
-            pips = self.pips
-            if pips and self.rules.catch_up:  # The die stands, but someone else may now be behind.
-                extra = frames.extra_steps(compiled_rules(self.rules), state.drops, state.seat)
-                pips = min(max(pips - self.extra_steps + extra, 1), MAX_STEPS)
-        else:
-            pips = whole("pips", pips, min(self.pips, 1), MAX_STEPS)
-        return self._completed(self.rules, state, self.turn, pips, self._face, ended, new_notes)
+        """A checked copy. `notes` holds only those that change. `over=True` never erases a win.
+
+        `winners` ends the game with those seats winning together, and an empty list takes a win back.
+        """
+        frame, ends = self._frame, over is not False and flag("over", over)
+        if ends or not (bees is drops is tongue is seat is pips is face is winners is None):
+            parts = changes.Changes(bees, drops, tongue, seat, pips, face, winners, ends)
+            frame = changes.applied(self._rules, frame, parts)
+        return self._replaced(frame, notes)
+
+    def _usual_moves(self) -> tuple[Move, ...]:
+        frame = self._frame
+        if not frame[PIPS] or frame[PHASE] > TO_FLY or (self._rules.experienced and frame[FACE] == UNROLLED):
+            return ()
+        room, codes = _SCRATCH.arrays
+        n = frames.legal_moves(compiled_rules(self._rules), frame, room)
+        return tuple(map(MOVES.__getitem__, codes[:n].tolist()))
+
+    def _checked_move(self, move: object) -> Move:
+        return changes.checked_move(self._rules, self._frame, move)
+
+    def _still_needed(self, usual: tuple[Move, ...], added: tuple[Move, ...]) -> list[Move]:
+        return moves.still_needed(usual, added)
+
+    def _when_all_are_banned(self, _: tuple[Move, ...]) -> tuple[Move, ...]:
+        return (PASS,)
+
+    def _turn(self, move: Move, luck: Luck) -> Turn:
+        rules, face = self._rules, self._supposed_face(luck) if luck.supposes else DRAWN
+        record, pip_die, frog_die = rules_and_dice(rules)
+        frame, face, victim = frames.take_turn(
+            record, pip_die, frog_die, self._frame, MOVE_CODES[move], luck.key, face
+        )
+        fields = {
+            "before": self,
+            "move": move,
+            "after": Position(rules, frame, self._notes),
+            "face": _FACES[face],
+            "victim": _SEATS[victim],
+            "_square": frame[TONGUE],
+        }
+        return Turn._of(fields)
+
+    def _move(self, move: Move, luck: Luck) -> Turn:
+        face = self._supposed_face(luck) if luck.supposes else DRAWN
+        frame, victim = frames.fly(
+            *rules_and_dice(self._rules), self._frame, MOVE_CODES[move], luck.key, face
+        )
+        fields = {
+            "before": self,
+            "move": move,
+            "after": Position(self._rules, frame, self._notes),
+            "face": _FACES[frame[FACE]],
+            "victim": _SEATS[victim],
+            "_square": frame[TONGUE] if move.frog_first else None,
+        }
+        return Turn._of(fields)
+
+    def _supposed_face(self, luck: Luck) -> int:
+        return luck.suppose(changes.face_odds(self._rules)) if self._frame[FACE] == UNROLLED else DRAWN
+
+    def _finish(self, turn: Turn, luck: Luck) -> Turn:
+        frame, face, victim = frames.finish(*rules_and_dice(self._rules), self._frame, luck.key)
+        after = Position(self._rules, frame, self._notes)
+        if turn.move.frog_first:
+            return turn._with(after=after)
+        return turn._with(after=after, face=_FACES[face], victim=_SEATS[victim], _square=frame[TONGUE])
+
+    def _in_place_of(self, usual: Self, luck: Luck, hook: str) -> "Position":
+        frame, meant = self._frame, usual._frame
+        if frame[TURN] != meant[TURN] or max(frame[PHASE], TO_FLY) != meant[PHASE]:
+            # A rule may put the pieces back, but not the time.
+            dice = {PIPS: 0, FACE: UNROLLED}
+            if usual._is_mid_turn:
+                dice = {part: meant[part] for part in (PIPS, FACE, SEAT)}
+            frame = changed(frame, {TURN: meant[TURN], PHASE: meant[PHASE]} | dice)
+        elif (
+            frame[PHASE] != BUILT and frame[PIPS] and (frame[FACE] != UNROLLED or not self._rules.experienced)
+        ):
+            return self
+        found = Position(self._rules, frame, self._notes)
+        return found if usual._is_mid_turn else found._as_start(luck)
+
+    def _as_start(self, luck: Luck) -> "Position":
+        frame = frames.rolled(*rules_and_dice(self._rules), self._frame, luck.key)
+        return Position(self._rules, frame, self._notes)
+
+    def _asking(self, waiting: Waiting, turn: int) -> "Position":
+        frame = self._frame
+        seat, dice, rest = waiting.question.seat, frame[PIPS:WINNERS], frame[NAMED:]
+        return Position(self._rules, (*frame[:SEAT], seat, turn, *dice, 0, 0, *rest), self._notes, waiting)
+
+    @property
+    def _is_mid_turn(self) -> bool:
+        return self._frame[PHASE] > TO_FLY
+
+    @property
+    def _is_built(self) -> bool:
+        return self._frame[PHASE] == BUILT
 
     @property
     def _ended(self) -> bool:
-        return self._end_called and self.winner is None
-
-    def _when_all_are_banned(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-        return _PASS
-
-    def _write_state(self, words: Integers) -> None:
-        frames.write_state(words, self._state, self.turn, self.pips, self._face, self._end_called)
-
-    def _write(self, frame: Records, moves: Moves) -> None:
-        self._write_state(frame.view(np.int64))
-        self._write_moves(moves)
-
-    def _write_moves(self, moves: Moves) -> None:
-        codes = [first | CODES[start] << 8 | CODES[end] << 16 for first, start, end in self.moves]
-        moves.view(np.int64)[: len(codes)] = [code << 32 for code in codes]
-
-    def _for_engine(self) -> tuple[Records, Records, Moves]:
-        """The rules, a frame and the legal moves, as compiled functions take them."""
-        frame, moves = frames.new_frames(), frames.new_moves()
-        self._write(frame, moves)
-        return compiled_rules(self.rules), frame, moves[: len(self.moves)]
+        return self._frame[ENDED] != 0 and not self._frame[WINNERS]
 
     @property
-    def tongue(self) -> int:
-        return self._state.tongue
+    def _has_named_winners(self) -> bool:
+        return self._frame[NAMED] != 0
 
     @property
-    def face(self) -> str | None:
-        """The frog die, which only the experienced variant rolls before the choice."""
-        return None if self._face == UNROLLED else FACES[self._face]
+    def _state(self) -> State:
+        frame: Any = self._frame
+        return State(frame[:4], frame[4:DROPS], frame[DROPS], frame[TONGUE], frame[SEAT])
 
-    @property
-    def bees(self) -> tuple[tuple[Place, ...], ...]:
-        """Each seat's bees, those in the hive last."""
-        state, players = self._state, self.rules.players
-        return tuple(map(hand_of, state.ring[:players], state.pocketed, [self.rules.bees] * players))
+    def _for_engine(self) -> tuple[Records, Integers, Moves]:
+        """The rules, the frame and the legal moves, as arrays."""
+        codes = np.array([MOVE_CODES[move] << 32 for move in self.moves if isinstance(move, Move)], np.int64)
+        return compiled_rules(self._rules), np.array(self._frame), codes.view(MOVE)
 
-    @property
-    def drops(self) -> tuple[int, ...]:
-        return tuple(self._state.drops.to_bytes(self.rules.players, "little"))
+    def _marked_place(self, given: object) -> Place:
+        code = place_code(self._rules.board, given)
+        if PLACES[code] == "hive":
+            raise ValueError(f"a mark is on a square or in a pocket, not {brief(given)}")
+        return PLACES[code]
 
-    @property
-    def extra_steps(self) -> int:
-        """How many of `pips` the mover gets from `catch_up`."""
-        return (
-            frames.extra_steps(compiled_rules(self.rules), self._state.drops, self.seat) if self.pips else 0
-        )
-
-    def steps_left(self, place: Place | None, seat: int | None = None) -> int:
-        """Steps from a place to a seat's blossom, by the shortest way. By default the seat is the mover's."""
-        seat = self.seat if seat is None else whole("seat", seat, 0, self.rules.players - 1)
-        return steps_by_seat(self.rules)[seat][CODES[place]]
+    def _with_frame(self, frame: Frame) -> "Position":
+        return Position(self._rules, frame, self._notes)
 
     def _roll_in_words(self) -> str:
-        extra = self.extra_steps if self.rules.catch_up else 0
-        return f"{self.pips - extra} + {extra}" if extra else str(self.pips)
+        extra = self.extra_steps
+        return f"{self.pips - extra} + {extra}" if 0 < extra < self.pips else str(self.pips)
 
-    def describe(self, move: Move) -> str:
-        flight = (
-            "pass" if move.end is None else f"fly from {place_name(move.start)} to {place_name(move.end)}"
-        )
-        if self.face in (None, "black"):
-            return flight
-        return f"frog first, then {flight}" if move.frog_first else f"{flight}, then the frog"
+    def _move_in_words(self, move: Move) -> str:
+        return moves.in_words(move, self.face)
+
+    def _option_in_words(self, option: object) -> str:
+        return moves.in_words(option, None) if isinstance(option, Move) else super()._option_in_words(option)
 
     def _repr_svg_(self) -> str:
         return str(drawing_of(self))
 
     def __repr__(self) -> str:
-        if self.over:
-            no_winner = "Ended with no winner" if self._end_called else "Unfinished"
-            head = no_winner if self.winner is None else f"The {_player(self.winner)} has won"
-            head += f" after {self.turn - 1} turns"
-        else:
-            roll = f"has rolled {self._roll_in_words()}" if self.pips else "is to roll"
-            head = f"Turn {self.turn}: the {_player(self.seat)} {roll}"
-            head += f" and {self.face}" if self.face else ""
         seats = [
-            f"{_player(seat)}: bees {', '.join(map(str, bees))}; drops {drops}"
+            f"{ORDINALS[seat]} player: bees {', '.join(map(str, bees))}; drops {drops}"
             for seat, (bees, drops) in enumerate(zip(self.bees, self.drops, strict=True))
         ]
-        return "\n".join([f"{head}, tongue on square {self.tongue}", *seats, *self._notes_in_words()])
+        return "\n".join(
+            [f"{self._heading()}, tongue on square {self.tongue}", *seats, *self._notes_in_words()]
+        )
 
-
-@dataclass(frozen=True)
-class Turn(positions.Turn[Position, Move]):
-    """A move and what came of it."""
-
-    face: str | None  # None if the game was won before the frog could move.
-    victim: int | None  # The seat that lost a bee.
-
-    @property
-    def captured_to(self) -> Place | None:
-        """Where the captured bee went, if there was one."""
-        if self.victim is None:
-            return None
-        left: list[Place] = [self.after.tongue]  # The places that the victim's bees left,
-        reached: list[Place] = []  # and any that one flew to.
-        if self.victim == self.before.seat and self.move.start is not None and self.move.end is not None:
-            left.append(self.move.start)
-            reached.append(self.move.end)
-        now, then = self.after.bees[self.victim], self.before.bees[self.victim]
-        arrivals = Counter([*now, *left]) - Counter([*then, *reached])
-        return next((place for place in arrivals if place not in ("hive", self.after.tongue)), "hive")
-
-    def __str__(self) -> str:
-        frog = "" if self.face is None else " The frog sleeps."
-        if self.face not in (None, "black"):
-            capture = "" if self.victim is None else f" and captures a bee of the {_player(self.victim)}"
-            frog = f" On {self.face} the tongue moves to square {self.after.tongue}{capture}."
-        before = self.before
-        roll = f"The {_player(before.seat)} rolls {before._roll_in_words()}"
-        return f"{roll}: {before.describe(self.move)}.{frog}"
+    def _heading(self) -> str:
+        if self.winners:
+            who = " and ".join(ORDINALS[seat] for seat in self.winners)
+            have = "players have" if self.winners[1:] else "player has"
+            return f"The {who} {have} won after {self.turn - 1} turns"
+        if self.over:
+            return f"{'Ended with no winner' if self._ended else 'Unfinished'} after {self.turn - 1} turns"
+        if self.question:
+            return f"Turn {self.turn}: the {ORDINALS[self.seat]} player is to answer"
+        roll = f"has rolled {self._roll_in_words()}" if self.pips else "is to roll"
+        face = f" and {self.face}" if self.face else ""
+        return f"Turn {self.turn}: the {ORDINALS[self.seat]} player {roll}{face}"

@@ -5,28 +5,18 @@ from numpy.typing import NDArray
 
 from simlib.core.compiler.crossing import entry
 from simlib.core.compiler.jit import Integers, Records, int64
-from simlib.core.game.strategy import Moves
-from simlib.summ_herum import engine
-from simlib.summ_herum.board import MAX_SQUARES
-from simlib.summ_herum.engine import BLOSSOM, HIVE, MAX_STEPS, NOBODY, UNROLLED, View
-from simlib.summ_herum.frames import HEAD, new_moves, put_position, state_in
+from simlib.summ_herum import engine, frames
+from simlib.summ_herum.boards.board import MAX_SQUARES
+from simlib.summ_herum.engine import BLOSSOM, HIVE, MAX_STEPS, NOBODY, View
+from simlib.summ_herum.frames import FACE, PIPS, TURN, state_in
+from simlib.summ_herum.moves import Move
 from simlib.summ_herum.places import CODES, PLACES, Place
-from simlib.summ_herum.positions import Move, Position
+from simlib.summ_herum.positions import Position
 
 
 def after_frog(position: Position) -> Position:
     """The position that the bee meets if the frog goes first."""
-    record, frame, _ = position._for_engine()
-    n = _move_frog(record, frame, new_moves())
-    return Position._read(position.rules, frame.view(np.int64)[: HEAD + n].tolist(), position.notes)
-
-
-@entry
-def _move_frog(record: Records, frames: Records, moves: Moves) -> int:
-    frame = frames[0]
-    state = engine.sweep(record[0], state_in(frame), frame.face)[0]
-    frame.face = UNROLLED
-    return put_position(record[0], frame, state, moves)
+    return position._with_frame(frames.after_frog(engine.compiled_rules(position.rules), position._frame))
 
 
 def route(position: Position, move: Move) -> list[Place]:
@@ -41,9 +31,9 @@ def route(position: Position, move: Move) -> list[Place]:
 
 
 @entry
-def _trace_flight(record: Records, frames: Records, start: int, end: int, way: int, places: Integers) -> int:
+def _trace_flight(record: Records, frame: Integers, start: int, end: int, way: int, places: Integers) -> int:
     """Write the places of the flight this way round, and return their number: 0 if it does not end there."""
-    rules, state, pips = record[0], state_in(frames[0]), frames[0].pips
+    rules, state, pips = record[0], state_in(frame), frame[PIPS]
     to_pocket = engine.flight_to_pocket(rules, state, start, way, pips) == end
     if not to_pocket and engine.flight(rules, state, start, way, pips) != end:
         return 0
@@ -57,17 +47,17 @@ def _trace_flight(record: Records, frames: Records, start: int, end: int, way: i
 
 def capture_chances(position: Position, without: Place | None = None) -> list[float]:
     """For each square, the chance that the frog's next move takes a bee there, once `without` has flown."""
-    record, frame, _ = position._for_engine()
+    record, frame = engine.compiled_rules(position.rules), np.array(position._frame)
     chances = np.zeros(position.rules.board.squares)
     _try_each_square(record, frame, CODES[without], chances)
     return chances.tolist()
 
 
 @entry
-def _try_each_square(record: Records, frames: Records, without: int, chances: NDArray[np.float64]) -> None:
-    rules, frame = record[0], frames[0]
+def _try_each_square(record: Records, frame: Integers, without: int, chances: NDArray[np.float64]) -> None:
+    rules = record[0]
     state = engine.fly(state_in(frame), without, int64(HIVE))
-    view = View(rules, state, frame.turn, frame.pips, frame.face)
+    view = View(rules, state, frame[TURN], frame[PIPS], frame[FACE])
     for square in range(len(chances)):
         tried = state if engine.everyone(state.ring) >> square & 1 else engine.fly(state, int64(HIVE), square)
         for face in range(4):

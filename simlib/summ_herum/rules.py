@@ -3,17 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from simlib.core.inputs.checks import brief, listed, whole
 from simlib.core.inputs.files import as_path
 from simlib.core.rules.house import House
-from simlib.core.rules.rules import Json, RulesOf, house_rules, rule, typed_numbers
-from simlib.summ_herum.board import MAX_SQUARES, Board
-from simlib.summ_herum.board_file import BUILT_IN, board_from_dict, board_words, is_built_in, load_board
+from simlib.core.rules.rules import RulesOf, house_rules, rule, typed_numbers
+from simlib.summ_herum.boards.board import MAX_SQUARES, Board
+from simlib.summ_herum.boards.board_file import (
+    BUILT_IN,
+    board_from_dict,
+    board_words,
+    is_built_in,
+    load_board,
+)
 
 if TYPE_CHECKING:
-    from simlib.summ_herum.positions import Move, Position, Turn  # noqa: F401
+    from simlib.summ_herum.moves import Move  # noqa: F401
+    from simlib.summ_herum.positions import Position  # noqa: F401
+    from simlib.summ_herum.turns import Turn  # noqa: F401
 
 MAX_CATCH_UP = 3
 _USUAL_COLOURS = {2: (0, 2), 3: (0, 1, 2), 4: (0, 1, 2, 3)}
@@ -79,17 +87,17 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
         """Each seat's colour, whether given or the usual one."""
         return self.colours or _USUAL_COLOURS[self.players]
 
-    def to_dict(self) -> dict[str, Json]:
+    def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"board": self.board.to_dict()}
 
-    def to_typed(self) -> dict[str, Json]:
+    def to_typed(self) -> dict[str, Any]:
         values = super().to_typed()
         return (
             values | {"board": self.board.name} if "board" in values and is_built_in(self.board) else values
         )
 
     @classmethod
-    def read_typed(cls, name: str, value: Json, folder: Path) -> Json:
+    def read_typed(cls, name: str, value: Any, folder: Path) -> Any:
         """The board is a built-in name, a file beside the rules, or a table of its own."""
         if name != "board":
             return super().read_typed(name, value, folder)
@@ -101,7 +109,7 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
         return load_board(word if word in BUILT_IN else folder / as_path(value.strip())).to_dict()
 
     @classmethod
-    def from_dict(cls, values: Mapping[str, Json]) -> Self:
+    def from_dict(cls, values: Mapping[str, Any]) -> Self:
         if "board" not in values:
             return super().from_dict(values)
         if not isinstance(values["board"], dict):  # A saved file must not send us to other files.

@@ -5,7 +5,7 @@ import pandas as pd
 
 from simlib.core.compiler.jit import Records
 from simlib.core.measures.columns import named, optional
-from simlib.summ_herum.board import FACES
+from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import BLOSSOM, HIVE, POCKET
 from simlib.summ_herum.loop import COUNTS
 from simlib.summ_herum.rules import Rules

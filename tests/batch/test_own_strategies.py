@@ -78,7 +78,7 @@ def test_a_worker_that_dies_is_explained():
 def test_a_compiled_strategy_cannot_change_the_rules_or_forge_a_move():
     @strategy()
     def rewrites(view, moves, tables, rng):
-        view.laws.drops = 1
+        view.rules.drops = 1
         return 0
 
     @strategy()

@@ -19,6 +19,8 @@ WORKER = """
 import sys, time, simlib
 from simlib import crocodile_hop as croc, summ_herum as summ
 from simlib.compiled import best, points_after, steps_left, strategy
+sys.path.append(sys.argv[1])
+from tests.typed_rules import *
 
 def first(view, moves, rng):
     return moves[0]
@@ -43,9 +45,9 @@ def own_runner(view, moves, tables, rng):
 
 for job in sys.stdin:
     rules, player, games = eval(job)
-    start = time.perf_counter()
+    start = time.process_time()
     simlib.simulate(rules, player, games=games, seed=1, workers=1)
-    print(games / (time.perf_counter() - start), flush=True)
+    print(games / (time.process_time() - start), flush=True)
 """
 JOBS = [
     "croc.Rules(), first, 600",
@@ -63,6 +65,13 @@ JOBS = [
     "summ.Rules(), 'careful', 15_000",
     "summ.Rules(), 'expert', 2_000",
     "summ.Rules(), own_runner, 30_000",
+    "summ.Rules(house=[HeadStart((0, 1, 0, 0))]), 'runner', 2_000",
+    "summ.Rules(house=[ExtraTurn()]), 'runner', 150",
+    "summ.Rules(house=[FrogWins(limit=999)]), 'runner', 150",
+    "summ.Rules(house=[CatchUp(1)]), 'runner', 150",
+    "summ.Rules(house=[CapturedToHideout()]), 'runner', 150",
+    "summ.Rules(house=[Nothing()]), 'runner', 150",
+    "croc.Rules(house=[Nothing()]), 'greedy', 600",
 ]
 
 
@@ -78,15 +87,18 @@ def main(commit, *words):
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         workers = [
             subprocess.Popen(
-                [sys.executable, "-c", WORKER], cwd=cwd, env=os.environ | {"TQDM_DISABLE": "1"}, **options
+                [sys.executable, "-c", WORKER, ROOT],
+                cwd=cwd,
+                env=os.environ | {"TQDM_DISABLE": "1"},
+                **options,
             )
             for cwd in (other, ROOT)
         ]
-        print(f"{'':44}{commit:>10}{'now':>10}{'ratio':>8}")
+        print(f"{'':64}{commit:>10}{'now':>10}{'ratio':>8}")
         for job in [job for job in JOBS if all(word in job for word in words)]:
             rates = np.array([[rate(worker, job) for worker in workers] for _ in range(ROUNDS + 1)])[1:]
             then, now = np.median(rates, axis=0)
-            print(f"{job:44}{then:10,.0f}{now:10,.0f}{np.median(rates[:, 1] / rates[:, 0]):8.2f}", flush=True)
+            print(f"{job:64}{then:10,.0f}{now:10,.0f}{np.median(rates[:, 1] / rates[:, 0]):8.2f}", flush=True)
         for worker in workers:
             worker.communicate()
 

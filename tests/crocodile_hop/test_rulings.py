@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
 import simlib
 from simlib import crocodile_hop as croc
-from simlib.crocodile_hop import Move, engine
-from simlib.crocodile_hop.referee import Referee
+from simlib.core.rules.notes import Notes
+from simlib.crocodile_hop import Move, engine, frames
 
 
 def pond(frogs, face_up, free=(), resting=None, **rules):
@@ -12,16 +13,13 @@ def pond(frogs, face_up, free=(), resting=None, **rules):
     number = {None: engine.NOWHERE} | {(r, c): 4 * r + c for r in range(6) for c in range(4)}
     pads = sum(1 << number[cell] for cell in {*frogs, *face_up, *free} if cell)
     packed = int.from_bytes(bytes(number[cell] for cell in frogs), "little")
-    state = engine.State(
-        pads, packed, tuple(number[t] for t in face_up), (0, 0), 4 if resting is None else resting
-    )
-    return croc.Position(croc.Rules(**rules), state, 0)
+    tiles, rests = [number[tile] for tile in face_up], 4 if resting is None else resting
+    frame = (pads, packed, *tiles, 0, 0, rests, 0, 0, 0, 1, frames.TO_HOP, 0, 0, 0, 0)
+    return croc.Position(croc.Rules(**rules), frame, Notes()).replace(resting=resting)
 
 
 def played(position, move):
-    referee = Referee(position.rules, 0)
-    referee.start(0)
-    return referee.turn(position, position.moves.index(move))
+    return position.step(move, np.random.default_rng(0))
 
 
 def test_the_rulebooks_example():

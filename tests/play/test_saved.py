@@ -41,7 +41,7 @@ def test_format_1_opens_whole():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 3}, "format 3.*upgrade"),
+        ({"format": 4}, "format 4.*upgrade"),
         ({"game": "chess"}, "unknown game 'chess'"),
         ({"rules": {"pile_size": 0}}, "pile_size"),
         ({"seed": "one"}, "seed must be"),

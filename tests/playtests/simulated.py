@@ -5,7 +5,7 @@ import pandas as pd
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 
 SLIP, PACE, SEED = 0.3, 12, 1
 

@@ -32,7 +32,8 @@ TAKERS = {
 
 
 def test_every_public_function_is_tried():
-    assert set(TAKERS) == set(study.__all__) - {"best_play"}  # Which takes rules, and no table.
+    take_no_games = {"best_play", "worded", "judged", "foremost", "on_target", "named"}
+    assert set(TAKERS) == set(study.__all__) - take_no_games
 
 
 @pytest.mark.parametrize("name", TAKERS)
@@ -98,7 +99,7 @@ def test_batches_of_several_seeds_are_joined_with_each_game_once(tmp_path):
     with pytest.raises(ValueError, match="differ in their strategies"):
         simlib.join([one, simlib.simulate(RACE[0], "child", games=5)])
     with pytest.raises(ValueError, match="two results"):
-        simlib.join([one, one.assign(turns=1)])
+        simlib.join([one, one.assign(turns=one.turns + 1)])
 
 
 def test_a_median_that_lies_beyond_the_turn_limit_is_not_given_as_the_limit():

@@ -17,7 +17,7 @@ def test_a_shares_interval_matches_scipy(hits, games):
 
 def test_newcombes_published_intervals():
     def score(hits, games):
-        return Estimate(hits / games, *stats.binomtest(hits, games).proportion_ci(method="proportion"))
+        return Estimate(hits / games, *stats.binomtest(hits, games).proportion_ci(method="wilson"))
 
     assert newcombe(score(56, 70), score(48, 80))[1:] == pytest.approx((0.0524, 0.3339), abs=5e-5)
     assert newcombe(score(5, 56), score(0, 29))[1:] == pytest.approx((-0.0381, 0.1926), abs=5e-5)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from simlib import summ_herum as summ
-from simlib.summ_herum.board_file import BUILT_IN
+from simlib.summ_herum.boards.board_file import BUILT_IN
 from tests.support import ROOT, SAMPLES, board
 
 CLEAN = BUILT_IN["reference"].read_text()

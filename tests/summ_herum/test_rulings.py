@@ -1,8 +1,9 @@
 """On the reference board, seat 0 leaves its hive on square 0 and enters its blossom from square 12."""
 
+import numpy as np
+
 import simlib
 from simlib import summ_herum as summ
-from simlib.summ_herum.referee import Referee
 from tests.support import board, race
 
 PASS = (False, None, None)
@@ -16,9 +17,7 @@ def ends(position, start):
 def turn(bees, tongue, pips, move, face, shown=False, on=None, **more):
     die = board(**{"frog_die": [face]} | (on or {}))
     position = race(bees, tongue, pips, face if shown else None, board=die, **more)
-    referee = Referee(position.rules, 0)
-    referee.start(0)
-    return referee.turn(position, position.moves.index(move))
+    return position.step(move, np.random.default_rng(0))
 
 
 def test_s1_the_first_step_is_onto_the_gate_and_the_direction_still_counts():

@@ -12,6 +12,7 @@ from simlib.core.game.players import Player
 from simlib.core.measures.intervals import proportion
 from simlib.core.system.progress import watched
 from simlib.summ_herum.engine import View, compiled_rules
+from simlib.summ_herum.frames import FACE
 from simlib.summ_herum.players.rating import rate_moves
 from simlib.summ_herum.solvers import two_players
 from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
@@ -184,7 +185,7 @@ def test_experts_second_look_gives_less_away_to_best_play():
         for turn in simlib.replay(rules, "expert", game=game).turns:
             now = turn.before
             record, _, moves = now._for_engine()
-            view = View(record[0], now._state, now.turn, now.pips, now._face)
+            view = View(record[0], now._state, now.turn, now.pips, now._frame[FACE])
             rate_moves(view, moves, expert.tables, False)
             choices = [moves["worth"].argmax(), now.moves.index(turn.move)]
             rate_moves(view, moves, optimal.tables, True)
@@ -236,5 +237,5 @@ def test_a_tournament_rotates_seats_and_colours():
 
     found = simlib.tournament(summ.Rules(players=3, turn_limit=3), [spy, "runner", "runner"], games=13)
     assert seen == set(itertools.product(range(3), range(4)))
-    assert (found.games["spy"], found.unfinished["spy"], found.fair["runner"]) == (24, 24, 2 / 3)
+    assert (found.games["spy"], found.unfinished["spy"], found.fair["runner"]) == (24, 24, 0)  # Nobody won.
     assert simlib.tournament(summ.Rules(), ["careful", *["runner"] * 3], games=4_000).low["careful"] > 0.6

@@ -118,16 +118,16 @@ def test_undo_skips_the_strategies_and_keeps_the_dice():
 
 
 def test_the_widgets_state_is_the_same_whatever_the_hidden_tiles():
-    def state(piles=None):
+    def state(key=None):
         board = GameBoard(croc.Rules(), seed=1)
-        if piles is not None:
-            board.match._referee.frame["piles"] = piles
+        if key is not None:
+            board.match._streams.luck.key = key
         send(board, "hint")
         return json.dumps(board._surface.page)
 
     honest = state()
     assert "estimated chance" in honest
-    assert state(piles=0) == honest
+    assert state(key=0) == honest
 
 
 def test_a_bad_file_or_form_leaves_the_game_alone():

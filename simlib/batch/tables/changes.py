@@ -19,7 +19,7 @@ def check_possible(games: pd.DataFrame, *, ranges_only: bool = False) -> None:
     if not {"game", "rules"} <= games.attrs.keys() or "game" not in (*games, *games.index.names):
         return
     game, rules = game_named(games.attrs["game"]), rules_from(games.attrs)
-    expected = game.games_table(rules, np.zeros(0, game.referee.ROW))
+    expected = game.games_table(rules, np.zeros(0, game.ROW))
     if set(expected) <= set(games):
         gaps = {name: "Float64" for name in expected if games[name].dtype.kind == "f"}  # NaN fails a check.
         standard = not (ranges_only or rules.house or "start" in games.attrs)

@@ -1,24 +1,26 @@
 """The one place where Python calls compiled code, and compiled code calls a strategy.
 
-Only arrays and numbers cross. To pass anything else, such as a NamedTuple, numba runs Python code on the way,
-and an interrupt at that moment crashes the process. A strategy crosses as the address of its code.
+Only arrays, numbers and plain tuples of numbers cross. To pass anything else, such as a NamedTuple, numba
+runs Python code on the way, and an interrupt at that moment crashes the process. A strategy crosses as the
+address of its code.
 """
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numba
 import numpy as np
 from numba.core import cgutils, event
-from numba.extending import intrinsic, overload_attribute
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from simlib.core.compiler.jit import NumbaObject, Record, Records, compiled, inlined
+from simlib.core.compiler.jit import Record, Records, compiled, inlined
 from simlib.core.system import interrupts
 
-types: NumbaObject = numba.types
+types: Any = numba.types
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -32,14 +34,22 @@ SEAT = np.dtype(
     [("code", "i8"), ("tables", "i8"), ("size", "i8"), ("trusted", "?"), ("clairvoyant", "?")], align=True
 )
 
-_VIEWS: dict[type, NumbaObject] = {}
+_VIEWS: dict[type, Any] = {}
+
+
+class Scratch(threading.local):
+    """For each thread, room for a game's moves, and a view of their codes. New arrays would cost too much."""
+
+    def __init__(self, move: np.dtype[np.void], size: int) -> None:
+        moves = np.zeros(size, move)
+        self.arrays = moves, moves.view(np.int32)[1::2]
 
 
 class _CheckBetweenPasses(event.Listener):
-    def on_start(self, _: NumbaObject) -> None:
+    def on_start(self, _: Any) -> None:
         interrupts.check()
 
-    def on_end(self, _: NumbaObject) -> None:
+    def on_end(self, _: Any) -> None:
         pass
 
 
@@ -57,13 +67,13 @@ def compiling() -> Iterator[None]:
 def entry(
     function: Callable[Arguments, Result], *, check_types: bool = True, **options: object
 ) -> Callable[Arguments, Result]:
-    """Compile a function that Python may call: it takes arrays and numbers, and returns a number or nothing.
+    """Compile a function that Python may call: it takes arrays, numbers and tuples, and returns no array.
 
     Its first call fixes the types of its arguments. Checking them again takes longer than a turn, so a
     function that is called in every turn, with only arrays of our own making, may do without `check_types`.
     """
-    dispatcher: NumbaObject = compiled(function, **options)
-    ready: NumbaObject = None
+    dispatcher: Any = compiled(function, **options)
+    ready: Any = None
 
     @wraps(function)
     def call(*arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
@@ -85,48 +95,41 @@ def entry_with(
     return lambda function: entry(function, check_types=check_types, **options)
 
 
-def _compile(dispatcher: NumbaObject, arguments: tuple[NumbaObject, ...]) -> None:
+def _compile(dispatcher: Any, arguments: tuple[Any, ...]) -> None:
     with numba.core.compiler_lock.global_compiler_lock:
         if not dispatcher.overloads:
             dispatcher.compile(arguments)
         result = dispatcher.nopython_signatures[0].return_type
-        number = (types.Number, types.Boolean)
-        refused = [each for each in arguments if not isinstance(each, (types.Array, *number))]
-        if refused or not isinstance(result, (types.NoneType, *number)):
+        refused = [each for each in arguments if not isinstance(each, types.Array) and not _is_plain(each)]
+        if refused or not _is_plain(result):
             raise TypeError(f"{dispatcher.__name__} cannot pass {(refused or [result])[0]} to or from Python")
         dispatcher.disable_compile()
 
 
-def chooser_types(view: tuple[object, ...], move: np.dtype[np.void]) -> tuple[NumbaObject, ...]:
+def _is_plain(kind: Any) -> bool:
+    if isinstance(kind, types.BaseAnonymousTuple):
+        return all(map(_is_plain, kind))
+    return isinstance(kind, types.Number | types.Boolean | types.NoneType)
+
+
+def chooser_types(view: tuple[object, ...], move: np.dtype[np.void]) -> tuple[Any, ...]:
     """The types that a game's compiled strategies take, from an example of its view and from its move."""
     _VIEWS[type(view)] = numba.typeof(view)
     return _VIEWS[type(view)], numba.from_dtype(move)[::1], TABLES, types.int64
 
 
-def address_of(chooser: NumbaObject, arguments: tuple[NumbaObject, ...]) -> int:
+def address_of(chooser: Any, arguments: tuple[Any, ...]) -> int:
     """Where the code of a strategy that has been compiled for these types starts."""
     result = chooser.overloads[arguments]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
-@overload_attribute(types.BaseNamedTuple, "laws")
-def _laws(view: NumbaObject) -> Callable[[Record], Record] | None:
-    """`view.laws` is another name for `view.rules`, which strategies that users have written may use."""
-
-    def rules_of(view: Record) -> Record:
-        return view.rules
-
-    return rules_of if view.instance_class in _VIEWS else None
-
-
 @intrinsic
-def _call(
-    _: NumbaObject, seat: NumbaObject, view: NumbaObject, moves: NumbaObject, rng: NumbaObject
-) -> NumbaObject:
+def _call(_: Any, seat: Any, view: Any, moves: Any, rng: Any) -> Any:
     """Call the strategy of (code, tables, size), as numba calls its own, so that exceptions pass."""
     arguments = (_VIEWS[view.instance_class], moves, TABLES, types.int64)
 
-    def generate(context: NumbaObject, builder: NumbaObject, _: NumbaObject, values: NumbaObject) -> object:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> object:
         seat, view, moves, rng = values
         code, data, size = cgutils.unpack_tuple(builder, seat)
         tables = context.make_array(TABLES)(context, builder)
@@ -157,7 +160,7 @@ def move_code(moves: Records, index: int) -> int:
 
 
 @inlined
-def ask(seat: Record, view: Record, moves: Records, n: int, rng: int) -> int:
+def ask(seat: Record, view: tuple[object, ...], moves: Records, n: int, rng: int) -> int:
     """The index of the move that a compiled strategy picks from `moves[:n]`, or -1 if it is none of them.
 
     A user's strategy gets a copy, in the room after them, so that nothing it writes is ever played.

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from simlib.core.compiler.crossing import entry
 from simlib.core.compiler.jit import inlined
-from simlib.core.compiler.rng import CHOICES, draw, stream
+from simlib.core.compiler.rng import draw
 
 Words = NDArray[np.uint64]
 
@@ -20,16 +20,16 @@ _LOW = 0xFFFFFFFF
 
 
 class Generators:
-    """For the turns of one game."""
+    """For the turns of one game, from the key of its choices."""
 
-    def __init__(self, seed: int, game: int) -> None:
-        self._seed, self._game, self._block = seed, game, -1
+    def __init__(self, choices: int) -> None:
+        self._choices, self._block = choices, -1
 
     def for_turn(self, turn: int) -> Generator:
         block, row = divmod(turn, _BLOCK)
         if block != self._block:
             self._words = np.empty((_BLOCK, 5), np.uint64)
-            _hash_keys(self._seed, self._game, block * _BLOCK, self._words)
+            _hash_keys(self._choices, block * _BLOCK, self._words)
             self._block = block
         return Generator(PCG64(_HashedKey(self._words[row])))  # type: ignore[arg-type]
 
@@ -69,9 +69,9 @@ def _scrambled(value: int, factor: int, step: int) -> tuple[int, int]:
 
 
 @entry
-def _hash_keys(seed: int, game: int, first_turn: int, words: Words) -> None:
+def _hash_keys(choices: int, first_turn: int, words: Words) -> None:
     """A row for each turn: the four words, and then the key. The constants are those of `SeedSequence`."""
-    pool, choices = np.empty(4, np.int64), stream(seed, game, CHOICES)
+    pool = np.empty(4, np.int64)
     for row in range(len(words)):
         key, factor = draw(choices, first_turn + row), 0x43B0D7E5
         for i, half in enumerate((key & _LOW, key >> 32 & _LOW, 0, 0)):

@@ -3,7 +3,7 @@
 import pickle
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import llvmlite
 import numba
@@ -17,15 +17,20 @@ from simlib.core.system.cache import Entry
 
 F = TypeVar("F", bound=Callable[..., object])
 
-Record = Any  # One element of a record array. Compiled code reads its fields as attributes.
-Records = Any  # A record array, whose elements compiled code can loop over and change.
-NumbaObject = Any  # One of the compiler's own types, contexts or results, for which it ships no types.
+Records = NDArray[Any]  # A record array, whose elements compiled code can loop over and change.
 Integers = NDArray[np.int64]
 
 __all__ = ["bit_count", "compiled", "compiled_with", "inlined", "int64", "trailing_zeros"]
 
 # numba compiles a function again for each literal or narrower argument, unless it is cast.
 int64: Callable[[int], int] = np.int64  # type: ignore[assignment]
+
+
+class Record(Protocol):
+    """One element of a record array, whose fields compiled code reads and writes as attributes."""
+
+    def __getattr__(self, field: str) -> Any: ...
+    def __setattr__(self, field: str, value: Any) -> None: ...
 
 
 def is_ours(function: Callable[..., object]) -> bool:
@@ -59,24 +64,24 @@ class _CodeCache(caching.NullCache):
     def __init__(self, function: Callable[..., object]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
 
-    def _entry(self, signature: NumbaObject, codegen: NumbaObject) -> Entry:
+    def _entry(self, signature: Any, codegen: Any) -> Entry:
         tools = [sys.version, numba.__version__, llvmlite.__version__, np.__version__, codegen.magic_tuple()]
         types = [str(each) for each in numba.core.sigutils.normalize_signature(signature)[0]]
         return Entry("compiled", ("core", self._name.split(".")[1]), [self._name, types, tools])
 
-    def load_overload(self, signature: NumbaObject, context: NumbaObject) -> NumbaObject:
+    def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         if (content := self._entry(signature, context.codegen()).read()) is None:
             return None
         return compiler.CompileResult._rebuild(context, *pickle.loads(content.data))
 
-    def save_overload(self, signature: NumbaObject, result: NumbaObject) -> None:
+    def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:  # Those are addresses, which hold only in this process.
             content = np.frombuffer(serialize.dumps(result._reduce()), np.uint8)
             self._entry(signature, result.codegen).write(content)
 
 
 @intrinsic
-def bit_count(_: NumbaObject, mask: NumbaObject) -> NumbaObject:
+def bit_count(_: Any, mask: Any) -> Any:
     """The number of set bits, for compiled code."""
     return numba.int64(numba.int64), lambda context, builder, signature, args: builder.ctpop(args[0])

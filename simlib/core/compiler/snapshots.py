@@ -7,18 +7,19 @@ copy, and another copy is made whenever one of those values has changed, in it o
 import hashlib
 from collections.abc import Callable, Hashable, Iterator
 from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
 
 import numba
 import numpy as np
 from numba.extending import is_jitted
 
-from simlib.core.compiler.jit import NumbaObject, is_ours
+from simlib.core.compiler.jit import is_ours
 
 _MOST_COPIES = 64
-_copies: dict[Hashable, NumbaObject] = {}
+_copies: dict[Hashable, Any] = {}
 
 
-def snapshot(dispatcher: NumbaObject) -> NumbaObject:
+def snapshot(dispatcher: Any) -> Any:
     key = _fingerprint(dispatcher, (), ())
     if (copy := _copies.get(key)) is None:
         if len(_copies) >= _MOST_COPIES:
@@ -39,7 +40,7 @@ def names_in(code: CodeType) -> Iterator[str]:
             yield from names_in(constant)
 
 
-def _fingerprint(value: NumbaObject, names: tuple[str, ...], path: tuple[int, ...]) -> Hashable:
+def _fingerprint(value: Any, names: tuple[str, ...], path: tuple[int, ...]) -> Hashable:
     """Equal for values that compile alike. `path` holds the ids of the functions and modules passed."""
     if id(value) in path:
         return path.index(id(value))
@@ -61,7 +62,7 @@ def _fingerprint(value: NumbaObject, names: tuple[str, ...], path: tuple[int, ..
     return value if isinstance(value, type | FunctionType) or is_jitted(value) else type(value).__name__
 
 
-def _copy(value: NumbaObject, made: dict[int, NumbaObject]) -> NumbaObject:
+def _copy(value: Any, made: dict[int, Any]) -> Any:
     if isinstance(value, np.ndarray):
         return value.copy()
     if not _is_users(value):

@@ -5,27 +5,48 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from numbers import Integral
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, cast
 
+import numpy as np
 import pandas as pd
 
 from simlib.core.compiler.jit import Records
+from simlib.core.game import step
+from simlib.core.game.choosers import Chooser, Engine
+from simlib.core.game.luck import Luck
 from simlib.core.game.positions import P, RuledPosition, T
-from simlib.core.game.referee import Referee
 from simlib.core.game.strategy import Strategy, StrategyLike
 from simlib.core.inputs.checks import brief, errors_about, one_of
 from simlib.core.measures.measure import Measure
-from simlib.core.rules.rules import AnyRules, BaseRules, Json, M, R, Value
+from simlib.core.rules.rules import AnyRules, BaseRules, M, R
 
-SetUp = Mapping[str, Json]  # The game, rules, strategies, seed and size of a batch, as in a table's attrs.
+SetUp = Mapping[str, Any]  # The game, rules, strategies, seed and size of a batch, as in a table's attrs.
 
 
 class Advice(NamedTuple):
-    move: Value
+    move: Any
     chance: float  # Of the goal or else of winning, for the mover.
     exact: bool
     points: float | None = None  # Expected at the end, in a game that is played for points.
     caveat: str = ""  # Rules that an estimate takes no account of.
+
+
+class Recorder(ABC, Generic[P, T]):
+    """Keeps the records of one game that is played in Python."""
+
+    def __init__(self, first: P) -> None:
+        self.first = first
+
+    @abstractmethod
+    def add(self, turn: T) -> None: ...
+
+    def turn_row(self, game: int, turn: T) -> tuple[object, ...]:
+        """A `Game.TURN`, of the turn that has just been added."""
+        return ()
+
+    @abstractmethod
+    def row(self, last: P) -> tuple[object, ...]:
+        """A `Game.ROW`."""
 
 
 class Game(ABC, Generic[R, P, M, T]):
@@ -39,14 +60,44 @@ class Game(ABC, Generic[R, P, M, T]):
     baseline: str  # The strategy that plays where none is named.
     strategies: Mapping[str, Strategy]
     rules_type: type[R]
-    referee: type[Referee[R, P, M, T]]
+    recorder: type[Recorder[P, T]]
+    ROW: np.dtype[np.void]  # What is recorded of a game,
+    TURN: np.dtype[np.void] = np.dtype([])  # and of a turn, with its `game`, if it can be traced.
+    engine: Engine | None = None  # If the game is compiled.
+
+    @abstractmethod
+    def set_up(self, rules: R, luck: Luck) -> P:
+        """The first position, under the built-in rules."""
+
+    def opening(self, rules: R, start: P | None, luck: Luck) -> P:
+        """The first position, from the usual set-up or from a given start, under the typed rules too."""
+        if isinstance(start, RuledPosition):
+            return start._begun(luck)
+        first = self.set_up(rules, luck)
+        return cast(P, step.opening(first, luck, 0)) if isinstance(first, RuledPosition) else first
+
+    def play_compiled(
+        self,
+        choosers: Sequence[Chooser],
+        seed: int,
+        first: int,
+        starts: Sequence[P],
+        rows: Records,
+        turns: Records,
+    ) -> int:
+        """The short cut: a game for each of `rows` in one call, with no typed rule acting in any turn.
+
+        `starts` has each one's first position, unless all have the usual set-up. Returns the number of turns,
+        or -1 if a strategy's move is not legal.
+        """
+        raise NotImplementedError
 
     @abstractmethod
     def most_turns(self, rules: R) -> int: ...
 
     @abstractmethod
     def games_table(self, rules: R, rows: Records) -> pd.DataFrame:
-        """From the referee's records of games. A game for several players has a column `winner`."""
+        """From the records of games. A game for several players has a column `winner`."""
 
     def turns_table(self, rules: R, turns: Records) -> pd.DataFrame:
         return pd.DataFrame(turns)
@@ -80,18 +131,18 @@ class Game(ABC, Generic[R, P, M, T]):
         """Each legal move with its value, best first. With no `goal`, it is for the usual one."""
         raise ValueError(f"{self.title} has no adviser")
 
-    def position_to_dict(self, position: P) -> dict[str, Json]:
+    def position_to_dict(self, position: P) -> dict[str, Any]:
         """A position that games start from, for a file."""
         raise ValueError(f"{self.title} cannot start from a position")
 
-    def position_from_dict(self, rules: R, parts: Mapping[str, Json]) -> P:
+    def position_from_dict(self, rules: R, parts: Mapping[str, Any]) -> P:
         raise ValueError(f"{self.title} cannot start from a position")
 
     def parameters(self) -> list[str]:
         """What `redesigned` can change, besides the parameters of typed house rules."""
         return [each.name for each in fields(self.rules_type)]
 
-    def redesigned(self, rules: R, changes: Mapping[str, Value]) -> R:
+    def redesigned(self, rules: R, changes: Mapping[str, Any]) -> R:
         return replace(rules, **changes)
 
     def rotations(self, rules: R) -> list[R]:
@@ -143,7 +194,7 @@ def rules_from(setup: SetUp) -> AnyRules:
     return game.rules_type.from_dict(setup["rules"])
 
 
-def start_from(setup: SetUp, rules: AnyRules) -> Value:
+def start_from(setup: SetUp, rules: AnyRules) -> Any:
     """The position that a table's games or a saved game started from, or else the rules themselves."""
     if "start" not in setup:
         return rules
@@ -154,7 +205,7 @@ def start_from(setup: SetUp, rules: AnyRules) -> Value:
             raise ValueError(f"expected the parts of a position, not {brief(setup['start'])}") from None
 
 
-def rules_and_start(source: Value) -> tuple[AnyRules, Value]:
+def rules_and_start(source: Any) -> tuple[AnyRules, Any]:
     """Where rules go, a position will do. Every game then starts from it."""
     is_position = isinstance(source, RuledPosition)
     rules, start = (source.rules, source) if is_position else (source, None)
@@ -162,6 +213,8 @@ def rules_and_start(source: Value) -> tuple[AnyRules, Value]:
     rules.house.check_present()
     if is_position and source.over:
         raise ValueError("cannot start from a position in which the game is over")
+    if is_position and (source.question or source._is_mid_turn):
+        raise ValueError("cannot start in the middle of a turn, or while a question is open")
     return rules, start
 
 
@@ -177,7 +230,7 @@ def find_strategy(game: AnyGame, given: StrategyLike) -> Strategy:
     )
 
 
-def fill_seats(rules: BaseRules, players: Value) -> list[Value]:
+def fill_seats(rules: BaseRules, players: Any) -> list[Any]:
     """One player fills every seat, and a list gives one a seat."""
     if not isinstance(players, list | tuple):
         return [players] * rules.seats

@@ -2,21 +2,23 @@
 
 import re
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numba
 import numpy as np
 
 from simlib.core.compiler.crossing import TABLES, Tables, address_of, compiling, types
-from simlib.core.compiler.jit import NumbaObject, Record, compiled
+from simlib.core.compiler.jit import compiled
 from simlib.core.game.strategy import Moves, Strategy, StrategyError
 from simlib.core.inputs.checks import brief
 from simlib.core.rules.rules import BaseRules
 from simlib.core.rules.shortcuts import house_caveat
 from simlib.core.system import interrupts
 
-Types = tuple[NumbaObject, ...]
+Types = tuple[Any, ...]
 
 _WRITES = (
     "writes to its tables, but a strategy remembers nothing between turns. "
@@ -50,6 +52,11 @@ class Player:
     @cached_property
     def is_compiled(self) -> bool:
         return self.strategy.is_compiled
+
+    @cached_property
+    def choose(self) -> Callable[..., object]:
+        """Of a strategy that is written in Python."""
+        return self.strategy.choose
 
     @property
     def tables(self) -> Tables:
@@ -96,7 +103,7 @@ def _our_tables(strategy: Strategy, rules: BaseRules) -> Tables:
 
 
 @lru_cache(maxsize=256)
-def _compiled_for(choose: NumbaObject, name: str, arguments: Types) -> tuple[int, NumbaObject]:
+def _compiled_for(choose: Any, name: str, arguments: Types) -> tuple[int, Any]:
     """The address, and the function that keeps the code at that address alive."""
     with compiling():
         try:
@@ -118,7 +125,7 @@ def _compiled_for(choose: NumbaObject, name: str, arguments: Types) -> tuple[int
         return address_of(choose, arguments), choose
 
 
-def _why_not(choose: NumbaObject, arguments: Types, error: Exception) -> str:
+def _why_not(choose: Any, arguments: Types, error: Exception) -> str:
     try:
         choose.compile(tuple(TABLES.copy(readonly=False) if each == TABLES else each for each in arguments))
     except Exception:
@@ -127,8 +134,8 @@ def _why_not(choose: NumbaObject, arguments: Types, error: Exception) -> str:
     return _WRITES
 
 
-def _widened(choose: NumbaObject) -> NumbaObject:
-    def as_int64(view: Record, moves: Moves, tables: Tables, rng: int) -> int:
+def _widened(choose: Any) -> Any:
+    def as_int64(view: tuple[object, ...], moves: Moves, tables: Tables, rng: int) -> int:
         return numba.int64(choose(view, moves, tables, rng))
 
     return compiled(as_int64)

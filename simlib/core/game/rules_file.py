@@ -1,13 +1,14 @@
 """Rules as a TOML file: the game, and the fields that differ from its standard rules."""
 
 import re
+from typing import Any
 
 from simlib.core.game.game import game_named, game_of, known_games
 from simlib.core.inputs.checks import brief, errors_about, listed
 from simlib.core.inputs.files import PathLike, as_path, check_format, read_text, write_file
 from simlib.core.inputs.toml_text import as_meant, parse_toml, tidy_keys, toml_text
 from simlib.core.rules.house import Offered
-from simlib.core.rules.rules import AnyRules, BaseRules, Json
+from simlib.core.rules.rules import AnyRules, BaseRules
 
 FORMAT = 1
 
@@ -34,7 +35,7 @@ def load_rules(path: PathLike, *, house: Offered = ()) -> AnyRules:
         return kind.from_dict(given | named).supplied(house)
 
 
-def _house_entries(typed: Json) -> list[Json]:
+def _house_entries(typed: Any) -> list[Any]:
     """A rule with no parameters may be given by its name alone."""
     entries = []
     for entry in [typed] if isinstance(typed, str | dict) else listed("house", typed):

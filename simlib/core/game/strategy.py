@@ -2,8 +2,9 @@
 
 import importlib
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,14 @@ from numba.extending import is_jitted
 from numpy.typing import ArrayLike
 
 from simlib.core.compiler.crossing import Tables
-from simlib.core.compiler.jit import Record, Records, compiled, inlined, is_ours
+from simlib.core.compiler.jit import Records, compiled, inlined, is_ours
 from simlib.core.compiler.rng import draw
 from simlib.core.compiler.snapshots import snapshot
 from simlib.core.rules.rules import BaseRules
 from simlib.core.rules.shortcuts import Shortcut
 
 Moves = Records  # A game's legal moves, each with a `worth` for the strategy to fill in.
-Choose = Callable[[Record, Moves, Tables, int], int]
+Choose = Callable[[Any, Moves, Tables, int], int]  # The first is its game's `View`.
 Prepare = Callable[[Any], ArrayLike]  # It takes the rules of whichever game the strategy is for.
 
 
@@ -36,11 +37,17 @@ class Strategy:
     clairvoyant: bool = False
     shortcut: Shortcut | None = None
 
-    @property
+    def __call__(self, position: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
+        """Its choice among some of the legal moves, so that one strategy can hand over to another."""
+        if not self.is_compiled:
+            return self.choose(position, moves, rng)
+        return position._choice_of(self, moves, rng)
+
+    @cached_property
     def is_compiled(self) -> bool:
         return bool(is_jitted(self.choose))
 
-    @property
+    @cached_property
     def is_users(self) -> bool:
         return not is_ours(self.choose)
 
@@ -72,7 +79,7 @@ class Strategy:
         """With the values that a user's globals have now."""
         return replace(self, choose=snapshot(self.choose)) if self.is_users and self.is_compiled else self
 
-    @property
+    @cached_property
     def _identity(self) -> Hashable:
         # By id, since a user's callable need not be hashable. A bound method is made anew at each use.
         parts = (

@@ -1,20 +1,18 @@
 """The typed house rules in force: their checks, their parameters, and how a file names them."""
 
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import NoReturn, Self
-
-import numpy as np
+from itertools import product
+from typing import Any, NamedTuple, Self
 
 from simlib.core.inputs.checks import brief, errors_about, listed, one_line, same
 from simlib.core.inputs.literals import is_data, literal, marked
 from simlib.core.rules.hook_checks import check_hooks
 from simlib.core.rules.house_rule import (
-    HOOKS,
     Absent,
     HouseRule,
-    Theirs,
     as_call,
     defines,
     name_of,
@@ -22,68 +20,82 @@ from simlib.core.rules.house_rule import (
     state_of,
     with_parameters,
 )
+from simlib.core.rules.notes import Notes, number
 from simlib.core.rules.saved_parameters import as_saved, for_a_file, from_a_file
 
 Offered = Iterable[HouseRule | type[HouseRule]]  # The rules that a user gives for those that a file names.
 
 
-class Notes(dict[str, float]):
-    """What the rules remember. Like the position that holds them, they never change."""
+class Stage(NamedTuple):
+    """One rule's hook that returns a position."""
 
-    def changed(self, changes: Mapping[str, float]) -> "Notes":
-        if not isinstance(changes, (dict, Mapping)):
-            raise ValueError(f"notes must be a dict of names and numbers, not {brief(changes)}")
-        found = dict(self)
-        for name, value in changes.items():
-            if name not in self:
-                raise ValueError(
-                    f"no rule has the note {brief(name)}: declare it, as in notes = {{{name!r}: 0}}"
-                )
-            found[name] = _number(name, value)
-        return Notes(found)
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise ValueError("notes cannot be changed in place: return position.replace(notes={...})")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(tuple(self.items()))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Notes, (dict(self),)
-
-
-def _number(name: str, value: object) -> float:
-    if type(value) is int and abs(value) <= 2**53:
-        return value
-    number: Theirs = value.item() if isinstance(value, np.generic) else value
-    if not isinstance(number, int | float) or not abs(number) <= 2**53:
-        raise ValueError(f"the note {name!r} must be a number of up to 15 digits, not {brief(value)}")
-    return number
+    hook: str
+    takes_turn: bool
+    name: str = ""
+    call: Callable[[Any], Any] | None = None  # None for the game's own half of a turn that rules split.
+    stream: int = 0  # Of its rolls. It goes by the rule's name, so that another rule beside it shifts none.
 
 
 class House(tuple[HouseRule, ...]):
     """The rules in the order in which they apply. Only those that define a hook are ever called for it."""
 
-    notes: Notes
-    setting_up: tuple[HouseRule, ...]
+    adding: tuple[HouseRule, ...]
     banning: tuple[HouseRule, ...]
-    following: tuple[HouseRule, ...]
+    marking: tuple[HouseRule, ...]
+    changes_moves: bool
+    splits_turns: bool
+    stages: tuple[Stage, ...]  # Every rule finishes one hook before any begins the next.
+    first_in_turn: int
+    first_before_move: int
 
-    def __new__(cls, given: Theirs = ()) -> Self:
+    def __new__(cls, given: Any = ()) -> Self:
         house = super().__new__(cls, one_or_more(given))
         for rule in house:
             _check(rule)
-        house.setting_up, house.banning, house.following = (
-            tuple(rule for rule in house if defines(rule, hook)) for hook in HOOKS
-        )
-        house.notes = _first_notes(house)
+        house.adding, house.banning, house.marking = map(house._defining, ("extra_moves", "allows", "marks"))
+        house.changes_moves = bool(house.adding or house.banning)
+        house.splits_turns = bool(house._defining("after_move"))
+        set_up, before_move = house._stages("set_up"), house._stages("before_move")
+        finish = [Stage("finish", True)] if house.splits_turns else []
+        in_turn = [*house._stages("after_move"), *finish, *house._stages("after_turn")]
+        house.stages = (*set_up, *in_turn, *before_move)
+        house.first_in_turn, house.first_before_move = len(set_up), len(set_up) + len(in_turn)
+        house.first_notes(1)  # Which checks them.
         return house
+
+    def _defining(self, hook: str) -> tuple[HouseRule, ...]:
+        return tuple(rule for rule in self if defines(rule, hook))
+
+    def _stages(self, hook: str) -> list[Stage]:
+        stages: list[Stage] = []
+        for rule in self._defining(hook):
+            name = name_of(rule)
+            stream = zlib.crc32(f"{name} {hook} {[each.name for each in stages].count(name)}".encode())
+            stages.append(Stage(hook, hook.startswith("after"), name, getattr(rule, hook), stream))
+        return stages
 
     @property
     def acts_in_turns(self) -> bool:
-        return bool(self.banning or self.following)
+        return self.changes_moves or self.first_in_turn < len(self.stages)
+
+    @property
+    def acts_before_moves(self) -> bool:
+        return self.first_before_move < len(self.stages)
+
+    def first_notes(self, seats: int) -> Notes:
+        notes: dict[str, Any] = {}
+        for rule, kind in product(self, ("notes", "seat_notes")):
+            with errors_about(f"house rule {name_of(rule)!r}"):
+                if not isinstance(declared := getattr(rule, kind), Mapping):
+                    raise ValueError(f"{kind} must be a dict of names and numbers, not {brief(declared)}")
+                for name, value in declared.items():
+                    if one_line("a note's name", name) in notes:
+                        raise ValueError(f"another rule already has a note {name!r}")
+                    notes[name] = number(name, value) if kind == "notes" else (number(name, value),) * seats
+        return Notes(notes)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return House, (tuple(self),)
 
     def __eq__(self, other: object) -> bool:
         """Rules are equal if they are of one class, and not only of one name, with equal parameters."""
@@ -112,7 +124,7 @@ class House(tuple[HouseRule, ...]):
         counts = Counter(spelling for spelling, _ in found)
         return {spelling: where for spelling, where in found if counts[spelling] == 1}
 
-    def changed(self, changes: Mapping[str, Theirs]) -> "House":
+    def changed(self, changes: Mapping[str, Any]) -> "House":
         """With new values for some of its `parameters`."""
         rules, known = list(self), self.parameters()
         for spelling, value in changes.items():
@@ -120,12 +132,12 @@ class House(tuple[HouseRule, ...]):
             rules[index] = with_parameters(rules[index], {name: value})
         return House(rules)
 
-    def to_list(self) -> list[dict[str, Theirs]]:
+    def to_list(self) -> list[dict[str, Any]]:
         """For a file, which holds no code."""
         return [{"name": name_of(rule), "parameters": for_a_file(rule)} for rule in self]
 
     @classmethod
-    def named_in(cls, entries: Theirs) -> Self:
+    def named_in(cls, entries: Any) -> Self:
         """The reverse of `to_list`, with every rule `Absent`."""
         rules = []
         for entry in listed("house", entries):
@@ -166,7 +178,7 @@ def named(rules: Iterable[HouseRule]) -> str:
     return f"the house rule{'s' if names[1:] else ''} {' and '.join(names)}"
 
 
-def one_or_more(given: Theirs) -> tuple[Theirs, ...]:
+def one_or_more(given: Any) -> tuple[Any, ...]:
     return (
         (given,) if isinstance(given, HouseRule | type) else listed("house", () if given is None else given)
     )
@@ -188,7 +200,7 @@ def _alike(one: HouseRule, other: object) -> bool:
     return _equal(state_of(one), state_of(other))
 
 
-def _equal(one: dict[str, Theirs], other: dict[str, Theirs]) -> bool:
+def _equal(one: dict[str, Any], other: dict[str, Any]) -> bool:
     """Arrays and NaN cannot say that they are equal, but data that is written alike is."""
     return one.keys() == other.keys() and all(
         same(value, other[name])
@@ -204,19 +216,6 @@ def _check(rule: object) -> None:
         raise ValueError(f"each of house must be a HouseRule, not {brief(rule)}")
     if not isinstance(rule, Absent):
         check_hooks(rule)
-
-
-def _first_notes(house: Sequence[HouseRule]) -> Notes:
-    notes: dict[str, float] = {}
-    for rule in house:
-        with errors_about(f"house rule {name_of(rule)!r}"):
-            if not isinstance(rule.notes, Mapping):
-                raise ValueError(f"notes must be a dict of names and numbers, not {brief(rule.notes)}")
-            for name, value in rule.notes.items():
-                if one_line("a note's name", name) in notes:
-                    raise ValueError(f"another rule already has a note {name!r}")
-                notes[name] = _number(name, value)
-    return Notes(notes)
 
 
 NO_HOUSE = House()

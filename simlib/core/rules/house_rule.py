@@ -11,45 +11,61 @@ from typing import Any, Self
 from simlib.core.inputs.checks import brief
 from simlib.core.inputs.literals import literal
 
-HOOKS = ("set_up", "allows", "after_turn")
-
-Theirs = Any  # A position, move or turn of whichever game a rule is written for, or a parameter's value.
+HOOKS = ("set_up", "before_move", "extra_moves", "allows", "after_move", "after_turn", "marks")
+_NOTES = ("notes", "seat_notes")
 
 
 class HouseRule:
-    """Subclass it, define any of `set_up`, `allows` and `after_turn`, and give it as `Rules(house=[...])`.
+    """Subclass it, define any of the hooks below, and give it as `Rules(house=[...])`.
 
     The docstring says the rule to the players. Plain class attributes are its parameters, which a call can
     change, as in `TimeLimit(turns=60)`. A dataclass, or an `__init__` of your own, will do as well.
     A rule keeps no state. What it must remember goes in `notes`: each number's name and its first value.
+    Those in `seat_notes` are kept for each seat. A hook that returns a position may `roll` and `choose`.
     """
 
     notes: Mapping[str, float] = {}
+    seat_notes: Mapping[str, float] = {}
     _arguments: tuple[tuple[object, ...], dict[str, object]]
-    _as_made: dict[
-        str, str
-    ]  # Its attributes as its own `__init__` leaves them, to tell which were set since.
+    # Its attributes as its own `__init__` leaves them, to tell which were set since.
+    _as_made: dict[str, str]
 
     def __new__(cls, *arguments: object, **named: object) -> Self:
         rule = super().__new__(cls)
         vars(rule)["_arguments"] = arguments, named  # So that it can be made again with one of them changed.
         return rule
 
-    def __init__(self, **values: Theirs) -> None:
+    def __init__(self, **values: Any) -> None:
         _check_names(self, values)
         vars(self).update(values)
 
-    def set_up(self, position: Theirs) -> Theirs:
+    def set_up(self, position: Any) -> Any:
         """Return the first position."""
         return position
 
-    def allows(self, position: Theirs, move: Theirs) -> bool:
+    def before_move(self, position: Any) -> Any:
+        """Return the position in which the player moves. Any dice that come first have been rolled."""
+        return position
+
+    def extra_moves(self, position: Any) -> Iterable[Any]:
+        """Return more legal moves."""
+        return ()
+
+    def allows(self, position: Any, move: Any) -> bool:
         """Return whether a move that is otherwise legal may be played."""
         return True
 
-    def after_turn(self, turn: Theirs) -> Theirs:
+    def after_move(self, turn: Any) -> Any:
+        """Return the position between the flight and the tongue, or the hop and the bite."""
+        return turn.after
+
+    def after_turn(self, turn: Any) -> Any:
         """Return the next position: `turn.after`, or a copy of it from its `replace`."""
         return turn.after
+
+    def marks(self, position: Any) -> Mapping[Any, object]:
+        """Return a label for each place that is to show one."""
+        return {}
 
     def __repr__(self) -> str:
         return as_call(self)
@@ -68,7 +84,7 @@ class Written:
 class Absent(HouseRule):
     """Stands for a rule that a file names. It describes results, and cannot be played."""
 
-    def __init__(self, name: str, saved: Mapping[str, Theirs]) -> None:
+    def __init__(self, name: str, saved: Mapping[str, Any]) -> None:
         self.name, self.saved = name, dict(saved)
 
 
@@ -85,7 +101,9 @@ def about(rule: HouseRule) -> str:
 
 
 def defines(rule: HouseRule, hook: str) -> bool:
-    return getattr(getattr(rule, hook), "__func__", None) is not getattr(HouseRule, hook)
+    """A plain attribute is a parameter, even with a hook's name."""
+    found = getattr(rule, hook)
+    return callable(found) and getattr(found, "__func__", None) is not getattr(HouseRule, hook)
 
 
 def methods_of(kind: type[HouseRule]) -> list[FunctionType]:
@@ -95,20 +113,20 @@ def methods_of(kind: type[HouseRule]) -> list[FunctionType]:
     return [value for value in (*own, *inner) if isinstance(value, FunctionType)]
 
 
-def _attributes(rule: HouseRule) -> dict[str, Theirs]:
+def _attributes(rule: HouseRule) -> dict[str, Any]:
     """The public values of the rule and of its classes, without methods and properties."""
     found = {name: value for kind in reversed(type(rule).__mro__) for name, value in vars(kind).items()}
     cached = [name for name, value in found.items() if isinstance(value, cached_property)]
     found = {name: value for name, value in found.items() if not hasattr(value, "__get__")} | vars(rule)
     if is_dataclass(rule):
         found |= {each.name: getattr(rule, each.name, None) for each in fields(rule)}
-    hidden = ("notes", *cached)
+    hidden = (*_NOTES, *cached)
     return {name: value for name, value in found.items() if not name.startswith("_") and name not in hidden}
 
 
-def state_of(rule: HouseRule) -> dict[str, Theirs]:
+def state_of(rule: HouseRule) -> dict[str, Any]:
     """All that it holds, parameter or not."""
-    private = {name: value for name, value in vars(rule).items() if name.startswith("_") or name == "notes"}
+    private = {name: value for name, value in vars(rule).items() if name.startswith("_") or name in _NOTES}
     return _attributes(rule) | {name: private[name] for name in private.keys() - {"_arguments", "_as_made"}}
 
 
@@ -116,7 +134,7 @@ def _signature(kind: type[HouseRule]) -> inspect.Signature:
     return inspect.signature(partial(kind.__init__, None))  # type: ignore[arg-type]
 
 
-def _arguments_of(rule: HouseRule) -> dict[str, Theirs]:
+def _arguments_of(rule: HouseRule) -> dict[str, Any]:
     """What its own `__init__` was called with, which may not be what that has stored."""
     arguments, named = rule._arguments
     call = _signature(type(rule)).bind_partial(*arguments, **named)
@@ -125,10 +143,10 @@ def _arguments_of(rule: HouseRule) -> dict[str, Theirs]:
         unsaid = [each.name for each in fields(rule) if each.init and each.name not in given]
         call.arguments.update({name: getattr(rule, name) for name in unsaid})
     call.apply_defaults()
-    return {name: value for name, value in call.arguments.items() if name != "notes" or name in given}
+    return {name: value for name, value in call.arguments.items() if name not in _NOTES or name in given}
 
 
-def parameters(rule: HouseRule) -> dict[str, Theirs]:
+def parameters(rule: HouseRule) -> dict[str, Any]:
     """All that `made` needs to make the rule again."""
     if isinstance(rule, Absent):
         return rule.saved
@@ -142,14 +160,14 @@ def parameters(rule: HouseRule) -> dict[str, Theirs]:
     return arguments | {name: now for name, now in attributes if literal(now) != rule._as_made.get(name)}
 
 
-def with_parameters(rule: HouseRule, changes: Mapping[str, Theirs]) -> HouseRule:
+def with_parameters(rule: HouseRule, changes: Mapping[str, Any]) -> HouseRule:
     """A new rule. Its `__init__` runs again, since it may work other values out from its parameters."""
     if type(rule).__init__ is not HouseRule.__init__:
         return made(type(rule), parameters(rule) | dict(changes))
     return _with_attributes(copy(rule), changes)
 
 
-def made(kind: type[HouseRule], values: Mapping[str, Theirs]) -> HouseRule:
+def made(kind: type[HouseRule], values: Mapping[str, Any]) -> HouseRule:
     """A rule with these parameters, and any others at their defaults."""
     call = _signature(kind).bind_partial()
     taken = () if kind.__init__ is HouseRule.__init__ else call.signature.parameters
@@ -163,7 +181,7 @@ def made(kind: type[HouseRule], values: Mapping[str, Theirs]) -> HouseRule:
     return _with_attributes(rule, {name: value for name, value in values.items() if name not in taken})
 
 
-def _with_attributes(rule: HouseRule, values: Mapping[str, Theirs]) -> HouseRule:
+def _with_attributes(rule: HouseRule, values: Mapping[str, Any]) -> HouseRule:
     _check_names(rule, values)
     vars(rule).update(values)
     return rule

@@ -80,14 +80,14 @@ class Watch:
             if changed := [name for name in after if name not in before or before[name] != after[name]]:
                 raise ValueError(
                     f"house rule {name_of(rule)!r} changes its own {changed[0]!r} in play, so one game would "
-                    "depend on another. Keep what it remembers in notes. It can have no dice of its own"
+                    "depend on another. Keep what it remembers in notes. For dice, use simlib.roll"
                 )
 
 
 def not_repeatable(house: House, game: int) -> ValueError:
     return ValueError(
         f"game {game} went differently when it was played again under {named(house)}. A rule must answer "
-        "from the position alone, with no random numbers of its own. Keep what it remembers in notes"
+        "from the position alone, with no random numbers but simlib.roll's. Keep what it remembers in notes"
     )
 
 

@@ -12,12 +12,10 @@ from simlib.core.inputs.checks import flag, one_of, whole
 from simlib.core.inputs.toml_text import as_meant
 from simlib.core.rules.house import NO_HOUSE, House, Offered
 
-Value = Any  # What a user may give a rule or a parameter. `Rules` checks it.
-Json = Any  # What `json.loads` gives, until it has been checked.
 T = TypeVar("T")
 
 
-def typed_number(text: Value) -> Value:
+def typed_number(text: Any) -> Any:
     """The number that a person means by text in a box or after a flag. Other text is left for a check."""
     if not isinstance(text, str):
         return text
@@ -28,30 +26,30 @@ def typed_number(text: Value) -> Value:
     return float(text) if re.fullmatch(r"\d*\.\d+", text) else text
 
 
-def typed_numbers(text: str) -> list[Value] | None:
+def typed_numbers(text: str) -> list[Any] | None:
     return [typed_number(part) for part in text.replace(",", " ").split()] or None
 
 
 class Rule(NamedTuple):
-    default: Value
+    default: Any
     about: str
     span: tuple[int, int] | None  # The lowest and the highest value of a whole number.
-    parse: Callable[[str], Value]  # From text that a person typed. None stands for the default.
+    parse: Callable[[str], Any]  # From text that a person typed. None stands for the default.
     choices: tuple[str, ...]  # Of a rule that is a word.
 
 
 def rule(
-    default: Value,
+    default: Any,
     about: str,
     span: tuple[int, int] | None = None,
-    parse: Callable[[str], Value] = typed_number,
+    parse: Callable[[str], Any] = typed_number,
     choices: tuple[str, ...] = (),
-) -> Value:
+) -> Any:
     """A field of `Rules`."""
     return field(default=default, metadata={"rule": Rule(default, about, span, parse, choices)})
 
 
-def house_rules() -> Value:
+def house_rules() -> Any:
     """The field `house`, for a game whose positions are `RuledPosition`s."""
     return field(default=NO_HOUSE)
 
@@ -131,10 +129,10 @@ class BaseRules:
         found = self.house.supplied(house)
         return self._under(found) if found else self
 
-    def _under(self, house: Value) -> Self:
+    def _under(self, house: Any) -> Self:
         return replace(self, house=house)  # type: ignore[call-arg]
 
-    def changes(self) -> dict[str, Value]:
+    def changes(self) -> dict[str, Any]:
         """The fields that differ from the standard game."""
         standard = _standard(_games_own(type(self)))
         values = {name: getattr(self, name) for name in (*rule_fields(type(self)), "house")}
@@ -143,26 +141,26 @@ class BaseRules:
     def changes_in_words(self) -> list[str]:
         return [in_words(name, value) for name, value in self.changes().items()]
 
-    def to_dict(self) -> dict[str, Json]:
+    def to_dict(self) -> dict[str, Any]:
         """Every field, as JSON can hold it. Typed house rules are only named."""
         values = {name: getattr(self, name) for name in rule_fields(type(self))}
         values = {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
         return values | ({"house": self.house.to_list()} if self.house else {})
 
     @classmethod
-    def from_dict(cls, values: Mapping[str, Json]) -> Self:
+    def from_dict(cls, values: Mapping[str, Any]) -> Self:
         """The reverse of `to_dict`. A field that is left out keeps its default."""
         for name in values:
             one_of("rule", name, {each.name: each for each in fields(_games_own(cls))})
         named = {"house": House.named_in(values["house"])} if "house" in values else {}
         return cls(**{**values, **named})
 
-    def to_typed(self) -> dict[str, Json]:
+    def to_typed(self) -> dict[str, Any]:
         """For a rules file: the fields that differ from the standard game."""
         return {name: value for name, value in self.to_dict().items() if name in self.changes()}
 
     @classmethod
-    def read_typed(cls, name: str, value: Json, folder: Path) -> Json:
+    def read_typed(cls, name: str, value: Any, folder: Path) -> Any:
         """What `from_dict` takes, for a value that a person typed in a rules file in this folder."""
         known = rule_fields(cls)
         value = as_meant(value)
@@ -177,10 +175,10 @@ def _standard(make: Callable[[], BaseRules]) -> BaseRules:
     return make()
 
 
-def per_rules(work: Callable[[Value], T]) -> Callable[[Value], T]:
+def per_rules(work: Callable[[Any], T]) -> Callable[[Any], T]:
     """Cache what is worked out from rules. Hashing them is slow, so the latest are tried by identity."""
     cached = lru_cache(maxsize=256)(work)
-    latest: tuple[object, Value] = None, None
+    latest: tuple[object, Any] = None, None
 
     @wraps(work)
     def found(rules: BaseRules) -> T:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from simlib.core.inputs.toml_text import as_meant
 from simlib.core.rules.house_rule import (
     Absent,
     HouseRule,
-    Theirs,
     Written,
     made,
     methods_of,
@@ -29,7 +29,7 @@ from simlib.core.rules.house_rule import (
 _TAG = "$value"
 
 
-def for_a_file(rule: HouseRule) -> dict[str, Theirs]:
+def for_a_file(rule: HouseRule) -> dict[str, Any]:
     usual, found = _defaults(type(rule)), {}
     for name, value in parameters(rule).items():
         text = value.text if isinstance(value, Written) else literal(value, marked)
@@ -39,8 +39,8 @@ def for_a_file(rule: HouseRule) -> dict[str, Theirs]:
     return found
 
 
-def from_a_file(name: str, saved: dict[str, Theirs]) -> Absent:
-    def read(value: Theirs) -> Theirs:
+def from_a_file(name: str, saved: dict[str, Any]) -> Absent:
+    def read(value: Any) -> Any:
         is_tagged = isinstance(value, dict) and list(value) == [_TAG]
         return Written(str(value[_TAG])) if is_tagged else value
 
@@ -70,14 +70,14 @@ def as_saved(saved: Absent, given: HouseRule | type[HouseRule]) -> HouseRule:
     return with_parameters(given, changes) if changes else given
 
 
-def _defaults(kind: type[HouseRule]) -> dict[str, Theirs]:
+def _defaults(kind: type[HouseRule]) -> dict[str, Any]:
     try:
         return parameters(made(kind, {}))
     except ValueError:  # It needs arguments.
         return {}
 
 
-def _is_plain(value: Theirs, depth: int = 0) -> bool:
+def _is_plain(value: Any, depth: int = 0) -> bool:
     value = value.item() if isinstance(value, np.generic) and value.dtype.kind in "biufU" else value
     if type(value) is list:
         return depth < MAX_DEPTH and all(_is_plain(part, depth + 1) for part in value)
@@ -93,7 +93,7 @@ def _is_plain(value: Theirs, depth: int = 0) -> bool:
     return math.isfinite(value) if type(value) is float else type(value) in (bool, int) and abs(value) < 2**63
 
 
-def _like(own: Theirs, saved: Theirs) -> Theirs:
+def _like(own: Any, saved: Any) -> Any:
     """A plain value as the rule's own type. People type them so, and earlier releases wrote them so."""
     with suppress(ValueError, TypeError):
         if isinstance(own, Enum) and not isinstance(saved, bool):
@@ -114,7 +114,7 @@ def _like(own: Theirs, saved: Theirs) -> Theirs:
     return saved
 
 
-def _enum_named(name: str, kind: type[HouseRule], own: dict[str, Theirs]) -> type[Enum]:
+def _enum_named(name: str, kind: type[HouseRule], own: dict[str, Any]) -> type[Enum]:
     """The one that the rule uses, since a cell that is run again leaves several of one name."""
     in_sight = [method.__globals__.get(name) for method in methods_of(kind)]
     for candidates in (spelt_in(own), in_sight, _descendants(Enum)):

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, WIDTH, centre, routes
 from simlib.crocodile_hop.drawing.picture import picture
-from simlib.crocodile_hop.positions import Move, Position
+from simlib.crocodile_hop.moves import Move
+from simlib.crocodile_hop.positions import Position
 from simlib.svg import GOLD, INK, Markup, at, box, canvas, circle, tag, text
 
 _PANEL, _HEADING = WIDTH + 190, 76

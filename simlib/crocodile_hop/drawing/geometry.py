@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.engine import hops
-from simlib.crocodile_hop.positions import Cell, Position
+from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import COLUMNS, ROWS
 from simlib.svg import Point
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from simlib.core.compiler.crossing import Tables, entry
-from simlib.core.compiler.jit import Records, int64
+from simlib.core.compiler.jit import Integers, Records, int64
 from simlib.core.game.game import Advice
 from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop.engine import View
@@ -51,9 +51,9 @@ def estimates(
 
 @entry
 def _estimate_moves(
-    record: Records, frames: Records, moves: Moves, weights: Tables, goal: int, briefly: bool, found: Floats
+    record: Records, frame: Integers, moves: Moves, weights: Tables, goal: int, briefly: bool, found: Floats
 ) -> None:
-    state = state_in(frames[0])
+    state = state_in(frame)
     view = View(record[0], state, int64(0), (int64(0), int64(0)))
     estimated = search(
         view, moves, weights, 0 if briefly else master_depth(state), MASTER_BEAM, MASTER_MARGIN, goal

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simlib.core.compiler.crossing import entry
-from simlib.core.compiler.jit import Records, bit_count, compiled, inlined, int64
+from simlib.core.compiler.jit import Integers, Records, bit_count, compiled, inlined, int64
 from simlib.core.game.strategy import Moves, best
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
@@ -125,5 +125,5 @@ def broken_rules(position: Position) -> list[int]:
 
 
 @entry
-def _rank_for_python(record: Records, frames: Records, moves: Moves) -> None:
-    _rank_moves(record[0], state_in(frames[0]), moves, int64(NO_RULE))
+def _rank_for_python(record: Records, frame: Integers, moves: Moves) -> None:
+    _rank_moves(record[0], state_in(frame), moves, int64(NO_RULE))

@@ -6,6 +6,7 @@ A position's target is the network's own opinion of the best move after the next
 import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from simlib.core.compiler.rng import below, draw
 from simlib.core.game.strategy import Tables
 from simlib.core.inputs.checks import MAX_SEED, whole
 from simlib.core.inputs.files import PathLike, check_writable, write_file
-from simlib.core.rules.rules import Value
 from simlib.core.system.progress import progress
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
@@ -84,7 +84,7 @@ def _some_rules(rng: np.random.Generator) -> Rules:
     """Mostly the published games, and otherwise up to three changes."""
     rules = Rules(thrill_seeker=bool(rng.random() < 0.15))
     for name in rng.choice(LEARNT_UNDER, rng.choice(4, p=[0.62, 0.24, 0.1, 0.04]), replace=False):
-        changed: Value = int(rng.integers(4, 9)) if name == "pile_size" else not getattr(rules, name)
+        changed: Any = int(rng.integers(4, 9)) if name == "pile_size" else not getattr(rules, name)
         rules = replace(rules, **{name: changed})
     return rules
 

@@ -44,7 +44,7 @@ LEARNT_UNDER = (
 )
 # Its inputs come from the engine's table of hops, and not from whole turns. They count the pads that will
 # last, which is all that `pads_removed` changes.
-NETWORK = Shortcut("the network", (*LEARNT_UNDER, "pads_removed"))
+NETWORK = Shortcut("the network", (*LEARNT_UNDER, "pads_removed", "points_to_win"))
 
 # Each group of inputs is one-hot, and starts where the one before ends.
 _SIZES = (9 * 10, 7 * 11, 24, 7, 25, 7, 6 * 256, 4 * 6 * 64, 4 * 4 * 2 * 3, 6 * 5 * 4, 6 * 64 * 2)

@@ -128,11 +128,11 @@ def move_chances(position: Position, team: Team) -> NDArray[np.float64]:
 @entry
 def _look_up(
     record: NDArray[np.void],
-    frames: NDArray[np.void],
+    frame: Integers,
     moves: Moves,
     ponds: NDArray[np.void],
     counts: Counts,
     found: NDArray[np.float64],
 ) -> None:
     for i, move in enumerate(moves):
-        found[i] = count_of(ponds, counts, play(record[0], state_in(frames[0]), move))
+        found[i] = count_of(ponds, counts, play(record[0], state_in(frame), move))

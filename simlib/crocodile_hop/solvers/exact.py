@@ -4,7 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.compiler.crossing import entry
-from simlib.core.compiler.jit import bit_count, compiled, compiled_with, inlined, int64, trailing_zeros
+from simlib.core.compiler.jit import (
+    Integers,
+    bit_count,
+    compiled,
+    compiled_with,
+    inlined,
+    int64,
+    trailing_zeros,
+)
 from simlib.core.compiler.rng import draw
 from simlib.core.game.strategy import Moves, top_move
 from simlib.core.rules.shortcuts import Shortcut
@@ -48,6 +56,7 @@ EXACT_SEARCH = Shortcut(
         "diagonals",
         "wrap",
         "pads_removed",
+        "points_to_win",
     ),
     exact=True,
 )
@@ -56,9 +65,9 @@ _ENTRY = np.dtype([("key", "i8"), ("value", "f8"), ("exact", "?")], align=True)
 
 
 @entry
-def searched_chance(record: NDArray[np.void], frames: NDArray[np.void], goal: int) -> float:
+def searched_chance(record: NDArray[np.void], frame: Integers, goal: int) -> float:
     """-1 if the position is too large."""
-    state = state_in(frames[0])
+    state = state_in(frame)
     if not is_solvable(state):
         return -1.0
     return value(record[0], state, int64(-1), goal, -1.0, new_stack(), new_memo(turns_left(state)))
@@ -74,9 +83,9 @@ def move_values(position: Position, goal: int) -> NDArray[np.float64]:
 
 @entry
 def _search_moves(
-    record: NDArray[np.void], frames: NDArray[np.void], moves: Moves, goal: int, found: NDArray[np.float64]
+    record: NDArray[np.void], frame: Integers, moves: Moves, goal: int, found: NDArray[np.float64]
 ) -> None:
-    rules, state, stack = record[0], state_in(frames[0]), new_stack()
+    rules, state, stack = record[0], state_in(frame), new_stack()
     memo = new_memo(turns_left(state))
     for i, move in enumerate(moves):
         found[i] = value(rules, play(rules, state, move), int64(move.pile), goal, -1.0, stack, memo)

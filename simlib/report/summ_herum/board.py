@@ -16,7 +16,7 @@ from simlib.report.words import about, gap, listing, percent, plain
 from simlib.study.phrases import counted, spelt
 from simlib.study.summary import row
 from simlib.summ_herum import Board
-from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 from simlib.svg import drawing_of
 
 GAMES = 100_000

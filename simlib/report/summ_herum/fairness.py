@@ -34,7 +34,7 @@ from simlib.study import tallies
 from simlib.study.phrases import counted
 from simlib.study.summary import Row, row
 from simlib.summ_herum import Rules, solve
-from simlib.summ_herum.board import COLOUR_NAMES
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 from simlib.summ_herum.solvers.numbering import hand_count
 
 MOST_POSITIONS = 40_000_000  # Beyond this, solving would take over the report's time.

@@ -24,7 +24,7 @@ from simlib.study.summary import row, unfinished_share
 from simlib.study.taken import take
 from simlib.study.tournament import tournament
 from simlib.summ_herum import Rules, over_within
-from simlib.summ_herum.family import plausible_boards
+from simlib.summ_herum.boards.family import plausible_boards
 from simlib.summ_herum.measures import MEASURES, won
 
 Changes = dict[str, Any]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import cos, pi, sin, tau
 
-from simlib.summ_herum.board import Board
+from simlib.summ_herum.boards.board import Board
 from simlib.summ_herum.places import Place
 from simlib.svg import Point
 

@@ -5,13 +5,14 @@ from functools import lru_cache
 from math import degrees, tau
 
 from simlib.core.inputs.checks import ORDINALS
-from simlib.summ_herum.board import COLOUR_NAMES, Board
+from simlib.summ_herum.boards.board import COLOUR_NAMES, Board
 from simlib.summ_herum.danger import Danger
 from simlib.summ_herum.drawing import danger_marks, pieces
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
 from simlib.summ_herum.places import Place, place_name
-from simlib.summ_herum.positions import Position, Turn
+from simlib.summ_herum.positions import Position
 from simlib.summ_herum.previews import route
+from simlib.summ_herum.turns import Turn
 from simlib.svg import (
     GOLD,
     INK,

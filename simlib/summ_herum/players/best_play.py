@@ -5,13 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from simlib.core.game.choosers import Chooser
 from simlib.core.game.players import Player
 from simlib.core.game.strategy import Moves, Tables, best, strategy
 from simlib.core.rules.shortcuts import Unsolvable
 from simlib.core.system import interrupts
+from simlib.summ_herum import loop
 from simlib.summ_herum.engine import View
 from simlib.summ_herum.players.rating import rate_moves
-from simlib.summ_herum.referee import Referee
+from simlib.summ_herum.positions import ENGINE
 from simlib.summ_herum.rules import Rules
 from simlib.summ_herum.solvers.two_players import SOLVER, Solution, solve_without_limit
 
@@ -48,6 +50,6 @@ def limit_is_out_of_reach(rules: Rules, turn: int = 0) -> bool:
 
 @lru_cache(maxsize=64)
 def _longest_game(rules: Rules) -> int:
-    rows, no_turns = np.zeros(_GAMES, Referee.ROW), np.zeros(0, Referee.TURN)
-    Referee(rules, _SEED).play([Player(_WHATEVER_THE_LIMIT, rules)] * 2, 0, rows, no_turns)
+    rows, no_turns = np.zeros(_GAMES, loop.ROW), np.zeros(0, loop.TURN)
+    loop.play([Chooser(Player(_WHATEVER_THE_LIMIT, rules), ENGINE)] * 2, _SEED, 0, (), rows, no_turns)
     return int(rows["turns"].max())

@@ -14,15 +14,14 @@ from scipy.special import expit, logit
 from simlib.core.compiler.crossing import ask, entry_with
 from simlib.core.compiler.jit import Integers, Records
 from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.game.choosers import Chooser
 from simlib.core.game.players import Player
 from simlib.core.game.strategy import Moves
 from simlib.core.system.cache import Entry
 from simlib.core.system.progress import progress
 from simlib.summ_herum import engine
-from simlib.summ_herum.loop import roll_for
 from simlib.summ_herum.players.strategies import expert
-from simlib.summ_herum.positions import Position
-from simlib.summ_herum.referee import Referee
+from simlib.summ_herum.positions import ENGINE, Position
 from simlib.summ_herum.rules import Rules
 
 Floats = NDArray[np.float64]
@@ -86,12 +85,11 @@ def _fit(rules: Rules) -> Floats:
 
 def self_play(rules: Rules, games: int, seed: int) -> Records:
     """What was `SAID` in each turn of so many games among `expert`s, or of fewer if they are very long."""
-    referee, chunks, game, turns = Referee(rules, seed), [], 0, 0
-    seat, dice = referee.seat(Player(expert, rules)), engine.dice_of(rules)
+    chooser, chunks, game, turns = Chooser(Player(expert, rules), ENGINE), [], 0, 0
     said = np.zeros(rules.turn_limit, SAID)
     with progress("Calibrating hints", games, "games") as step:
         while game < games and turns < _MOST_TURNS:
-            played = _play_game(referee.record, *dice, seat, referee.moves, seed, game, said)
+            played = _play_game(*engine.rules_and_dice(rules), chooser.seat, chooser.moves, seed, game, said)
             chunks.append(said[:played].tobytes())
             game, turns = game + 1, turns + played
             step(1)
@@ -113,7 +111,7 @@ def _play_game(
     rules, chance, choices = record[0], stream(seed, game, CHANCE), stream(seed, game, CHOICES)
     state, turn = engine.set_up(rules, chance), 1
     while not engine.is_over(rules, state, turn):
-        pips, face = roll_for(rules, state, engine.Dice(pip_die, frog_die), chance, turn)
+        pips, face = engine.roll_for(rules, state, engine.Dice(pip_die, frog_die), chance, turn)
         view = engine.View(rules, state, turn, pips, engine.face_shown(rules, face))
         n = engine.legal_moves(rules, state, pips, view.face, moves)
         move, row = moves[ask(seats[0], view, moves, n, draw(choices, turn))], said[turn - 1]

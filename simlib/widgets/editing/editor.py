@@ -17,10 +17,10 @@ from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize
 from simlib.study.wording import worded
 from simlib.summ_herum import STRATEGIES, Board, Rules, load_board
-from simlib.summ_herum.board import COLOUR_NAMES, FACES, RECONSTRUCTION
-from simlib.summ_herum.board_file import BUILT_IN, board_from_dict, board_words, is_built_in
+from simlib.summ_herum.boards.board import COLOUR_NAMES, FACES, RECONSTRUCTION
+from simlib.summ_herum.boards.board_file import BUILT_IN, board_from_dict, board_words, is_built_in
+from simlib.summ_herum.boards.layouts import resized
 from simlib.summ_herum.drawing.picture import board_picture, place_target
-from simlib.summ_herum.layouts import resized
 from simlib.summ_herum.measures import MEASURES
 from simlib.summ_herum.rules import NoPinkSymbol
 from simlib.svg import Content, Targets, tag

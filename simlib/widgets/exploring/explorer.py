@@ -180,7 +180,7 @@ class Explorer(Panel):
     def _read_setups(self, forms: list[SetupForm]) -> tuple[Sample, int]:
         """The games to play, and how many. The sample is new, unless the present one is still asked for."""
         batches = [Batch.of(form.rules, form.strategies, typed_number(self._seed.value)) for form in forms]
-        wanted = len(game_numbers(typed_number(self._games.value), batches[0].game.referee.ROW, len(batches)))
+        wanted = len(game_numbers(typed_number(self._games.value), batches[0].game.ROW, len(batches)))
         labels = [str(label) for label in told_apart(list(map(_label, batches)), batches)]
         if labels[1:] == labels[:1]:
             labels[1] += " (again)"

@@ -12,7 +12,7 @@ from simlib.core.inputs.literals import is_data, literal, name_or_repr
 from simlib.core.rules.house import House
 from simlib.core.rules.house_rule import HouseRule, parameters
 from simlib.summ_herum import Board
-from simlib.summ_herum.board_file import is_built_in
+from simlib.summ_herum.boards.board_file import is_built_in
 
 
 def python_for(

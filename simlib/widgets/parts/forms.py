@@ -13,7 +13,7 @@ from simlib.core.inputs.checks import ORDINALS, errors_about
 from simlib.core.rules.rules import AnyRules, BaseRules, Rule, rule_fields, typed_number, typed_numbers
 from simlib.design.changes import told_apart
 from simlib.play.match import AnyMatch, Match, Seat
-from simlib.summ_herum.board_file import BUILT_IN, is_built_in
+from simlib.summ_herum.boards.board_file import BUILT_IN, is_built_in
 from simlib.widgets.parts.controls import (
     LABELLED,
     Banner,
@@ -266,7 +266,11 @@ class MatchForm(Disclosure):
         if self.from_position.value:
             with errors_about("the given position does not fit these rules"):
                 parts = self.form.game.position_to_dict(self._position)
-                notes = {name: value for name, value in parts["notes"].items() if name in rules.house.notes}
+                notes = {
+                    name: value
+                    for name, value in parts["notes"].items()
+                    if name in rules.house.first_notes(1)
+                }
                 start = self.form.game.position_from_dict(rules, parts | {"notes": notes})
         number = game + 1 if next_deal and (seed, game) == self._deal else game
         return playable(Match(start, seats, seed=seed, game=number))

@@ -39,7 +39,7 @@ class GameBoard(Panel):
 
     def __init__(
         self,
-        source: AnyRules | RuledPosition[Any] | AnyMatch | pd.DataFrame,
+        source: AnyRules | RuledPosition[Any, Any, Any] | AnyMatch | pd.DataFrame,
         seats: Seats = None,
         *,
         seed: int | None = None,

@@ -68,7 +68,7 @@ class Controller(ABC, Generic[R, P, M, T]):
     def banned(self) -> list[M]:
         """The moves that only a house rule forbids."""
         position: Any = self.match.position
-        return [move for move in position._legal if move not in position.moves]
+        return [move for move in position._usual_moves() if move not in position.moves]
 
     def choices(self, listening: bool) -> Content:
         """Buttons of this game's own."""

@@ -4,8 +4,10 @@ from simlib.core.inputs.checks import plural
 from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing.geometry import routes
 from simlib.crocodile_hop.drawing.picture import cell_target, picture
-from simlib.crocodile_hop.positions import Move, Position, Turn
-from simlib.crocodile_hop.rules import Rules, Suit, verdict
+from simlib.crocodile_hop.moves import Move
+from simlib.crocodile_hop.positions import Position
+from simlib.crocodile_hop.rules import Rules, Suit
+from simlib.crocodile_hop.turns import Turn
 from simlib.svg import Markup, Targets
 from simlib.widgets.playing.controllers.controller import Controller
 
@@ -184,4 +186,5 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         if self.match.rules.house:  # The rulebook's verdicts may not fit.
             end = "A house rule ends the game" if self.match.position._ended else "The game is over"
             return f"{end}, with {plural(score, 'point')}."
-        return f"{score} of 10 points: {verdict(score)}. {_ENDINGS[verdict(score)]}"
+        verdict = self.match.rules.verdict(score)
+        return f"{score} of 10 points: {verdict}. {_ENDINGS[verdict]}"

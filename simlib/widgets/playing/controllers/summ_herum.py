@@ -1,14 +1,16 @@
 """Summ herum by clicks: where a bee should fly, and which bee if two can."""
 
 from simlib.core.inputs.checks import ORDINALS
-from simlib.summ_herum.board import COLOUR_NAMES, RECONSTRUCTION
+from simlib.summ_herum.boards.board import COLOUR_NAMES, RECONSTRUCTION
 from simlib.summ_herum.danger import Danger, dangers
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.picture import BEAT, picture, place_target
+from simlib.summ_herum.moves import Move
 from simlib.summ_herum.places import Place, place_name
-from simlib.summ_herum.positions import Move, Position, Turn
+from simlib.summ_herum.positions import Position
 from simlib.summ_herum.previews import after_frog, route
 from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.turns import Turn
 from simlib.svg import Content, Markup, Targets, canvas, tag
 from simlib.widgets.parts.surface import html_button
 from simlib.widgets.playing.controllers.controller import Controller

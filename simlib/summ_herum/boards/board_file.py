@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import MISSING, fields
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from simlib.core.inputs.checks import brief, errors_about, one_of
 from simlib.core.inputs.files import PathLike, as_path, check_format, read_text, write_file
 from simlib.core.inputs.toml_text import as_meant, parse_toml, plain_word, toml_text
-from simlib.core.rules.rules import Json
-from simlib.summ_herum.board import Board
+from simlib.summ_herum.boards.board import Board
 
 FORMAT = 1
-BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "boards").glob("*.toml"))}
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 
 
 def load_board(board: PathLike = "reference") -> Board:
@@ -45,7 +45,7 @@ def parse_board(text: str, file_name: str) -> Board:
         return board_from_dict({"name": Path(file_name).stem[:80]} | values, warn=True)
 
 
-def board_from_dict(values: Mapping[str, Json], warn: bool = False) -> Board:
+def board_from_dict(values: Mapping[str, Any], warn: bool = False) -> Board:
     known = {field.name: field for field in fields(Board)}
     for key in values:
         one_of("key", key, known)
@@ -65,6 +65,6 @@ def save_board(board: Board, path: PathLike) -> None:
     write_file(path, board_text(board))
 
 
-def board_words(value: Json) -> Json:
+def board_words(value: Any) -> Any:
     """`as_meant`, for a board, on which the rulebook's red means pink."""
     return as_meant(value, lambda text: {"red": "pink"}.get(plain_word(text), plain_word(text)))

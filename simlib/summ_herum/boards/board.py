@@ -3,10 +3,9 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simlib.core.inputs.checks import brief, flag, listed, one_line, one_of, whole
-from simlib.core.rules.rules import Json, Value
 from simlib.svg import drawing_of
 
 FACES = ("yellow", "pink", "blue", "black")
@@ -67,14 +66,14 @@ class Board:
         for caution in self.cautions if warn else []:
             warnings.warn(f"board {self.name!r}: {caution}", BoardWarning, stacklevel=3)
 
-    def _on_ring(self, field: str, squares: tuple[Value, ...]) -> tuple[int, ...]:
+    def _on_ring(self, field: str, squares: tuple[Any, ...]) -> tuple[int, ...]:
         return tuple(whole(f"each square of {field}", square, 0, self.squares - 1) for square in squares)
 
-    def _marked(self, field: str, squares: Value) -> tuple[int, ...]:
+    def _marked(self, field: str, squares: Any) -> tuple[int, ...]:
         return tuple(sorted(set(self._on_ring(field, listed(field, squares, ordered=False)))))
 
     def _symbols(self) -> Symbols:
-        given: Value = self.symbols._asdict() if isinstance(self.symbols, Symbols) else self.symbols
+        given: Any = self.symbols._asdict() if isinstance(self.symbols, Symbols) else self.symbols
         if not isinstance(given, Mapping):
             raise ValueError(f"symbols must be a table of colours and their squares, not {brief(given)}")
         for colour in given:
@@ -103,14 +102,14 @@ class Board:
     def _repr_svg_(self) -> str:
         return str(drawing_of(self))
 
-    def to_dict(self) -> dict[str, Json]:
+    def to_dict(self) -> dict[str, Any]:
         """Every field, as JSON or TOML can hold it."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         plain = {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
         return plain | {"symbols": {colour: list(on) for colour, on in self.symbols._asdict().items()}}
 
 
-def _die(field: str, faces: Value) -> tuple[Value, ...]:
+def _die(field: str, faces: Any) -> tuple[Any, ...]:
     if not (found := listed(field, faces)):
         raise ValueError(f"{field} must have at least one face, not {brief(faces)}")
     return found

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from typing import Any
 
 from simlib.core.inputs.checks import listed, whole
-from simlib.core.rules.rules import Json, Value
-from simlib.summ_herum.board import FACES, MAX_SQUARES, Board
-from simlib.summ_herum.board_file import board_from_dict
+from simlib.summ_herum.boards.board import FACES, MAX_SQUARES, Board
+from simlib.summ_herum.boards.board_file import board_from_dict
 
 LAYOUT = ("route", "hideout_every", "symbol_every", "first_symbol", "black_faces")
 PARAMETERS = (*(field.name for field in fields(Board)), *LAYOUT)
 
 
-def resized(board: Mapping[str, Json], squares: int) -> dict[str, Json]:
+def resized(board: Mapping[str, Any], squares: int) -> dict[str, Any]:
     """A board's fields on a ring of another size, with everything about as far round as it was."""
     whole("squares", squares, 2, MAX_SQUARES)
 
@@ -28,7 +28,7 @@ def resized(board: Mapping[str, Json], squares: int) -> dict[str, Json]:
     }
 
 
-def rebuilt(board: Board, changes: Mapping[str, Value]) -> Board:
+def rebuilt(board: Board, changes: Mapping[str, Any]) -> Board:
     values = resized(board.to_dict(), changes.get("squares", board.squares))
     values |= {name: value for name, value in changes.items() if name not in (*LAYOUT, "squares")}
     n = values["squares"]

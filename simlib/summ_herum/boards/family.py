@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import product
 
-from simlib.summ_herum.board import Board
-from simlib.summ_herum.board_file import load_board
-from simlib.summ_herum.layouts import rebuilt
+from simlib.summ_herum.boards.board import Board
+from simlib.summ_herum.boards.board_file import load_board
+from simlib.summ_herum.boards.layouts import rebuilt
 
 
 @cache

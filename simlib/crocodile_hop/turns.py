@@ -1,0 +1,53 @@
+"""What came of a move."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+from simlib.core.game import turns
+from simlib.crocodile_hop.moves import Move
+from simlib.crocodile_hop.rules import Suit
+
+if TYPE_CHECKING:
+    from simlib.crocodile_hop.positions import Position
+
+_FATES = {"eaten": "is eaten", "water": "is lost", "rule": "leaves the pond"}
+
+
+@dataclass(frozen=True)
+class Turn(turns.Turn["Position", Move]):
+    """A move and what came of it."""
+
+    _bitten: Suit | None = field(default=None, repr=False)
+
+    @property
+    def lost(self) -> dict[Suit, str]:
+        """Each frog lost in this turn, and how: "eaten", "water", or by a house "rule"."""
+        if not (lost := self.after._lost & ~self.before._lost):
+            return {}
+        move = self.move
+        drowned = move.frog if isinstance(move, Move) and move.landing is None else None
+        return {
+            frog: "eaten" if frog == self._bitten else "water" if frog == drowned else "rule"
+            for frog in Suit
+            if lost >> 8 * frog & 1
+        }
+
+    def _leading_to(self, after: "Position") -> Self:
+        if after._is_mid_turn and after.face_up[self.move.pile] != self.before.face_up[self.move.pile]:
+            raise ValueError("a position without the played tile on top of its pile. Move it in after_turn")
+        return self._of(vars(self) | {"after": after})
+
+    def _outcome(self) -> dict[str, Any]:
+        return {"_bitten": self._bitten}
+
+    def _move_in_words(self) -> str:
+        return f"The {self.before.describe(self.move)}."
+
+    def _outcome_in_words(self) -> str:
+        words = [f"The {frog} frog {_FATES[how]}." for frog, how in self.lost.items()]
+        if self.before._lost & ~self.after._lost:
+            back = [frog for frog in Suit if self.after.frogs[frog] and not self.before.frogs[frog]]
+            words += [f"The {frog} frog is back in the pond." for frog in back]
+        if gain := self.after.bonus - self.before.bonus:
+            words.append(f"The bonus {'rises' if gain > 0 else 'falls'} to {self.after.bonus}.")
+        return " ".join(words)

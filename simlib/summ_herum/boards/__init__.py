@@ -1,0 +1,1 @@
+"""Boards: what makes one valid, its file, and the plausible ones."""
