@@ -31,7 +31,7 @@ class Position:
     seat = property(lambda self: (self.turn - 1) % 2)
     over = property(lambda self: self.sticks == 0)
     moves = property(lambda self: tuple(range(1, min(self.rules.most, self.sticks) + 1)))
-    question = None
+    question = _waiting = None
 
     def _step(self, move, luck):
         return Turn(self, move, replace(self, sticks=self.sticks - move, turn=self.turn + 1))

@@ -98,7 +98,7 @@ class Table:
         recorder = None
         while not position.over:
             chooser, steps = choosers[position.seat], steps + 1
-            if position.question:
+            if position._waiting:
                 guessed = guessed or chooser.answers_at_random(position)
             elif recorder is None:
                 recorder = self._game.recorder(position)

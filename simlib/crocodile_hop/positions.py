@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from operator import itemgetter
 from types import EllipsisType
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from simlib.core.game.luck import DRAWN, Luck
 from simlib.core.game.positions import RuledPosition, changed
 from simlib.core.game.step import Waiting
 from simlib.core.game.strategy import Moves
+from simlib.core.game.turns import made
 from simlib.core.inputs.checks import ORDINALS, flag, whole
 from simlib.crocodile_hop import changes, frames, moves
 from simlib.crocodile_hop.cells import CELL_AT, Cell, CellLike, cell_number, cells_in, suit_number
@@ -132,7 +134,8 @@ class Position(RuledPosition[Rules, Move, Turn]):
     @property
     def over(self) -> bool:
         frame = self._frame
-        return (frame[FACE_UP:RESTING] == (NOWHERE, NOWHERE, 0, 0) or frame[ENDED] != 0) and not self._waiting
+        has_no_tile = frame[FACE_UP] == frame[FACE_UP + 1] == NOWHERE and not any(frame[FACE_DOWN:RESTING])
+        return (has_no_tile or frame[ENDED] != 0) and not self._waiting
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -172,7 +175,8 @@ class Position(RuledPosition[Rules, Move, Turn]):
             return ()
         room, codes = _SCRATCH.arrays
         n = frames.legal_moves(compiled_rules(self._rules), frame, room)
-        return tuple(map(MOVES.__getitem__, codes[:n].tolist()))
+        found = codes[:n].tolist()
+        return itemgetter(*found)(MOVES) if n > 1 else tuple(MOVES[code] for code in found)
 
     def _checked_move(self, move: object) -> Move:
         return changes.checked_move(self._frame, move)
@@ -181,19 +185,20 @@ class Position(RuledPosition[Rules, Move, Turn]):
         return moves.still_needed(self._rules, usual, added)
 
     def _turn(self, move: Move, luck: Luck) -> Turn:
-        record, tile = compiled_rules(self._rules), self._next_tile(move.pile, luck)
+        record, tile = (
+            compiled_rules(self._rules),
+            DRAWN if luck.is_dealt else self._next_tile(move.pile, luck),
+        )
         frame, bitten = frames.take_turn(record, self._frame, MOVE_CODES[move], luck.key, tile)
-        after = Position(self._rules, frame, self._notes)
-        return Turn._of({"before": self, "move": move, "after": after, "_bitten": FROG_AT[bitten]})
+        return made(Turn, (self, move, Position(self._rules, frame, self._notes), (bitten,), (), ...))
 
     def _move(self, move: Move, luck: Luck) -> Turn:
-        after = Position(self._rules, frames.hop(self._frame, MOVE_CODES[move]), self._notes)
-        return Turn._of({"before": self, "move": move, "after": after})
+        return Turn(self, move, Position(self._rules, frames.hop(self._frame, MOVE_CODES[move]), self._notes))
 
     def _finish(self, turn: Turn, luck: Luck) -> Turn:
         record, pile = compiled_rules(self._rules), turn.move.pile
         frame, bitten = frames.finish(record, self._frame, pile, luck.key, self._next_tile(pile, luck))
-        return turn._with(after=Position(self._rules, frame, self._notes), _bitten=FROG_AT[bitten])
+        return Turn(turn.before, turn.move, Position(self._rules, frame, self._notes), (bitten,))
 
     def _next_tile(self, pile: int, luck: Luck) -> int:
         """How the next face-down tile of this pile is to be found, as `frames.turn_up` takes it."""

@@ -6,7 +6,7 @@ from simlib.crocodile_hop.engine import NOBODY, NOWHERE
 from simlib.crocodile_hop.frames import FACE_UP, FROGS, SUITS
 from simlib.crocodile_hop.moves import MOVE_CODES
 from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import Suit
+from simlib.crocodile_hop.rules import EACH_FROG, Suit
 from simlib.crocodile_hop.turns import Turn
 
 _CAUSES = {"eaten": 0, "water": 1, "rule": -1}
@@ -15,20 +15,24 @@ _CAUSES = {"eaten": 0, "water": 1, "rule": -1}
 class Recorder(game.Recorder[Position, Turn]):
     def __init__(self, first: Position) -> None:
         self._lost, self._lost_turn, self._cause = 0, [0] * 4, [0] * 4
+        self._last = first
         self._catch_up(first, -1, {})
 
     def add(self, turn: Turn) -> None:
-        if turn.before._lost != self._lost or turn.after._lost != self._lost:
-            self._catch_up(turn.before, turn.before.turn, {})  # With whatever `before_move` did.
+        if turn.before is not self._last:  # `before_move` has had a say.
+            self._catch_up(turn.before, turn.before.turn, {})
+        self._last = turn.after
+        if turn.after._lost != self._lost:
             self._catch_up(turn.after, turn.before.turn, turn.lost)
 
     def _catch_up(self, position: Position, turn: int, causes: dict[Suit, str]) -> None:
-        self._lost = position._lost
-        for frog, cell in zip(Suit, position.frogs, strict=True):
-            if cell:
-                self._lost_turn[frog] = self._cause[frog] = 0
-            elif not self._lost_turn[frog]:
-                self._lost_turn[frog], self._cause[frog] = turn, _CAUSES[causes.get(frog, "rule")]
+        changed, self._lost = self._lost ^ position._lost, position._lost
+        for frog in EACH_FROG if changed else ():
+            if changed >> 8 * frog & 1:
+                is_lost = self._lost >> 8 * frog & 1
+                self._lost_turn[frog], self._cause[frog] = (
+                    (turn, _CAUSES[causes.get(frog, "rule")]) if is_lost else (0, 0)
+                )
 
     def turn_row(self, game: int, turn: Turn) -> tuple[object, ...]:
         before, after = turn.before._frame, turn.after

@@ -36,6 +36,9 @@ class Suit(IntEnum):
         return f"Suit.{self.name}"
 
 
+EACH_FROG = tuple(Suit)  # Which is quicker to loop over.
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     """Crocodile Hop's variant, rulings and house rules. The defaults are the standard game."""

@@ -1,11 +1,10 @@
 """What came of a move."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from simlib.core.game import turns
 from simlib.crocodile_hop.moves import Move
-from simlib.crocodile_hop.rules import Suit
+from simlib.crocodile_hop.rules import EACH_FROG, Suit
 
 if TYPE_CHECKING:
     from simlib.crocodile_hop.positions import Position
@@ -13,11 +12,10 @@ if TYPE_CHECKING:
 _FATES = {"eaten": "is eaten", "water": "is lost", "rule": "leaves the pond"}
 
 
-@dataclass(frozen=True)
 class Turn(turns.Turn["Position", Move]):
-    """A move and what came of it."""
+    """A move and what came of it. Its `account` is the frog that was eaten, or NOBODY."""
 
-    _bitten: Suit | None = field(default=None, repr=False)
+    __slots__ = ()
 
     @property
     def lost(self) -> dict[Suit, str]:
@@ -27,18 +25,15 @@ class Turn(turns.Turn["Position", Move]):
         move = self.move
         drowned = move.frog if isinstance(move, Move) and move.landing is None else None
         return {
-            frog: "eaten" if frog == self._bitten else "water" if frog == drowned else "rule"
-            for frog in Suit
+            frog: "eaten" if frog in self.account else "water" if frog == drowned else "rule"
+            for frog in EACH_FROG
             if lost >> 8 * frog & 1
         }
 
     def _leading_to(self, after: "Position") -> Self:
         if after._is_mid_turn and after.face_up[self.move.pile] != self.before.face_up[self.move.pile]:
             raise ValueError("a position without the played tile on top of its pile. Move it in after_turn")
-        return self._of(vars(self) | {"after": after})
-
-    def _outcome(self) -> dict[str, Any]:
-        return {"_bitten": self._bitten}
+        return super()._leading_to(after)
 
     def _move_in_words(self) -> str:
         return f"The {self.before.describe(self.move)}."

@@ -19,6 +19,8 @@ PHASE = 17
 BUILT, TO_FLY, FROG_TO_COME, FROG_HAS_BEEN = range(4)  # The last two are after the flight.
 MOST_DROPS = 120  # If a rule keeps taking wins back, a seat's drops stop here.
 
+Account = tuple[int, ...]  # As a `Turn` has it.
+
 _entry = entry_with(_nrt=False, check_types=False)
 
 
@@ -59,24 +61,25 @@ def _rolled(rules: RulesRecord, dice: Dice, frame: Frame, key: int) -> Frame:
 @_entry
 def take_turn(
     record: Records, pip_die: Integers, frog_die: Integers, frame: Frame, code: int, key: int, face: int
-) -> tuple[Frame, int, int]:
+) -> tuple[Frame, Account]:
     """`fly` and then `finish`."""
     rules, dice = record[0], Dice(pip_die, frog_die)
-    flown, first_victim = _fly(rules, dice, frame, code, key, face)
-    after, face, victim = _finish(rules, dice, flown, key)
-    return after, face, max(victim, first_victim)
+    flown, account = _fly(rules, dice, frame, code, key, face)
+    return _finish(rules, dice, flown, account, key)
 
 
 @_entry
 def fly(
     record: Records, pip_die: Integers, frog_die: Integers, frame: Frame, code: int, key: int, face: int
-) -> tuple[Frame, int]:
-    """The position with the bee flown and the frog die rolled, and the victim if the frog went first."""
+) -> tuple[Frame, Account]:
+    """The position with the bee flown and the frog die rolled."""
     return _fly(record[0], Dice(pip_die, frog_die), frame, code, key, face)
 
 
 @inlined
-def _fly(rules: RulesRecord, dice: Dice, frame: Frame, code: int, key: int, face: int) -> tuple[Frame, int]:
+def _fly(
+    rules: RulesRecord, dice: Dice, frame: Frame, code: int, key: int, face: int
+) -> tuple[Frame, Account]:
     state, seat, victim = state_in(frame), frame[SEAT], NOBODY
     frog_first, start, end = code & 1, code >> 8 & 0xFF, code >> 16
     if frame[FACE] != UNROLLED:
@@ -89,27 +92,31 @@ def _fly(rules: RulesRecord, dice: Dice, frame: Frame, code: int, key: int, face
     winners = (end == BLOSSOM and drops + 1 >= rules.drops) << seat
     state = engine.fly(state, start, HIVE if end == BLOSSOM and drops == MOST_DROPS else end)
     phase = FROG_HAS_BEEN if frog_first else FROG_TO_COME
-    return _framed(state, (frame[TURN], frame[PIPS], face, winners, 0, frame[NAMED], phase)), victim
+    flown = _framed(state, (frame[TURN], frame[PIPS], face, winners, 0, frame[NAMED], phase))
+    return flown, (face, victim, state.tongue if frog_first else -1)
 
 
 @_entry
 def finish(
-    record: Records, pip_die: Integers, frog_die: Integers, frame: Frame, key: int
-) -> tuple[Frame, int, int]:
-    """The next turn's position, the face on which the frog moved or UNROLLED, and his victim."""
-    return _finish(record[0], Dice(pip_die, frog_die), frame, key)
+    record: Records, pip_die: Integers, frog_die: Integers, frame: Frame, account: Account, key: int
+) -> tuple[Frame, Account]:
+    """The next turn's position, once the frog has had his go."""
+    return _finish(record[0], Dice(pip_die, frog_die), frame, account, key)
 
 
 @inlined
-def _finish(rules: RulesRecord, dice: Dice, frame: Frame, key: int) -> tuple[Frame, int, int]:
-    state, face, victim = state_in(frame), frame[FACE], NOBODY
+def _finish(
+    rules: RulesRecord, dice: Dice, frame: Frame, account: Account, key: int
+) -> tuple[Frame, Account]:
+    state = state_in(frame)
     if frame[PHASE] == FROG_TO_COME:
         if frame[WINNERS] or frame[ENDED]:  # S9
-            face = UNROLLED
+            account = (UNROLLED, NOBODY, state.tongue)
         else:
-            state, victim = engine.sweep(rules, state, face)
+            state, victim = engine.sweep(rules, state, frame[FACE])
+            account = (frame[FACE], victim, state.tongue)
     rest = (frame[TURN] + 1, 0, UNROLLED, frame[WINNERS], frame[ENDED], frame[NAMED], TO_FLY)
-    return _rolled(rules, dice, _framed(engine.next_to_play(rules, state), rest), key), face, victim
+    return _rolled(rules, dice, _framed(engine.next_to_play(rules, state), rest), key), account
 
 
 @_entry

@@ -1,6 +1,7 @@
 """A position as people read it, change it and step it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from simlib.core.game.luck import DRAWN, Luck
 from simlib.core.game.positions import Frame, RuledPosition, changed
 from simlib.core.game.step import Waiting
 from simlib.core.game.strategy import Moves
+from simlib.core.game.turns import made
 from simlib.core.inputs.checks import ORDINALS, brief, flag, whole
 from simlib.summ_herum import changes, frames, moves
 from simlib.summ_herum.boards.board import FACES
@@ -49,12 +51,16 @@ ENGINE = Engine(
     compiled_rules, MOVE, chooser_types(EXAMPLE_VIEW, MOVE), frames.choose, MOVES, MOVE_CODES.__getitem__
 )
 
-# By the engine's numbers, in which the last of each stands for none.
 _FACES: tuple[str | None, ...] = (*FACES, None)
-_SEATS = (0, 1, 2, 3, None)
 _WINNERS = [tuple(seat for seat in range(4) if mask >> seat & 1) for mask in range(16)]
 
 _SCRATCH = Scratch(MOVE, MAX_MOVES)
+
+
+@lru_cache(maxsize=16_384)
+def _moves_of(codes: bytes) -> tuple[Move, ...]:
+    """The same few come up again and again."""
+    return tuple([MOVES[code] for code in memoryview(codes).cast("i")])
 
 
 class Position(RuledPosition[Rules, Move, Turn]):
@@ -149,7 +155,7 @@ class Position(RuledPosition[Rules, Move, Turn]):
             return ()
         room, codes = _SCRATCH.arrays
         n = frames.legal_moves(compiled_rules(self._rules), frame, room)
-        return tuple(map(MOVES.__getitem__, codes[:n].tolist()))
+        return _moves_of(codes[:n].tobytes())
 
     def _checked_move(self, move: object) -> Move:
         return changes.checked_move(self._rules, self._frame, move)
@@ -163,43 +169,22 @@ class Position(RuledPosition[Rules, Move, Turn]):
     def _turn(self, move: Move, luck: Luck) -> Turn:
         rules, face = self._rules, self._supposed_face(luck) if luck.supposes else DRAWN
         record, pip_die, frog_die = rules_and_dice(rules)
-        frame, face, victim = frames.take_turn(
+        frame, account = frames.take_turn(
             record, pip_die, frog_die, self._frame, MOVE_CODES[move], luck.key, face
         )
-        fields = {
-            "before": self,
-            "move": move,
-            "after": Position(rules, frame, self._notes),
-            "face": _FACES[face],
-            "victim": _SEATS[victim],
-            "_square": frame[TONGUE],
-        }
-        return Turn._of(fields)
+        return made(Turn, (self, move, Position(rules, frame, self._notes), account, (), ...))
 
     def _move(self, move: Move, luck: Luck) -> Turn:
-        face = self._supposed_face(luck) if luck.supposes else DRAWN
-        frame, victim = frames.fly(
-            *rules_and_dice(self._rules), self._frame, MOVE_CODES[move], luck.key, face
-        )
-        fields = {
-            "before": self,
-            "move": move,
-            "after": Position(self._rules, frame, self._notes),
-            "face": _FACES[frame[FACE]],
-            "victim": _SEATS[victim],
-            "_square": frame[TONGUE] if move.frog_first else None,
-        }
-        return Turn._of(fields)
+        rules, face = self._rules, self._supposed_face(luck) if luck.supposes else DRAWN
+        frame, account = frames.fly(*rules_and_dice(rules), self._frame, MOVE_CODES[move], luck.key, face)
+        return made(Turn, (self, move, Position(rules, frame, self._notes), account, (), ...))
 
     def _supposed_face(self, luck: Luck) -> int:
         return luck.suppose(changes.face_odds(self._rules)) if self._frame[FACE] == UNROLLED else DRAWN
 
     def _finish(self, turn: Turn, luck: Luck) -> Turn:
-        frame, face, victim = frames.finish(*rules_and_dice(self._rules), self._frame, luck.key)
-        after = Position(self._rules, frame, self._notes)
-        if turn.move.frog_first:
-            return turn._with(after=after)
-        return turn._with(after=after, face=_FACES[face], victim=_SEATS[victim], _square=frame[TONGUE])
+        frame, account = frames.finish(*rules_and_dice(self._rules), self._frame, turn.account, luck.key)
+        return made(Turn, (turn.before, turn.move, self._with_frame(frame), account, (), ...))
 
     def _in_place_of(self, usual: Self, luck: Luck, hook: str) -> "Position":
         frame, meant = self._frame, usual._frame

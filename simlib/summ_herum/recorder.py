@@ -3,7 +3,7 @@
 from simlib.core.game import game
 from simlib.summ_herum import frames
 from simlib.summ_herum.boards.board import FACES
-from simlib.summ_herum.engine import NOBODY, compiled_rules
+from simlib.summ_herum.engine import BLACK, NOBODY, compiled_rules
 from simlib.summ_herum.places import CODES, Place
 from simlib.summ_herum.positions import Position
 from simlib.summ_herum.turns import Turn
@@ -17,16 +17,17 @@ class Recorder(game.Recorder[Position, Turn]):
         self._was_fresh = False
 
     def add(self, turn: Turn) -> None:
-        (frog_first, start, end), seat, victim = turn.move, turn.before.seat, turn.victim
-        out = end if start == "hive" else None
-        if victim is not None:
-            latest = out if victim == seat and not frog_first else self._just_out[victim]
-            self._was_fresh = latest == turn._square
-            self._captures[victim] += 1
-            self._fresh_captures += self._was_fresh
-        self._just_out[seat] = out
-        if turn.face not in (None, "black"):
+        (frog_first, start, end), (face, victim, square) = turn.move, turn.account
+        seat, out = turn.before._frame[frames.SEAT], end if start == "hive" else None
+        if face < BLACK:
             self._waking_rolls += 1
+            if victim != NOBODY:
+                self._was_fresh = square == (
+                    out if victim == seat and not frog_first else self._just_out[victim]
+                )
+                self._captures[victim] += 1
+                self._fresh_captures += self._was_fresh
+        self._just_out[seat] = out
         if end is None:
             self._passes += 1
 

@@ -13,6 +13,7 @@ import simlib
 from simlib import HouseRule
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.crocodile_hop.building import parts_of
 from tests.support import SMALL_BOARD, assert_solvers_refuse, croc_rules, seeds, summ_rules
 from tests.typed_rules import (
     CapturedToHideout,
@@ -143,7 +144,7 @@ def test_every_strategy_keeps_to_a_ban(strategy):
     left_first = rule_with(allows=lambda position, move: move.pile == 0)
     rules = croc.Rules(house=[left_first])
     for turn in simlib.replay(rules, strategy).turns:
-        unbanned = replace(turn.before, rules=croc.Rules()).moves
+        unbanned = croc.position(**parts_of(turn.before)).moves
         assert turn.move.pile == min(move.pile for move in unbanned)  # The ban lapses if it leaves no move.
 
 

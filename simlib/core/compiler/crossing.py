@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 import numpy as np
@@ -76,7 +76,7 @@ def entry(
     ready: Any = None
 
     @wraps(function)
-    def call(*arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+    def call(*arguments: Any) -> Result:
         nonlocal ready
         if ready is None:
             with compiling():
@@ -85,7 +85,7 @@ def entry(
             ready = dispatcher if check_types else result.entry_point
         return ready(*arguments)
 
-    return call
+    return cast(Callable[Arguments, Result], call)
 
 
 def entry_with(

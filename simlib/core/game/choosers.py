@@ -41,7 +41,7 @@ class Streams:
 
     def __init__(self, luck: Luck, choices: int, game: int | None = None) -> None:
         self.luck, self.choices, self.game = luck, choices, game
-        self._generators: dict[int, Generators] = {}
+        self._generators = Generators(choices)
 
     @classmethod
     def of(cls, seed: int, game: int) -> "Streams":
@@ -49,11 +49,10 @@ class Streams:
 
     def generator(self, position: Any) -> Generator:
         """What a Python strategy is handed. Each question has numbers of its own."""
-        number = _question_number(position._waiting) if position.question else -1
-        if number not in self._generators:
-            key = self.choices if number < 0 else _question_key(self.choices, number)
-            self._generators[number] = Generators(key)
-        return self._generators[number].for_turn(position.turn)
+        if not position._waiting:
+            return self._generators.for_turn(position.turn)
+        key = _question_key(self.choices, _question_number(position._waiting))
+        return Generators(key).for_turn(position.turn)
 
 
 def _question_number(waiting: Waiting) -> int:
@@ -91,11 +90,11 @@ class Chooser:
 
     def choose(self, position: Any, streams: Streams, moves: tuple[Any, ...] | None = None) -> Any:
         """One of `moves`, or of all that are legal. A failure says whose it was, and where."""
-        if not (engine := self._engine):
+        if (engine := self._engine) is None:
             return self._choose_in_python(position, streams)
         if waiting := position._waiting:
             return _answer(position, waiting, streams, moves or position.moves)
-        if not moves and position._rules.house.changes_moves:
+        if not moves and position._rules.house.changes_moves and position.moves is not position._usual:
             moves = position.moves
         if moves:
             self._words[: len(moves)] = [engine.code_of(move) << 32 for move in moves]

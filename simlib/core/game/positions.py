@@ -1,17 +1,17 @@
 """What every game's positions offer, and the base of those that typed rules act on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from numpy.random import Generator
 
-from simlib.core.game import step
 from simlib.core.game.choosers import Engine, called
 from simlib.core.game.luck import Luck
 from simlib.core.game.script import RUNNING, Answer
-from simlib.core.game.step import AnyTurn, RuleFailed, Waiting
+from simlib.core.game.step import AnyTurn, RuleFailed, Waiting, opening
+from simlib.core.game.step import step as one_step
 from simlib.core.game.strategy import Strategy
 from simlib.core.game.turns import Turn
 from simlib.core.inputs.checks import brief, listed, one_line
@@ -48,17 +48,21 @@ class Position(Protocol[M]):
 
     def describe(self, move: M) -> str: ...
 
+    @property
+    def _waiting(self) -> Waiting | None: ...
+
     def _step(self, move: M, luck: Luck) -> AnyTurn: ...
 
 
 P = TypeVar("P", bound=Position[Any])
 T = TypeVar("T", bound=AnyTurn)
+Found = TypeVar("Found")
 
 
 class RuledPosition(ABC, Generic[R, M, T]):
     """A position of a compiled game. It never changes."""
 
-    __slots__ = ("_frame", "_moves", "_notes", "_rules", "_waiting")
+    __slots__ = ("_frame", "_moves", "_notes", "_rules", "_usual", "_waiting")
 
     _ENGINE: ClassVar[Engine]
     _TURN: ClassVar[type[Turn[Any, Any]]]
@@ -115,7 +119,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
         """What the typed rules show on the board: a label for each of some places."""
         found: dict[Any, str] = {}
         for rule in self._rules.house.marking:
-            marks = self._asked(rule, "marks", lambda rule=rule: rule.marks(self))
+            marks = self._asked(rule, "marks", rule.marks, self)
             try:
                 if not isinstance(marks, Mapping):
                     raise ValueError(f"it must be a dict of places and labels, not {brief(marks)}")
@@ -132,7 +136,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
 
         Dice and tiles come from `rng` alone, so the step never knows a match's future.
         """
-        return self._step(self._legal(move), Luck.blind(rng))
+        return cast(T, self._step(self._legal(move), Luck.blind(rng)))
 
     def roll(self, rng: Generator) -> Self:
         """A position that was built from its parts, with any die that was left out rolled."""
@@ -141,8 +145,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
     def describe(self, move: M) -> str:
         return self._option_in_words(move.option) if isinstance(move, Answer) else self._move_in_words(move)
 
-    def _step(self, move: M, luck: Luck) -> T:
-        return step.step(self, move, luck)  # type: ignore[return-value]
+    _step = one_step
 
     def _begun(self, luck: Luck) -> Self:
         """As the first position of a game."""
@@ -150,7 +153,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
             return self
         if not self._is_built:
             return self._as_start(luck)
-        return cast(Self, step.opening(self._as_start(luck), luck, self._rules.house.first_before_move))
+        return cast(Self, opening(self._as_start(luck), luck, self._rules.house.first_before_move))
 
     def _legal(self, move: M) -> M:
         """The legal move that equals this one."""
@@ -172,7 +175,8 @@ class RuledPosition(ABC, Generic[R, M, T]):
 
     def _ruled_moves(self) -> tuple[M, ...]:
         """The usual moves, with those that rules add, and then without those that rules ban."""
-        house, moves = self._rules.house, self._usual_moves()
+        house = self._rules.house
+        moves = self._usual = self._usual_moves()
         if not moves:
             return moves
         added: tuple[M, ...] = ()
@@ -184,7 +188,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
         for rule in house.banning:
             last_resort = self._when_all_are_banned(moves)
             if len(moves) > 1 or moves != last_resort:  # Otherwise a ban could change nothing.
-                moves = self._allowed_by(rule, self._offering(moves)) or last_resort
+                moves = self._allowed_by(rule, moves) or last_resort
         return moves
 
     def _offering(self, moves: tuple[M, ...]) -> Self:
@@ -201,20 +205,18 @@ class RuledPosition(ABC, Generic[R, M, T]):
         except ValueError as error:
             raise RuleFailed(name_of(rule), self.turn, f"extra_moves gave {error}") from None
 
-    def _allowed_by(self, rule: HouseRule, so_far: Self) -> tuple[M, ...]:
-        allows, moves = rule.allows, so_far.moves
-        answers = self._asked(rule, "allows", lambda: [allows(so_far, move) for move in moves])
-        if any(answer is None for answer in answers):
+    def _allowed_by(self, rule: HouseRule, moves: tuple[M, ...]) -> tuple[M, ...]:
+        if (found := self._asked(rule, "allows", _allowed, rule, self._offering(moves), moves)) is None:
             raise RuleFailed(
                 name_of(rule), self.turn, "allows returned nothing, and must return True or False"
             )
-        return self._asked(rule, "allows", lambda: tuple(compress(moves, answers)))
+        return found
 
-    def _asked(self, rule: HouseRule, hook: str, call: Any) -> Any:
+    def _asked(self, rule: HouseRule, hook: str, call: Callable[..., Found], *arguments: object) -> Found:
         """Call a hook that may neither roll nor ask, even from within one that may."""
         outer = RUNNING.set(None)
         try:
-            return call()
+            return call(*arguments)
         except Exception as error:
             raise RuleFailed.raising(name_of(rule), self.turn, hook, error) from error
         finally:
@@ -329,6 +331,14 @@ class RuledPosition(ABC, Generic[R, M, T]):
 
 
 AnyRuled = RuledPosition[Any, Any, Any]
+
+
+def _allowed(rule: HouseRule, position: AnyRuled, moves: tuple[M, ...]) -> tuple[M, ...] | None:
+    allows = rule.allows
+    answers = [allows(position, move) for move in moves]
+    if all(answers):
+        return moves
+    return None if None in answers else tuple(compress(moves, answers))
 
 
 def changed(frame: Frame, changes: Mapping[int, int]) -> Frame:

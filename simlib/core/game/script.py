@@ -70,25 +70,22 @@ class Unanswered(BaseException):
 class Script:
     """The rolls and answers of the hook that is running."""
 
-    __slots__ = ("luck", "mover", "past", "question", "read", "rolled", "rolls", "seats", "stage", "turn")
-
+    # Most hooks use none of this, so a step sets only these three.
+    luck: Luck
     stage: Stage
-    turn: int
-    mover: int
-    past: tuple[int, ...]  # The index of each face and option so far,
-    read: int  # how many of them this call has been given,
-    rolled: int  # and how many of those were rolls.
+    mover: Any  # The position in which the turn's move is made.
 
-    def __init__(self, luck: Luck, seats: int) -> None:
-        self.luck, self.seats = luck, seats
-        self.rolls: tuple[Roll, ...] = ()  # Those that are new in this step.
-        self.question: Question | None = None
+    past: tuple[int, ...] = ()  # The index of each face and option so far,
+    read = 0  # how many of them this call has been given,
+    rolled = 0  # and how many of those were rolls.
+    rolls: tuple[Roll, ...] = ()  # Those that are new in this step.
+    question: Question | None = None
 
     def roll(self, faces: Sequence[Any]) -> Any:
         if self.read == len(self.past):
             if self.rolled >= MAX_ROLLS:
                 raise ValueError(f"it rolls without end: the limit is {MAX_ROLLS:,} rolls at a time")
-            face = self.luck.roll(self.stage.stream, self.turn, self.rolled, len(faces))
+            face = self.luck.roll(self.stage.stream, self.mover.turn, self.rolled, len(faces))
             self.past += (face,)
             self.rolls += (Roll(self.stage.name, self.stage.hook, faces, faces[face]),)
         self.read, self.rolled = self.read + 1, self.rolled + 1
@@ -102,7 +99,7 @@ class Script:
             raise ValueError(f"a question must be text of 1 to {MAX_TEXT} characters, not {brief(text)}")
         if self.read - self.rolled >= MAX_QUESTIONS:
             raise ValueError(f"it asks questions without end: the limit is {MAX_QUESTIONS} at a time")
-        seat = self.mover if seat is None else whole("seat", seat, 0, self.seats - 1)
+        seat = self.mover.seat if seat is None else whole("seat", seat, 0, self.mover.rules.seats - 1)
         self.question = Question(text, seat, options, None if default is None else _index(default, options))
         raise Unanswered
 

@@ -10,8 +10,8 @@ A question breaks it off, and the step that answers goes on from the same stage.
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from simlib.core.game.luck import Luck
-from simlib.core.game.script import RUNNING, Question, Script, Unanswered
-from simlib.core.game.turns import Turn
+from simlib.core.game.script import RUNNING, Answer, Question, Roll, Script, Unanswered
+from simlib.core.game.turns import Turn, made
 from simlib.core.inputs.checks import brief
 from simlib.core.rules.house import Stage
 
@@ -49,75 +49,79 @@ class Waiting(NamedTuple):
 
 def opening(position: "AnyRuled", luck: Luck, first_stage: int) -> "AnyRuled":
     """The position in which play begins."""
-    stages = position.rules.house.stages
-    return _through(stages, first_stage, None, position, (), Script(luck, position.rules.seats))[1]
+    stages = position._rules.house.stages
+    return _through(stages, first_stage, None, position, luck)[1] if stages[first_stage:] else position
 
 
 def step(position: "AnyRuled", move: Any, luck: Luck, to_next_move: bool = True) -> AnyTurn:
     """For a legal move. Unless `to_next_move`, it stops before the next turn's `before_move`."""
-    rules, waiting = position._rules, position._waiting
-    house = rules.house
-    if waiting:
-        at, so_far, now, past, _ = waiting
-        past += (move.number,)
-    else:
-        so_far = position._move(move, luck) if house.splits_turns else position._turn(move, luck)
-        at, now, past = house.first_in_turn, so_far.after, ()
-        if at == len(house.stages):
-            return so_far
-    script = Script(luck, rules.seats)
-    stages = house.stages if to_next_move or not so_far else house.stages[: house.first_before_move]
-    turn, now = _through(stages, at, so_far, now, past, script)
-    if not waiting and now is turn.after and not script.rolls:
+    if position._waiting:
+        return _answered(position, position._waiting, move, luck, to_next_move)
+    house = position._rules.house
+    turn = position._move(move, luck) if house.splits_turns else position._turn(move, luck)
+    if not (stages := house.stages if to_next_move else house.stages_to_turns_end):
         return turn
+    turn, now, rolls = _through(stages, house.first_in_turn, turn, turn.after, luck)
+    if now is turn.after and not rolls:
+        return turn
+    return made(type(turn), (position, move, now, turn.account, rolls, _completed(turn, now)))
 
-    whole = None if now._waiting and now._waiting.turn else turn
-    if not waiting:
-        return turn._with(after=now, rolls=script.rolls, _whole=whole)
-    has_finished = so_far and so_far.after._is_mid_turn and not turn.after._is_mid_turn
-    outcome = turn._outcome() if has_finished else {}
-    return position._TURN(position, move, now, rolls=script.rolls, _whole=whole, **outcome)
+
+def _answered(
+    position: "AnyRuled", waiting: Waiting, answer: Answer, luck: Luck, to_next_move: bool
+) -> AnyTurn:
+    house, (at, so_far, now, past, _) = position._rules.house, waiting
+    stages = house.stages if to_next_move or not so_far else house.stages_to_turns_end
+    turn, after, rolls = _through(stages, at, so_far, now, luck, (*past, answer.number))
+    account = turn._late_account() if now._is_mid_turn and not after._is_mid_turn else ()
+    return made(position._TURN, (position, answer, after, account, rolls, _completed(turn, after)))
+
+
+def _completed(turn: AnyTurn | None, now: "AnyRuled") -> AnyTurn | None:
+    return None if now._waiting and now._waiting.turn else turn
 
 
 def _through(
-    stages: tuple[Stage, ...], first: int, turn: Any, now: "AnyRuled", past: tuple[int, ...], script: Script
-) -> tuple[Any, "AnyRuled"]:
-    """The turn as the hooks leave it, and the position at the last stage or at a question."""
+    stages: tuple[Stage, ...], at: int, turn: Any, now: "AnyRuled", luck: Luck, past: tuple[int, ...] = ()
+) -> tuple[Any, "AnyRuled", tuple[Roll, ...]]:
+    """To the last stage or to a question: the turn as the hooks leave it, the position, and the rolls."""
+    script = Script()
+    script.luck, script.past = luck, past
     outer = RUNNING.set(script)
     try:
-        for at in range(first, len(stages)):
-            stage = stages[at]
-            if stage.takes_turn:
-                if not turn:
-                    continue
-                if stage.call is None:
-                    turn = now._finish(turn, script.luck)
-                    now = turn.after
-                    continue
-                given, mover = turn, turn.before
-            elif stage.hook == "before_move" and now.over:
-                break
+        for stage in stages[at:]:
+            hook, takes_turn, name, call, _, at = script.stage = stage
+            if not takes_turn:
+                if hook == "before_move" and now.over:
+                    break
+                given = script.mover = now
+            elif not turn:
+                continue
+            elif call:
+                given, script.mover = turn, turn.before
             else:
-                given = mover = now
-            script.stage, script.turn, script.mover = stage, mover.turn, mover.seat
-            script.past, script.read, script.rolled, past = past, 0, 0, ()
+                turn = now._finish(turn, luck)
+                now = turn.after
+                continue
             try:
-                found = stage.call(given)  # type: ignore[misc]
+                found = call(given)  # type: ignore[misc]
             except Unanswered:
                 pass
             except Exception as error:
                 if not script.question:
-                    raise RuleFailed.raising(stage.name, script.turn, stage.hook, error) from error
-            if question := script.question:
-                waiting = Waiting(at, turn if stage.takes_turn else None, now, script.past, question)
-                return turn, now._asking(waiting, script.turn)
+                    raise RuleFailed.raising(name, script.mover.turn, hook, error) from error
+            if script.question:
+                waiting = Waiting(at, turn if takes_turn else None, now, script.past, script.question)
+                return turn, now._asking(waiting, script.mover.turn), script.rolls
+            if script.past:
+                script.past, script.read, script.rolled = (), 0, 0
             if found is not now:
                 try:
                     now = _checked(found, now, script)
-                    turn = turn._leading_to(now) if stage.takes_turn else turn
+                    turn = turn._leading_to(now) if takes_turn else turn
                 except ValueError as error:
-                    raise RuleFailed(stage.name, script.turn, f"{stage.hook} returned {error}") from None
-        return turn, now
+                    raise RuleFailed(name, script.mover.turn, f"{hook} returned {error}") from None
+        return turn, now, script.rolls
     finally:
         RUNNING.reset(outer)
 

@@ -1,8 +1,7 @@
 """What came of a step."""
 
-from dataclasses import dataclass, field
 from types import EllipsisType
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from simlib.core.game.script import Answer, Roll
 from simlib.core.inputs.checks import ORDINALS
@@ -11,38 +10,32 @@ P = TypeVar("P")
 M = TypeVar("M")
 
 
-@dataclass(frozen=True)
-class Turn(Generic[P, M]):
+class _Fields(NamedTuple, Generic[P, M]):
+    before: P
+    move: M
+    after: P
+    account: tuple[int, ...] = ()  # What the game did in its half of the turn, in the engine's numbers.
+    rolls: tuple[Roll, ...] = ()  # Those of typed rules.
+    completes: Any | EllipsisType = ...  # `whole`, unless that is this very step.
+
+
+class Turn(_Fields[P, M]):
     """A move and what came of it. A rule's question breaks a turn into steps, and each is one of these."""
 
-    before: P = field(repr=False)
-    move: M
-    after: P = field(repr=False)
-    rolls: tuple[Roll, ...] = field(default=(), kw_only=True, repr=False, compare=False)  # Of typed rules.
-    _whole: "Self | EllipsisType | None" = field(default=..., kw_only=True, repr=False, compare=False)
-
-    @classmethod
-    def _of(cls, fields: dict[str, object]) -> Self:
-        """A frozen dataclass's own `__init__` would take as long as the rest of the step."""
-        made = object.__new__(cls)
-        object.__setattr__(made, "__dict__", fields)
-        return made
+    __slots__ = ()
 
     @property
     def whole(self) -> Self | None:
         """The turn that this step has completed, from its move to its last `after_turn`, if there is one."""
-        return self if self._whole is ... else self._whole
-
-    def _with(self, **fields: object) -> Self:
-        return self._of(vars(self) | fields)
+        return self if self.completes is ... else self.completes
 
     def _leading_to(self, after: P) -> Self:
         """Once a rule has changed its end."""
-        return self._of(vars(self) | {"after": after})
+        return made(type(self), (self.before, self.move, after, self.account, (), ...))
 
-    def _outcome(self) -> dict[str, Any]:
-        """The fields that tell what happened after the move, for the step in which it did."""
-        return {}
+    def _late_account(self) -> tuple[int, ...]:
+        """For the step in which the game's half was played, if a question came before that."""
+        return self.account
 
     def _move_in_words(self) -> str:
         return f"{self.move}."
@@ -60,3 +53,9 @@ class Turn(Generic[P, M]):
         early = [str(roll) for roll in self.rolls if roll.hook == "after_move"]
         late = [str(roll) for roll in self.rolls if roll.hook != "after_move"]
         return " ".join(filter(None, [move, *early, self._outcome_in_words(), *late]))
+
+    def __repr__(self) -> str:
+        return f"<turn: {self}>"
+
+
+made = tuple.__new__  # From all the fields, in a third of the time that a NamedTuple's own call takes.

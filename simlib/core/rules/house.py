@@ -34,6 +34,7 @@ class Stage(NamedTuple):
     name: str = ""
     call: Callable[[Any], Any] | None = None  # None for the game's own half of a turn that rules split.
     stream: int = 0  # Of its rolls. It goes by the rule's name, so that another rule beside it shifts none.
+    number: int = 0  # Among the stages.
 
 
 class House(tuple[HouseRule, ...]):
@@ -45,8 +46,10 @@ class House(tuple[HouseRule, ...]):
     changes_moves: bool
     splits_turns: bool
     stages: tuple[Stage, ...]  # Every rule finishes one hook before any begins the next.
+    stages_to_turns_end: tuple[Stage, ...]
     first_in_turn: int
     first_before_move: int
+    _first_notes: dict[int, Notes]
 
     def __new__(cls, given: Any = ()) -> Self:
         house = super().__new__(cls, one_or_more(given))
@@ -58,9 +61,10 @@ class House(tuple[HouseRule, ...]):
         set_up, before_move = house._stages("set_up"), house._stages("before_move")
         finish = [Stage("finish", True)] if house.splits_turns else []
         in_turn = [*house._stages("after_move"), *finish, *house._stages("after_turn")]
-        house.stages = (*set_up, *in_turn, *before_move)
+        house.stages = tuple(each._replace(number=i) for i, each in enumerate(set_up + in_turn + before_move))
         house.first_in_turn, house.first_before_move = len(set_up), len(set_up) + len(in_turn)
-        house.first_notes(1)  # Which checks them.
+        house.stages_to_turns_end = house.stages[: house.first_before_move]
+        house._first_notes = {1: house._declared_notes(1)}
         return house
 
     def _defining(self, hook: str) -> tuple[HouseRule, ...]:
@@ -83,6 +87,11 @@ class House(tuple[HouseRule, ...]):
         return self.first_before_move < len(self.stages)
 
     def first_notes(self, seats: int) -> Notes:
+        if seats not in self._first_notes:
+            self._first_notes[seats] = self._declared_notes(seats)
+        return self._first_notes[seats]
+
+    def _declared_notes(self, seats: int) -> Notes:
         notes: dict[str, Any] = {}
         for rule, kind in product(self, ("notes", "seat_notes")):
             with errors_about(f"house rule {name_of(rule)!r}"):
