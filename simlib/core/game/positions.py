@@ -15,7 +15,7 @@ from simlib.core.game.step import step as one_step
 from simlib.core.game.strategy import Strategy
 from simlib.core.game.turns import Turn
 from simlib.core.inputs.checks import brief, listed, one_line
-from simlib.core.rules.house_rule import HouseRule, name_of
+from simlib.core.rules.house import Stage
 from simlib.core.rules.notes import Notes
 from simlib.core.rules.rules import BaseRules, M, R
 
@@ -110,16 +110,22 @@ class RuledPosition(ABC, Generic[R, M, T]):
                 question = self._waiting.question
                 answers = [Answer(question, number) for number in range(len(question.options))]
                 self._moves = cast(tuple[M, ...], tuple(answers))
+            elif not (stages := self._rules.house.move_stages):
+                self._moves = self._usual_moves()
+            elif (
+                asking := RUNNING.get()
+            ) in stages:  # A hook wants the moves so far, in some other position.
+                return self._ruled_moves(stages[: stages.index(asking)])
             else:
-                self._moves = self._ruled_moves() if self._rules.house.changes_moves else self._usual_moves()
+                self._moves = self._ruled_moves(stages)
         return self._moves
 
     @property
     def marks(self) -> dict[Any, str]:
         """What the typed rules show on the board: a label for each of some places."""
         found: dict[Any, str] = {}
-        for rule in self._rules.house.marking:
-            marks = self._asked(rule, "marks", rule.marks, self)
+        for stage in self._rules.house.mark_stages:
+            marks = self._asked(stage, stage.call, self)
             try:
                 if not isinstance(marks, Mapping):
                     raise ValueError(f"it must be a dict of places and labels, not {brief(marks)}")
@@ -128,7 +134,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
                         place, text = self._marked_place(given), one_line("a label", str(label))
                         found[place] = f"{found[place]} {text}" if place in found else text
             except ValueError as error:
-                raise RuleFailed(name_of(rule), self.turn, f"marks returned a bad mark: {error}") from None
+                raise RuleFailed(stage.name, self.turn, f"marks returned a bad mark: {error}") from None
         return found
 
     def step(self, move: M, rng: Generator) -> T:
@@ -164,6 +170,8 @@ class RuledPosition(ABC, Generic[R, M, T]):
         except ValueError:
             if self.over:
                 why = "the game is over"
+            elif self._is_mid_turn and not self._waiting:
+                why = "the turn is not over"
             elif not self.moves:
                 why = "the dice are still to be rolled, which position.roll(rng) does"
             else:
@@ -173,22 +181,18 @@ class RuledPosition(ABC, Generic[R, M, T]):
     def _choice_of(self, strategy: Strategy, moves: Sequence[M], rng: Generator) -> M:
         return called(strategy, self, tuple(dict.fromkeys(map(self._legal, moves))), rng)
 
-    def _ruled_moves(self) -> tuple[M, ...]:
+    def _ruled_moves(self, stages: tuple[Stage, ...]) -> tuple[M, ...]:
         """The usual moves, with those that rules add, and then without those that rules ban."""
-        house = self._rules.house
         moves = self._usual = self._usual_moves()
-        if not moves:
-            return moves
         added: tuple[M, ...] = ()
-        for rule in house.adding:
-            added += self._added_by(rule, self._offering(moves))
-            moves = tuple(dict.fromkeys([*self._still_needed(moves, added), *added]))
-            if len(moves) > MAX_MOVES:
-                raise RuleFailed(name_of(rule), self.turn, f"extra_moves gave over {MAX_MOVES} legal moves")
-        for rule in house.banning:
-            last_resort = self._when_all_are_banned(moves)
-            if len(moves) > 1 or moves != last_resort:  # Otherwise a ban could change nothing.
-                moves = self._allowed_by(rule, moves) or last_resort
+        for stage in stages if moves else ():
+            if stage.hook == "extra_moves":
+                added += self._added_by(stage, self._offering(moves))
+                moves = tuple(dict.fromkeys([*self._still_needed(moves, added), *added]))
+                if len(moves) > MAX_MOVES:
+                    raise RuleFailed(stage.name, self.turn, f"extra_moves gave over {MAX_MOVES} legal moves")
+            elif len(moves) > 1 or moves != self._when_all_are_banned(moves):  # Else a ban changes nothing.
+                moves = self._allowed_by(stage, moves) or self._when_all_are_banned(moves)
         return moves
 
     def _offering(self, moves: tuple[M, ...]) -> Self:
@@ -196,29 +200,25 @@ class RuledPosition(ABC, Generic[R, M, T]):
         other._moves = moves
         return other
 
-    def _added_by(self, rule: HouseRule, so_far: Self) -> tuple[M, ...]:
-        given = self._asked(
-            rule, "extra_moves", lambda: listed("its result", rule.extra_moves(so_far), ordered=False)
-        )
+    def _added_by(self, stage: Stage, so_far: Self) -> tuple[M, ...]:
+        given = self._asked(stage, lambda: listed("its result", stage.call(so_far), ordered=False))
         try:
             return tuple(sorted(map(self._checked_move, given), key=self._ENGINE.code_of))
         except ValueError as error:
-            raise RuleFailed(name_of(rule), self.turn, f"extra_moves gave {error}") from None
+            raise RuleFailed(stage.name, self.turn, f"extra_moves gave {error}") from None
 
-    def _allowed_by(self, rule: HouseRule, moves: tuple[M, ...]) -> tuple[M, ...]:
-        if (found := self._asked(rule, "allows", _allowed, rule, self._offering(moves), moves)) is None:
-            raise RuleFailed(
-                name_of(rule), self.turn, "allows returned nothing, and must return True or False"
-            )
+    def _allowed_by(self, stage: Stage, moves: tuple[M, ...]) -> tuple[M, ...]:
+        if (found := self._asked(stage, _allowed, stage.call, self._offering(moves), moves)) is None:
+            raise RuleFailed(stage.name, self.turn, "allows returned nothing, and must return True or False")
         return found
 
-    def _asked(self, rule: HouseRule, hook: str, call: Callable[..., Found], *arguments: object) -> Found:
+    def _asked(self, stage: Stage, call: Callable[..., Found], *arguments: object) -> Found:
         """Call a hook that may neither roll nor ask, even from within one that may."""
-        outer = RUNNING.set(None)
+        outer = RUNNING.set(stage)
         try:
             return call(*arguments)
         except Exception as error:
-            raise RuleFailed.raising(name_of(rule), self.turn, hook, error) from error
+            raise RuleFailed.raising(stage.name, self.turn, stage.hook, error) from error
         finally:
             RUNNING.reset(outer)
 
@@ -333,8 +333,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
 AnyRuled = RuledPosition[Any, Any, Any]
 
 
-def _allowed(rule: HouseRule, position: AnyRuled, moves: tuple[M, ...]) -> tuple[M, ...] | None:
-    allows = rule.allows
+def _allowed(allows: Callable[..., object], position: AnyRuled, moves: tuple[M, ...]) -> tuple[M, ...] | None:
     answers = [allows(position, move) for move in moves]
     if all(answers):
         return moves

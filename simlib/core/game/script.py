@@ -104,11 +104,12 @@ class Script:
         raise Unanswered
 
 
-RUNNING: ContextVar[Script | None] = ContextVar("script", default=None)
+# A hook that may neither roll nor ask has no script, and stands here by its stage.
+RUNNING: ContextVar[Script | Stage | None] = ContextVar("script", default=None)
 
 
 def _running(name: str) -> Script:
-    if (script := RUNNING.get()) is None:
+    if not isinstance(script := RUNNING.get(), Script):
         raise ValueError(
             f"simlib.{name} works only while a game calls a hook that returns a position: "
             "set_up, before_move, after_move or after_turn"

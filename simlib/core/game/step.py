@@ -7,7 +7,7 @@ A turn runs through `House.stages`:
 A question breaks it off, and the step that answers goes on from the same stage.
 """
 
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simlib.core.game.luck import Luck
 from simlib.core.game.script import RUNNING, Answer, Question, Roll, Script, Unanswered
@@ -29,7 +29,9 @@ class RuleFailed(ValueError):
         self.name, self.turn, self.what, self.game = name, turn, what, game
 
     @classmethod
-    def raising(cls, name: str, turn: int, hook: str, error: Exception) -> Self:
+    def raising(cls, name: str, turn: int, hook: str, error: Exception) -> "RuleFailed":
+        if isinstance(error, RuleFailed):  # In a hook that this one has set off.
+            return cls(error.name, error.turn, error.what)
         return cls(name, turn, f"{hook} raised {type(error).__name__}: {error}")
 
     def __str__(self) -> str:
@@ -104,7 +106,7 @@ def _through(
                 now = turn.after
                 continue
             try:
-                found = call(given)  # type: ignore[misc]
+                found = call(given)
             except Unanswered:
                 pass
             except Exception as error:

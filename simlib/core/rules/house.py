@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple, Self
@@ -27,12 +27,12 @@ Offered = Iterable[HouseRule | type[HouseRule]]  # The rules that a user gives f
 
 
 class Stage(NamedTuple):
-    """One rule's hook that returns a position."""
+    """One rule's hook."""
 
     hook: str
     takes_turn: bool
     name: str = ""
-    call: Callable[[Any], Any] | None = None  # None for the game's own half of a turn that rules split.
+    call: Any = None  # The rule's method. None for the game's own half of a turn that rules split.
     stream: int = 0  # Of its rolls. It goes by the rule's name, so that another rule beside it shifts none.
     number: int = 0  # Among the stages.
 
@@ -40,12 +40,12 @@ class Stage(NamedTuple):
 class House(tuple[HouseRule, ...]):
     """The rules in the order in which they apply. Only those that define a hook are ever called for it."""
 
-    adding: tuple[HouseRule, ...]
-    banning: tuple[HouseRule, ...]
-    marking: tuple[HouseRule, ...]
+    # Every rule finishes one hook before any begins the next.
+    stages: tuple[Stage, ...]  # The hooks that return a position.
+    move_stages: tuple[Stage, ...]
+    mark_stages: tuple[Stage, ...]
     changes_moves: bool
     splits_turns: bool
-    stages: tuple[Stage, ...]  # Every rule finishes one hook before any begins the next.
     stages_to_turns_end: tuple[Stage, ...]
     first_in_turn: int
     first_before_move: int
@@ -55,13 +55,14 @@ class House(tuple[HouseRule, ...]):
         house = super().__new__(cls, one_or_more(given))
         for rule in house:
             _check(rule)
-        house.adding, house.banning, house.marking = map(house._defining, ("extra_moves", "allows", "marks"))
-        house.changes_moves = bool(house.adding or house.banning)
+        house.move_stages = _numbered(house._stages("extra_moves") + house._stages("allows"))
+        house.mark_stages = _numbered(house._stages("marks"))
+        house.changes_moves = bool(house.move_stages)
         house.splits_turns = bool(house._defining("after_move"))
         set_up, before_move = house._stages("set_up"), house._stages("before_move")
         finish = [Stage("finish", True)] if house.splits_turns else []
         in_turn = [*house._stages("after_move"), *finish, *house._stages("after_turn")]
-        house.stages = tuple(each._replace(number=i) for i, each in enumerate(set_up + in_turn + before_move))
+        house.stages = _numbered(set_up + in_turn + before_move)
         house.first_in_turn, house.first_before_move = len(set_up), len(set_up) + len(in_turn)
         house.stages_to_turns_end = house.stages[: house.first_before_move]
         house._first_notes = {1: house._declared_notes(1)}
@@ -180,6 +181,10 @@ class House(tuple[HouseRule, ...]):
             raise ValueError(
                 f"it needs {named(absent)}. A file holds only the name, so give the code as {code}"
             )
+
+
+def _numbered(stages: list[Stage]) -> tuple[Stage, ...]:
+    return tuple(stage._replace(number=i) for i, stage in enumerate(stages))
 
 
 def named(rules: Iterable[HouseRule]) -> str:
