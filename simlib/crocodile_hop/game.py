@@ -18,6 +18,7 @@ from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.players.advice import advise
 from simlib.crocodile_hop.players.strategies import STRATEGIES
 from simlib.crocodile_hop.positions import ENGINE, Position
+from simlib.crocodile_hop.presets import PRESETS
 from simlib.crocodile_hop.recorder import Recorder
 from simlib.crocodile_hop.rules import CELLS, PERFECT, POINTS, WIN, Rules
 from simlib.crocodile_hop.turns import Turn
@@ -31,6 +32,7 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
     baseline = "greedy"
     strategies = STRATEGIES
     rules_type = Rules
+    presets = PRESETS
     recorder = Recorder
     ROW, TURN = loop.ROW, loop.TURN
     engine = ENGINE

@@ -16,13 +16,19 @@ Label = int | float | str
 
 
 def redesigned(rules: R, **changes: Any) -> R:
-    """These rules with parameters changed: the game's, which the manual lists, or a typed house rule's."""
+    """These rules with parameters changed: the game's, which the manual lists, or a typed house rule's.
+
+    `preset` names one of the game's `PRESETS`, and the other changes go on top of it. It keeps who plays,
+    the typed rules and the board, whose die it changes.
+    """
     game = game_of(rules)
     house = House(changes["house"]) if "house" in changes else rules.house
     of_game = game.parameters()
     known = dict.fromkeys([*of_game, *house.parameters()])
     for name in changes:
         one_of("parameter", name, known)
+    if "preset" in changes and game.presets:
+        changes = game.changes_for(one_of("preset", changes.pop("preset"), game.presets)) | changes
     of_house = {name: changes.pop(name) for name in list(changes) if name not in of_game}
     return game.redesigned(rules, changes | {"house": house.changed(of_house)} if of_house else changes)
 

@@ -8,6 +8,7 @@ from simlib.core.inputs.checks import ORDINALS
 from simlib.core.rules.house_rule import name_of
 from simlib.core.rules.rules import BaseRules, in_words, rule_fields
 from simlib.summ_herum.boards.board import COLOUR_NAMES
+from simlib.summ_herum.presets import ORDINARY_DIE
 
 # Each strategy as a kind of player.
 KINDS = {
@@ -18,7 +19,6 @@ KINDS = {
     "coached": "coached player",
     "optimal": "best play",
 }
-ORDINARY_DIE = (1, 2, 3, 4, 5, 6)
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 

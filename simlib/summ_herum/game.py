@@ -23,6 +23,7 @@ from simlib.summ_herum.players.advice import advise
 from simlib.summ_herum.players.slips import child_named
 from simlib.summ_herum.players.strategies import STRATEGIES
 from simlib.summ_herum.positions import ENGINE, Position
+from simlib.summ_herum.presets import KEPT, PRESETS
 from simlib.summ_herum.recorder import Recorder
 from simlib.summ_herum.rules import Rules
 from simlib.summ_herum.turns import Turn
@@ -35,6 +36,7 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     baseline = "runner"
     strategies = STRATEGIES
     rules_type = Rules
+    presets = PRESETS
     recorder = Recorder
     ROW, TURN = loop.ROW, loop.TURN
     engine = ENGINE
@@ -95,6 +97,10 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
 
     def parameters(self) -> list[str]:
         return [*super().parameters(), *layouts.PARAMETERS]
+
+    def changes_for(self, preset: Rules) -> dict[str, Any]:
+        changes = {name: value for name, value in super().changes_for(preset).items() if name not in KEPT}
+        return changes | {"pips": preset.board.pips}
 
     def redesigned(self, rules: Rules, changes: Mapping[str, Any]) -> Rules:
         of_rules = {name: value for name, value in changes.items() if name not in layouts.PARAMETERS}

@@ -18,7 +18,7 @@ from simlib.core.game.positions import P, RuledPosition, T
 from simlib.core.game.strategy import Strategy, StrategyLike
 from simlib.core.inputs.checks import brief, errors_about, one_of
 from simlib.core.measures.measure import Measure
-from simlib.core.rules.rules import AnyRules, BaseRules, M, R
+from simlib.core.rules.rules import AnyRules, BaseRules, M, R, rule_fields
 
 SetUp = Mapping[str, Any]  # The game, rules, strategies, seed and size of a batch, as in a table's attrs.
 
@@ -60,6 +60,7 @@ class Game(ABC, Generic[R, P, M, T]):
     baseline: str  # The strategy that plays where none is named.
     strategies: Mapping[str, Strategy]
     rules_type: type[R]
+    presets: Mapping[str, R] = MappingProxyType({})  # Named sets of rules.
     recorder: type[Recorder[P, T]]
     ROW: np.dtype[np.void]  # What is recorded of a game,
     TURN: np.dtype[np.void] = np.dtype([])  # and of a turn, with its `game`, if it can be traced.
@@ -140,7 +141,11 @@ class Game(ABC, Generic[R, P, M, T]):
 
     def parameters(self) -> list[str]:
         """What `redesigned` can change, besides the parameters of typed house rules."""
-        return [each.name for each in fields(self.rules_type)]
+        return [*(each.name for each in fields(self.rules_type)), *(["preset"] if self.presets else [])]
+
+    def changes_for(self, preset: R) -> dict[str, Any]:
+        """The parameters that picking this preset sets."""
+        return {name: getattr(preset, name) for name in rule_fields(self.rules_type)}
 
     def redesigned(self, rules: R, changes: Mapping[str, Any]) -> R:
         return replace(rules, **changes)

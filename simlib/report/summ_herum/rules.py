@@ -15,9 +15,9 @@ from simlib.report.summ_herum.measures import check_games_end
 from simlib.report.tables import CUT_OFF, NoAnswer, Tables, by_side, side, sound_rows
 from simlib.report.words import about, changes_named, grouped, kinds, percent, sentence, several
 from simlib.study import tallies
-from simlib.study.phrases import ORDINARY_DIE
 from simlib.study.summary import row
 from simlib.summ_herum import Rules
+from simlib.summ_herum.presets import ORDINARY_DIE
 
 
 @experiment("board", "slip")

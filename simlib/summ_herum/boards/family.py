@@ -12,15 +12,22 @@ from simlib.summ_herum.boards.layouts import rebuilt
 @cache
 def plausible_boards() -> tuple[Board, ...]:
     """The two reconstructions, and 26 boards with other rings, hideouts, symbols or dice."""
-    shipped = [load_board(name) for name in ("reference", "hungry")]
+    shipped = {
+        "short": load_board("reference"),
+        "long": load_board("hungry"),
+    }  # By the tongue's reach.
     boards = []
-    for squares, model, every, pockets in product((20, 24, 28), shipped, (2, 3), (False, True)):
-        name = (
-            f"{squares} squares, {model.name}'s symbols, {'pockets' if pockets else 'hideouts'} every {every}"
+    for squares, (reach, model), every, pockets in product(
+        (20, 24, 28), shipped.items(), (2, 3), (False, True)
+    ):
+        board = rebuilt(
+            model, {"name": model.name, "squares": squares, "hideout_every": every, "pockets": pockets}
         )
-        board = rebuilt(model, {"name": name, "squares": squares, "hideout_every": every, "pockets": pockets})
-        boards.append(model if replace(board, name=model.name) == model else board)
-    for board in shipped:
-        boards.append(rebuilt(board, {"name": f"{board.name}, sleepier", "black_faces": 5}))
-        boards.append(replace(board, name=f"{board.name}, lower rolls", pips=(1, 1, 1, 2, 2, 3)))
+        hideouts = f"{len(board.hideouts)} hideouts {'beside' if pockets else 'on'} the track"
+        boards.append(
+            model if board == model else replace(board, name=f"{squares} squares, {reach} tongue, {hideouts}")
+        )
+    for board in shipped.values():
+        boards.append(rebuilt(board, {"name": f"{board.name}, with a sleepier frog", "black_faces": 5}))
+        boards.append(replace(board, name=f"{board.name}, with lower rolls", pips=(1, 1, 1, 2, 2, 3)))
     return tuple(boards)

@@ -6,7 +6,7 @@ from typing import Any
 
 from simlib.core.inputs.checks import listed, whole
 from simlib.summ_herum.boards.board import FACES, MAX_SQUARES, Board
-from simlib.summ_herum.boards.board_file import board_from_dict
+from simlib.summ_herum.boards.board_file import board_from_dict, is_built_in
 
 LAYOUT = ("route", "hideout_every", "symbol_every", "first_symbol", "black_faces")
 PARAMETERS = (*(field.name for field in fields(Board)), *LAYOUT)
@@ -54,8 +54,11 @@ def rebuilt(board: Board, changes: Mapping[str, Any]) -> Board:
         coloured = [face for face in listed("frog_die", values["frog_die"]) if face != "black"]
         values["frog_die"] = ["black"] * whole("black_faces", changes["black_faces"], 0, 100) + coloured
     made = board_from_dict(values)
+    if made == board or "name" in changes:
+        return made
+    original = replace(made, name=board.name.removesuffix(", changed"), warn=False)
     return (
-        made
-        if made == board or "name" in changes
-        else replace(made, name=f"{board.name[:70]}, changed", warn=False)
+        original
+        if is_built_in(original)
+        else replace(made, name=f"{original.name[:70]}, changed", warn=False)
     )
