@@ -78,7 +78,7 @@ class Batch:
     def setup(self, games: int, records: Records | None = None) -> dict[str, Any]:
         caveats = list(dict.fromkeys(player.caveat for player in self.players if player.caveat))
         caveats += [] if records is None else extras.caveats(records, self.rules)
-        start = {}
+        start, notes = {}, self.rules.house.first_notes(self.rules.seats)
         if self.start is not None:
             start["start"] = self.game.position_to_dict(self.start)
             caveats.append("Every game starts from one given position")
@@ -92,6 +92,7 @@ class Batch:
                 "games": games,
                 "version": VERSION,
             }
+            | ({"notes": notes.for_json()} if notes else {})
             | start
             | ({"caveats": caveats} if caveats else {})
         )

@@ -4,11 +4,12 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import AnyGame
 from simlib.core.game.positions import AnyRuled
-from simlib.core.measures.measure import ENDED
+from simlib.core.measures.measure import ENDED, SHARED
 from simlib.core.rules.rules import BaseRules
 
 GUESSED = "Questions with no default were answered at random, by the strategies that do not plan for them"
@@ -22,7 +23,8 @@ def note_columns(rules: BaseRules) -> dict[str, float]:
 def check_names(game: AnyGame, rules: BaseRules) -> None:
     if not (notes := rules.house.first_notes(rules.seats)):
         return
-    taken = {"game", ENDED, *game.games_table(rules, np.zeros(0, game.ROW))}
+    taken = {"game", ENDED, SHARED, *game.games_table(rules, np.zeros(0, game.ROW))}
+    taken |= {f"won_{seat}" for seat in range(rules.seats)}
     taken |= set(game.turns_table(rules, np.zeros(0, game.TURN)))
     names = Counter(
         column for name, value in notes.items() for column in type(notes)({name: value}).columns()
@@ -59,15 +61,9 @@ def with_columns(table: pd.DataFrame, records: Records, rules: BaseRules) -> pd.
     """A column appears only if some game needs it, so that a rule that does nothing changes no table."""
     if not rules.house:
         return table
-    if "winner" in table and records["named"].any():
-        is_named = records["named"]
-        for seat in range(rules.seats):
-            table[f"won_{seat}"] = (
-                np.where(is_named, records["winners"] >> seat & 1, records["winner"] == seat) > 0
-            )
+    for name, column in _wins(table, records, rules.seats).items():
+        table[name] = column
     for i, (name, first) in enumerate(note_columns(rules).items()):
-        if name in table:
-            raise ValueError(f"the note {name!r} has the name of one of the game's own columns: rename it")
         # A note keeps the type of its first value, unless a rule gave it one that the type cannot hold.
         values = records["notes"][:, i]
         kinds = [kind for kind in (bool, int, float) if kind is float or isinstance(first, kind)]
@@ -75,6 +71,22 @@ def with_columns(table: pd.DataFrame, records: Records, rules: BaseRules) -> pd.
     if records[ENDED].any():
         table[ENDED] = records[ENDED]
     return table
+
+
+def _wins(table: pd.DataFrame, records: Records, seats: int) -> dict[str, NDArray[np.bool_]]:
+    """Who has won, unless the column `winner` says it all, or in a trace the mover's drops."""
+    bits, is_named = records["winners"], records["named"]
+    if "winner" in table:
+        bits = np.where(
+            records["winner"] < 0, bits, 1 << records["winner"].clip(0)
+        )  # Compiled games have none.
+    elif "seat" in table:
+        is_named = is_named | (bits & ~(1 << records["seat"]) > 0)
+    if seats < 2 or not is_named.any():
+        return {}
+    is_shared = np.bitwise_count(bits) > 1
+    won = {f"won_{seat}": bits >> seat & 1 > 0 for seat in range(seats)}
+    return won | ({SHARED: is_shared} if is_shared.any() else {})
 
 
 def caveats(records: Records, rules: BaseRules) -> list[str]:

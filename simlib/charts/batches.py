@@ -1,5 +1,6 @@
 """Charts of one batch or a few. Each takes the table of the `simlib.study` function that it names."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,8 @@ from simlib.charts.estimates import bar_panels, column_panels
 from simlib.charts.marks import MARK, Scale, dot_panels, dots_height, lines, scale_of
 from simlib.charts.style import Chart, chart, legend, page, series_name
 from simlib.core.inputs.checks import ORDINALS, one_of, positive
-from simlib.core.measures.measure import ENDED, UNFINISHED
+from simlib.core.measures.measure import ENDED, RULED_ENDS, SHARED, UNFINISHED
+from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
 from simlib.games import GAMES
 from simlib.study.wording import shown_as, worded
 
@@ -36,11 +38,21 @@ def verdicts(
     table: pd.DataFrame, *, title: str = "Crocodile Hop: how often each of the rulebook's verdicts is earned"
 ) -> Chart:
     """`verdict_shares`."""
-    points = {"disaster": "0 to 6", "loss": "7", "neither": "8", "win": "9", "perfect": "10"}
-    named = table.assign(verdict=[f"{name}\n{points[name]}" for name in table.verdict])
+    scores = [_scores_of(*each) for each in zip(table.verdict, table.rules, strict=True)]
+    named = table.assign(verdict=table.verdict.astype(str) + "\n" + scores)
     return column_panels(
         page(table, title, _height(table, 3)), named, "verdict", "Verdict, and its score", SHARE
     )
+
+
+def _scores_of(verdict: str, changes: str) -> str:
+    rules = Rules.from_dict(json.loads(changes))
+    if rules.house:  # It may give a bonus.
+        win = rules.points_to_win
+        words = [f"≤ {win - 3}", str(win - 2), str(win - 1), f"≥ {win}", f"≥ {win},\n4 frogs"]
+        return words[VERDICTS.index(verdict)].replace("-", "−")
+    scores = [score for score in range(PERFECT + 1) if rules.verdict(score) == verdict]
+    return " to ".join(map(str, dict.fromkeys(scores[:1] + scores[-1:]))) or "none"
 
 
 @chart("study.frog_fates", "frog", "cause", "series", "value")
@@ -121,7 +133,7 @@ def seats(table: pd.DataFrame, *, title: str = "Summ herum: who wins, by the ord
     names = {f"wins_{seat}": f"{word} player" for seat, word in enumerate(ORDINALS)}
     is_seat = table.measure.isin(list(names))
     fair = table.value.where(is_seat).groupby(table.series).transform("mean")  # Of the games that were won.
-    names |= {UNFINISHED: "unfinished", ENDED: "stopped by a house rule"}
+    names |= {UNFINISHED: "unfinished", ENDED: "nobody, by a house rule", SHARED: "a shared win"}
     rows = table.assign(
         label=table.measure.map(names), panel=table.series.map(series_name), mark=fair.where(is_seat)
     )
@@ -130,7 +142,9 @@ def seats(table: pd.DataFrame, *, title: str = "Summ herum: who wins, by the ord
         rows.sort_values("label", key=lambda labels: labels.map(list(names.values()).index), kind="stable"),
         title,
         SHARE,
-        mark="A fair share" + ("" if is_seat[rows.index].all() else " of the games that were won"),
+        "A shared win counts in full for each of its winners." if (rows.measure == SHARED).any() else "",
+        "A fair share"
+        + (" of the games that were won" if rows.measure.isin([UNFINISHED, ENDED]).any() else ""),
     )
     figure.table = table
     return figure
@@ -178,7 +192,8 @@ def side_by_side(table: pd.DataFrame, *measures: str, title: str = "the set-ups 
 
 def _own(table: pd.DataFrame) -> list[str]:
     """The measures in a table that are the user's own."""
-    ours = [*GAMES[table.game_name.iloc[0]].measures(), ENDED]
+    ours = [*GAMES[table.game_name.iloc[0]].measures(), *RULED_ENDS]
+    ours += list(table.measure[table.is_note.eq(True)]) if "is_note" in table else []
     return [name for name in table.measure.unique() if name not in ours]
 
 

@@ -71,9 +71,15 @@ def written(table: pd.DataFrame, scale: Scale) -> list[str]:
     """Each value, or the bound that stands for it."""
     digits = decimals(table, scale)
     sides = np.select([table.value.notna(), np.isfinite(table.low)], ["", "over "], "under ")
+    steps = (100**scale.percent * 10**digits * _known(table)).to_numpy(float).round(6)
+    outwards = (
+        np.where(sides == "over ", np.floor(steps), np.ceil(steps)) / 10**digits
+    )  # So a bound stays true.
     return [
-        "" if np.isnan(at) else f"{side}{100**scale.percent * at:z,.{digits}f}".replace("-", "−")
-        for side, at in zip(sides, _known(table), strict=True)
+        ""
+        if np.isnan(at)
+        else f"{side}{bound if side else 100**scale.percent * at:z,.{digits}f}".replace("-", "−")
+        for side, at, bound in zip(sides, _known(table), outwards, strict=True)
     ]
 
 
@@ -133,7 +139,11 @@ def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale) -
         if value >= 0.05:
             write(axes, f"{value:.{int(value < 0.95)}f}", (int(place), high), (0, 2))
     every = 1 + len(rows) // 14
-    axes.set_xticks(places[::every], [str(each) for each in rows[x]][::every], size=8.5)
+    axes.set_xticks(
+        places[::every],
+        [str(each).replace("-", "−") if is_count else str(each) for each in rows[x]][::every],
+        size=8.5,
+    )
     axes.margins(y=0.16)
 
 

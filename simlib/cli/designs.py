@@ -18,7 +18,8 @@ from simlib.core.game.game import AnyGame
 from simlib.core.inputs.checks import plural
 from simlib.core.inputs.files import check_writable, unused_path
 from simlib.printing.kit import print_kit
-from simlib.study.summary import summarize, unfinished_share
+from simlib.study.summary import measures_of, summarize, unfinished_share
+from simlib.study.taken import take
 from simlib.study.wording import worded
 
 
@@ -50,11 +51,11 @@ def _simulate(options: argparse.Namespace, _: list[str]) -> None:
     if options.out is not None:
         save_table(table, options.out)
 
-    summary, measures = summarize(table), game.measures()
+    summary, measures = summarize(table), measures_of(game, table)
     print(title(options, rules))
     print(f"{len(table):,} games, seed {table.attrs['seed']}, 95% intervals in brackets")
     for name, estimate in summary.iterrows():
-        print(f"  {measures[name].label:<35}{worded(estimate, bool(measures[name].percent))}")
+        print(f"  {measures[name].label:<34} {worded(estimate, take(measures[name], table).percent)}")
     if (unfinished := unfinished_share(table)) is not None:
         print(f"{plural(round(unfinished * len(table)), 'game')} unfinished.")
     if "note" in summary:

@@ -1,7 +1,6 @@
 """Crocodile Hop as a `Game`."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any
 
 import pandas as pd
@@ -13,21 +12,20 @@ from simlib.core.measures.measure import Measure
 from simlib.crocodile_hop import building, frames, loop, tables
 from simlib.crocodile_hop.drawing import picture  # noqa: F401  It lets positions draw themselves.
 from simlib.crocodile_hop.engine import compiled_rules
-from simlib.crocodile_hop.measures import MEASURES
+from simlib.crocodile_hop.measures import MEASURES, measures_in
 from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.players.advice import advise
 from simlib.crocodile_hop.players.strategies import STRATEGIES
 from simlib.crocodile_hop.positions import ENGINE, Position
 from simlib.crocodile_hop.presets import PRESETS
 from simlib.crocodile_hop.recorder import Recorder
-from simlib.crocodile_hop.rules import CELLS, PERFECT, POINTS, WIN, Rules
+from simlib.crocodile_hop.rules import CELLS, PERFECT, POINTS, Rules
 from simlib.crocodile_hop.turns import Turn
 
 
 class CrocodileHop(Game[Rules, Position, Move, Turn]):
     name = "crocodile_hop"
     title = "Crocodile Hop"
-    goals = MappingProxyType({PERFECT: "a perfect score", WIN: "a win"})
     has_points = True
     baseline = "greedy"
     strategies = STRATEGIES
@@ -69,8 +67,15 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         return MEASURES
 
+    def measures_in(self, games: pd.DataFrame) -> Mapping[str, Measure]:
+        return measures_in(games)
+
+    def goals(self, rules: Rules) -> Mapping[int, str]:
+        ten = f"{PERFECT} points" if rules.house else "a perfect score"  # A bonus can make up for a frog.
+        return ({PERFECT: ten} if rules.points_to_win < PERFECT else {}) | {rules.points_to_win: "a win"}
+
     def advise(self, position: Position, goal: int | None) -> list[Advice]:
-        return advise(position, int(goal or PERFECT))
+        return advise(position, int(goal or max(self.goals(position.rules))))
 
     def position_to_dict(self, position: Position) -> dict[str, Any]:
         return building.parts_of(position)

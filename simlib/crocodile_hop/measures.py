@@ -1,8 +1,19 @@
 """What the study measures in a table of Crocodile Hop's games."""
 
+from dataclasses import replace
+
+import pandas as pd
+
 from simlib.core.measures.measure import Column, Measure
-from simlib.crocodile_hop.rules import PERFECT, WIN
+from simlib.crocodile_hop.rules import PERFECT, POINTS, WIN
 from simlib.crocodile_hop.tables import SUITS
+
+
+def frogs_points(games: pd.DataFrame) -> pd.Series:
+    """The score without any bonus."""
+    if "house" not in games.attrs["rules"] and "start" not in games.attrs:
+        return games.score
+    return sum(games[f"{suit}_lived"] * points for suit, points in zip(SUITS, POINTS, strict=True))
 
 
 def _lost(cause: str) -> Column:
@@ -14,11 +25,19 @@ MEASURES = {
         "Mean score",
         lambda g: g.score,
         span=(0, PERFECT),
-        definition="Points of the frogs left at the end, out of 10.",
+        definition="Points of the frogs left at the end, out of 10, and any bonus from a house rule.",
     ),
-    "win": Measure("Wins", lambda g: g.score >= WIN, percent=True, definition="Games that score 9 or 10."),
+    "win": Measure(
+        "Wins",
+        lambda g: g.score >= g.attrs["rules"].get("points_to_win", WIN),
+        percent=True,
+        definition="Games that reach the points to win, which are 9 in the standard game.",
+    ),
     "perfect": Measure(
-        "Perfect games", lambda g: g.score == PERFECT, percent=True, definition="Games that score 10."
+        "Perfect games",
+        lambda g: frogs_points(g) == PERFECT,
+        percent=True,
+        definition="Games that end with all four frogs, whatever the score.",
     ),
     "eaten": Measure(
         "Frogs eaten a game",
@@ -33,3 +52,9 @@ MEASURES = {
         definition="Frogs that had to hop into the water.",
     ),
 }
+
+
+def measures_in(games: pd.DataFrame) -> dict[str, Measure]:
+    """With a bonus, nothing says how high or low a score can be."""
+    has_bonus = (games.score != frogs_points(games)).any()
+    return MEASURES | ({"score": replace(MEASURES["score"], span=None)} if has_bonus else {})

@@ -292,7 +292,7 @@ class Position(RuledPosition[Rules, Move, Turn]):
         ]
         score = f"score {self.score}" + (f" with a bonus of {self.bonus}" if self.bonus else "")
         if self.over:
-            head = f"Game over, {score}: {self._rules.verdict(self.score)}"
+            head = f"Game over, {score}: {self._rules.verdict(self.score, self.bonus)}"
             return "\n".join([head, *pond, *self._notes_in_words()])
         piles = [
             f"{ORDINALS[pile]} pile: {self.name_of(tile)}, {down} face down"

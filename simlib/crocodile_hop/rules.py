@@ -66,10 +66,13 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
                 f"{self.lasting_pads} pads would last, and the frogs need 4: remove fewer, or lower pile_size"
             )
 
-    def verdict(self, score: int) -> str:
-        """The rulebook's words, which go by how far a score falls short. Only a win can be perfect."""
+    def verdict(self, score: int, bonus: int = 0) -> str:
+        """The rulebook's words, which go by how far a score falls short.
+
+        A win with all four frogs is perfect. `bonus` is the part of the score that is not theirs.
+        """
         if score >= self.points_to_win:
-            return "perfect" if score >= max(PERFECT, self.points_to_win + 1) else "win"
+            return "perfect" if score - bonus == PERFECT else "win"
         return VERDICTS[max(score - self.points_to_win + 3, 0)]
 
     @property

@@ -15,7 +15,7 @@ import pandas as pd
 from simlib.batch.simulate import game_numbers
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import MAX_SEED, brief, listed, one_of, whole
-from simlib.core.measures.measure import ENDED, UNFINISHED, Measure
+from simlib.core.measures.measure import RULED_ENDS, UNFINISHED, Measure
 from simlib.core.rules.rules import BaseRules, R
 from simlib.core.system import interrupts
 from simlib.design.changes import described, grid_of, told_apart
@@ -24,6 +24,7 @@ from simlib.design.space import Space, optimise
 from simlib.design.sweep import MAX_POINTS
 from simlib.design.targets import Measured, Target
 from simlib.design.trials import Trial, run_trials
+from simlib.study.notes import note_measures
 
 _SHORTLIST = 4  # For each design wanted.
 
@@ -149,7 +150,7 @@ def _trials(design: BaseRules, targets: Sequence[Target], games: int, seed: int)
     """One for each target. Each takes every measure of the user's own that is wanted of its games."""
     trials = [target.trial(design, games, seed) for target in targets]
     own: dict[Trial, tuple[tuple[str, Measure], ...]] = {}
-    taken = [*game_of(design).measures(), ENDED]
+    taken = [*game_of(design).measures(), *RULED_ENDS, *note_measures(trials[0].batch.setup(games))]
     names = told_apart(
         [*taken, *(target.name for target in targets)], [*taken, *(each.measure for each in targets)]
     )

@@ -12,7 +12,7 @@ from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.simulate import game_numbers
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import errors_about
-from simlib.core.measures.measure import ENDED, Measures, own_measures
+from simlib.core.measures.measure import RULED_ENDS, Measures, own_measures
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.design.changes import described, grid_of, label, redesigned, told_apart
@@ -53,13 +53,13 @@ def sweep(
     # A rule's own parameter may have the name of a column, such as "games". It then goes by its full name.
     of_house = rules.house.parameters()
     in_full = {where: name for name, where in of_house.items() if "." in name}
-    names = [in_full[of_house[name]] if name in found[0] else name for name in grid]
+    names = [in_full[of_house[name]] if any(name in each for each in found) else name for name in grid]
     tables = [
         table.assign(**dict(zip(names, point, strict=True)))[[*names, *table]]
         for point, table in zip(labels, found, strict=True)
     ]
     table = pd.concat(tables, ignore_index=True)
-    if not table.value[is_ended := table.measure == ENDED].any():
-        table = table[~is_ended].reset_index(drop=True)
+    never = [name for name in RULED_ENDS if not table.value[table.measure == name].any()]
+    table = table[~table.measure.isin(never)].reset_index(drop=True)
     table.attrs = {"varied": names}
     return table

@@ -12,9 +12,10 @@ from simlib.batch.chunks import Batch, Strategies
 from simlib.core.game.game import AnyGame, game_of, known_games
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.inputs.checks import brief, one_of
-from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures
+from simlib.core.measures.measure import RULED_ENDS, UNFINISHED, Measure, Measures
 from simlib.core.rules.rules import BaseRules
 from simlib.design.trials import Trial
+from simlib.study.notes import note_measures
 
 Measured = dict[str, Any]  # A row of a search's table.
 
@@ -28,14 +29,14 @@ def could_be(row: Measured) -> tuple[float, float]:
 
 
 def _named(game: AnyGame, seats: int | None = None) -> Measures:
-    return {**game.measures(seats), ENDED: ENDED_BY_A_RULE}
+    return {**game.measures(seats), **RULED_ENDS}
 
 
 @dataclass(frozen=True)
 class Target:
     """A band for one measure when `strategy` plays, by default the game's baseline. Shares run from 0 to 1.
 
-    `measure` is a `Measure`, or the name of a row of `summarize`.
+    `measure` is a `Measure`, or the name of a row of `summarize`, such as a typed rule's note.
     The measure "wins", with `against`, is the share that `strategy` wins at a table of those, seats rotated.
     """
 
@@ -47,9 +48,8 @@ class Target:
     against: StrategyLike | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.measure, Measure):
-            names = [name for game in known_games() for name in _named(game)]
-            one_of("measure", self.measure, dict.fromkeys([*names, "wins"]))
+        if not isinstance(self.measure, Measure | str):  # A name may be a note's, so it waits for the rules.
+            raise ValueError(f"measure must be a Measure or the name of one, not {brief(self.measure)}")
         if (self.measure == "wins") != (self.against is not None):
             raise ValueError(
                 f"the measure 'wins' and against go together, not {self.name!r} and {brief(self.against)}"
@@ -77,19 +77,21 @@ class Target:
         if isinstance(self.measure, Measure):
             return bool(self.measure.percent) and not self.measure.per
         found = (_named(game).get(self.measure) for game in known_games())
-        return all(measure.percent for measure in found if measure)
+        return self.measure == "wins" or any(measure.percent for measure in found if measure)
 
     def trial(self, rules: BaseRules, games: int, seed: int) -> Trial:
         game = game_of(rules)
         seats: Any = game.baseline if self.strategy is None else self.strategy
-        if self.against is None:
-            if isinstance(self.measure, str):
-                one_of(f"measure of {game.title}", self.measure, _named(game, rules.seats))
-        elif rules.seats == 1 or seats == self.against:
-            raise ValueError(f"against needs a game with rivals, and another strategy than {brief(seats)}")
-        else:
+        if self.against is not None:
+            if rules.seats == 1 or seats == self.against:
+                raise ValueError(
+                    f"against needs a game with rivals, and another strategy than {brief(seats)}"
+                )
             seats = [seats, *[self.against] * (rules.seats - 1)]
         batch = Batch.of(rules, seats, seed)
+        if self.against is None and isinstance(self.measure, str):
+            known = {**_named(game, rules.seats), **note_measures(batch.setup(games))}
+            one_of(f"measure of {game.title}", self.measure, known)
         if self.against is not None and len(set(batch.names)) == 1:
             raise ValueError(f"strategy and against need different names, and both are {batch.names[0]!r}")
         return Trial(batch, games, self.against is not None)
@@ -103,7 +105,8 @@ class Target:
             self._check_bounds(found["percent"] and not self.measure.per)
             label = f"{self.name}, with {', '.join(names)}"
         elif self.against is None:
-            label = f"{_named(trial.batch.game)[self.measure].label}, with {', '.join(names)}"
+            known = _named(trial.batch.game).get(self.measure)
+            label = f"{known.label if known else found['label']}, with {', '.join(names)}"
         else:
             label = f"Wins of {' against '.join(names)}"
         low, high = (nan if bound is None else float(bound) for bound in (self.low, self.high))

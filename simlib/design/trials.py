@@ -10,7 +10,7 @@ import pandas as pd
 from simlib.batch.chunks import Batch
 from simlib.batch.executors import Job, check_executor
 from simlib.batch.simulate import games_table
-from simlib.core.measures.measure import ENDED, Measure
+from simlib.core.measures.measure import RULED_ENDS, Measure, marked
 from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUMES
 from simlib.core.system.progress import progress
@@ -40,7 +40,8 @@ class Trial:
         batch = self.batch
         if not self.rotated:
             games = games_table(batch, range(self.games), workers)
-            games[ENDED] = games.get(ENDED, False)  # So that a target, or each point of a sweep, has it.
+            for name in RULED_ENDS:  # So that a target, or each point of a sweep, has it.
+                games[name] = marked(games, name)
             return measured({"": games}, measures=dict(self.measures)).drop(columns="series")
         rules = batch.game.rotations(batch.rules)[0]  # Only the seats rotate.
         found = tournament(rules, batch.strategies, games=self.games, seed=batch.seed, workers=workers)

@@ -16,7 +16,7 @@ from simlib.core.measures.intervals import UNKNOWN, Estimate, proportion
 from simlib.experiments.plan import Plan, Skipped, stacked
 from simlib.games import SUMM_HERUM
 from simlib.study.summary import Row, tidy
-from simlib.study.tournament import play_arrangements, winners_of
+from simlib.study.tournament import play_arrangements, wins_of
 from simlib.summ_herum import Rules
 from simlib.summ_herum.boards.family import plausible_boards
 
@@ -66,7 +66,7 @@ def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> N
     played = play_arrangements(
         [Batch.of(rules, seats, plan.seed) for seats in tables], plan.games(full, rules)
     )
-    return np.concatenate([winners_of(*each) == hero for each in played])
+    return np.concatenate([wins_of(hero, *each) for each in played])
 
 
 def table_for(plan: Plan, rules: Rules, seats: Strategies, games: int, *rows: Row) -> pd.DataFrame:

@@ -23,7 +23,7 @@ def advise(position: Position[M], goal: int | None = None) -> pd.DataFrame:
     if not hasattr(position, "moves") or not hasattr(position, "turn"):
         raise ValueError(f"position must be a game's Position, such as a Match's, not {brief(position)}")
     game = game_of(position.rules)
-    game.aim(goal)
+    game.aim(position.rules, goal)
     if not position.over and not position.moves:
         raise ValueError("this position has no moves yet, since its dice are still to be rolled")
     table = pd.DataFrame([] if position.over else game.advise(position, goal), columns=Advice._fields)
@@ -41,7 +41,7 @@ def review(match: AnyMatch, goal: int | None = None) -> pd.DataFrame:
     if not isinstance(match, Match):
         raise ValueError(f"match must be a Match, not {brief(match)}")
     game, rows = game_of(match.rules), []
-    game.aim(goal)
+    game.aim(match.rules, goal)
     with progress("Reviewing", len(match.turns), "turns") as step:
         for turn, player in zip(match.turns, match.played_by, strict=True):
             options, position = game.advise(turn.before, goal), turn.before

@@ -12,7 +12,7 @@ from simlib.core.measures.intervals import Z, linearised
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.playtests.model import NOTED, Floats, Noted, default_player, simulated
-from simlib.study.summary import annotated
+from simlib.study.summary import annotated, caveats_of
 
 POWER = 0.8
 
@@ -52,7 +52,8 @@ def playtests_needed(
         rows, "index", columns=["first", "second", "playtests", "low", "high", "why"]
     )
     table = table.rename_axis("measure").sort_values(["playtests", "low"], kind="stable")
-    return annotated(table.assign(games=games, seed=seed), models[1].attrs | {"against": models[0].attrs})
+    setup = models[1].attrs | {"against": models[0].attrs} | caveats_of(*(model.attrs for model in models))
+    return annotated(table.assign(games=games, seed=seed), setup)
 
 
 def _by_game(noted: Noted, games: pd.DataFrame) -> Floats:

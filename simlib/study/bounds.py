@@ -1,4 +1,4 @@
-"""Bounds on the chance of a perfect game of Crocodile Hop under best play."""
+"""Bounds on the chance of a perfect game of Crocodile Hop, with all four frogs, under best play."""
 
 import threading
 from collections.abc import Mapping
@@ -22,6 +22,7 @@ from simlib.core.system.progress import Cancelled, progress, watched
 from simlib.crocodile_hop import Position, Rules
 from simlib.crocodile_hop.bounds import Deals
 from simlib.crocodile_hop.rules import PERFECT
+from simlib.crocodile_hop.solvers.chances import check_piles
 from simlib.crocodile_hop.solvers.endgame import ENDGAME_TABLE
 from simlib.crocodile_hop.solvers.layers import MAX_PADS
 from simlib.games import CROCODILE_HOP
@@ -73,8 +74,10 @@ def _deals_of(source: Rules | Position, turns: int, seed: int) -> Deals:
         raise ValueError(f"best play is bounded only for Crocodile Hop, not for {game_of(rules).title}")
     ENDGAME_TABLE.check(rules)
     left = start.turns_left if start else CROCODILE_HOP.most_turns(rules)
-    if start and (start.score < PERFECT or left < 2):
+    if start and (start.score - start.bonus < PERFECT or left < 2):
         raise ValueError("the position must have all four frogs, and two turns or more left")
+    if start:
+        check_piles(start)
     if rules.lasting_pads >= MAX_PADS:
         raise ValueError(
             f"these rules leave {rules.lasting_pads} pads to the end, and an endgame is solved with "

@@ -6,6 +6,7 @@ import pandas as pd
 from simlib.core.game.game import start_from
 from simlib.core.measures.intervals import mean, proportion
 from simlib.crocodile_hop.game import GAME
+from simlib.crocodile_hop.measures import frogs_points
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
 from simlib.crocodile_hop.tables import CAUSES, SUITS
 from simlib.study.summary import row
@@ -13,10 +14,15 @@ from simlib.study.tallies import Batches, Rows, tally
 
 
 def score_shares(batches: Batches) -> pd.DataFrame:
-    """Crocodile Hop: the share of games that end on each score."""
+    """Crocodile Hop: the share of games that end on each score, from 0 to 10 or as far as a bonus goes."""
+    ends = tally(
+        batches, lambda games: [{"least": int(games.score.min()), "most": int(games.score.max())}], GAME
+    )
+    scores = range(min(ends.least.min(), 0), max(ends.most.max(), PERFECT) + 1)
 
     def rows(games: pd.DataFrame) -> Rows:
-        for score, count in enumerate(np.bincount(games.score, minlength=PERFECT + 1)):
+        counts = np.bincount(games.score.to_numpy(int) - scores.start, minlength=len(scores))
+        for score, count in zip(scores, counts, strict=True):
             yield row(proportion(count, len(games)), score=score)
 
     return tally(batches, rows, GAME)
@@ -26,7 +32,9 @@ def verdict_shares(batches: Batches) -> pd.DataFrame:
     """Crocodile Hop: the share of games that earn each of the rulebook's verdicts."""
 
     def rows(games: pd.DataFrame) -> Rows:
-        counts = games.score.value_counts().groupby(Rules.from_dict(games.attrs["rules"]).verdict).sum()
+        ends = pd.DataFrame({"score": games.score, "bonus": games.score - frogs_points(games)}).value_counts()
+        verdict = Rules.from_dict(games.attrs["rules"]).verdict
+        counts = ends.groupby(lambda end: verdict(*end)).sum()
         for name in VERDICTS:
             yield row(proportion(counts.get(name, 0), len(games)), verdict=name)
 
@@ -53,7 +61,8 @@ def losses_by_turn(batches: Batches) -> pd.DataFrame:
         lost = np.array([games[f"{suit}_lost_turn"].to_numpy("i1", na_value=0) for suit in SUITS])
         rules = Rules.from_dict(games.attrs["rules"])
         start = start_from(games.attrs, rules)
-        for turn in range(1 if start is rules else start.turn, GAME.most_turns(rules) + 1):
+        last = max(2 * rules.pile_size, int(lost.max()))  # A typed rule may add tiles.
+        for turn in range(1 if start is rules else start.turn, last + 1):
             yield row(mean((lost == turn).sum(axis=0), (0, len(SUITS))), turn=turn)
 
     return tally(batches, rows, GAME)

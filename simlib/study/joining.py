@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from simlib.core.game.game import rules_from
 from simlib.core.inputs.checks import listed
-from simlib.core.measures.measure import ENDED
+from simlib.core.measures.measure import RULED_ENDS, marked
+from simlib.core.measures.winners import won
 from simlib.study.checks import reading
+from simlib.study.summary import caveats_of
 
 _MUST_AGREE = ("game", "rules", "strategies", "start")
 
@@ -19,14 +22,29 @@ def join(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
         with reading(games):
             if "game" not in games:
                 raise ValueError("batches are joined by their column game, which one of these lacks")
-        if differ := [key for key in _MUST_AGREE if games.attrs.get(key) != tables[0].attrs.get(key)]:
+        if differ := [key for key in _MUST_AGREE if _part(games, key) != _part(tables[0], key)]:
             raise ValueError(f"batches that differ in their {differ[0]} can be compared, but not joined")
     seeded = [games if "seed" in games else games.assign(seed=games.attrs["seed"]) for games in tables]
-    if any(ENDED in games for games in tables):
-        seeded = [games.assign(**{ENDED: games.get(ENDED, False)}) for games in seeded]
-    table = pd.concat(seeded).drop_duplicates(ignore_index=True)
+    columns = {name for games in tables for name in games}  # Some are only there if a game needs them.
+    ends, seats = (
+        [name for name in RULED_ENDS if name in columns],
+        [n for n in range(4) if f"won_{n}" in columns],
+    )
+    filled = [
+        games.assign(
+            **{f"won_{n}": won(games, n) for n in seats}, **{name: marked(games, name) for name in ends}
+        )
+        for games in seeded
+    ]
+    table = pd.concat(filled).drop_duplicates(ignore_index=True)
     if table.duplicated(["seed", "game"]).any():
         raise ValueError("one game has two results in these batches: a rule or a strategy has been edited")
     seeds = sorted(map(int, table.seed.unique()))
     table.attrs = tables[0].attrs | {"seed": seeds if seeds[1:] else seeds[0], "games": len(table)}
+    table.attrs |= caveats_of(*(games.attrs for games in tables))
     return table
+
+
+def _part(games: pd.DataFrame, key: str) -> object:
+    """A table from before some rule was added was played at that rule's default."""
+    return rules_from(games.attrs).to_dict() if key == "rules" else games.attrs.get(key)

@@ -9,8 +9,9 @@ import pandas as pd
 from simlib.core.game.game import AnyGame, SetUp, game_named, rules_from
 from simlib.core.inputs.checks import plural
 from simlib.core.measures.intervals import Estimate
-from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE, UNFINISHED, Measure, Measures, own_measures
+from simlib.core.measures.measure import RULED_ENDS, UNFINISHED, Measure, Measures, own_measures
 from simlib.study.checks import reading, seeds_of
+from simlib.study.notes import NO_SUCH_NOTE, note_measures
 from simlib.study.pairing import change, pairs_of
 from simlib.study.taken import Taken, take_all
 from simlib.study.unfinished import cut_off
@@ -19,13 +20,20 @@ Row = dict[str, Any]
 
 
 def measures_of(game: AnyGame, games: pd.DataFrame, *beside: pd.DataFrame) -> dict[str, Measure]:
-    """The game's own. The share that a house rule ended is one, if it ended any here or in those `beside`."""
-    ended = {ENDED: ENDED_BY_A_RULE} if any(ENDED in each for each in (games, *beside)) else {}
-    return {**game.measures(len(games.attrs["strategies"])), **ended}
+    """The game's own, and those that typed rules have brought, here or in the tables `beside` it."""
+    tables = [each for each in (games, *beside) if getattr(each, "attrs", {}).get("game") == game.name]
+    ends = {name: each for name, each in RULED_ENDS.items() if any(name in table for table in tables)}
+    return {**game.measures_in(games), **ends, **note_measures(*(table.attrs for table in tables))}
+
+
+def caveats_of(*setups: SetUp) -> dict[str, list[str]]:
+    """The part of a set-up that holds all their caveats, if they have any."""
+    caveats = list(dict.fromkeys(caveat for setup in setups for caveat in setup.get("caveats", [])))
+    return {"caveats": caveats} if caveats else {}
 
 
 def described(taken: Taken) -> Row:
-    """What a chart must be told of a user's measure."""
+    """What a chart must be told of a user's measure, or of a note."""
     return {"label": taken.measure.label, "percent": taken.percent}
 
 
@@ -51,14 +59,18 @@ def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | N
     """What changes from one batch to another: `value` is `second` minus `first`, with its 95% interval.
 
     Every game of both counts, and those that met the same luck are paired. `measures` adds some of your own.
-    A quantile is compared only if it is one of those, and is never paired.
+    A quantile is compared only if it is one of those, and is never paired. A rule's note that only one side
+    keeps has that side's value, and no change.
     """
     with reading(first) as game, reading(second) as other:
         if game is not other:
             raise ValueError(f"cannot compare {game.title} with {other.title}")
         ours, theirs = measures_of(game, first, second), measures_of(game, second, first)
-        shared = {name: each for name, each in ours.items() if name in theirs and not each.quantile}
-        befores, afters = (take_all(shared | own_measures(measures), games) for games in (first, second))
+        shared = [name for name, each in ours.items() if name in theirs and not each.quantile]
+        befores, afters = (
+            take_all({name: side[name] for name in shared} | own_measures(measures), games)
+            for side, games in ((ours, first), (theirs, second))
+        )
     pairs, rows = pairs_of(first, second), []
     for before, after in zip(befores.values(), afters.values(), strict=True):
         paired = None if before.measure.quantile else pairs
@@ -68,9 +80,10 @@ def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | N
     columns = ["first", "second", *Estimate._fields, "paired"]
     table = pd.DataFrame(rows, pd.Index(befores, name="measure"), columns)
     table = table.assign(games=min(len(first), len(second)), seed=seeds_of(second.attrs))
-    caveats = list(dict.fromkeys([*first.attrs.get("caveats", []), *second.attrs.get("caveats", [])]))
-    setup = second.attrs | {"against": first.attrs} | ({"caveats": caveats} if caveats else {})
-    return annotated(table, setup, _stopped(first, second))
+    lone = note_measures(first.attrs).keys() ^ note_measures(second.attrs).keys()
+    remarks = [_stopped(first, second), NO_SUCH_NOTE if lone - own_measures(measures).keys() else ""]
+    setup = second.attrs | {"against": first.attrs} | caveats_of(first.attrs, second.attrs)
+    return annotated(table, setup, ". ".join(filter(None, remarks)))
 
 
 def _stopped(*batches: pd.DataFrame) -> str:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from simlib.core.game.game import AnyGame, game_named
 from simlib.core.inputs.checks import brief
 from simlib.core.measures.measure import Measures, own_measures
 from simlib.study.checks import reading
+from simlib.study.notes import note_measures
 from simlib.study.summary import Row, compare, described, measures_of, provenance, row, tidy, unfinished_share
 from simlib.study.taken import take, take_all
 
@@ -35,12 +37,20 @@ def tally(
 
 
 def measured(batches: Batches, *, measures: Measures | None = None) -> pd.DataFrame:
-    """Every measure of each batch. With `measures` of your own, each row also has a `label` and `percent`."""
+    """Every measure of each batch.
+
+    With `measures` of your own or a rule's notes, each row also has a `label` and `percent`.
+    """
 
     def rows(games: pd.DataFrame) -> Rows:
         ours = measures_of(game_named(games.attrs["game"]), games, *batches.values())
+        notes = ours.keys() & note_measures(
+            games.attrs, *(getattr(each, "attrs", {}) for each in batches.values())
+        )
         for name, taken in take_all(ours | own_measures(measures), games).items():
-            yield row(taken.estimate(), measure=name) | (described(taken) if measures else {})
+            words = described(taken) if measures or notes else {}
+            is_note = {"is_note": name in notes - own_measures(measures).keys()} if notes else {}
+            yield row(taken.estimate(), measure=name) | words | is_note
 
     return tally(batches, rows)
 
@@ -55,9 +65,11 @@ def effects(batches: Batches, *, measures: Measures | None = None) -> pd.DataFra
     for series, second in others:
         changes = compare(first, second, measures=measures).reset_index()
         rows = changes[["measure", "first", "second", "value", "low", "high", "paired"]].to_dict("records")
+        own, notes = own_measures(measures), note_measures(first.attrs, second.attrs)
         for each in rows:
-            if measure := own_measures(measures).get(each["measure"]):
-                each |= described(take(measure, second))
+            if measure := (notes | own).get(name := each["measure"]):
+                each |= described(take(measure, first if np.isnan(each["second"]) else second))
+            each |= {"is_note": name in notes.keys() - own.keys()} if notes else {}
         shares = [share for share in map(unfinished_share, (first, second)) if share is not None]
         setup, source = changes.attrs | {"games": int(changes.games.iloc[0])}, provenance(first.attrs)
         table = tidy([{"series": series} | each for each in rows], setup, max(shares, default=None))

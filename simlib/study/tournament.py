@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from math import comb
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,12 @@ from simlib.batch.simulate import game_numbers, games_table
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.inputs.checks import brief
 from simlib.core.measures.intervals import proportion
-from simlib.core.measures.measure import ENDED
+from simlib.core.measures.measure import RULED_ENDS, marked
+from simlib.core.measures.winners import winners
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
-from simlib.study.summary import annotated, unfinished_share
+from simlib.study.summary import annotated, caveats_of, unfinished_share
 
 
 @interrupts.deferred()
@@ -31,7 +33,8 @@ def tournament(
 ) -> pd.DataFrame:
     """The share of games that each strategy wins, with all its seats together, beside its `fair` share.
 
-    A fair share is of the games that somebody won. `unfinished` and `ended` count the others.
+    A shared win counts in full. A fair share is what it would win if each game's winners were drawn by lot,
+    so it leaves out the games that nobody won, which `unfinished` and `ended` count.
     The table plays in every order, and from every starting place that the rules leave open.
     A head start goes with its player.
     `games` is rounded up, so that each arrangement gets as many as any other.
@@ -43,23 +46,27 @@ def tournament(
     if len(set(names)) < len(set(table.strategies)):
         raise ValueError(f"different strategies need different names, not {names}")
     played = list(play_arrangements(table.arrangements(), games, workers, executor))
-    winners = np.concatenate([winners_of(*each) for each in played])
     unfinished = sum(round((unfinished_share(each) or 0) * len(each)) for _, each in played)
-    ended = sum(int(each[ENDED].sum()) for _, each in played if ENDED in each)
-    won = pd.notna(winners).mean()
+    ends = {name: sum(int(marked(each, name).sum()) for _, each in played) for name in RULED_ENDS}
+    sizes = np.concatenate([winners(each, rules.seats).sum(axis=1) for _, each in played])
     rows = [
         {
             "strategy": name,
-            "fair": won * names.count(name) / len(names),
-            **proportion((winners == name).sum(), len(winners))._asdict(),
+            "fair": _fair_share(sizes, names.count(name), rules.seats),
+            **proportion(sum(wins_of(name, *each).sum() for each in played), len(sizes))._asdict(),
         }
         for name in dict.fromkeys(names)
     ]
     found = pd.DataFrame(rows).set_index("strategy")
-    found = found.assign(
-        unfinished=unfinished, **({ENDED: ended} if ended else {}), games=len(winners), seed=table.seed
-    )
-    return annotated(found, table.setup(len(winners)))
+    counts = {"unfinished": unfinished} | {name: count for name, count in ends.items() if count}
+    setup = table.setup(len(sizes)) | caveats_of(*(each.attrs for _, each in played))
+    return annotated(found.assign(**counts, games=len(sizes), seed=table.seed), setup)
+
+
+def _fair_share(winners: NDArray[np.int64], own: int, seats: int) -> float:
+    """How often, with so many winners in each game, a lot would draw one of a strategy's `own` seats."""
+    draws = [(comb(seats, size) - comb(seats - own, size)) / comb(seats, size) for size in range(seats + 1)]
+    return float(np.bincount(winners, minlength=seats + 1) / len(winners) @ draws)
 
 
 def play_arrangements(
@@ -75,6 +82,6 @@ def play_arrangements(
     return zip(batches, tables, strict=True)
 
 
-def winners_of(batch: Batch, games: pd.DataFrame) -> NDArray[np.object_]:
-    """The name of each game's winning strategy, or None."""
-    return np.array([*batch.names, None])[games.winner.to_numpy(int, na_value=-1)]
+def wins_of(strategy: str, batch: Batch, games: pd.DataFrame) -> NDArray[np.bool_]:
+    """For each game, whether one of this strategy's seats won."""
+    return np.asarray(winners(games, len(batch.names))[:, np.array(batch.names) == strategy].any(axis=1))

@@ -7,6 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlib.core.measures.intervals import UNKNOWN, Estimate, mean, part, proportion, ratio
+from simlib.core.measures.measure import ENDED, marked
+from simlib.core.measures.winners import winners
 from simlib.study.summary import Row, row
 from simlib.summ_herum import Board
 
@@ -37,23 +39,30 @@ def gate_excess(turns: pd.DataFrame, board: Board) -> Estimate:
 
 
 def lead_changes(turns: pd.DataFrame) -> Iterator[Row]:
-    """A tie leaves the lead where it was. Comebacks are counted among finished games."""
+    """A tie leaves the lead where it was. Comebacks are counted among the games that somebody won.
+
+    A player who shares the win has not lost.
+    """
     game, games = turns.game.to_numpy(), turns.attrs["games"]
     leader = turns.leader.groupby(game).ffill().to_numpy(int, na_value=-1)
     changed = (game[1:] == game[:-1]) & (leader[1:] != leader[:-1]) & (leader[:-1] >= 0)
     changes = mean(np.bincount(game[1:][changed], minlength=games), (0, np.inf))
 
-    rules, ends = turns.attrs["rules"], np.cumsum(np.bincount(game)) - 1
-    is_won = turns.drops.to_numpy()[ends] == rules["drops"]
-    is_cut_off = (turns.turn.to_numpy()[ends][~is_won] == rules["turn_limit"]).any()
+    rules, ends = turns.attrs["rules"], np.flatnonzero(np.diff(game, append=-1))
+    last = turns.iloc[ends]
+    won = winners(last.assign(winner=last.seat.where(last.drops == rules["drops"])), rules["players"])
+    is_won = won.any(axis=1)
+    is_cut_off = (~is_won & ~marked(last, ENDED) & (last.turn == rules["turn_limit"])).any()
     yield row(Estimate(np.nan, changes.low, np.inf) if is_cut_off else changes, measure="lead_changes")
 
+    def loses(seats: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return (seats >= 0) & ~won[is_won][np.arange(len(seats)), seats]
+
     ends = ends[is_won]
-    winner, halfway = turns.seat.to_numpy()[ends], leader[ends - turns.turn.to_numpy()[ends] // 2]
     first_drop = turns.seat[turns.end == "blossom"].groupby(turns.game).first().reindex(game[ends])
     comebacks = {
-        "comebacks": (halfway != winner) & (halfway >= 0),
-        "first_drop_loses": first_drop.notna() & (first_drop != winner),
+        "comebacks": loses(leader[ends - turns.turn.to_numpy()[ends] // 2]),
+        "first_drop_loses": loses(first_drop.fillna(-1).to_numpy(int)),
     }
     for name, happened in comebacks.items():
         yield row(proportion(happened.sum(), len(ends)) if len(ends) else UNKNOWN, measure=name)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from simlib.core.game.game import game_named
-from simlib.core.measures.measure import ENDED, ENDED_BY_A_RULE
+from simlib.core.measures.measure import RULED_ENDS
 
 
 class HasInterval(Protocol):
@@ -28,7 +28,7 @@ def shown_as(row: Any) -> Shown:
     """How to show the measure in a row of a tidy table. A row with a user's own measure says so itself."""
     if isinstance(label := getattr(row, "label", None), str):
         return Shown(label, bool(row.percent))
-    measure = {**game_named(row.game_name).measures(), ENDED: ENDED_BY_A_RULE}.get(row.measure)
+    measure = {**game_named(row.game_name).measures(), **RULED_ENDS}.get(row.measure)
     return Shown(measure.label, bool(measure.percent)) if measure else Shown("Wins", True)
 
 
@@ -48,6 +48,11 @@ def worded(
     if percent:
         digits = min(max(digits, 1), 2)
     style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
+    if len(known) == 1 and np.isnan(value):  # A lone bound is rounded outwards, so that it stays true.
+        low, high = (
+            outwards(np.round(bound * 10**digits, 6)) / 10**digits
+            for outwards, bound in ((np.floor, low), (np.ceil, high))
+        )
     middle, lowest, highest = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
     if unit is None:
         unit = (" percentage points" if signed else "%") if percent else ""

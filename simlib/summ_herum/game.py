@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import Advice, Game, register
 from simlib.core.game.luck import Luck
 from simlib.core.game.strategy import Strategy
-from simlib.core.measures.measure import Measure
+from simlib.core.measures.measure import SHARED, Measure, marked
+from simlib.core.measures.winners import winners
 from simlib.summ_herum import building, frames, loop, tables
 from simlib.summ_herum.boards import layouts
 from simlib.summ_herum.boards.board import RECONSTRUCTION, Board
@@ -69,6 +71,15 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
         checks |= {f"{name} must be from 0 to turns": games[name].between(0, games.turns) for name in counts}
         checks["captures must be the sum of the seats'"] = games.captures == games[caught].sum(axis=1)
         checks["fresh_captures cannot be more than captures"] = games.fresh_captures <= games.captures
+        if "won_0" in games:
+            won = winners(games, rules.players)
+            alone = np.where(won.sum(axis=1) == 1, won.argmax(axis=1), -1)
+            checks["winner must be the seat that won alone"] = games.winner.fillna(-1) == alone
+            checks[f"{SHARED} must say whether several won"] = pd.Series(
+                marked(games, SHARED) == (won.sum(axis=1) > 1)
+            )
+        elif SHARED in games:
+            checks["a shared win needs the columns won_0 and so on"] = pd.Series(~marked(games, SHARED))
         if standard:
             checks["captures cannot be more than waking_rolls"] = games.captures <= games.waking_rolls
             ended = games.winner.notna() | (games.turns == rules.turn_limit)

@@ -7,18 +7,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlib.core.inputs.checks import ORDINALS, positive, whole
-from simlib.core.measures.measure import ENDED, UNFINISHED, Measure, built_in
+from simlib.core.measures.measure import ENDED, SHARED, UNFINISHED, Measure, built_in, marked
+from simlib.core.measures.winners import winners, won
 from simlib.summ_herum.boards.board import COLOUR_NAMES
 from simlib.summ_herum.rules import Rules
 
 
-def won(games: pd.DataFrame, seat: int) -> NDArray[np.bool_]:
-    return games.winner.to_numpy(int, na_value=-1) == seat
-
-
 def unfinished(games: pd.DataFrame) -> pd.Series:
-    """Games that reached the turn limit. One that a house rule ended has no winner either."""
-    return games.winner.isna() & ~games[ENDED].eq(True) if ENDED in games else games.winner.isna()
+    """Games that reached the turn limit. A shared win, and a game that all lose, have no `winner` either."""
+    return games.winner.isna() & ~marked(games, ENDED) & ~marked(games, SHARED)
 
 
 def _turns_played(games: pd.DataFrame) -> pd.Series:
@@ -31,7 +28,7 @@ def _wins(seat: int) -> Measure:
         f"Wins of the {ORDINALS[seat]} player",
         lambda games: won(games, seat),
         percent=True,
-        definition="Of all games played. An unfinished game is nobody's win.",
+        definition="Of all games played. A shared win counts in full, and an unfinished game is nobody's.",
     )
 
 
@@ -116,7 +113,10 @@ def over_within(minutes: float, *, seconds_a_turn: float = 10) -> Measure:
 
 @built_in
 def seat_edge(seat: int) -> Measure:
-    """A seat's share of the games that were won, less a fair share. It is undefined if nobody sits there."""
+    """A seat's share of the games that were won, less a fair share, which is the mean of all the seats'.
+
+    It is undefined if nobody sits there.
+    """
     seat = whole("seat", seat, 0, 3)
     return _edge(f"the {ORDINALS[seat]} player", lambda rules: seat if seat < rules.players else None)
 
@@ -135,10 +135,17 @@ def _edge(whose: str, seat_under: Callable[[Rules], int | None]) -> Measure:
     def seat(games: pd.DataFrame) -> int | None:
         return seat_under(Rules.from_dict(games.attrs["rules"]))
 
+    def wins(games: pd.DataFrame) -> NDArray[np.bool_] | NDArray[np.float64]:
+        """Each winner after the first raises the fair share of that game."""
+        own, players = won(games, seat(games) or 0), games.attrs["rules"]["players"]
+        return (
+            own - (winners(games, players).sum(axis=1) - 1) / players if marked(games, SHARED).any() else own
+        )
+
     return Measure(
         f"Wins of {whose} above a fair share",
-        lambda games: won(games, seat(games) or 0),
-        among=lambda games: games.winner.notna() & (seat(games) is not None),
+        wins,
+        among=lambda games: (games.winner.notna() | marked(games, SHARED)) & (seat(games) is not None),
         less=lambda games: 1 / games.attrs["rules"]["players"],
         percent=True,
     )

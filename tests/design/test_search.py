@@ -48,7 +48,7 @@ def test_brisk_meets_its_brief():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Target("fun", 1), "unknown measure 'fun'"),
+        (lambda: Target("fun", 1).trial(croc.Rules(), 1, 0), "unknown measure of Crocodile Hop 'fun'"),
         (lambda: Target("win", 55, 65), "share from 0 to 1, not 55"),
         (lambda: Target("score", 9, 8), "low 9 above high 8"),
         (lambda: Target("score"), "needs a low or a high"),

@@ -79,7 +79,9 @@ def test_a_change_is_a_bound_if_a_side_is():
     assert np.isnan([up.value, up.second, down.value]).all()
     assert (up.low, up.high) == (-down.high, -down.low)
     assert 0 < up.low < up.high == np.inf
-    assert f"over {up.low:.0f}" in words_of(charts.changes(study.effects({"one drop": whole, "cut": cut})))
+    assert f"over {np.floor(up.low):.0f}" in words_of(
+        charts.changes(study.effects({"one drop": whole, "cut": cut}))
+    )
 
 
 def test_a_target_is_met_only_by_all_that_a_cut_off_measure_could_be():

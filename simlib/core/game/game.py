@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from numbers import Integral
-from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, cast
 
 import numpy as np
@@ -54,7 +53,6 @@ class Game(ABC, Generic[R, P, M, T]):
 
     name: str
     title: str
-    goals: Mapping[int, str] = MappingProxyType({})  # Totals that a player may aim at, the usual one first.
     has_points: bool = False
     caveat: str = ""  # To be said wherever its numbers are reported.
     baseline: str  # The strategy that plays where none is named.
@@ -114,19 +112,28 @@ class Game(ABC, Generic[R, P, M, T]):
     def measures(self, seats: int | None = None) -> Mapping[str, Measure]:
         """What a summary holds for so many players, or for any number."""
 
+    def measures_in(self, games: pd.DataFrame) -> Mapping[str, Measure]:
+        """`measures`, as they suit this table."""
+        return self.measures(len(games.attrs["strategies"]))
+
     def strategy_named(self, name: str) -> Strategy:
         return one_of(f"{self.title} strategy", name, self.strategies)
 
-    def aim(self, goal: int | None) -> str:
-        """What `Advice.chance` is the chance of. A goal that the game does not have is refused."""
+    def goals(self, rules: R) -> Mapping[int, str]:
+        """The totals that a player may aim at, in words, with the usual one first."""
+        return {}
+
+    def aim(self, rules: R, goal: int | None) -> str:
+        """What `Advice.chance` is the chance of. A goal that these rules do not have is refused."""
+        goals = self.goals(rules)
         if goal is None:
-            return next(iter(self.goals.values()), "winning")
-        if not self.goals:
+            return next(iter(goals.values()), "winning")
+        if not goals:
             raise ValueError(f"{self.title} is only played to win, so it takes no goal")
-        if isinstance(goal, bool) or not isinstance(goal, Integral) or goal not in self.goals:
-            offered = " or ".join(f"{total} for {words}" for total, words in self.goals.items())
+        if isinstance(goal, bool) or not isinstance(goal, Integral) or goal not in goals:
+            offered = " or ".join(f"{total} for {words}" for total, words in goals.items())
             raise ValueError(f"goal must be {offered}, not {brief(goal)}")
-        return self.goals[goal]
+        return goals[goal]
 
     def advise(self, position: P, goal: int | None) -> list[Advice]:
         """Each legal move with its value, best first. With no `goal`, it is for the usual one."""

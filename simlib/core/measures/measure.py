@@ -8,7 +8,7 @@ from typing import ParamSpec
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from simlib.core.inputs.checks import brief, listed, one_line
 from simlib.core.measures.intervals import Span
@@ -17,7 +17,8 @@ P = ParamSpec("P")
 Column = Callable[[pd.DataFrame], ArrayLike]
 
 UNFINISHED = "unfinished"  # The name of the measure that a game must have if its games can fail to end.
-ENDED = "ended"  # The column of a batch in which a house rule ended some game.
+ENDED = "ended"  # The column of a batch in which a house rule ended some game with no winner,
+SHARED = "shared_win"  # and of one in which several players won some game together.
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,17 @@ def built_in(make: Callable[P, Measure]) -> Callable[P, Measure]:
 
 Measures = Mapping[str, Measure]
 
-ENDED_BY_A_RULE = Measure(
-    "Games that a house rule ended", lambda games: games.get(ENDED, np.zeros(len(games), bool)), percent=True
-)
+
+def marked(games: pd.DataFrame, column: str) -> NDArray[np.bool_]:
+    """A column of true and false that a table only has if some game needs it."""
+    return games[column].to_numpy(bool, na_value=False) if column in games else np.zeros(len(games), bool)
+
+
+# Ends that only a typed rule can give. Each is a measure wherever a table has its column.
+RULED_ENDS = {
+    ENDED: Measure("Games that a house rule ended", lambda games: marked(games, ENDED), percent=True),
+    SHARED: Measure("Games with a shared win", lambda games: marked(games, SHARED), percent=True),
+}
 
 
 def own_measures(measures: Measures | None) -> dict[str, Measure]:

@@ -179,7 +179,9 @@ def _bank(position: Position) -> Iterator[Content]:
             top = box(0, 0, 88, 88, 10, "none", stroke="#8a6d3b", stroke_width=2, stroke_dasharray="5 7")
         yield at(PILES[pile], stack, top, text(0, 72, f"{down} face down" if tile else "empty", 14))
     if position.over and not position.rules.house:  # The rulebook's verdicts may not fit a typed rule.
-        yield text(x, 466, f"Score {position.score}: {position.rules.verdict(position.score)}", 13)
+        yield text(
+            x, 466, f"Score {position.score}: {position.rules.verdict(position.score, position.bonus)}", 13
+        )
     else:
         yield text(x, 466, f"Score {position.score}", 19)
     for suit, cell in zip(Suit, position.frogs, strict=True):

@@ -55,7 +55,8 @@ def _play_buttons(sitting: Sitting, goal: int | None) -> Content:
         html_button("Undo" if brings_back else back, "undo", played > 0 or brings_back, shortcut="u"),
         html_button(on, "redo", played < match.length, shortcut="r"),
         html_button("Hint", "hint", not match.over, shortcut="h"),
-        next_goal is not None and html_button(f"Aim at {sitting.game.aim(next_goal)}", "aim", shortcut="a"),
+        next_goal is not None
+        and html_button(f"Aim at {sitting.game.aim(match.rules, next_goal)}", "aim", shortcut="a"),
         any(seat.strategy is not None for seat in match.seats) and tag("div", watch),
     ]
 

@@ -16,7 +16,7 @@ _POINT = 0.1  # In ranking mistakes, what a point counts for beside the goal.
 
 
 def hint(match: AnyMatch, advice: list[Advice], goal: int | None) -> Content:
-    position, aim = match.position, game_of(match.rules).aim(goal)
+    position, aim = match.position, game_of(match.rules).aim(match.rules, goal)
     how = "exact" if advice[0].exact else "estimated"
     buttons = []
     for each in advice[:SHOWN]:

@@ -48,7 +48,7 @@ class GameBoard(Panel):
         goal: int | None = None,
     ) -> None:
         match = match_from(source, seats, seed, game, house)
-        game_of(match.rules).aim(goal)
+        game_of(match.rules).aim(match.rules, goal)
         super().__init__()
         self._house, self._goal = one_or_more(house), goal
         self._lock = threading.RLock()
@@ -76,8 +76,9 @@ class GameBoard(Panel):
         with self._lock:
             self._sitting = Sitting(match, arrival, reviewed)
             self._banner.clear()
+            self._goal = self._goal if self._goal in self._sitting.game.goals(match.rules) else None
             if self._form.form.game is not self._sitting.game:
-                self._goal, old = None, self._form
+                old = self._form
                 self._add_form(match)
                 close_all(old)
             elif reviewed is None:

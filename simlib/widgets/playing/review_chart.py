@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from simlib.core.game.game import game_named
+from simlib.core.game.game import game_named, rules_from
 from simlib.svg import Content, Markup, Point, canvas, path, tag, text, through
 
 _WIDTH, _HEIGHT = 300, 170
@@ -16,7 +16,7 @@ _DASHES = (None, "7 4", "2 4", "9 4 2 4")
 
 def review_chart(table: pd.DataFrame, names: Sequence[str], costliest: Collection[int]) -> Content:
     """A panel for the chance after each move, and one for the expected points if the game has any."""
-    aim = game_named(table.attrs["game"]).aim(table.attrs.get("goal"))
+    aim = game_named(table.attrs["game"]).aim(rules_from(table.attrs), table.attrs.get("goal"))
     panels = [_panel(table, "chance", f"Chance of {aim}", 1, ".0%", costliest)]
     if "points" in table:
         panels.append(_panel(table, "points", "Expected score", 10, ".0f", costliest))

@@ -111,5 +111,5 @@ class Sitting:
 
     def next_goal(self, goal: int | None) -> int | None:
         """None if the game has no choice of goals."""
-        goals = list(self.game.goals)
-        return goals[goals.index(goal or goals[0]) - 1] if goals else None
+        goals = list(self.game.goals(self.match.rules))
+        return goals[goals.index(goal or goals[0]) - 1] if goals[1:] else None
