@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from numbers import Integral
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, cast
 
 import numpy as np
