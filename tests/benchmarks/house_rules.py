@@ -1,4 +1,4 @@
-"""Four `runner`s under typed rules, on one core, beside the tests' slow reading in the same run."""
+"""Typed rules on one core: beside the tests' slow reading, and with and without a question in every turn."""
 
 import random
 import time
@@ -6,6 +6,8 @@ from functools import partial
 
 import numpy as np
 
+import simlib
+from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.batch.chunks import Batch
 from tests.slow import summ_herum as slow
@@ -29,14 +31,36 @@ def seconds(play):
     return time.process_time() - start
 
 
+def totals(pairs):
+    """The time that each side of some pairs of jobs takes."""
+    return np.sum([list(map(seconds, pair)) for pair in pairs], axis=0)
+
+
+def ready(rules, strategy):
+    """A job for each round."""
+    batch = Batch.of(rules, strategy, 1)
+    batch.play(0, 1)
+    return [partial(batch.play, 20 * i, 20) for i in range(ROUNDS)]
+
+
+def counting(hook, asks):
+    """A rule that counts its calls in a note. Asked or not, it plays the same games."""
+
+    def call(given):
+        position = given if hook == "before_move" else given.after
+        step = simlib.choose("Count it?", [0, 1], default=1) if asks else 1
+        return position.replace(notes={"calls": position.notes["calls"] + step})
+
+    return rule_with(notes={"calls": 0}, **{hook: call})
+
+
 if __name__ == "__main__":
-    rng = random.Random(1)
+    slow_games = [partial(slow.random_game, summ.Rules(), random.Random(1))] * ROUNDS
     for name, rule in HOUSES.items():
-        batch = Batch.of(summ.Rules(house=[rule]), "runner", 1)
-        batch.play(0, 1)
-        jobs = [
-            (partial(batch.play, 20 * i, 20), partial(slow.random_game, summ.Rules(), rng))
-            for i in range(ROUNDS)
-        ]
-        typed, plain = np.sum([list(map(seconds, pair)) for pair in jobs], axis=0)
+        typed, plain = totals(zip(ready(summ.Rules(house=[rule]), "runner"), slow_games, strict=True))
         print(f"{name:36}{20 * ROUNDS / typed:8,.0f} games/s, {20 * plain / typed:5.1f} times the slow one")
+    for game, strategy in ((summ, "runner"), (croc, "greedy")):
+        for hook in ("before_move", "after_move", "after_turn"):
+            sides = [ready(game.Rules(house=[counting(hook, asks)]), strategy) for asks in (True, False)]
+            asking, silent = totals(zip(*sides, strict=True))
+            print(f"{strategy}, a question in every {hook}: {asking / silent:.2f} times the time without it")
