@@ -42,20 +42,12 @@ def words_of(state: State) -> tuple[int, ...]:
     return (state.pads, state.frogs) + state.face_up + state.face_down + (state.resting,)  # noqa: RUF005
 
 
-@compiled
-def _in_line(deal: int, key: int) -> Integers:
-    """The shuffled tiles. The first pile takes unseen ones from the front, and the second from the back.
-
-    So each meets its own tiles first, and if a rule makes it longer, spare ones next.
-    """
-    tiles, first = engine.shuffled(deal & POND, key), deal >> CELLS
-    tiles[first:] = tiles[first:][::-1].copy()
-    return tiles
-
-
 @inlined
-def _next_tile(line: Integers, unseen: int, pile: int) -> int:
-    for tile in line[::-1] if pile else line[::1]:
+def _next_tile(line: Integers, in_first_pile: int, unseen: int, pile: int) -> int:
+    """Each pile meets its own part of the shuffled tiles first, and if a rule makes it longer, spare ones."""
+    for i in range(len(line)):
+        place = len(line) - 1 - i if pile else i
+        tile = line[place if place < in_first_pile else len(line) - 1 + in_first_pile - place]
         if unseen >> tile & 1:
             return tile
     return NOWHERE
@@ -64,12 +56,12 @@ def _next_tile(line: Integers, unseen: int, pile: int) -> int:
 @compiled
 def hidden_piles(frame: Frame | Integers, key: int) -> tuple[int, int]:
     """The face-down tiles of the game that this key dealt, as `View.piles`."""
-    line, unseen, piles = _in_line(frame[DEAL], key), frame[UNSEEN], np.zeros(2, np.int64)
+    line, unseen, piles = engine.shuffled(frame[DEAL] & POND, key), frame[UNSEEN], np.zeros(2, np.int64)
     for pile in range(2):
         known = frame[KNOWN + 1] if pile else frame[KNOWN]
         for depth in range(engine.of_pile(state_in(frame).face_down, pile) - 1, -1, -1):
             tile = (known >> 5 * depth & 31) - 1
-            tile = _next_tile(line, unseen, pile) if tile < 0 else tile
+            tile = _next_tile(line, frame[DEAL] >> CELLS, unseen, pile) if tile < 0 else tile
             piles[pile], unseen = piles[pile] << 5 | tile, unseen & ~(1 << tile)
     return piles[0], piles[1]
 
@@ -95,8 +87,11 @@ def _turn_up(state: State, frame: Frame, turn: int, key: int, supposed: int) -> 
             tile = ((right if pile else left) >> 5 * depth) - 1
             if tile < 0 and supposed >= 0 and unseen >> supposed & 1:
                 tile = supposed
-            elif tile < 0:
-                tile = _next_tile(_in_line(frame[DEAL] if supposed == DRAWN else unseen, key), unseen, pile)
+            elif tile < 0 and supposed == DRAWN:
+                line = engine.shuffled(frame[DEAL] & POND, key)
+                tile = _next_tile(line, frame[DEAL] >> CELLS, unseen, pile)
+            elif tile < 0:  # A step may turn up several tiles, and each needs numbers of its own.
+                tile = engine.shuffled(unseen, draw(key, unseen))[0]
             state, unseen, below = (
                 engine.turn_up(state, pile, tile),
                 unseen & ~(1 << tile),
@@ -161,8 +156,12 @@ def resting(record: Records, frame: Frame) -> int:
 
 @_entry
 def legal_moves(record: Records, frame: Frame, moves: Moves) -> int:
-    """Returns their number. Each one's code is left in the upper half of its eight bytes."""
-    return engine.legal_moves(record[0], state_in(frame), moves)
+    """Returns their number. The upper half of each one's eight bytes is left as its index in `ALL_MOVES`."""
+    n = engine.legal_moves(record[0], state_in(frame), moves)
+    for i in range(n):
+        move = moves[i]
+        moves.view(np.int64)[i] = (move.pile * (NOBODY + 1) + move.frog) * (NOWHERE + 1) + move.landing << 32
+    return n
 
 
 @_entry

@@ -22,6 +22,7 @@ MOVES = {
     pile | frog << 8 | landing << 16: Move(pile, FROG_AT[frog], CELL_AT[landing])
     for pile, frog, landing in product(range(2), range(len(FROG_AT)), range(len(CELL_AT)))
 }
+ALL_MOVES = tuple(MOVES.values())
 MOVE_CODES = {move: code for code, move in MOVES.items()}
 
 

@@ -46,7 +46,7 @@ from simlib.crocodile_hop.frames import (
     TURN,
     UNSEEN,
 )
-from simlib.crocodile_hop.moves import FROG_AT, MOVE_CODES, MOVES, Move
+from simlib.crocodile_hop.moves import ALL_MOVES, FROG_AT, MOVE_CODES, MOVES, Move
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, RANKS, ROWS, Rules, Suit
 from simlib.crocodile_hop.turns import Turn
 from simlib.svg import drawing_of
@@ -173,10 +173,10 @@ class Position(RuledPosition[Rules, Move, Turn]):
         frame = self._frame
         if frame[ENDED] or frame[PHASE] == TO_BITE:
             return ()
-        room, codes = _SCRATCH.arrays
+        room, indices = _SCRATCH.arrays
         n = frames.legal_moves(compiled_rules(self._rules), frame, room)
-        found = codes[:n].tolist()
-        return itemgetter(*found)(MOVES) if n > 1 else tuple(MOVES[code] for code in found)
+        found = indices[:n].tolist()
+        return itemgetter(*found)(ALL_MOVES) if n > 1 else tuple(ALL_MOVES[i] for i in found)
 
     def _checked_move(self, move: object) -> Move:
         return changes.checked_move(self._frame, move)
@@ -185,12 +185,9 @@ class Position(RuledPosition[Rules, Move, Turn]):
         return moves.still_needed(self._rules, usual, added)
 
     def _turn(self, move: Move, luck: Luck) -> Turn:
-        record, tile = (
-            compiled_rules(self._rules),
-            DRAWN if luck.is_dealt else self._next_tile(move.pile, luck),
-        )
-        frame, bitten = frames.take_turn(record, self._frame, MOVE_CODES[move], luck.key, tile)
-        return made(Turn, (self, move, Position(self._rules, frame, self._notes), (bitten,), (), ...))
+        rules, tile = self._rules, DRAWN if luck.is_dealt else self._next_tile(move.pile, luck)
+        frame, bitten = frames.take_turn(compiled_rules(rules), self._frame, MOVE_CODES[move], luck.key, tile)
+        return made(Turn, (self, move, Position(rules, frame, self._notes), (bitten,), (), ...))
 
     def _move(self, move: Move, luck: Luck) -> Turn:
         return Turn(self, move, Position(self._rules, frames.hop(self._frame, MOVE_CODES[move]), self._notes))

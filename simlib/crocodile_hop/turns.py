@@ -20,15 +20,14 @@ class Turn(turns.Turn["Position", Move]):
     @property
     def lost(self) -> dict[Suit, str]:
         """Each frog lost in this turn, and how: "eaten", "water", or by a house "rule"."""
-        if not (lost := self.after._lost & ~self.before._lost):
-            return {}
+        lost = self.after._lost & ~self.before._lost
+        return {frog: self._fate_of(frog) for frog in EACH_FROG if lost >> 8 * frog & 1} if lost else {}
+
+    def _fate_of(self, lost: int) -> str:
+        if lost in self.account:
+            return "eaten"
         move = self.move
-        drowned = move.frog if isinstance(move, Move) and move.landing is None else None
-        return {
-            frog: "eaten" if frog in self.account else "water" if frog == drowned else "rule"
-            for frog in EACH_FROG
-            if lost >> 8 * frog & 1
-        }
+        return "water" if isinstance(move, Move) and move.frog == lost and move.landing is None else "rule"
 
     def _leading_to(self, after: "Position") -> Self:
         if after._is_mid_turn and after.face_up[self.move.pile] != self.before.face_up[self.move.pile]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from simlib.core.game.positions import Frame
+from simlib.core.game.positions import Frame, changed
 from simlib.core.inputs.checks import brief, flag, listed, one_of, whole
 from simlib.core.rules.rules import per_rules
 from simlib.summ_herum import frames
@@ -72,12 +72,27 @@ def applied(rules: Rules, frame: Frame, changes: Changes) -> Frame:
     new[ENDED] |= ends
 
     if has_flown:
-        for name, part in (("seat", SEAT), ("pips", PIPS)):
-            if new[part] != frame[part]:
-                raise ValueError(f"{name} would be ignored once the bee has flown: change it in after_turn")
+        _check_after_flight(new, frame)
     elif new[WINNERS] or new[ENDED] or new[TURN] > rules.turn_limit:
         new[PIPS], new[FACE] = 0, UNROLLED
     return tuple(new)
+
+
+def _check_after_flight(new: Sequence[int], old: Frame) -> None:
+    for name, part in (("seat", SEAT), ("pips", PIPS)):
+        if new[part] != old[part]:
+            raise ValueError(f"{name} would be ignored once the bee has flown: change it in after_turn")
+    if old[PHASE] == FROG_HAS_BEEN and new[FACE] not in (old[FACE], UNROLLED):
+        raise ValueError("face would be ignored, since the frog went first: change it in before_move")
+
+
+def after_flight(rules: Rules, frame: Frame, usual: Frame) -> dict[int, int]:
+    """The dice for a position from before the flight, which `after_move` has returned for the usual one."""
+    try:  # Under `catch_up`, a change of drops has changed its pips too.
+        _check_after_flight(changed(frame, {PIPS: usual[PIPS]}) if rules.catch_up else frame, usual)
+    except ValueError as error:
+        raise ValueError(f"a position whose {error}") from None
+    return {PIPS: usual[PIPS], FACE: usual[FACE] if frame[FACE] == UNROLLED else frame[FACE]}
 
 
 def extra_steps(rules: Rules, frame: Sequence[int]) -> int:
@@ -118,8 +133,6 @@ def _drops_and_winners(rules: Rules, frame: Frame, given: object, is_named: bool
 
 def _face(rules: Rules, frame: Frame, given: object) -> int:
     face = one_of("face", given, _FACE_NUMBERS)
-    if frame[PHASE] == FROG_HAS_BEEN and face != frame[FACE]:
-        raise ValueError("face would be ignored, since the frog went first: change it in before_move")
     if frame[PHASE] < FROG_TO_COME and not rules.experienced:
         raise ValueError(
             "face is known before a move only in the experienced variant. A rule can change it in after_move"

@@ -190,9 +190,11 @@ class Position(RuledPosition[Rules, Move, Turn]):
         frame, meant = self._frame, usual._frame
         if frame[TURN] != meant[TURN] or max(frame[PHASE], TO_FLY) != meant[PHASE]:
             # A rule may put the pieces back, but not the time.
-            dice = {PIPS: 0, FACE: UNROLLED}
-            if usual._is_mid_turn:
-                dice = {part: meant[part] for part in (PIPS, FACE, SEAT)}
+            dice = (
+                changes.after_flight(self._rules, frame, meant)
+                if usual._is_mid_turn
+                else {PIPS: 0, FACE: UNROLLED}
+            )
             frame = changed(frame, {TURN: meant[TURN], PHASE: meant[PHASE]} | dice)
         elif (
             frame[PHASE] != BUILT and frame[PIPS] and (frame[FACE] != UNROLLED or not self._rules.experienced)

@@ -80,6 +80,7 @@ class Script:
     rolled = 0  # and how many of those were rolls.
     rolls: tuple[Roll, ...] = ()  # Those that are new in this step.
     question: Question | None = None
+    unasked = 0  # The questions in this step that had one option.
 
     def roll(self, faces: Sequence[Any]) -> Any:
         if self.read == len(self.past):
@@ -92,6 +93,11 @@ class Script:
         return faces[self.past[self.read - 1]]
 
     def ask(self, text: str, options: tuple[Any, ...], seat: int | None, default: object) -> Any:
+        if len(options) == 1:
+            self.unasked += 1
+            if self.unasked > MAX_ROLLS:
+                raise ValueError(f"it asks questions without end, each with the one option {brief(*options)}")
+            return options[0]
         if self.read < len(self.past):
             self.read += 1
             return options[self.past[self.read - 1]]
@@ -149,8 +155,7 @@ def choose(
     if not 0 < len(offered) <= MAX_OPTIONS:
         count = f"over {MAX_OPTIONS:,}" if offered else "no"
         raise ValueError(f"the question {brief(question)} has {count} options")
-    offered = _distinct(offered)
-    return offered[0] if len(offered) == 1 else script.ask(question, offered, seat, default)
+    return script.ask(question, _distinct(offered), seat, default)
 
 
 def _in_order(field: str, items: object) -> tuple[Any, ...]:
