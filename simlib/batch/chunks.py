@@ -102,6 +102,8 @@ class Batch:
         for player in self.players:
             if player.strategy.is_users:
                 _ = player.tables
+            elif player.strategy.learn:
+                _ = player.choose
 
     def arrangements(self) -> "list[Batch]":
         """A tournament's tables: the strategies in every order, from each place that the rules leave open."""

@@ -1,6 +1,8 @@
 """Crocodile Hop as a `Game`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from simlib.core.planning import planner
 from typing import Any
 
 import pandas as pd
@@ -15,6 +17,7 @@ from simlib.crocodile_hop.engine import compiled_rules
 from simlib.crocodile_hop.measures import MEASURES, measures_in
 from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.players.advice import advise
+from simlib.crocodile_hop.players.judge import Judge
 from simlib.crocodile_hop.players.strategies import STRATEGIES
 from simlib.crocodile_hop.positions import ENGINE, Position
 from simlib.crocodile_hop.presets import PRESETS
@@ -33,7 +36,7 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
     presets = PRESETS
     recorder = Recorder
     ROW, TURN = loop.ROW, loop.TURN
-    engine = ENGINE
+    engine, judge = ENGINE, Judge
     play_compiled = staticmethod(loop.play)
 
     def set_up(self, rules: Rules, luck: Luck) -> Position:
@@ -71,11 +74,14 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
         return measures_in(games)
 
     def goals(self, rules: Rules) -> Mapping[int, str]:
-        ten = f"{PERFECT} points" if rules.house else "a perfect score"  # A bonus can make up for a frog.
-        return ({PERFECT: ten} if rules.points_to_win < PERFECT else {}) | {rules.points_to_win: "a win"}
+        win, has_room = {rules.points_to_win: "a win"}, rules.points_to_win < PERFECT
+        if rules.house:  # `planner` plays to win, and a bonus can make up for a frog.
+            return win | ({PERFECT: f"{PERFECT} points"} if has_room else {})
+        return ({PERFECT: "a perfect score"} if has_room else {}) | win
 
     def advise(self, position: Position, goal: int | None) -> list[Advice]:
-        return advise(position, int(goal or max(self.goals(position.rules))))
+        rules, goal = position.rules, int(goal or next(iter(self.goals(position.rules))))
+        return planner.advise(position, replace(rules, points_to_win=goal)) if rules.house else advise(position, goal)
 
     def position_to_dict(self, position: Position) -> dict[str, Any]:
         return building.parts_of(position)

@@ -17,8 +17,9 @@ _REVIEW = ["turn", "seat", "move", "best_move", "chance", "best_chance", "cost",
 def advise(position: Position[M], goal: int | None = None) -> pd.DataFrame:
     """Each legal move, best first, with the mover's `chance` of the game's aim, and whether that is `exact`.
 
-    In a game that is played for points, `goal` is the total to reach, which by default is the highest. Such a
-    game also gives the expected `points`. If the estimates take no account of some rule, a `note` says so.
+    In a game that is played for points, `goal` is the total to reach, and `points` are those to expect.
+    Under a typed rule the advice is `planner`'s, which aims at a win and expects no points. If the estimates
+    take no account of some rule, a `note` says so.
     """
     if not hasattr(position, "moves") or not hasattr(position, "turn"):
         raise ValueError(f"position must be a game's Position, such as a Match's, not {brief(position)}")
@@ -28,7 +29,7 @@ def advise(position: Position[M], goal: int | None = None) -> pd.DataFrame:
         raise ValueError("this position has no moves yet, since its dice are still to be rolled")
     table = pd.DataFrame([] if position.over else game.advise(position, goal), columns=Advice._fields)
     table.insert(1, "in_words", [position.describe(move) for move in table.move])
-    return _with_note(table if game.has_points else table.drop(columns="points"))
+    return _with_note(table.astype({"points": float}) if game.has_points else table.drop(columns="points"))
 
 
 @interrupts.deferred()
@@ -56,7 +57,7 @@ def review(match: AnyMatch, goal: int | None = None) -> pd.DataFrame:
                     "best_chance": best.chance,
                     "cost": max(best.chance - made.chance, 0.0),
                     "exact": best.exact,
-                    "points": made.points,
+                    "points": float("nan") if made.points is None else made.points,
                     "points_cost": max((best.points or 0.0) - (made.points or 0.0), 0.0),
                     "player": player.name,
                     "caveat": best.caveat,

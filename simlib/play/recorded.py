@@ -11,6 +11,7 @@ from simlib.batch.chunks import Batch
 from simlib.core.game.strategy import Strategy
 from simlib.core.game.turns import Turn
 from simlib.core.inputs.checks import brief, whole
+from simlib.version import VERSION
 
 
 def check_set_up(table: pd.DataFrame) -> None:
@@ -39,13 +40,16 @@ def seating_of(table: pd.DataFrame, entrants: Batch, game: int) -> Batch:
         raise ValueError(
             f"give the tournament's strategies as it was given them: {table.attrs['strategies']}"
         )
+    if any(each.learn for each in entrants.strategies) and table.attrs["version"] != VERSION:
+        raise ValueError(f"planner may have played otherwise in version {table.attrs['version']}: play it again")
     arrangements, games = entrants.arrangements(), table.attrs["games"]
     return arrangements[whole("game", game, 0, games - 1) * len(arrangements) // games]
 
 
 def check_against(table: pd.DataFrame, batch: Batch, game: int, played: Sequence[Turn[Any, Any]]) -> None:
     """A table holds only the names of a user's rules and strategies, but its rows show what they did."""
-    if batch.is_all_ours or batch.names != table.attrs["strategies"] or "game" not in table:
+    is_fixed = batch.is_all_ours and not any(each.learn for each in batch.strategies)  # `planner` may improve.
+    if is_fixed or batch.names != table.attrs["strategies"] or "game" not in table:
         return
     is_joined = isinstance(table.attrs["seed"], list) and "seed" in table
     stored = table[(table.game == game) & (batch.seed == (table.seed if is_joined else table.attrs["seed"]))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from simlib.core.planning import planner
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from simlib.summ_herum.engine import rules_and_dice
 from simlib.summ_herum.measures import measures_for
 from simlib.summ_herum.moves import Move
 from simlib.summ_herum.players.advice import advise
+from simlib.summ_herum.players.judge import Judge
 from simlib.summ_herum.players.slips import child_named
 from simlib.summ_herum.players.strategies import STRATEGIES
 from simlib.summ_herum.positions import ENGINE, Position
@@ -41,7 +43,7 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     presets = PRESETS
     recorder = Recorder
     ROW, TURN = loop.ROW, loop.TURN
-    engine = ENGINE
+    engine, judge = ENGINE, Judge
     play_compiled = staticmethod(loop.play)
 
     def set_up(self, rules: Rules, luck: Luck) -> Position:
@@ -98,7 +100,7 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
         return child_named(name) or super().strategy_named(name)
 
     def advise(self, position: Position, goal: int | None) -> list[Advice]:
-        return advise(position)
+        return planner.advise(position, position.rules) if position.rules.house else advise(position)
 
     def position_to_dict(self, position: Position) -> dict[str, Any]:
         return building.parts_of(position)

@@ -75,7 +75,9 @@ class Chooser:
 
     def __init__(self, player: Player, engine: Engine | None) -> None:
         self.player, self._engine = player, engine if player.is_compiled else None
-        if engine and player.is_compiled:
+        if not player.is_compiled:
+            self._function = player.choose
+        elif engine:
             self._tables, trusted = (
                 player.tables,
                 player.is_trusted,
@@ -119,7 +121,7 @@ class Chooser:
     def _choose_in_python(self, position: Any, streams: Streams) -> Any:
         moves, rng = position.moves, streams.generator(position)
         try:
-            move = self.player.choose(position, list(moves), rng)
+            move = self._function(position, list(moves), rng)
         except RuleFailed:
             raise
         except Exception as error:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from numbers import Integral
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,9 @@ from simlib.core.game.strategy import Strategy, StrategyLike
 from simlib.core.inputs.checks import brief, errors_about, one_of
 from simlib.core.measures.measure import Measure
 from simlib.core.rules.rules import AnyRules, BaseRules, M, R, rule_fields
+
+if TYPE_CHECKING:
+    from simlib.core.planning.judges import Judge
 
 SetUp = Mapping[str, Any]  # The game, rules, strategies, seed and size of a batch, as in a table's attrs.
 
@@ -64,6 +67,7 @@ class Game(ABC, Generic[R, P, M, T]):
     ROW: np.dtype[np.void]  # What is recorded of a game,
     TURN: np.dtype[np.void] = np.dtype([])  # and of a turn, with its `game`, if it can be traced.
     engine: Engine | None = None  # If the game is compiled.
+    judge: "type[Judge[R]]"  # For `planner`.
 
     @abstractmethod
     def set_up(self, rules: R, luck: Luck) -> P:

@@ -17,16 +17,17 @@ class Branch(NamedTuple):
 
 
 def outcomes(
-    position: AnyRuled, move: Any, key: int, room: int, *, own_draws: bool = True
+    position: AnyRuled, move: Any, key: int, room: int, own_draws: bool = True, to_next_move: bool = False
 ) -> Iterator[tuple[AnyTurn, float, int]]:
-    """Up to `room` steps, each with its chance and its share of the room. They stop at the end of the turn.
+    """Up to `room` steps, each with its chance and its share of the room.
 
     What there is no room to try in full is sampled, by `key`. So are the game's `own_draws`, if not wanted.
+    Unless `to_next_move`, they stop before the next turn's `before_move`.
     """
     branches = [Branch((), 1.0, room)]
     while branches:
         luck = _Supposing(key, own_draws, branches)
-        turn = step(position, move, luck, to_next_move=False)
+        turn = step(position, move, luck, to_next_move)
         yield turn, luck.chance, luck.room
 
 

@@ -56,7 +56,7 @@ class Player:
     @cached_property
     def choose(self) -> Callable[..., object]:
         """Of a strategy that is written in Python."""
-        return self.strategy.choose
+        return self.strategy.learn(self.rules) if self.strategy.learn else self.strategy.choose
 
     @property
     def tables(self) -> Tables:

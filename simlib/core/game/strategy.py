@@ -36,6 +36,7 @@ class Strategy:
     prepare: Prepare | None = None
     clairvoyant: bool = False
     shortcut: Shortcut | None = None
+    learn: Callable[[Any], Callable[..., Any]] | None = None  # Gives a `choose` that knows these rules.
 
     def __call__(self, position: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
         """Its choice among some of the legal moves, so that one strategy can hand over to another."""
@@ -96,7 +97,7 @@ class Strategy:
     def __reduce__(self) -> tuple[Callable[..., "Strategy"], tuple[object, ...]]:
         if self.is_built_in:
             return _built_in, (self.choose.__module__, self.name)
-        return Strategy, (self.name, self.choose, self.prepare, self.clairvoyant, self.shortcut)
+        return Strategy, (self.name, self.choose, self.prepare, self.clairvoyant, self.shortcut, self.learn)
 
     def __repr__(self) -> str:
         return f"<strategy {self.name}>"

@@ -35,6 +35,10 @@ class Notes(dict[str, Any]):
             )
         return found
 
+    def numbers(self) -> list[float]:
+        """The values of `columns`."""
+        return [each for value in self.values() for each in (value if type(value) is tuple else (value,))]
+
     def for_json(self) -> dict[str, Any]:
         return {name: list(value) if type(value) is tuple else value for name, value in self.items()}
 

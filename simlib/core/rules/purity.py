@@ -42,21 +42,21 @@ class Watch:
             return
         seen.add(id(value))
         parts: list[object] = []
-        if isinstance(value, FunctionType) and _is_users(value.__module__, value.__code__.co_filename):
+        if isinstance(value, FunctionType) and is_users(value.__module__, value.__code__.co_filename):
             names = tuple(names_in(value.__code__))
             self._names.update(names)
             self._outside.append(value)
             parts = list(_read_by(value))
         elif isinstance(value, ModuleType):
             self._names.add(value.__name__.rpartition(".")[2])
-            if _is_users(value.__name__, getattr(value, "__file__", None)):
+            if is_users(value.__name__, getattr(value, "__file__", None)):
                 parts = [vars(value).get(name) for name in names]
                 self._outside.append(value)
         elif isinstance(value, MethodType | partial):
             parts = [value.func] if isinstance(value, partial) else [value.__func__, value.__self__]
         elif isinstance(getattr(value, "__self__", value), _GENERATORS):
             self._names.add("random")
-        elif _is_plain_class(kind := value if isinstance(value, type) else type(value)):
+        elif is_plain_class(kind := value if isinstance(value, type) else type(value)):
             held = (*vars(kind).values(), *getattr(value, "__dict__", {}).values())
             parts = [part.__func__ if isinstance(part, staticmethod | classmethod) else part for part in held]
         for part in parts:
@@ -91,7 +91,7 @@ def not_repeatable(house: House, game: int) -> ValueError:
     )
 
 
-def _is_users(module: str | None, path: str | None) -> bool:
+def is_users(module: str | None, path: str | None) -> bool:
     return path is not None and not path.startswith(_LIBRARIES) and str(module).split(".")[0] != "simlib"
 
 
@@ -131,15 +131,15 @@ def _contents(value: object, depth: int = 0) -> object:
         parts = list(value.items() if isinstance(value, dict) else value)
         return [_contents(part, depth + 1) for part in parts]
     kind = value if isinstance(value, type) else type(value)
-    if hasattr(value, "__dict__") and not isinstance(value, Enum) and _is_plain_class(kind):
+    if hasattr(value, "__dict__") and not isinstance(value, Enum) and is_plain_class(kind):
         held = {name: part for name, part in vars(value).items() if not name.startswith("__")}
         cached = [name for name in held if isinstance(getattr(kind, name, None), cached_property)]
         return _contents({name: part for name, part in held.items() if name not in cached}, depth + 1)
     return id(value)
 
 
-def _is_plain_class(kind: type) -> bool:
+def is_plain_class(kind: type) -> bool:
     """A library's objects keep caches, and so change without meaning anything by it."""
     module = sys.modules.get(kind.__module__)
-    is_typed = kind.__module__ == "__main__" or _is_users(kind.__module__, getattr(module, "__file__", None))
+    is_typed = kind.__module__ == "__main__" or is_users(kind.__module__, getattr(module, "__file__", None))
     return is_typed or kind is SimpleNamespace

@@ -44,5 +44,5 @@ class Shortcut:
 
 
 def house_caveat(rules: BaseRules) -> str:
-    """What holds for every strategy and adviser of our own."""
-    return f"The built-in strategies do not plan for {named(rules.house)}" if rules.house else ""
+    """What holds for every compiled strategy of our own."""
+    return f"Strategies other than planner do not plan for {named(rules.house)}" if rules.house else ""

@@ -3,6 +3,7 @@
 from simlib.core.compiler.jit import int64
 from simlib.core.compiler.rng import below
 from simlib.core.game.strategy import Moves, Tables, best, strategies_in, strategy, top_move
+from simlib.core.planning import planner
 from simlib.core.rules.shortcuts import Shortcut
 from simlib.crocodile_hop.engine import View, play, score, turns_left
 from simlib.crocodile_hop.heuristics import heuristic_rank
@@ -80,4 +81,4 @@ def clairvoyant(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     return best_with_hindsight(view, moves)
 
 
-STRATEGIES = strategies_in(globals())
+STRATEGIES = strategies_in(globals()) | {"planner": planner.planner}

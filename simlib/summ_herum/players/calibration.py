@@ -37,7 +37,7 @@ SAID = np.dtype([("worth", "f4"), ("turn", "i4"), ("drops", "i1", 4), ("seat", "
 
 def calibrated(position: Position, worths: NDArray[np.float32]) -> Floats:
     """The mover's chance of winning among `expert`s after each move. Moves keep their order."""
-    rules, said = position.rules.built_in(), np.zeros(len(worths), SAID)
+    rules, said = position.rules, np.zeros(len(worths), SAID)
     said["worth"], said["turn"], said["seat"] = worths, position.turn, position.seat
     said["drops"][:, : rules.players] = position.drops
     found, best_first = chances(rules, said), np.argsort(-worths, kind="stable")

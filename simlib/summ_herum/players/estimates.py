@@ -258,6 +258,11 @@ def estimated_chance(rules: RulesRecord, table: Tables, state: State, seat: int)
     mine, odds = rounds_needed(rules, table, state, seat), 1.0
     for rival in range(rules.players):
         if rival != seat:
-            theirs = rounds_needed(rules, table, state, rival)
-            odds += np.exp(_SHARPNESS * (mine - theirs) / np.sqrt(mine + theirs))
+            odds += odds_against(mine, rounds_needed(rules, table, state, rival))
     return 1 / odds
+
+
+@inlined
+def odds_against(mine: float, theirs: float) -> float:
+    """Against beating one rival, from the rounds that each needs."""
+    return np.exp(_SHARPNESS * (mine - theirs) / np.sqrt(mine + theirs))

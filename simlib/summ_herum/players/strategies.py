@@ -3,6 +3,7 @@
 from simlib.core.compiler.jit import inlined
 from simlib.core.compiler.rng import below, draw
 from simlib.core.game.strategy import Moves, Tables, best, strategies_in, strategy
+from simlib.core.planning import planner
 from simlib.core.rules.shortcuts import Shortcut
 from simlib.summ_herum.engine import (
     BLACK,
@@ -107,4 +108,4 @@ def expert(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     return best(moves, rng)
 
 
-STRATEGIES = strategies_in(globals()) | {"optimal": best_play.optimal}
+STRATEGIES = strategies_in(globals()) | {"optimal": best_play.optimal, "planner": planner.planner}

@@ -68,16 +68,17 @@ def reviewed(match: AnyMatch, goal: int | None) -> Review:
             move for move in before.moves if before.describe(move) == row.best_move
         )
 
+    model = "planner" if match.rules.house else "expert"
     seats = [
-        "expert" if number in set(judged.seat) or seat.strategy is None else seat
+        model if number in set(judged.seat) or seat.strategy is None else seat
         for number, seat in enumerate(match.seats)
     ]
     experts: AnyMatch = Match(match.start or match.rules, seats, seed=match.seed, game=match.game).finish()
     words = [
         tag("p", tag("b", "Costliest moves" if buttons else "No move gave much away.")),
         buttons,
-        tag("p", tag("b", "With expert playing, and the same luck: "), type(controller)(experts).outcome()),
-        html_button("Watch expert's game", "swap"),
+        tag("p", tag("b", f"With {model} playing, and the same luck: "), type(controller)(experts).outcome()),
+        html_button(f"Watch {model}'s game", "swap"),
     ]
     names = [controller.name(number) for number in range(match.rules.seats)]
     return Review(words, review_chart(table, names, list(costliest.turn)), better_moves, experts)

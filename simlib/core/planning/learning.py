@@ -1,0 +1,115 @@
+"""Learning a rule by self-play, with temporal differences. It depends on the rules alone, so it repeats."""
+
+import os
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from simlib.core.game.game import game_of
+from simlib.core.game.luck import Luck, key_from
+from simlib.core.game.positions import AnyRuled
+from simlib.core.planning.judges import Judge
+from simlib.core.planning.lookahead import Lookahead
+from simlib.core.planning.network import NOT_OVER, Described, Floats, Network
+from simlib.core.system import interrupts
+from simlib.core.system.progress import progress
+
+# The steps that it tries in all. A count and not a time, so that every machine learns the same.
+STEPS = int(os.environ.get("SIMLIB_PLANNER_STEPS") or 2_000_000)  # The tests set fewer.
+SEED = 2**62 + 2  # Its dice come from a generator, so no seed's game is among those that it has seen.
+
+_ROUNDS = 100  # Each plays some games, and then trains on recent ones.
+_ROOM = 48
+_LAMBDA = 0.7
+_SLIPS = 0.05  # Of its moves are any move, to find out what those are worth.
+_LONGEST = 600  # Turns. A longer game is left there, at what the network says of it.
+_MEMORY = 65_536
+_REPEATS = 8  # How often a turn is trained on, on average.
+_RATE = 0.003
+
+
+def learn(kin: list[Judge[Any]]) -> Network:
+    """Games go round the judges, each with its own rules."""
+    rng = np.random.default_rng(SEED)
+    network = Network.untaught(kin[0].rules, kin[0].inputs, rng)
+    memory, moments = _Memory(kin[0]), np.zeros((2, *network.weights.shape), np.float32)
+    endings: Counter[tuple[int, ...]] = Counter()
+    steps = 0
+    with progress("Learning the rules", _ROUNDS, "rounds") as report:
+        for done in range(_ROUNDS):
+            new = 0
+            while steps < STEPS * (done + 1) // _ROUNDS:
+                game = _Game(kin[endings.total() % len(kin)], network, rng)
+                with interrupts.allowed():
+                    last = game.play()
+                new += memory.add(*game.lessons())
+                steps, endings[last.winners] = steps + game.steps + 1, endings[last.winners] + 1
+                report(0)
+            network.allies[:] = _allies(endings, len(network.allies))
+            picks = rng.integers(min(max(memory.size, 1), _MEMORY), size=_REPEATS * new)
+            network.train(memory.described, memory.targets, picks, moments, _RATE * (1.02 - done / _ROUNDS))
+            report(1)
+    return network
+
+
+def _allies(endings: Counter[tuple[int, ...]], seats: int) -> Floats:
+    """[seat, other]: how often a seat won in the games that the other won. Each counts one game alone too."""
+    together = np.eye(seats) * 1e-3
+    for winners, games in endings.items():
+        together[np.ix_(winners, winners)] += games / max(len(winners), 1)
+    return together / together.diagonal()
+
+
+class _Game:
+    def __init__(self, judge: Judge[Any], network: Network, rng: np.random.Generator) -> None:
+        self._judge, self._network, self._rng = judge, network, rng
+        self._ends: list[tuple[AnyRuled, AnyRuled]] = []  # Of each turn,
+        self._said: list[list[float]] = []  # and the chances that the next look-ahead gave.
+        self.steps = 0
+
+    def play(self) -> AnyRuled:
+        rules, rng = self._judge.rules, self._rng
+        luck = Luck.blind(rng)
+        position = game_of(rules).opening(rules, None, luck)
+        while not position.over and len(self._said) < _LONGEST:
+            ahead, moves = Lookahead(self._judge, self._network, key_from(rng), _ROOM), position.moves
+            best = max(ahead.rated(position, moves), key=lambda each: each.worth)
+            self.steps += ahead.steps
+            if len(self._said) < len(self._ends):
+                self._said.append(best.chances)
+            step = position._step(
+                moves[rng.integers(len(moves))] if rng.random() < _SLIPS else best.move, luck
+            )
+            if turn := step.whole:
+                self._ends.append((turn.after, turn.before))
+            position = step.after
+        if len(self._said) < len(self._ends) and not self._ends[-1][0].over:  # `before_move` has ended it.
+            self._said.append([seat in position.winners for seat in range(rules.seats)])
+        return position
+
+    def lessons(self) -> tuple[Described, Floats]:
+        """TD(lambda) on the gaps between the look-ahead and the network, to which later dice add no noise."""
+        if not self._said:
+            return self._judge.blank(0), np.zeros((0, self._judge.rules.seats), np.float32)
+        described = self._judge.describe(self._ends[: len(self._said)])
+        own, targets = self._network.chances(described), np.array(self._said, np.float32)
+        for turn in reversed(range(len(targets) - 1)):
+            targets[turn] += _LAMBDA * (targets[turn + 1] - own[turn + 1])
+        return described, targets.clip(0, 1)
+
+
+class _Memory:
+    """The latest lessons."""
+
+    def __init__(self, judge: Judge[Any]) -> None:
+        self.described, self.size = judge.blank(_MEMORY), 0
+        self.targets = np.zeros_like(self.described.asides)
+
+    def add(self, described: Described, targets: Floats) -> int:
+        is_open = described.winners == NOT_OVER
+        rows = (self.size + np.arange(is_open.sum())) % _MEMORY
+        for kept, new in zip((*self.described, self.targets), (*described, targets), strict=True):
+            kept[rows] = new[is_open]
+        self.size += len(rows)
+        return len(rows)
