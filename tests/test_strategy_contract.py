@@ -1,6 +1,5 @@
 """What every built-in strategy must do. A new one is picked up from its game's list."""
 
-import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -9,7 +8,6 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, capture_chance, points_after, steps_left, strategy, tiles_left
 from simlib.core.game.game import game_of
-from simlib.summ_herum.building import parts_of
 from tests.support import SMALL_BOARD, board
 
 RULES = [
@@ -38,15 +36,8 @@ def test_other_secrets_never_change_a_fair_choice(rules, name):
     match = simlib.replay(rules, name, seed=6)
     chosen, again = [turn.move for turn in match.turns], []
     for played in range(len(chosen)):
-        position = match.go_to(played).position
-        if isinstance(rules, croc.Rules):
-            match._streams.luck.key = played
-            again.append(match.choice())
-        else:  # The same odds, but each roll of the frog die lands on another face.
-            other = simlib.redesigned(rules, frog_die=np.roll(rules.board.frog_die, 3).tolist())
-            again.append(
-                simlib.Match(summ.position(rules=other, **parts_of(position)), name, seed=6).choice()
-            )
+        match.go_to(played)._streams.luck.key = played
+        again.append(match.choice())
     if not game_of(rules).strategies[name].clairvoyant:
         assert again == chosen
     elif rules == RULES[0]:

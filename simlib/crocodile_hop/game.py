@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from simlib.core.planning import planner
 from typing import Any
 
 import pandas as pd
@@ -11,6 +10,7 @@ from simlib.core.compiler.jit import Records
 from simlib.core.game.game import Advice, Game, register
 from simlib.core.game.luck import Luck
 from simlib.core.measures.measure import Measure
+from simlib.core.planning import planner
 from simlib.crocodile_hop import building, frames, loop, tables
 from simlib.crocodile_hop.drawing import picture  # noqa: F401  It lets positions draw themselves.
 from simlib.crocodile_hop.engine import compiled_rules
@@ -81,7 +81,11 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
 
     def advise(self, position: Position, goal: int | None) -> list[Advice]:
         rules, goal = position.rules, int(goal or next(iter(self.goals(position.rules))))
-        return planner.advise(position, replace(rules, points_to_win=goal)) if rules.house else advise(position, goal)
+        return (
+            planner.advise(position, replace(rules, points_to_win=goal))
+            if rules.house
+            else advise(position, goal)
+        )
 
     def position_to_dict(self, position: Position) -> dict[str, Any]:
         return building.parts_of(position)

@@ -41,14 +41,18 @@ def seating_of(table: pd.DataFrame, entrants: Batch, game: int) -> Batch:
             f"give the tournament's strategies as it was given them: {table.attrs['strategies']}"
         )
     if any(each.learn for each in entrants.strategies) and table.attrs["version"] != VERSION:
-        raise ValueError(f"planner may have played otherwise in version {table.attrs['version']}: play it again")
+        raise ValueError(
+            f"planner may have played otherwise in version {table.attrs['version']}: play it again"
+        )
     arrangements, games = entrants.arrangements(), table.attrs["games"]
     return arrangements[whole("game", game, 0, games - 1) * len(arrangements) // games]
 
 
 def check_against(table: pd.DataFrame, batch: Batch, game: int, played: Sequence[Turn[Any, Any]]) -> None:
     """A table holds only the names of a user's rules and strategies, but its rows show what they did."""
-    is_fixed = batch.is_all_ours and not any(each.learn for each in batch.strategies)  # `planner` may improve.
+    is_fixed = batch.is_all_ours and not any(
+        each.learn for each in batch.strategies
+    )  # `planner` may improve.
     if is_fixed or batch.names != table.attrs["strategies"] or "game" not in table:
         return
     is_joined = isinstance(table.attrs["seed"], list) and "seed" in table

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from simlib.core.planning import planner
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from simlib.core.game.luck import Luck
 from simlib.core.game.strategy import Strategy
 from simlib.core.measures.measure import SHARED, Measure, marked
 from simlib.core.measures.winners import winners
+from simlib.core.planning import planner
 from simlib.summ_herum import building, frames, loop, tables
 from simlib.summ_herum.boards import layouts
 from simlib.summ_herum.boards.board import RECONSTRUCTION, Board

@@ -108,7 +108,7 @@ class Short(simlib.HouseRule):
         expect(board.get_by_role("alert")).to_contain_text("A house rule forbids that flight")
         assert "A house rule ends the game after 5 turns" in play_by_clicks(board)
         expect(board.get_by_text("Flights: 3")).to_be_visible()
-        expect(board.get_by_text("do not plan for the house rule Short")).to_be_visible()
+        expect(board.get_by_text("With planner playing")).to_be_visible()
         press(board, "Undo")
         expect(board.get_by_text("Flights: 2")).to_be_visible()
         assert page.errors == []

@@ -244,8 +244,8 @@ def test_solvers_refuse_and_summaries_and_hints_say_what_is_not_known():
     for rules in (race, hop):
         advice = simlib.advise(simlib.Match(rules).position)
         assert not advice.exact.any()
-        for table in (advice, simlib.summarize(simlib.simulate(rules, "random", games=2))):
-            assert "do not plan for the house rule Nothing" in table.note.iloc[0]
+        summary = simlib.summarize(simlib.simulate(rules, "random", games=2))
+        assert "do not plan for the house rule Nothing" in summary.note.iloc[0]
 
 
 def test_sweeps_and_searches_vary_a_rules_own_parameters():

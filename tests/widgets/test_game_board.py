@@ -318,7 +318,7 @@ def test_a_board_keeps_its_typed_rule_and_its_start_through_new_games_and_loads(
     assert "has made &lt;so&gt; many captures" in region(board, "rules")
     assert "Caught: 0" in region(board, "players")
     send(board, "hint")
-    assert "do not plan for the house rule FrogWins" in region(board, "advice")
+    assert "estimated chance of winning" in region(board, "advice")
     saved, (row,) = game_text(board.match).encode(), board._form.form.house.rows
     row.boxes["limit"].value = "4"
     send(board, "new")

@@ -58,7 +58,7 @@ def _allies(endings: Counter[tuple[int, ...]], seats: int) -> Floats:
     together = np.eye(seats) * 1e-3
     for winners, games in endings.items():
         together[np.ix_(winners, winners)] += games / max(len(winners), 1)
-    return together / together.diagonal()
+    return (together / together.diagonal()).astype(np.float32)
 
 
 class _Game:
@@ -109,7 +109,8 @@ class _Memory:
     def add(self, described: Described, targets: Floats) -> int:
         is_open = described.winners == NOT_OVER
         rows = (self.size + np.arange(is_open.sum())) % _MEMORY
-        for kept, new in zip((*self.described, self.targets), (*described, targets), strict=True):
-            kept[rows] = new[is_open]
+        for part in Described._fields:
+            getattr(self.described, part)[rows] = getattr(described, part)[is_open]
+        self.targets[rows] = targets[is_open]
         self.size += len(rows)
         return len(rows)

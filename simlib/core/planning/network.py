@@ -63,14 +63,18 @@ class Network(NamedTuple):
 
     def chances(self, described: Described) -> Floats:
         """[position, seat]"""
-        found = np.empty_like(described.asides)
-        _chances(*self, *described, found)
+        inputs, strengths, asides, winners, notes = described
+        found = np.empty_like(asides)
+        _chances(self.weights, self.allies, self.blocks, inputs, strengths, winners, notes, found)
         return found
 
     def train(
         self, described: Described, targets: Floats, picks: Integers, moments: Floats, rate: float
     ) -> None:
-        _train(*self, *described, targets, picks, moments, rate)
+        inputs, strengths, _, _, notes = described
+        _train(
+            self.weights, self.allies, self.blocks, inputs, strengths, notes, targets, picks, moments, rate
+        )
 
 
 def _note_blocks(rules: BaseRules) -> Integers:
@@ -161,11 +165,10 @@ def _forward(
             for j in range(HIDDEN):
                 total += units[j] * row[j]
             shares[_fed_by(seat, head, seats)] += total
-    top, total = shares.max(), 0.0
+    top = shares.max()
     for i in range(seats + 1):
         shares[i] = np.exp(shares[i] - top)
-        total += shares[i]
-    shares /= total
+    shares /= shares.sum()
 
 
 @inlined
@@ -188,7 +191,6 @@ def _chances(
     blocks: Integers,
     inputs: Floats,
     strengths: Floats,
-    asides: Floats,
     winners: Integers,
     notes: Floats,
     found: Floats,
@@ -234,8 +236,6 @@ def _train(
     blocks: Integers,
     inputs: Floats,
     strengths: Floats,
-    asides: Floats,
-    winners: Integers,
     notes: Floats,
     targets: Floats,
     picks: Integers,

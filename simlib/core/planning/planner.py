@@ -41,7 +41,8 @@ class Planner:
 
     def ranked(self, position: AnyRuled, moves: Sequence[Any], key: int, beam: int = _BEAM) -> list[Rated]:
         ahead = Lookahead(self._judge, self._network, key)
-        ranked = _best_first(ahead.rated(position, moves))
+        first = key % len(moves)  # So that no move wins every tie.
+        ranked = _best_first(ahead.rated(position, (*moves[first:], *moves[:first])))
         near = [each.move for each in ranked[:beam] if each.worth > ranked[0].worth - _MARGIN]
         if len(near) > 1 and self._judge.is_late(position):
             ranked[: len(near)] = _best_first(ahead.rated(position, near, turns=2))
@@ -83,7 +84,7 @@ def _stored_or_learnt(entry: Entry, kin: list[BaseRules]) -> Network:
 
     numbers = entry.read_or(learnt).view(np.float32)
     network = Network.untaught(kin[0], _judge_of(kin[0])(kin[0]).inputs, np.random.default_rng(0))
-    network.weights.flat, network.allies.flat = np.split(numbers, [network.weights.size])
+    network.weights.flat[:], network.allies.flat[:] = np.split(numbers, [network.weights.size])
     return network
 
 

@@ -88,7 +88,9 @@ class BoardEditor(Panel):
             "pockets": checkbox("Hideouts are pockets"),
         }
         self._players = choice("Players", (2, 3, 4), 4)
-        self._strategy = choice("Strategy", [name for name in STRATEGIES if name not in ("optimal", "planner")], "runner")
+        self._strategy = choice(
+            "Strategy", [name for name in STRATEGIES if name not in ("optimal", "planner")], "runner"
+        )
         play = button("Play on it", self._play, self._banner)
         self._paper, kit = choice("Paper", ("A4", "Letter"), "A4"), button("Print", self._print, self._banner)
         self._files = BoardFiles(lambda: self.board, self._loaded, self._banner, play, kit, self._paper)
