@@ -13,6 +13,7 @@ Content = str | int | Iterable["Content"] | None  # Markup or text. Anything fal
 Look = Mapping[str, str | float]  # CSS properties, at one moment of an animation.
 
 INK, GOLD = "#1f2a30", "#ffd23f"
+MARK_LETTERS = 8
 
 
 @singledispatch
@@ -96,6 +97,13 @@ def text(x: float, y: float, words: str, size: float, fill: str = INK, **attribu
     return tag(
         "text", words, x=x, y=y + 0.35 * size, font_size=size, fill=fill, font_weight=600, **attributes
     )
+
+
+def mark(point: Point, words: str, size: float) -> Markup:
+    """A typed rule's label on a place, cut short if it would cover the next."""
+    shown = words if len(words) <= MARK_LETTERS else f"{words[: MARK_LETTERS - 1]}…"
+    plate = box(0, 0, size * (0.8 + 0.62 * len(shown)), 1.3 * size, 5, "#fff", stroke=INK, stroke_width=1.5)
+    return at(point, plate, text(0, -0.5, shown, size), data_mark=words, pointer_events="none")
 
 
 def moving(content: Content, moments: Sequence[tuple[float, Look]], *, ghost: bool = False) -> Markup:

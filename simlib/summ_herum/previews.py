@@ -20,14 +20,19 @@ def after_frog(position: Position) -> Position:
 
 
 def route(position: Position, move: Move) -> list[Place]:
-    """Every place of a legal flight, from its start to its end, by the shorter way that it can take."""
-    record, frame, _ = (after_frog(position) if move.frog_first else position)._for_engine()
-    start, end, found = CODES[move.start], CODES[move.end], []
-    for way in range(2):
-        places = np.zeros(MAX_STEPS + 2 * MAX_SQUARES, np.int64)
-        if length := _trace_flight(record, frame, start, end, way, places):
-            found.append(places[:length].tolist())
-    return [PLACES[place] for place in min(found, key=len, default=[start, end])]
+    """Every place of a legal flight, from its start to its end, by the shorter way that it can take.
+
+    A flight that a rule adds goes as it would with another roll, or else straight across.
+    """
+    record = engine.compiled_rules(position.rules)
+    frame = np.array((after_frog(position) if move.frog_first else position)._frame)
+    start, end, places = CODES[move.start], CODES[move.end], np.zeros(MAX_STEPS + 2 * MAX_SQUARES, np.int64)
+    for pips in (position.pips, *range(1, MAX_STEPS + 1)):
+        frame[PIPS] = pips
+        ways = [places[: _trace_flight(record, frame, start, end, way, places)].tolist() for way in range(2)]
+        if any(ways):
+            return [PLACES[place] for place in min(filter(None, ways), key=len)]
+    return [PLACES[start], PLACES[end]]
 
 
 @entry

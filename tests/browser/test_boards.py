@@ -1,9 +1,11 @@
+import inspect
 import json
 import re
 
 from playwright.sync_api import expect
 
 from tests.browser.lab import act, command, played, press
+from tests.ideas import Gamble
 
 IMPORTS = """from dataclasses import replace
 from simlib import crocodile_hop as croc, summ_herum as summ
@@ -135,4 +137,34 @@ def test_danger_and_the_form_can_be_read_on_a_phone(lab):
         ).to_have_count(1)
         players.select_option("4")
         expect(optimal).to_have_count(0)
+        assert page.errors == []
+
+
+def test_a_question_is_answered_undone_saved_and_loaded(lab, tmp_path):
+    code = "import simlib\nfrom simlib import HouseRule\n" + inspect.getsource(Gamble)
+    code += "GameBoard(summ.Rules(players=2, house=[Gamble()]), seed=1)"
+    with lab.running(IMPORTS + code, width=400, height=800) as page:
+        board = page.locator(".simlib-board")
+        answers = board.get_by_role("group", name="Roll again?").get_by_role("button")
+        expect(answers).to_have_text(["No", "Yes"])
+        press(board, "Yes")
+        rolled = board.get_by_role("alert").inner_text()
+        assert re.search(r"answered: Yes\. Gamble rolled \d", rolled)
+
+        act(board, lambda: page.keyboard.press("u"))
+        expect(answers.first).to_be_focused()
+        expect(answers.first).to_be_in_viewport()
+        with page.expect_download() as download:
+            board.get_by_role("button", name="Save").click()
+        download.value.save_as(saved := tmp_path / "saved.json")
+        act(board, lambda: page.keyboard.press("1"))
+        expect(board.get_by_role("alert")).to_contain_text("answered: No.")
+
+        with page.expect_file_chooser() as chooser:
+            board.get_by_role("button", name="Load").click()
+        act(board, lambda: chooser.value.set_files(saved))
+        answers.first.focus()
+        page.keyboard.press("ArrowRight")
+        act(board, lambda: page.keyboard.press("Enter"))
+        expect(board.get_by_role("alert")).to_have_text(rolled)
         assert page.errors == []

@@ -14,6 +14,7 @@ from simlib import summ_herum as summ
 from simlib.play.saved import game_text
 from simlib.summ_herum.drawing.geometry import HOME, Geometry
 from simlib.summ_herum.previews import capture_chances
+from simlib.svg import joined
 from simlib.widgets import Explorer, GameBoard
 from simlib.widgets.playing.controllers import PondController, RingController
 from tests.support import SMALL_BOARD, croc_rules, race, seeds, summ_rules
@@ -46,6 +47,8 @@ def reachable(controller):
         vars(controller).update(state)
         svg = controller.picture(None, True)
         buttons = re.findall(r'data-act="(pass|\w+ first)"', str(controller.choices(True)))
+        beside = str(joined([controller.question(True), controller.choices(True)]))
+        moves |= {controller.match.moves[int(index)] for index in re.findall(r'"play:(\d+)"', beside)}
         for target in targets(svg, lit=True) + buttons:
             vars(controller).update(state)
             try:

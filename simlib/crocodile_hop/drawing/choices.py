@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, WIDTH, centre, routes
+from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, WIDTH, centre, route_to
 from simlib.crocodile_hop.drawing.picture import picture
 from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.positions import Position
@@ -25,7 +25,7 @@ def side_by_side(position: Position, moves: Mapping[str, Move]) -> Markup:
 def _panel(position: Position, heading: str, move: Move) -> list[Markup]:
     assert move.frog is not None
     assert move.landing
-    middle, route = WIDTH / 2 + 68, routes(position, move.pile, move.frog)[move.landing]
+    middle, route = WIDTH / 2 + 68, route_to(position, move.pile, move.frog, move.landing)
     rings = [
         mark
         for colour, width in ((INK, 9), (GOLD, 5))
@@ -37,5 +37,5 @@ def _panel(position: Position, heading: str, move: Move) -> list[Markup]:
     return [
         text(middle, -56, heading, 21),
         text(middle, -31, position.describe(move), 16),
-        at((-14, -14), picture(position, hops=[route], marks=rings), scale=1.25),  # It comes at four fifths.
+        at((-14, -14), picture(position, hops=[route], rings=rings), scale=1.25),  # It comes at four fifths.
     ]

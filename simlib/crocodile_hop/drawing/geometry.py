@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simlib.crocodile_hop.cells import Cell
-from simlib.crocodile_hop.engine import hops
+from simlib.crocodile_hop.engine import NULL, hops
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import COLUMNS, ROWS
 from simlib.svg import Point
@@ -42,10 +42,18 @@ class Route(NamedTuple):
 def routes(position: Position, pile: int, frog: int) -> dict[Cell, Route]:
     """The plainest route to each cell that this frog can reach with this tile, whatever lies there."""
     start, tile = position.frogs[frog], position.face_up[pile]
-    if start is None or tile is None:
-        return {}
-    found = [
-        Route(start, down, right)
-        for down, right, _ in hops(position.rules, start[0] * COLUMNS + start[1], tile[0])
-    ]
+    return _plainest(position, start, tile[0]) if start and tile else {}
+
+
+def route_to(position: Position, pile: int, frog: int, landing: Cell) -> Route:
+    """A hop that a rule adds may be of another distance, or not even in a straight line."""
+    start = position.frogs[frog]
+    assert start
+    direct = Route(start, landing[0] - start[0], landing[1] - start[1])
+    return (_plainest(position, start, NULL) | routes(position, pile, frog)).get(landing, direct)
+
+
+def _plainest(position: Position, start: Cell, rank: int) -> dict[Cell, Route]:
+    number = start[0] * COLUMNS + start[1]
+    found = [Route(start, down, right) for down, right, _ in hops(position.rules, number, rank)]
     return {route.landing: route for route in sorted(found, key=lambda route: len(route.ponds))[::-1]}

@@ -1,13 +1,14 @@
 """A position as SVG."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing import pieces
-from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, STEP, WIDTH, Route, centre, routes
+from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, STEP, WIDTH, Route, centre, route_to
+from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import COLUMNS, ROWS, Suit
+from simlib.crocodile_hop.rules import COLUMNS, ROWS, WIN, Suit
 from simlib.crocodile_hop.turns import Turn
 from simlib.svg import (
     GOLD,
@@ -21,6 +22,7 @@ from simlib.svg import (
     canvas,
     circle,
     drawing_of,
+    mark,
     moving,
     path,
     shifted,
@@ -44,12 +46,14 @@ def picture(
     last: Turn | None = None,
     hops: Sequence[Route] = (),
     splashes: Sequence[Cell] = (),
-    marks: Content = None,
+    rings: Content = None,
+    marks: Mapping[Cell, str] | None = None,
 ) -> Markup:
     """`last` is a turn to animate. `hops` are routes to trace, and `splashes` those that end in the water.
 
-    `marks` are drawn over the pieces, and under their labels.
+    `rings` are drawn over the pieces, and under their labels. `marks` are the position's unless given.
     """
+    marks = position.marks if marks is None else marks
     edge = {"stroke_dasharray": "2 9"} if position.rules.wrap else {}
     wrapped = [route for route in hops if len(route.ponds) > 1]
     pond: list[Content] = [
@@ -59,6 +63,11 @@ def picture(
         [at(centre(cell), pieces.splash()) for cell in splashes],
         _frogs(position, last),
         _bite(last) if last else None,
+    ]
+    labels = [
+        _letters(position),
+        [mark((centre(cell)[0], centre(cell)[1] + 33), words, 15) for cell, words in marks.items()],
+        [_wraps(route, -33 if route.landing in marks else 33) for route in wrapped],
     ]
     return canvas(
         (-14, -14, WIDTH + 164, HEIGHT + 28),
@@ -76,9 +85,9 @@ def picture(
             **edge,
         ),
         tag("g", tag("svg", pond, width=WIDTH, height=HEIGHT), _bank(position), aria_hidden="true"),
-        marks,
-        _targets(position, targets) if targets else None,
-        tag("g", _letters(position), map(_wraps, wrapped), pointer_events="none", aria_hidden="true"),
+        rings,
+        _targets(position, targets, marks) if targets else None,
+        tag("g", labels, pointer_events="none", aria_hidden="true"),
     )
 
 
@@ -109,21 +118,30 @@ def _trace(route: Route) -> list[Markup]:
     return [at(shift, dots) for shift in route.ponds]
 
 
-def _wraps(route: Route) -> Markup:
+def _wraps(route: Route, below: float) -> Markup:
     x, y = centre(route.landing)
     label = [box(0, 0, 52, 18, 9, GOLD, stroke=INK), text(0, -1, "wraps", 13)]
-    return at((x, y + 33), label)
+    return at((x, y + below), label)
 
 
 def _frogs(position: Position, last: Turn | None) -> Iterator[Content]:
+    move = last.move if last and isinstance(last.move, Move) else Move(0, None, None)
     for suit, cell in zip(Suit, position.frogs, strict=True):
-        piece = pieces.frog(suit, suit == position.resting)
-        if last and last.move.frog == suit and cell in (last.move.landing, None):
+        piece, before = pieces.frog(suit, suit == position.resting), last.before.frogs[suit] if last else None
+        if last and move.frog == suit and cell in (move.landing, None):
             yield _hopping(last, suit, piece)
+        elif cell and before and (cell != before or move.frog == suit):
+            yield _carried(piece, before, (move.frog == suit and move.landing) or before, cell)
         elif cell:
             yield at(centre(cell), piece)
-        elif last and (before := last.before.frogs[suit]):
+        elif before:
             yield at(centre(before), moving(piece, _sink(), ghost=True))
+
+
+def _carried(piece: Markup, start: Cell, landing: Cell, end: Cell) -> Markup:
+    """A frog that a rule moves, after any hop of its own."""
+    away = [shifted((cell[1] - end[1]) * STEP, (cell[0] - end[0]) * STEP) for cell in (start, landing, end)]
+    return at(centre(end), moving(piece, list(zip((0, HOP, BITE), away, strict=True))))
 
 
 def _sink() -> list[tuple[float, Look]]:
@@ -131,8 +149,10 @@ def _sink() -> list[tuple[float, Look]]:
 
 
 def _hopping(turn: Turn, suit: Suit, piece: Markup) -> list[Markup]:
-    ways = routes(turn.before, turn.move.pile, suit)
-    route = ways[turn.move.landing or turn.before._splashes(turn.move.pile, suit)[0]]
+    before, (pile, _, landing) = turn.before, turn.move
+    end = landing or next(iter(before._splashes(pile, suit)), before.frogs[suit])
+    assert end
+    route = route_to(before, pile, suit, end)
     (x, y), across, down = centre(route.start), route.right * STEP, route.down * STEP
     leap = [
         (0.0, shifted(-across, -down)),
@@ -178,19 +198,32 @@ def _bank(position: Position) -> Iterator[Content]:
         else:
             top = box(0, 0, 88, 88, 10, "none", stroke="#8a6d3b", stroke_width=2, stroke_dasharray="5 7")
         yield at(PILES[pile], stack, top, text(0, 72, f"{down} face down" if tile else "empty", 14))
-    if position.over and not position.rules.house:  # The rulebook's verdicts may not fit a typed rule.
-        yield text(
-            x, 466, f"Score {position.score}: {position.rules.verdict(position.score, position.bonus)}", 13
-        )
-    else:
-        yield text(x, 466, f"Score {position.score}", 19)
+        yield at(PILES[pile], _known(position, pile))
+    yield _score(position, x)
     for suit, cell in zip(Suit, position.frogs, strict=True):
         cross = path("M-24,-24 24,24 M24,-24 -24,24", stroke=pieces.DANGER, stroke_width=7)
         frog = tag("g", pieces.frog(suit), opacity=None if cell else 0.3)
         yield at((x + 32 * (suit - 1.5), 502), frog, not cell and cross, scale=0.5)
 
 
-def _targets(position: Position, targets: Targets) -> Iterator[Markup]:
+def _known(position: Position, pile: int) -> Iterator[Content]:
+    """Beside a pile, its face-down tiles from the top down, once a rule has made any of them known."""
+    below = position.piles[pile][1:]
+    for depth, tile in enumerate(below if any(below) else ()):
+        name = pieces.small_tile(position.suits[tile[0]][tile[1]], tile[0]) if tile else text(0, 0, "?", 11)
+        yield at((60, 14 * depth - 42), name)
+
+
+def _score(position: Position, x: float) -> Content:
+    rules, score = position.rules, f"Score {position.score}"
+    terms = [f"bonus {position.bonus:+}"] if position.bonus else []
+    terms += [f"{rules.points_to_win} to win"] if rules.points_to_win != WIN else []
+    verdict = rules.verdict(position.score, position.bonus)
+    words, size = (f"{score}: {verdict}", 13) if position.over else (score, 19)
+    return [text(x, 456 if terms else 466, words, size), bool(terms) and text(x, 476, ", ".join(terms), 11)]
+
+
+def _targets(position: Position, targets: Targets, marks: Mapping[Cell, str]) -> Iterator[Markup]:
     for pile, tile in enumerate(position.face_up):
         about = f"Tile {pieces.LETTERS[pile]}: {position.name_of(tile)}, {position.face_down[pile]} face down"
         x, y = PILES[pile]
@@ -205,5 +238,7 @@ def _targets(position: Position, targets: Targets) -> Iterator[Markup]:
             about += f", with the {Suit(frogs.index(cell))} frog"
             if frogs.index(cell) == position.resting:
                 about += " resting"
+        if cell in marks:
+            about += f", marked {marks[cell]}"
         x, y = centre(cell)
         yield targets.draw(cell_target(cell), about, circle(x, y, 41, "transparent"), (x + 30, y - 30))

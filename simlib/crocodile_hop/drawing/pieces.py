@@ -107,6 +107,11 @@ def tile(suit: Suit, rank: int) -> Markup:
     )
 
 
+def small_tile(suit: Suit, rank: int) -> Markup:
+    face = box(0, 0, 26, 14, 3, "#fffaf0", stroke="#8a6d3b")
+    return joined([face, text(-6, 0, _RANKS[rank], 12, COLOURS[suit]), at((6, 0), symbol(suit), scale=0.5)])
+
+
 def crocodile() -> Markup:
     """His head, from above."""
     skin, dark = "#4d7c2a", "#2c4d16"

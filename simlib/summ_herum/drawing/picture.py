@@ -9,6 +9,7 @@ from simlib.summ_herum.boards.board import COLOUR_NAMES, Board
 from simlib.summ_herum.danger import Danger
 from simlib.summ_herum.drawing import danger_marks, pieces
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
+from simlib.summ_herum.moves import PASS, Move
 from simlib.summ_herum.places import Place, place_name
 from simlib.summ_herum.positions import Position
 from simlib.summ_herum.previews import route
@@ -27,6 +28,7 @@ from simlib.svg import (
     circle,
     drawing_of,
     joined,
+    mark,
     moving,
     path,
     shifted,
@@ -72,13 +74,16 @@ def picture(
     swept: bool = False,
     flights: Sequence[Sequence[Place]] = (),
     dangers: Mapping[int, Danger] | None = None,
+    marks: Mapping[Place, str] | None = None,
 ) -> Markup:
     """`last` is a turn to animate, less its sweep if that is already `swept`. `rolled` is the frog die.
 
-    `flights` are routes to trace, and `dangers` the squares to mark.
+    `flights` are routes to trace, and `dangers` the squares to shade. `marks` default to the position's.
     """
+    marks = position.marks if marks is None else marks
+    in_play: Position = position._waiting.now if position._waiting else position  # type: ignore[assignment]
     layout, colours = Geometry(position.rules.board), position.rules.seat_colours
-    face, when = rolled or position.face, "Frog" if position.rules.experienced else "Last"
+    face, when = rolled or position.face, "Frog" if position.rules.experienced or position.face else "Last"
     scene = [
         _ground(layout, tuple((colour, str(seat + 1)) for seat, colour in enumerate(colours))),
         position.rules.one_way and arrows(),
@@ -87,7 +92,7 @@ def picture(
         [_trace(layout, places, colours[position.seat]) for places in flights],
         dangers and danger_marks.shades(layout, dangers),
         _bees(layout, position, last, swept),
-        not position.over and at((-_CORNER, -_CORNER), _pip_die(position)),
+        (in_play._is_mid_turn or not in_play.over) and at((-_CORNER, -_CORNER), _pip_die(in_play)),
         at((_CORNER, -_CORNER), pieces.die(f"{when}: {face}" if face else "Frog", face)),
         position.rules.captured_to == "hideout"
         and text(EDGE - 16, EDGE - 44, "Captured to a hideout", 13, text_anchor="end"),
@@ -99,19 +104,24 @@ def picture(
         _VIEW,
         label,
         tag("g", scene, aria_hidden="true"),
-        _targets(layout, position, targets, dangers or {}) if targets else None,
+        _targets(layout, position, targets, dangers or {}, marks) if targets else None,
+        bool(marks) and tag("g", _marks(layout, marks), aria_hidden="true"),
         dangers and danger_marks.labels(layout, dangers),
     )
+
+
+def _marks(layout: Geometry, marks: Mapping[Place, str]) -> Iterator[Markup]:
+    for place, words in marks.items():
+        x, y = layout.point(place, 0)
+        yield mark((x, y + 0.85 * layout.size), words, max(0.6 * layout.size, 12))
 
 
 def _pip_die(position: Position) -> Content:
     extra = position.extra_steps if position.pips > position.extra_steps else 0
     badge = [circle(0, 0, 17, GOLD, stroke=INK, stroke_width=2), text(0, 0, f"+{extra}", 18)]
+    colour = COLOUR_NAMES[position.rules.seat_colours[position.seat]].capitalize()
     return [
-        pieces.die(
-            f"{COLOUR_NAMES[position.rules.seat_colours[position.seat]].capitalize()} flies",
-            position.pips - extra,
-        ),
+        pieces.die(f"{colour} {'rolled' if position._is_mid_turn else 'flies'}", position.pips - extra),
         extra and at((40, -24), badge),
     ]
 
@@ -179,11 +189,20 @@ def track(layout: Geometry, labels: Sequence[tuple[int, str]]) -> Markup:
     return joined(parts)
 
 
+def flight_of(step: Turn) -> Move:
+    """An answer moves no bee by itself."""
+    return step.move if isinstance(step.move, Move) else PASS
+
+
+def _sweep_begins(step: Turn) -> float:
+    return BEAT if isinstance(step.move, Move) and not step.move.frog_first else 0
+
+
 def _tongue(layout: Geometry, square: int, last: Turn | None) -> Markup:
     tongue = pieces.tongue(RING, min(12, layout.size / 2))
-    if last and last.face not in (None, "black"):
+    if last and last._square is not None and last.face not in (None, "black"):
         squares = (square - last.before.tongue - 1) % layout.board.squares + 1
-        start = 0 if last.move.frog_first else BEAT
+        start = _sweep_begins(last)
         back = {"transform": f"rotate({-degrees(layout.angle(squares)):.1f}deg)"}
         tongue = moving(tongue, [(start, back), (start + BEAT, {"transform": "rotate(0deg)"})])
     return at((0, 0), tongue, turn=degrees(layout.angle(square)))
@@ -213,14 +232,12 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
 
     arrivals: dict[tuple[int, Place | None], float] = {}  # A bee shows at its place once it has flown there.
     if last:
-        mover, (frog_first, _, end) = last.before.seat, last.move
+        mover, (frog_first, _, end) = last.before.seat, flight_of(last)
         takes_off = 2 * BEAT if frog_first and not swept else 0
         flight = [] if end is None else travel(mover, route(last.before, last.move), takes_off)
-        if last.victim is not None and not swept:
-            home = travel(
-                last.victim, [position.tongue, last.captured_to or "hive"], BEAT if frog_first else 2 * BEAT
-            )
-            if not frog_first and end == position.tongue:
+        if last.victim is not None and last._square is not None and not swept:
+            home = travel(last.victim, [last._square, last.captured_to or "hive"], _sweep_begins(last) + BEAT)
+            if not frog_first and end == last._square:
                 flight += home
             else:
                 yield moving(piece(last.victim), home, ghost=True)
@@ -245,7 +262,11 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
 
 
 def _targets(
-    layout: Geometry, position: Position, targets: Targets, dangers: Mapping[int, Danger]
+    layout: Geometry,
+    position: Position,
+    targets: Targets,
+    dangers: Mapping[int, Danger],
+    marks: Mapping[Place, str],
 ) -> Iterator[Content]:
     notes = {
         place: f", with a bee of the {ORDINALS[seat]} player"
@@ -254,6 +275,7 @@ def _targets(
     }
     notes[position.tongue] = notes.get(position.tongue, "") + ", under the tongue"
     notes |= {square: f"{notes.get(square, '')}, danger {danger}" for square, danger in dangers.items()}
+    notes |= {place: f"{notes.get(place, '')}, marked {words}" for place, words in marks.items()}
     yield _square_targets(layout, targets, notes)
     for square in layout.board.hideouts if layout.board.pockets else ():
         place = f"pocket {square}"
@@ -283,5 +305,5 @@ def _square_targets(layout: Geometry, targets: Targets, notes: Mapping[Place, st
 def _target(targets: Targets, place: Place, seat: int, about: str, point: Point, size: float) -> Markup:
     corner = (point[0] + 0.8 * size, point[1] - 0.8 * size)
     return targets.draw(
-        place_target(place, seat), about.capitalize(), circle(*point, size, "transparent"), corner
+        place_target(place, seat), about[0].upper() + about[1:], circle(*point, size, "transparent"), corner
     )

@@ -6,10 +6,11 @@ const FRAME = `
   <div class="columns">
     <div data-region="stage"></div>
     <div class="beside">
+      <div data-region="question"></div>
       <div data-region="players"></div>
       <div data-region="choices"></div>
       <div data-region="buttons"></div>
-      <label class="scrub">Turns played <input type="range" min="0"> <span></span></label>
+      <label class="scrub"><span></span> <input type="range" min="0"> <span></span></label>
       <div data-region="advice" aria-live="polite"></div>
       <div data-region="log"></div>
     </div>
@@ -35,7 +36,9 @@ function render({ model, el }) {
   let awaitingHint = false;
   let version;
 
-  const lit = () => [...stage.querySelectorAll(".lit")].sort((a, b) => a.dataset.order - b.dataset.order);
+  const places = () => [...stage.querySelectorAll(".lit")].sort((a, b) => a.dataset.order - b.dataset.order);
+  const lit = () => [...places(), ...root.querySelectorAll(".answer:not([aria-disabled])")];
+  const isChoice = (element) => stage.contains(element) || element.matches(".answer");
   const send = (act, more, buffers) => model.send({ act, ...more }, undefined, buffers);
   const sendOnce = (act) => send(act, { version: model.get("page").version });
 
@@ -43,7 +46,7 @@ function render({ model, el }) {
     const page = model.get("page");
     if (!page?.regions) return; // The first page can arrive after the view is made.
     const focused = root.contains(document.activeElement) && document.activeElement;
-    const onStage = focused && (focused === root || stage.contains(focused));
+    const onStage = focused && (focused === root || isChoice(focused));
     for (const [name, markup] of Object.entries(page.regions)) {
       if (shown[name] === markup) continue;
       const region = root.querySelector(`[data-region=${name}]`);
@@ -53,15 +56,20 @@ function render({ model, el }) {
     root.ariaLabel = page.label;
     root.classList.toggle("editing", Boolean(page.editing));
     slider.parentNode.hidden = !page.length;
+    slider.previousElementSibling.textContent = page.counted;
     slider.max = page.length;
     if (wanted === page.played || document.activeElement !== slider) wanted = null;
     if (wanted === null && !slider.matches(":active")) slider.value = page.played;
     slider.nextElementSibling.textContent = `${page.played} of ${page.length}`;
-    if (page.focus !== "lit" || page.version !== version || root.querySelector(".why")) awaitingHint = page.focus === "none";
+    const isNew = page.version !== version;
+    if (page.focus !== "lit" || isNew || root.querySelector(".why")) awaitingHint = page.focus === "none";
     version = page.version;
     const star = page.focus === "star" && root.querySelector(".best");
     if (focused && star) star.focus({ preventScroll: true });
     else if (focused && (focused === root || !focused.isConnected)) refocus(focused, onStage, page.editing);
+    // On a narrow page the answers are below the picture.
+    const question = root.querySelector("[data-region=question]:has(.answer:not([aria-disabled]))");
+    if (focused && isNew) question?.scrollIntoView({ block: "nearest" });
     clearTimeout(timer);
     if (page.pause != null) timer = setTimeout(() => sendOnce("tick"), page.pause);
   }
@@ -93,7 +101,7 @@ function render({ model, el }) {
       all.at((all.indexOf(event.target) + STEPS[event.key]) % all.length)?.focus();
     } else if ((event.key === "Enter" || event.key === " ") && event.target.dataset.act) {
       // Enter just after H is meant for the star, so it must not play what has the focus until then.
-      if (!(awaitingHint && stage.contains(event.target))) activate(event.target, event.repeat);
+      if (!(awaitingHint && isChoice(event.target))) activate(event.target, event.repeat);
     } else if (shortcut) {
       activate(shortcut, event.repeat);
     } else {

@@ -13,6 +13,7 @@ def regions(sitting: Sitting, review: Review | None, goal: int | None, shelved: 
         "status": _status(sitting),
         "alert": _alert(sitting),
         "stage": controller.picture(sitting.last, listening),
+        "question": controller.question(listening),
         "players": [controller.players(), controller.notes()],
         "choices": controller.choices(listening),
         "buttons": [_play_buttons(sitting, goal), _game_buttons(sitting, shelved)],
@@ -36,10 +37,10 @@ def _status(sitting: Sitting) -> str:
 
 
 def _alert(sitting: Sitting) -> Content:
-    if sitting.refusal:
-        return tag("span", sitting.refusal, class_="why")
+    if why := sitting.refusal or sitting.controller.failure:
+        return tag("span", why, class_="why")
     news = [each.value.format(mover=sitting.mover) for each in (sitting.arrival, sitting.work) if each]
-    return " ".join(news) or sitting.controller.last_story()
+    return " ".join([*news, sitting.progress]).strip() or sitting.controller.last_story()
 
 
 def _play_buttons(sitting: Sitting, goal: int | None) -> Content:
@@ -55,6 +56,7 @@ def _play_buttons(sitting: Sitting, goal: int | None) -> Content:
         html_button("Undo" if brings_back else back, "undo", played > 0 or brings_back, shortcut="u"),
         html_button(on, "redo", played < match.length, shortcut="r"),
         html_button("Hint", "hint", not match.over, shortcut="h"),
+        bool(sitting.progress) and html_button("Cancel", "cancel", shortcut="c"),
         next_goal is not None
         and html_button(f"Aim at {sitting.game.aim(match.rules, next_goal)}", "aim", shortcut="a"),
         any(seat.strategy is not None for seat in match.seats) and tag("div", watch),

@@ -8,6 +8,7 @@ from simlib.play.match import AnyMatch, Match
 from simlib.svg import Content, tag
 from simlib.widgets.parts.surface import html_button
 from simlib.widgets.playing.controllers import CONTROLLERS
+from simlib.widgets.playing.controllers.controller import capital
 from simlib.widgets.playing.review_chart import review_chart
 
 SHOWN = 3
@@ -21,10 +22,10 @@ def hint(match: AnyMatch, advice: list[Advice], goal: int | None) -> Content:
     buttons = []
     for each in advice[:SHOWN]:
         points = "" if each.points is None else f", {each.points:.1f} points expected"
-        label = f"{_percent(each.chance)}{points}. {position.describe(each.move).capitalize()}"
+        label = f"{_percent(each.chance)}{points}. {capital(position.describe(each.move))}"
         buttons.append(html_button(label, f"play:{position.moves.index(each.move)}"))
     caveat = f" {advice[0].caveat}." if advice[0].caveat else ""
-    heading = tag("b", f"Best moves, with the {how} chance of {aim}.")
+    heading = tag("b", f"Best {'answers' if position.question else 'moves'}, with the {how} chance of {aim}.")
     if advice[0].points is not None and not advice[0].chance:
         caveat = f" No move leads to {aim} now, so they go by points.{caveat}"
     return [tag("p", heading, " A star marks the first.", caveat), buttons]
@@ -52,6 +53,8 @@ class Review(NamedTuple):
 
 def reviewed(match: AnyMatch, goal: int | None) -> Review:
     """Of the moves that people made, or of all if only strategies played."""
+    # Any learning of the rules then reports its own progress, which inside the review would be hidden.
+    game_of(match.rules).advise(match.turns[0].before, goal)
     table, controller = review(match, goal), CONTROLLERS[game_of(match.rules).name](match)
     by_people = [seat.strategy is None for seat in match.played_by]
     judged = table[by_people] if any(by_people) else table
@@ -62,8 +65,9 @@ def reviewed(match: AnyMatch, goal: int | None) -> Review:
     for row in costliest.itertuples():
         who = f", by {controller.name(row.seat, row.player)}," if of_several else ""
         label = f"Turn {row.turn}{who} cost {_cost(row.cost, row.points_cost, row.exact)}."
-        buttons.append(html_button(f"{label} Better was {row.best_move}.", f"go:{row.Index}"))
         before = match.turns[row.Index].before
+        asked = f" {before.question}" if before.question else ""
+        buttons.append(html_button(f"{label}{asked} Better was {row.best_move}.", f"go:{row.Index}"))
         better_moves[row.Index] = next(
             move for move in before.moves if before.describe(move) == row.best_move
         )
@@ -81,4 +85,4 @@ def reviewed(match: AnyMatch, goal: int | None) -> Review:
         html_button(f"Watch {model}'s game", "swap"),
     ]
     names = [controller.name(number) for number in range(match.rules.seats)]
-    return Review(words, review_chart(table, names, list(costliest.turn)), better_moves, experts)
+    return Review(words, review_chart(table, names, list(costliest.index)), better_moves, experts)

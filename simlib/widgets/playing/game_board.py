@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from copy import copy
 from functools import partial
@@ -14,7 +15,7 @@ from simlib.core.game.positions import RuledPosition
 from simlib.core.inputs.files import decode
 from simlib.core.rules.house import Offered, one_or_more
 from simlib.core.rules.rules import AnyRules
-from simlib.core.system.progress import Cancelled
+from simlib.core.system.progress import watched
 from simlib.play.match import AnyMatch, Match, Seat, Seats, replay
 from simlib.play.saved import MAX_BYTES, game_text, parse_game
 from simlib.widgets.parts.background import Run
@@ -27,6 +28,8 @@ from simlib.widgets.playing.shelf import Shelf, Shelved, saved
 from simlib.widgets.playing.sitting import Arrival, Focus, Pace, Phase, Sitting, Work
 
 T = TypeVar("T")
+
+_REPORT_EVERY = 1  # Seconds.
 
 
 class GameBoard(Panel):
@@ -190,7 +193,7 @@ class GameBoard(Panel):
             self._pause()
 
     def _pause(self) -> None:
-        self._sitting.pace, self._sitting.work = Pace.PAUSED, None
+        self._sitting.pace, self._sitting.work, self._sitting.progress = Pace.PAUSED, None, ""
         self._draw()
 
     def _click(self, target: str) -> None:
@@ -222,7 +225,11 @@ class GameBoard(Panel):
             else:
                 self._think(Work.MOVE, Match.choice, self._play)
 
+    def _on_cancel(self) -> None:
+        self.stop()
+
     def _on_run(self) -> None:
+        self._background.cancel()
         self._person_moved(Pace.PAUSED if self._sitting.pace is Pace.RUNNING else Pace.RUNNING)
 
     def _on_go(self, played: int) -> None:
@@ -251,21 +258,38 @@ class GameBoard(Panel):
 
     def _think(self, work: Work, find: Callable[[AnyMatch], T], then: Callable[[T], None]) -> None:
         """Work on a copy of the game, and drop the result if the game has moved on."""
-        game, version = copy(self.match), self._surface.version
+        game, version, reported = copy(self.match), self._surface.version, time.monotonic()
 
-        def job(_: Run) -> None:
+        def is_wanted(run: Run) -> bool:
+            with run.showing():  # Never held while we wait for our own lock, or the two could deadlock.
+                return self._surface.version == version and self._sitting.work is work
+
+        def report(run: Run, label: str, done: float) -> None:
+            nonlocal reported
+            with self._lock:
+                if is_wanted(run) and time.monotonic() - reported > _REPORT_EVERY:
+                    # In steps of 5%, since a screen reader reads out each.
+                    self._sitting.progress, reported = (
+                        f"{label}: {int(20 * done) / 20:.0%}.",
+                        time.monotonic(),
+                    )
+                    self._draw()
+
+        def job(run: Run) -> None:
             try:
-                finish = partial(then, find(game))
-            except Cancelled:
-                return
-            except Exception as error:  # Shown below, since the run's lock and ours could deadlock.
+                with watched(partial(report, run)):
+                    finish = partial(then, find(game))
+            except Exception as error:
                 finish = partial(self._failed, error)
             with self._lock:
-                if self._surface.version == version and self._sitting.work is work:
-                    self._sitting.work = None
-                    finish()
+                if is_wanted(run):
+                    self._sitting.work, self._sitting.progress = None, ""
+                    try:
+                        finish()
+                    except Exception as error:  # A rule has failed in a strategy's move.
+                        self._failed(error)
 
-        self._sitting.work = work
+        self._sitting.work, self._sitting.progress = work, ""
         self._draw()
         self._background.start(job)
 
@@ -313,13 +337,15 @@ class GameBoard(Panel):
             label=sitting.game.title,
             played=len(self.match.turns),
             length=self.match.length,
+            counted="Moves and answers" if sitting.has_answers else "Turns played",
             pause=sitting.controller.pause(sitting.last) if sitting.awaits_tick else None,
             focus=(focus or sitting.focus).value,
         )
 
     def _stills(self) -> dict[str, str]:
         words = f"{self.match!r}\nRun this cell to play. Undo then brings back a game that was left here."
-        return {"image/svg+xml": self.match._repr_svg_() or "", "text/plain": words}
+        picture = {} if self._sitting.controller.failure else {"image/svg+xml": self.match._repr_svg_() or ""}
+        return picture | {"text/plain": words}
 
 
 def match_from(

@@ -1,6 +1,7 @@
 """A review's chart as SVG, which follows the page's colours and stays legible on a narrow one."""
 
 from collections.abc import Collection, Sequence
+from math import ceil, floor
 
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
@@ -15,11 +16,15 @@ _DASHES = (None, "7 4", "2 4", "9 4 2 4")
 
 
 def review_chart(table: pd.DataFrame, names: Sequence[str], costliest: Collection[int]) -> Content:
-    """A panel for the chance after each move, and one for the expected points if the game has any."""
+    """A panel for the chance after each move, and one for the expected points if the game has any.
+
+    `costliest` are rows of the table. A turn with a question has several.
+    """
     aim = game_named(table.attrs["game"]).aim(rules_from(table.attrs), table.attrs.get("goal"))
-    panels = [_panel(table, "chance", f"Chance of {aim}", 1, ".0%", costliest)]
+    panels = [_panel(table, "chance", f"Chance of {aim}", (0, 1), ".0%", costliest)]
     if "points" in table:
-        panels.append(_panel(table, "points", "Expected score", 10, ".0f", costliest))
+        span = min(0, 2 * floor(table.points.min() / 2)), max(10, 2 * ceil(table.points.max() / 2 - 1e-6))
+        panels.append(_panel(table, "points", "Expected score", span, ".0f", costliest))
     legend = [
         tag("span", canvas((0, 0, 36, 12), "", _line([(2, 6), (34, 6)], seat)), name)
         for seat, name in enumerate(names if len(names) > 1 else ())
@@ -42,15 +47,16 @@ def _line(points: Sequence[Point], seat: int) -> Markup:
 
 
 def _panel(
-    table: pd.DataFrame, column: str, title: str, top: float, form: str, costliest: Collection[int]
+    table: pd.DataFrame, column: str, title: str, span: tuple[int, int], form: str, costliest: Collection[int]
 ) -> Markup:
-    last = max(table.turn.max(), 2)
+    last, (low, top) = max(table.turn.max(), 2), span
 
     def point(turn: float, value: float) -> Point:
-        return _LEFT + (_RIGHT - _LEFT) * (turn - 1) / (last - 1), _BOTTOM - (_BOTTOM - _TOP) * value / top
+        across, up = (turn - 1) / (last - 1), (value - low) / (top - low)
+        return _LEFT + (_RIGHT - _LEFT) * across, _BOTTOM - (_BOTTOM - _TOP) * up
 
     parts: list[Content] = [text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, "Turn", 12, "currentColor")]
-    for value in (0, top / 2, top):
+    for value in (low, (low + top) / 2, top):
         parts.append(
             path(through([point(1, value), point(last, value)]), stroke="currentColor", opacity=0.25)
         )
@@ -65,7 +71,7 @@ def _panel(
     ]
     for seat, rows in table.groupby("seat"):
         parts.append(_line(list(map(point, rows.turn, rows[column])), seat))
-    marked = table[table.turn.isin(costliest)]
+    marked = table[table.index.isin(costliest)]
     for x, y in map(point, marked.turn, marked[column]):
         parts.append(
             path(f"M{x - 4:.1f},{y - 4:.1f} l8,8 m0,-8 l-8,8", stroke="currentColor", stroke_width=2.5)

@@ -60,6 +60,7 @@ class Sitting:
         """Start afresh on the match's position. `last` is a turn to animate."""
         self.pace, self.last, self.position = pace, last, self.match.position
         self.work: Work | None = None
+        self.progress = ""  # Of work that takes long, in words.
         self.hint: Content = None
         self.refusal = ""
         self.controller.clear()
@@ -93,6 +94,10 @@ class Sitting:
     def whole_game(self) -> AnyMatch:
         """With the turns that can be redone."""
         return copy(self.match).go_to(self.match.length)
+
+    @property
+    def has_answers(self) -> bool:
+        return any(turn.before.question for turn in self.whole_game.turns)
 
     @property
     def has_persons_move(self) -> bool:

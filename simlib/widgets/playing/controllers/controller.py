@@ -1,18 +1,23 @@
 """What a board asks of a game's controller, and the words that both games share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, Generic
 
 from simlib.core.game.game import find_strategy, game_of
 from simlib.core.game.positions import P, T
+from simlib.core.game.step import RuleFailed
 from simlib.core.rules.house_rule import about
+from simlib.core.rules.notes import Notes
 from simlib.core.rules.rules import M, R, in_words, rule_fields
 from simlib.play.match import Match
-from simlib.svg import Content, Markup, tag
+from simlib.svg import MARK_LETTERS, Content, Markup, Targets, tag
+from simlib.widgets.parts.surface import html_button
 
 _LOGGED = 12  # Turns: three rounds of four players.
 _KEYS = (
-    "Keyboard: arrows or Tab move between lit places, and Enter picks one. U undoes, R redoes and H hints."
+    "Keyboard: arrows or Tab move between lit places or answers, and Enter picks one. "
+    "U undoes, R redoes and H hints."
 )
 
 
@@ -25,21 +30,75 @@ class Controller(ABC, Generic[R, P, M, T]):
         self.match, self._game = match, game_of(match.rules)
         self.clear()
 
-    @abstractmethod
     def clear(self) -> None:
         """Forget what was chosen, for a new position."""
+        position: Any = self.match.position
+        self.best: M | None = None
+        self.moves: tuple[M, ...] = () if position.question else position.moves  # Those that are no answers.
+        try:
+            self.marks, self.failure = position.marks, ""
+        except RuleFailed as error:  # The game can go on without them.
+            self.marks, self.failure = {}, str(error)
 
-    @abstractmethod
     def click(self, target: str) -> M | None:
-        """The move that this click completes, if any."""
+        """The move or answer that this click completes, if any."""
+        if not self.match.position.question:
+            return self._click(target)
+        if target not in (answers := self._answers_by_target()):
+            raise ValueError("Answer the question first, with one of its buttons.")
+        return answers[target]
 
     @abstractmethod
+    def _click(self, target: str) -> M | None: ...
+
     def point_at(self, move: M) -> None:
         """Choose all of a move but its last click, and mark that with a star."""
+        self.best = move
 
-    @abstractmethod
     def prompt(self) -> str:
         """What to do next."""
+        position = self.match.position
+        if not position.question:
+            return self._prompt()
+        or_place = " or a lit place" if self._answers_by_target() else ""
+        return f"{self._addressee()}{position.question} Pick an answer{or_place}."
+
+    def _addressee(self) -> str:
+        """The words before a question."""
+        return ""
+
+    @abstractmethod
+    def _prompt(self) -> str: ...
+
+    @abstractmethod
+    def _option_targets(self, options: Sequence[Any]) -> list[str | None]:
+        """Where each option of the open question is in the picture, if it is a place."""
+
+    def _answers_by_target(self) -> dict[str, M]:
+        answers: Any = self.match.moves
+        targets = self._option_targets([answer.option for answer in answers])
+        pairs = zip(targets, answers, strict=True)
+        return {target: answer for target, answer in pairs if target and targets.count(target) == 1}
+
+    def _lit_answers(self) -> Targets:
+        answers, describe = self._answers_by_target(), self.match.position.describe
+        best = next((target for target, answer in answers.items() if answer == self.best), None)
+        return Targets({target: f"Answer: {describe(each)}" for target, each in answers.items()}, best=best)
+
+    def question(self, listening: bool) -> Content:
+        """The open question, with a button for each answer."""
+        if not (question := self.match.position.question):
+            return None
+        buttons = [
+            self._button(answer, "answer", listening, str(number) if number < 10 else None)
+            for number, answer in enumerate(self.match.moves, 1)
+        ]
+        return [tag("p", tag("b", question)), tag("div", buttons, role="group", aria_label=question)]
+
+    def _button(self, move: M, kind: str = "", enabled: bool = True, shortcut: str | None = None) -> Markup:
+        words, act = self.match.position.describe(move), f"play:{self.match.moves.index(move)}"
+        classes = f"{kind} best" if move == self.best else kind
+        return html_button(words if kind else capital(words), act, enabled, shortcut=shortcut, class_=classes)
 
     @abstractmethod
     def picture(self, last: T | None, listening: bool) -> Markup:
@@ -61,9 +120,19 @@ class Controller(ABC, Generic[R, P, M, T]):
         return None
 
     def notes(self) -> Content:
-        """What the house rules remember."""
+        """What the house rules remember of no one seat, and any marks that the picture cuts short."""
         position: Any = self.match.position
-        return [tag("div", note.capitalize(), class_="player") for note in position._notes_in_words()]
+        has_rows = self.match.rules.seats > 1
+        notes = {name: n for name, n in position.notes.items() if not (has_rows and isinstance(n, tuple))}
+        marks = [
+            f"{self._place_name(place)}: {words}"
+            for place, words in self.marks.items()
+            if words[MARK_LETTERS:]
+        ]
+        return [tag("div", capital(line), class_="player") for line in (*Notes(notes).in_words(), *marks)]
+
+    @abstractmethod
+    def _place_name(self, place: Any) -> str: ...
 
     def banned(self) -> list[M]:
         """The moves that only a house rule forbids."""
@@ -124,6 +193,11 @@ class Controller(ABC, Generic[R, P, M, T]):
         ]
         paragraphs = [[tag("p", paragraph) for paragraph in self.RULES], differs, tag("p", _KEYS)]
         return tag("details", tag("summary", f"How to play {self._game.title}"), paragraphs)
+
+
+def capital(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest of a user's words as they are."""
+    return words[:1].upper() + words[1:]
 
 
 AnyController = Controller[Any, Any, Any, Any]

@@ -1,14 +1,18 @@
 """Crocodile Hop by clicks: a tile, a frog, a landing."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from simlib.core.inputs.checks import plural
 from simlib.crocodile_hop.cells import Cell
-from simlib.crocodile_hop.drawing.geometry import routes
-from simlib.crocodile_hop.drawing.picture import cell_target, picture
+from simlib.crocodile_hop.drawing.geometry import route_to, routes
+from simlib.crocodile_hop.drawing.picture import CELLS, cell_target, picture
+from simlib.crocodile_hop.drawing.pieces import LETTERS
 from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import Rules, Suit
+from simlib.crocodile_hop.rules import WIN, Rules, Suit
 from simlib.crocodile_hop.turns import Turn
-from simlib.svg import Markup, Targets
+from simlib.svg import Content, Markup, Targets, tag
 from simlib.widgets.playing.controllers.controller import Controller
 
 _ENDINGS = {
@@ -39,16 +43,23 @@ class PondController(Controller[Rules, Position, Move, Turn]):
     )
 
     def clear(self) -> None:
+        super().clear()
         self.pile: int | None = None
         self.frog: Suit | None = None
-        self.best: Move | None = None
-        piles = {move.pile for move in self.match.moves}
+        piles = {move.pile for move in self.moves}
         if len(piles) == 1 and not self._no_hop:
             self._choose(piles.pop())
 
     @property
     def _no_hop(self) -> bool:
-        return any(move.frog is None for move in self.match.moves)
+        return all(move.frog is None for move in self.moves)
+
+    def _ends(self, move: Move) -> list[Cell]:
+        """Where to click for a move. A rule may add one that has no such place, and that gets a button."""
+        if move.frog is None or move.landing:
+            return [move.landing] if move.landing else []
+        splashes = self.match.position._splashes(move.pile, move.frog)
+        return [cell for cell in splashes if move._replace(landing=cell) not in self.moves]
 
     def _choose(self, pile: int) -> None:
         self.pile = pile
@@ -56,27 +67,32 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         self.frog = frogs[0] if len(frogs) == 1 else None
 
     def _frogs(self) -> list[Suit]:
-        return list(
-            dict.fromkeys(
-                move.frog for move in self.match.moves if move.pile == self.pile and move.frog is not None
-            )
-        )
+        hops = [move for move in self.moves if move.pile == self.pile and self._ends(move)]
+        return list(dict.fromkeys(move.frog for move in hops if move.frog is not None))
 
     def _landings(self) -> dict[Cell, Move]:
-        found: dict[Cell, Move] = {}
-        for move in self.match.moves:
-            if move.frog is not None and move[:2] == (self.pile, self.frog):
-                position = self.match.position
-                cells = [move.landing] if move.landing else list(position._splashes(move.pile, move.frog))
-                found |= dict.fromkeys(cells, move)
-        return found
+        hops = [move for move in self.moves if move[:2] == (self.pile, self.frog)]
+        return {cell: move for move in hops for cell in self._ends(move)}
 
     def point_at(self, move: Move) -> None:
-        self.best = move
-        if move.frog is not None:
+        super().point_at(move)
+        if move in self.moves and self._ends(move):
             self.pile, self.frog = move.pile, move.frog
 
-    def click(self, target: str) -> Move | None:
+    def _option_targets(self, options: Sequence[Any]) -> list[str | None]:
+        position = self.match.position
+        named = [position.frogs[each] if isinstance(each, Suit) else each for each in options]
+        cells = [each if _is_cell(each) else None for each in named]
+        if not any(isinstance(each, Suit) for each in options) and all(
+            cell in position.face_up for cell in cells if cell
+        ):
+            return [f"tile:{position.face_up.index(cell)}" if cell else None for cell in cells]
+        return [cell_target(cell) if cell else None for cell in cells]
+
+    def _place_name(self, place: Cell) -> str:
+        return self.match.position.name_of(place)
+
+    def _click(self, target: str) -> Move | None:
         kind, *numbers = target.split(":")
         if kind == "tile":
             return self._click_tile(int(numbers[0]))
@@ -124,18 +140,20 @@ class PondController(Controller[Rules, Position, Move, Turn]):
             return f"The {tile} cannot take the {self.frog} frog there: the distance or direction is wrong."
         return "That counts as water, which is only for when no pad is in reach."
 
-    def prompt(self) -> str:
+    def _prompt(self) -> str:
         position = self.match.position
         if self._no_hop:
             return "No frog can hop this turn. Pick a tile for the crocodile."
         if self.pile is None:
-            forced = not any(move.landing for move in self.match.moves)
+            forced = all(move.frog is not None and not move.landing for move in self.moves)
             return (
                 "No pad is in reach, so a frog must hop into the water. Pick a tile."
                 if forced
                 else "Pick a tile. The crocodile will eat the pad with its letter."
             )
         tile = position.name_of(position.face_up[self.pile])
+        if not self._frogs():
+            return f"No frog can reach a pad with the {tile}. Pick one of its buttons, or change the tile."
         if self.frog is None:
             return f"Pick a frog to hop with the {tile}, or change the tile."
         if not any(move.landing for move in self._landings().values()):
@@ -146,8 +164,8 @@ class PondController(Controller[Rules, Position, Move, Turn]):
 
     def picture(self, last: Turn | None, listening: bool) -> Markup:
         position = self.match.position
-        if not listening:
-            return picture(position, Targets(), last)
+        if not listening or position.question:
+            return picture(position, self._lit_answers() if listening else Targets(), last, marks=self.marks)
         landings, lit, chosen = self._landings(), {}, []
         doomed = None if self.pile is None else position.face_up[self.pile]
         for cell, move in sorted(landings.items(), key=lambda each: each[0] == doomed):
@@ -168,23 +186,47 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         step = [*landings] or [*hoppers.values()]
         aside = [name for name in lit if step and name not in map(cell_target, step)]
         best = next((cell_target(cell) for cell, move in landings.items() if move == self.best), None)
-        if self.best and self.best.frog is None:
+        if self.best and self._no_hop:
             best = f"tile:{self.best.pile}"
-        hops = (
-            [] if self.pile is None or self.frog is None else routes(position, self.pile, self.frog).values()
-        )
         splashes = [cell for cell, move in landings.items() if not move.landing]
-        traced = [route for route in hops if route.landing in landings]
-        return picture(position, Targets(lit, tuple(chosen), tuple(aside), best), last, traced, splashes)
+        traced = [route_to(position, *move[:2], cell) for cell, move in landings.items()]  # type: ignore[arg-type]
+        targets = Targets(lit, tuple(chosen), tuple(aside), best)
+        return picture(position, targets, last, traced, splashes, marks=self.marks)
+
+    def choices(self, listening: bool) -> Content:
+        offered = self.moves if listening and not self._no_hop else ()
+        return [self._button(move) for move in offered if not self._ends(move)]
+
+    def players(self) -> Content:
+        """What the picture has little room for: how the score comes about, and the tiles that are known."""
+        position, lines = self.match.position, []
+        if not self._is_scored_as_usual:
+            frogs, wanted = position.score - position.bonus, position.rules.points_to_win
+            bonus = f": frogs {frogs}, bonus {position.bonus:+}" if position.bonus else ""
+            lines.append(f"Score {position.score}{bonus}. It takes {wanted} to win.")
+        for letter, pile in zip(LETTERS, position.piles, strict=True):
+            if any(pile[1:]):
+                names = ", ".join(position.name_of(tile) if tile else "?" for tile in pile[1:])
+                lines.append(f"Under tile {letter}, from the top: {names}")
+        return [tag("div", line, class_="player") for line in lines]
+
+    @property
+    def _is_scored_as_usual(self) -> bool:
+        return not self.match.rules.house and self.match.rules.points_to_win == WIN
 
     def story(self, turn: Turn, player: str) -> str:
         players = {seat.name for seat in (*self.match.played_by, *self.match.seats)}
         return f"{player}: {turn}" if len(players) > 1 else str(turn)
 
     def outcome(self) -> str:
-        score = self.match.position.score
-        if self.match.rules.house:  # The rulebook's verdicts may not fit.
-            end = "A house rule ends the game" if self.match.position._ended else "The game is over"
-            return f"{end}, with {plural(score, 'point')}."
-        verdict = self.match.rules.verdict(score)
-        return f"{score} of 10 points: {verdict}. {_ENDINGS[verdict]}"
+        position, rules = self.match.position, self.match.rules
+        verdict = rules.verdict(position.score, position.bonus)
+        if self._is_scored_as_usual and not position.bonus:
+            return f"{position.score} of 10 points: {verdict}. {_ENDINGS[verdict]}"
+        end = "A house rule ends the game" if position._ended else "The game is over"
+        score = plural(position.score, "point")
+        return f"{end}, with {score}. It takes {rules.points_to_win} to win: {verdict}."
+
+
+def _is_cell(option: object) -> bool:
+    return type(option) is tuple and all(type(part) is int for part in option) and option in CELLS
