@@ -6,13 +6,14 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_runtime_dir
 
 from simlib.core.game.game import game_of
-from simlib.core.game.rules_file import load_rules
 from simlib.core.inputs.files import write_file
+from simlib.core.rules.rules import BaseRules
 from simlib.core.system.folders import cache_folder, in_checkout, shipped
 
 _PAGE_TEMPLATE = Path(__file__).parent / "widgets" / "jupyter"  # Voila's own fetches styles from a CDN.
@@ -49,14 +50,15 @@ def open_lab(folder: Path | None, options: list[str]) -> int:
     return serve("jupyterlab", *with_defaults(options, [*defaults, *_TRANSPORT]))
 
 
-def open_boards(options: list[str], rules_file: str | None = None) -> int:
+def open_boards(options: list[str], rules: BaseRules | None = None, house_files: Sequence[Path] = ()) -> int:
     if not importlib.util.find_spec("voila"):
         raise ValueError("play needs the voila extra: add it with `pip install voila`")
     from nbformat import v4, writes
 
-    if rules_file is not None:  # They reach the page's kernel as data.
-        rules = load_rules(rules_file)
-        os.environ["SIMLIB_PLAY_RULES"] = json.dumps({"game": game_of(rules).name, "rules": rules.to_dict()})
+    if rules is not None:  # They reach the page's kernel as data, and it runs the user's files itself.
+        setup = {"game": game_of(rules).name, "rules": rules.to_dict()}
+        code = {"house_files": [str(path.resolve()) for path in house_files]} if house_files else {}
+        os.environ["SIMLIB_PLAY_RULES"] = json.dumps(setup | code)
 
     os.environ["SIMLIB_PLAY_FOLDER"] = os.getcwd()
     os.environ["JUPYTER_PATH"] = os.pathsep.join(

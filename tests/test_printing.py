@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from inspect import getsource
 from itertools import product
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from simlib.printing.dice import reading
 from simlib.printing.document import PAPERS
 from simlib.printing.house_words import parameters_in_words
 from simlib.widgets import BoardEditor
+from tests.ideas import Flies, SavingThrow, Tokens, rules_with
 from tests.support import HOP_CHANGES, RACE_CHANGES, board, croc_rules, summ_rules
 from tests.typed_rules import FrogWins, rule_with
 
@@ -174,14 +176,54 @@ def test_the_sheets_command_checks_against_the_kits_own_rules(rules, tmp_path, m
         main(shlex.split(command)[1:])
 
 
-def test_the_sheets_python_checks_against_the_kits_typed_rule(tmp_path, monkeypatch):
+def test_the_sheets_command_checks_against_the_kits_typed_rule(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("notes.csv").write_text("players,captures\n2,1\n")
-    monkeypatch.setattr(simlib, "check_playtests", lambda played, rules: checked.append((len(played), rules)))
-    rules, checked = summ.Rules(players=2, house=[FrogWins(limit=2)]), []
-    lines = [line for line in printed_lines(simlib.print_kit(rules, "kit.pdf")) if "simlib." in line]
-    exec("\n".join(lines), {"simlib": simlib, "FrogWins": FrogWins})
-    assert checked == [(1, rules)]
+    Path("my rule.py").write_text(
+        f"from simlib import HouseRule\n{getsource(FrogWins)}\nshort = FrogWins(limit=2)"
+    )
+    assert main(["print", "summ-herum", "--players", "2", "--house", "my rule.py", "--out", "k.pdf"]) == 0
+    monkeypatch.setattr(
+        "simlib.cli.playtests.check_playtests", lambda _, rules, *a, **k: sys.exit(repr(rules))
+    )
+    command = re.search(r"simlib playtests .*\.py'", " ".join(printed_lines(Path("k.pdf"))))[0]
+    with pytest.raises(SystemExit, match=re.escape("Rules(players=2, house=[FrogWins(limit=2)])")):
+        main(shlex.split(command)[1:])
+
+
+class Puddles(simlib.HouseRule):
+    notes = {"puddle": 0}
+
+    def set_up(self, position):
+        return position.replace(notes={"puddle": simlib.roll(4)})
+
+    def marks(self, position):
+        return {position.notes["puddle"]: "puddle", 9: "stone"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [
+        (rules_with(Flies), ["12 or more is a win", "Add any bonus", "fly the ace row, first from the left"]),
+        (rules_with(SavingThrow), ["Rolls for SavingThrow Roll an ordinary die", "Here needs is 4"]),
+        (
+            rules_with(Tokens, board="brisk"),
+            ["Rolls for Tokens", "Each player keeps their own. It starts at 0"],
+        ),
+        (
+            summ.Rules(board="brisk", drops=1, house=[Puddles()]),
+            ["stone square 9", "Other marks differ from game to game", "4 4 5 to 6 Roll again"],
+        ),
+    ],
+)
+def test_the_kit_has_the_marks_dice_and_tokens_that_a_rule_needs(rules, said, tmp_path):
+    words = " ".join(pages(rules, tmp_path)[1])
+    assert [each for each in said if each not in words] == []
+
+
+def test_marks_that_every_game_has_are_on_the_pond():
+    pond = crocodile_hop.kit(rules_with(Flies), PAPERS["a4"])[2]["blocks"][1]["svg"]
+    assert pond.count(">fly<") == len(Flies.pads)
 
 
 @pytest.mark.parametrize(

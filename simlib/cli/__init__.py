@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simlib.cli import designs, playtests, studies
+from simlib.cli.house import add_house, rules_of_any_game
 from simlib.cli.options import with_strategies_joined
+from simlib.core.game.house_file import line_of
 from simlib.lab import open_boards, open_lab
 from simlib.version import VERSION
 
@@ -43,7 +45,9 @@ def _run(arguments: Sequence[str]) -> int:
         try:
             return int(options.run(options, [other for other in others if other != "--"]) or 0)
         except ValueError as error:
-            print(f"simlib: {error}", file=sys.stderr)
+            line = line_of(error, [pick.path for pick in options.house or ()])
+            where = f"{line}: " if line and not str(error).startswith(line) else ""
+            print(f"simlib: {where}{error}", file=sys.stderr)
             return 2
         except MemoryError:
             print("simlib: out of memory: ask for fewer games, or close other programs", file=sys.stderr)
@@ -53,12 +57,16 @@ def _run(arguments: Sequence[str]) -> int:
             return 130
 
 
+def _play(options: argparse.Namespace, others: list[str]) -> int:
+    return open_boards(others, rules_of_any_game(options), [pick.path for pick in options.house or ()])
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="simlib", description="A balance study of Crocodile Hop and Summ herum."
     )
     parser.add_argument("--version", action="version", version=VERSION)
-    parser.set_defaults(passes_on=False)
+    parser.set_defaults(passes_on=False, house=None)
     commands = parser.add_subparsers(required=True, metavar="command")
 
     lab = commands.add_parser(
@@ -69,7 +77,8 @@ def _parser() -> argparse.ArgumentParser:
 
     play = commands.add_parser("play", help="serve both boards as a page", epilog="Options go to Voila.")
     play.add_argument("--rules", metavar="FILE", help="a rules file, for its game's board")
-    play.set_defaults(run=lambda options, others: open_boards(others, options.rules), passes_on=True)
+    add_house(play, with_game=True)
+    play.set_defaults(run=_play, passes_on=True)
 
     designs.add_commands(commands)
     playtests.add_commands(commands)

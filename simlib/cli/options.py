@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from simlib.core.game.game import AnyGame, game_of
-from simlib.core.game.rules_file import load_rules
+from simlib.cli.house import add_house, given_rules
+from simlib.core.game.game import AnyGame
 from simlib.core.rules.rules import AnyRules, rule_fields, typed_number
 from simlib.games import GAMES
 
@@ -31,6 +31,7 @@ def for_each_game(
 def _add_rules(parser: argparse.ArgumentParser, game: AnyGame) -> None:
     rules = parser.add_argument_group("rules")
     rules.add_argument("--rules", metavar="FILE", help="a rules file, which the flags below override")
+    add_house(rules)
     for name, field in rule_fields(game.rules_type).items():
         how: dict[str, Any] = {"metavar": "N" if field.span else "|".join(field.choices) or name.upper()}
         if isinstance(field.default, bool):
@@ -45,14 +46,8 @@ def rules_of(options: argparse.Namespace) -> AnyRules:
     for name, field in rule_fields(game.rules_type).items():
         typed = getattr(options, name)
         given[name] = field.parse(typed) if isinstance(typed, str) else typed
-    rules = game.rules_type() if options.rules is None else rules_file(options.rules, game)
+    rules = given_rules(options, game) or game.rules_type()
     return replace(rules, **{name: value for name, value in given.items() if value is not None})
-
-
-def rules_file(path: str, game: AnyGame) -> AnyRules:
-    if game_of(rules := load_rules(path)) is not game:
-        raise ValueError(f"{path} holds rules of {game_of(rules).title}, not of {game.title}")
-    return rules
 
 
 def add_strategy(parser: argparse.ArgumentParser, game: AnyGame, default: str) -> None:

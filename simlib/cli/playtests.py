@@ -4,12 +4,12 @@ import argparse
 from dataclasses import replace
 
 from simlib import crocodile_hop as croc
+from simlib.cli.house import rules_file
 from simlib.cli.options import (
     Commands,
     add_strategy,
     for_each_game,
     numbers_given,
-    rules_file,
     rules_of,
     strategies_of,
     title,
@@ -44,7 +44,7 @@ def add_commands(commands: Commands) -> None:
 
 def _playtests(options: argparse.Namespace, _: list[str]) -> None:
     rules, strategy, seed = rules_of(options), strategies_of(options), numbers_given(options, "seed")
-    other = rules_file(options.against, options.game) if options.against else _usual_rival(rules)
+    other = rules_file(options, options.against, options.game) if options.against else _usual_rival(rules)
     colours = {"colours": options.colour_names.split(",")} if options.colour_names else {}
     if options.chart:
         ending = as_path(options.chart).suffix.lower()
@@ -66,9 +66,10 @@ def _playtests(options: argparse.Namespace, _: list[str]) -> None:
             charts.playtests(check).save(options.chart)
         fit = fit_playtests(played, rules, **seed)
     print(*words.fit_in_words(fit), "", sep="\n")
-    print(*words.needed_in_words(playtests_needed(rules, other, strategy, **seed)), sep="\n")
+    needed = playtests_needed(rules, other, strategy, **seed)
+    print(*words.needed_in_words(needed), sep="\n")
     print(f"\nSeed {options.seed}. Brackets hold 95% intervals.")
-    if caveat := options.game.caveat_for([rules]):
+    for caveat in filter(None, [options.game.caveat_for([rules]), *needed.attrs.get("caveats", [])]):
         print(f"{caveat}.")
 
 

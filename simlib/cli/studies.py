@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simlib.batch.tables.files import save_table, table_path
+from simlib.cli.house import add_house, rules_of_any_game
 from simlib.cli.options import Commands, numbers_given
 from simlib.core.game.rules_file import load_rules
 from simlib.core.inputs.files import check_writable
@@ -24,6 +25,7 @@ def add_commands(commands: Commands) -> None:
     report.add_argument("--quick", action="store_true", help="fewer games, and stored exact values")
     report.add_argument("--board", metavar="BOARD", help="Summ herum's board: a built-in name or a TOML file")
     report.add_argument("--rules", metavar="FILE", help="report on this variant, beside the standard game")
+    add_house(report, with_game=True)
     report.add_argument("--seconds-a-turn", metavar="N", help="Summ herum's pace (default: 10)")
     report.add_argument(
         "--slip", metavar="N", help="the share of its turns in which the model child slips (default: 0.2)"
@@ -86,17 +88,16 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
     from simlib import report  # matplotlib is slow to import, and only this command draws.
 
     out = options.out or _study_folder()
-    rules = options.rules and load_rules(options.rules)
+    rules = rules_of_any_game(options)
     given = {"board": options.board, "rules": rules, "quick": options.quick or None}
     given = {name: value for name, value in given.items() if value is not None}
     given |= numbers_given(options, "seconds_a_turn", "slip")
+    flags = ["house" if name == "rules" and not options.rules else name.replace("_", "-") for name in given]
     if options.redraw or options.figure:
-        if given:
-            raise ValueError(
-                f"a redraw uses the stored study, so it takes no --{next(iter(given)).replace('_', '-')}"
-            )
+        if flags:
+            raise ValueError(f"a redraw uses the stored study, so it takes no --{flags[0]}")
         print(f"Wrote {report.redraw_report(out, options.figure, replace=options.replace)}")
-    elif options.out is None and (own := [name for name in ("board", "rules") if name in given]):
+    elif options.out is None and (own := [name for name in ("board", "rules", "house") if name in flags]):
         raise ValueError(f"--{own[0]} needs --out, so that the report on the standard games is kept")
     else:
         print(f"Wrote {report.write_report(out, replace=options.replace, **given)}")

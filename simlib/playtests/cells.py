@@ -13,6 +13,7 @@ _GIVEN_UP = re.compile(
 )
 _DENIED = re.compile(r"\b(?:not|never|nobody|no one|almost|nearly|wanted to|nicht|fast)\b|n['’]t")
 NOBODY = re.compile(r"none|nobody|no[ -]one|no winner|(?:the )?frog|niemand|keiner")
+_EVERYBODY = re.compile(r"all|both|every(?:body|one)|alle|beide")
 STOPPED = re.compile(r"quit|stopped")
 _ROUGHLY = re.compile(r"^(?:~|≈|ca\b\.?|c\.|approx\.?|about|around|etwa)\s*")
 _NUMBER = r"\d+(?:[.,]\d+)*(?:e[+-]?\d\d?)?"
@@ -63,7 +64,9 @@ def is_in(unit: str, text: str) -> bool:
 
 
 def count(column: str, text: str) -> float:
-    """It may be a fraction, as in a row of means."""
+    """It may be a fraction, as in a row of means. A bonus can take a score below zero."""
+    if column == "score" and re.match(r"[-−]\d", text):
+        return -count(column, text[1:])
     if not (found := re.fullmatch(rf"({_NUMBER}) ?(?:{_UNITS[column]})?\.?", text)):
         raise ValueError(_why_no_number(text))
     return spellings.number(found[1], set(), whole=bool(re.fullmatch(r"[1-9]\d*[.,]\d{3}", found[1])))
@@ -110,6 +113,18 @@ def _why_no_number(text: str) -> str:
     if re.match(rf"{_NUMBER} ?(?:-|–|to|or|/) ?\d", text):
         return "is more than one number"
     return "is below zero" if re.match(r"[-−]\d", text) else "is not a number"
+
+
+def sharers(text: str, colours: Sequence[str]) -> list[int] | None:
+    """The seats in "1 and 3", or all four for "all". None if it tells of no shared win."""
+    if _EVERYBODY.fullmatch(text):
+        return list(range(4))
+    if len(names := re.split(r" ?[&+] ?|,? (?:and|und) |, ", text)) < 2:
+        return None
+    seats = {winner(name, colours)[0] for name in names}
+    if None in seats or len(seats) < len(names):
+        raise ValueError('may be a shared win: give each player once, by number, as in "1 and 3"')
+    return [seat for seat in range(4) if seat in seats]
 
 
 def winner(text: str, colours: Sequence[str]) -> tuple[int | None, int | None]:

@@ -12,7 +12,16 @@ from simlib.core.inputs.checks import positive, whole
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.playtests.account import Accounted, named
-from simlib.playtests.model import NOTED, Floats, Noted, default_player, if_picked, if_played_on, simulated
+from simlib.playtests.model import (
+    NOTED,
+    WON,
+    Floats,
+    Noted,
+    default_player,
+    if_picked,
+    if_played_on,
+    simulated,
+)
 from simlib.playtests.notes import for_players, usable
 from simlib.study.summary import annotated
 
@@ -87,10 +96,12 @@ def check_playtests(
 
 
 def _with_winners(model: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Wins are of the games that somebody won, so each other game borrows the winner of one of those."""
-    won, drawn = model.winner.dropna(), np.random.default_rng(seed)
-    winners = model.winner.fillna(pd.Series(drawn.choice(won, len(model)))) if len(won) else np.nan
-    model = model.assign(winner=winners)
+    """Wins are of the games that somebody won, so each other game borrows the winners of one of those."""
+    columns, has_none = ["winner", *WON], model.won_0.isna()
+    model = model.copy()
+    if len(won := model.index[~has_none]):
+        lenders = np.random.default_rng(seed).choice(won, len(model))[has_none]
+        model.loc[has_none, columns] = model.loc[lenders, columns].to_numpy()
     model.attrs = {}  # pandas would copy them in every step.
     return model
 
@@ -214,8 +225,11 @@ def _spreads(notes: pd.DataFrame, models: Models, pace: float) -> dict[str, Any]
         if len(real) and all(map(len, known.values())):
             top = max(real[name].max(), *(each.quantile(0.998) for each in known.values()))
             unit = pace / 60 if name == "minutes" else 1  # Every bin holds as many possible values.
-            step = unit * ceil(top / unit / 40 + 1e-9)
-            edges = np.arange(-unit / 2, top + step, step)
+            least = min(
+                0, real[name].min(), *(each.min() for each in known.values())
+            )  # Of a score with fines.
+            step = unit * ceil((top - least) / unit / 40 + 1e-9)
+            edges = np.arange(least - unit / 2, top + step, step)
             shares = sum(
                 np.histogram(each, edges)[0] / len(each) * (real.players == n).mean()
                 for n, each in known.items()

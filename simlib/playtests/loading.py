@@ -10,8 +10,10 @@ from simlib.batch.tables import spellings
 from simlib.batch.tables.files import load_table
 from simlib.core.inputs.checks import brief, errors_about, listed, one_line
 from simlib.core.inputs.files import PathLike, read_bytes
+from simlib.core.measures.measure import SHARED
 from simlib.playtests import account, cells
 from simlib.playtests.headings import meaning_of
+from simlib.playtests.model import WON
 from simlib.playtests.notes import SPANS, completed
 from simlib.playtests.sheets import MAX_BYTES, Sheet, read_sheet
 from simlib.playtests.totals import Totals
@@ -19,7 +21,7 @@ from simlib.playtests.workbook import DITTO
 from simlib.summ_herum.boards.board import COLOUR_NAMES
 
 _TYPES = {"row": "string"} | dict.fromkeys(SPANS, "Int64") | {"minutes": "Float64"}
-_TYPES |= {"given_up": "bool", "no_winner": "bool"}
+_TYPES |= {"given_up": "bool", "no_winner": "bool"} | dict.fromkeys([SHARED, *WON], "bool")
 _AMOUNTS = ("turns", "rounds", "minutes", "captures", "score")
 _DITTOS = (DITTO, "''", "〃", "”", "“", "„", "ditto", "dito")
 
@@ -31,7 +33,8 @@ def load_playtests(
 
     `row` is the game's row in the sheet, and `winner` becomes a seat from 0, as in `simulate`. `colours` are
     your names for colours 0 to 3. A game that was not played to its end is `given_up`, and so is one with
-    `no_winner`, until it meets rules that end games so. Other columns are kept as text.
+    `no_winner`, until it meets rules that end games so. A `shared_win` has its seats in `won_0` to `won_3`.
+    Other columns are kept as text.
     `attrs["account"]` says how the sheet was read.
     """
     names = [one_line("each of colours", name).strip().lower() for name in listed("colours", colours, 4)]
@@ -111,7 +114,7 @@ class _Reader:
                 game |= self._cell(name, cells.tidied(row[i]))
             except ValueError as cause:
                 self._fault(number, i, row[i], str(cause))
-        has_outcome = game.keys() & {"winner", "colour", "given_up", "no_winner"}
+        has_outcome = game.keys() & {"winner", "colour", SHARED, "given_up", "no_winner"}
         amounts = {name: game[name] for name in _AMOUNTS if name in game and not has_outcome}
         if not has_outcome and (why := self._totals.why_no_game(row, amounts, rows_below < 3)):
             del self._faults[faults:]
@@ -148,6 +151,8 @@ class _Reader:
             return {}
         if column == "given_up":
             return {column: True} if cells.truth(text) else {}
+        if column == "winner" and (seats := cells.sharers(text, self._colours)):
+            return {SHARED: True} | {name: seat in seats for seat, name in enumerate(WON)}
         if column == "winner":
             seat, colour = cells.winner(text, self._colours)
             return {"winner": seat} if colour is None else {"colour": colour}
@@ -168,7 +173,7 @@ class _Reader:
                 self._fault(number, at, row[at], "is not a whole number")
             elif not low <= value <= high:
                 self._fault(number, at, row[at], f"is not from {low} to {high:,}")
-        is_settled = game.keys() & {"winner", "colour", "score"} or "given_up" in self._columns
+        is_settled = game.keys() & {"winner", "colour", SHARED, "score"} or "given_up" in self._columns
         for i in () if is_settled else self._others:
             if given_up := cells.remark_gives_up(cells.tidied(row[i])):
                 game["given_up"] = True
@@ -181,7 +186,7 @@ class _Reader:
             at = self._columns["winner"]
             if game.get("winner", 0) >= game.get("players", 4):
                 self._fault(number, at, row[at], f"is not one of the {game['players']:g} players")
-            if game.get("given_up") and game.keys() & {"winner", "colour"}:
+            if game.get("given_up") and game.keys() & {"winner", "colour", SHARED}:
                 self._fault(number, at, row[at], "won a game that is marked as given up")
 
     def _fault(self, number: int, column: int, cell: str, cause: str) -> None:

@@ -11,10 +11,13 @@ from simlib.batch.chunks import Strategies
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import ORDINALS
-from simlib.core.measures.measure import ENDED
+from simlib.core.measures.measure import ENDED, SHARED, marked
 from simlib.core.rules.rules import BaseRules
+from simlib.study.unfinished import cut_off
 
 Floats = NDArray[np.float64]
+
+WON = [f"won_{seat}" for seat in range(4)]
 
 
 class Noted(NamedTuple):
@@ -33,10 +36,19 @@ class Noted(NamedTuple):
 
 
 def _wins(seat: int) -> Noted:
-    def won(games: pd.DataFrame) -> pd.Series:
-        return games.winner.eq(seat).where(games.winner.notna() & (games.players > seat))
+    return Noted(
+        f"Wins of the {ORDINALS[seat]} player",
+        lambda g: g[WON[seat]].where(g.players > seat),
+        0.15,
+        percent=True,
+    )
 
-    return Noted(f"Wins of the {ORDINALS[seat]} player", won, 0.15, percent=True)
+
+def with_wins(notes: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
+    """With `WON`: 1 for the `winner`, or for each who shares a win in `source`, and NaN if nobody won."""
+    is_shared = marked(source, SHARED)
+    wins = {name: (notes.winner == seat) | is_shared & marked(source, name) for seat, name in enumerate(WON)}
+    return notes.assign(**pd.DataFrame(wins).astype(float).where(notes.winner.notna() | is_shared, axis=0))
 
 
 NOTED = {
@@ -61,9 +73,10 @@ def simulated(
         name: table[name].to_numpy(float, na_value=np.nan) if name in table else np.full(games, value, float)
         for name, value in (absent | {"turns": game_of(rules).most_turns(rules)}).items()
     }
-    stopped = np.isnan(columns["winner"]) & (columns[ENDED] == 0) & (rules.seats > 1)  # At the turn limit.
+    stopped = False if (cut := cut_off(table)) is None else cut
     minutes = columns["turns"] * seconds_a_turn / 60
     notes = pd.DataFrame(columns | {"players": rules.seats, "minutes": minutes, "stopped": stopped})
+    notes = with_wins(notes, table)
     notes.attrs = table.attrs
     return notes
 

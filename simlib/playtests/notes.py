@@ -12,10 +12,11 @@ from simlib.batch.chunks import Strategies
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import brief, errors_about, plural
-from simlib.core.measures.measure import ENDED
+from simlib.core.measures.measure import ENDED, SHARED, marked
 from simlib.core.rules.rules import BaseRules
-from simlib.crocodile_hop.rules import PERFECT
+from simlib.crocodile_hop.rules import MAX_BONUS, PERFECT
 from simlib.playtests.account import named, refuse
+from simlib.playtests.model import with_wins
 from simlib.summ_herum.boards.board import COLOUR_NAMES
 
 R = TypeVar("R", bound=BaseRules)
@@ -28,7 +29,7 @@ SPANS = {
     "rounds": (1, 10**6),
     "minutes": (0.01, 10**6),
     "captures": (0, 10**6),
-    "score": (0, PERFECT),
+    "score": (-MAX_BONUS, PERFECT + MAX_BONUS),
 }
 
 
@@ -38,7 +39,7 @@ _TO_SEE_AN_END = 300  # Games, to find out whether a house rule ends any.
 
 
 class Notes(NamedTuple):
-    """`games` has each column of `SPANS` and `ended`, as floats, `name`, `given_up`, `stopped` and `far`."""
+    """`games` has `SPANS`, `WON` and `ended` as floats, `name`, `shared`, `given_up`, `stopped`, `far`."""
 
     games: pd.DataFrame
     read: list[str]  # The account: what was read,
@@ -93,7 +94,8 @@ def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: i
         with errors_about(named(names[games.index])):
             for_players(rules, players)
     notes = completed(notes, rules).astype(float).astype({"players": int})
-    if notes[wanted].isna().all(axis=None) and notes.colour.isna().all():
+    notes["shared"] = marked(given, SHARED) & (rules.seats > 1)
+    if notes[wanted].isna().all(axis=None) and notes.colour.isna().all() and not notes.shared.any():
         cause = f"the notes have nothing to set against {game.title}, which needs any of {', '.join(wanted)}"
         raise ValueError("\n".join([cause, *played.attrs.get("account", [])]))
 
@@ -104,16 +106,20 @@ def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: i
     unused = [name for name in _RESULTS if name not in wanted and notes[name].notna().any()]
     notes[unused] = np.nan
     notes.loc[notes.given_up, ["winner", "colour", "score"]] = np.nan
+    notes = with_wins(notes, given)
     if isinstance(rules, summ.Rules):
         refuse([f"{name} {cause}" for name, cause in _impossible(notes, rules)])
-        stopped = notes.winner.isna() & ~ended & (notes.turns >= rules.turn_limit)
+        stopped = notes.won_0.isna() & ~ended & (notes.turns >= rules.turn_limit)
         notes["given_up"] &= ~stopped
     else:
+        wrong = notes[notes.score.notna() & ~notes.score.between(0, PERFECT) & (not rules.house)]
+        cause = f"is not from 0 to {PERFECT}, and these rules give no bonus"
+        refuse([f"{each.name}: the score {each.score:g} {cause}" for each in wrong.itertuples()])
         stopped = pd.Series(False, notes.index)
         notes["turns"] = np.where(notes.given_up | ends, np.nan, game.most_turns(rules))
     empty = notes[wanted].isna().mul(~notes.given_up, axis=0)
     if "winner" in empty:
-        empty["winner"] &= ~(ended | stopped)
+        empty["winner"] &= ~(ended | stopped | notes.shared)
         if ends and not empty.winner.any():  # An empty cell could stand for nobody.
             notes[ENDED] = ended.astype(float).mask(notes.given_up)
     far = _far(notes)
@@ -171,6 +177,14 @@ def _impossible(notes: pd.DataFrame, rules: summ.Rules) -> Iterator[tuple[str, s
             )
         elif game.winner >= game.players:
             cause = f"was won by player {game.winner + 1:g} of {game.players}: note the players"
+        elif game.shared and not rules.house:
+            cause = "has a shared win, which takes a house rule: give the rules that were played"
+        elif (
+            game.shared
+            and 0 < sum(wins := (game.won_0, game.won_1, game.won_2, game.won_3)) < 4
+            and any(wins[game.players :])
+        ):
+            cause = f"has a winner who is not one of its {game.players} players: note the players"
         elif game.captures > most:
             cause = f"has {game.captures:,.0f} captures in {most:,.0f} turns, and a turn has at most one"
         elif np.fmax(game.turns, game.captures) > rules.turn_limit:

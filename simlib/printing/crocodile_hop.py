@@ -1,29 +1,36 @@
 """Crocodile Hop's kit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import product
 
+from simlib.core.inputs.checks import ORDINALS
 from simlib.crocodile_hop import Rules, Suit
+from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing import pieces
 from simlib.crocodile_hop.players.card import CARD, HOW_TO_READ
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, RANKS, ROWS
 from simlib.printing.document import Block, Paper, heading, listing, page, paragraph, strong
+from simlib.printing.house_needs import BONUS, Needs
+from simlib.printing.house_page import house_page, mark
 from simlib.printing.parts import CUT, Line, drawing, playtest_sheet, ruler, rules_card
 from simlib.svg import INK, Content, at, box, circle, text
 
 _STEP, _SCALE = 90, 0.38  # A cell of the pond in units, and millimetres to a unit.
-_COLUMNS = {
-    "minutes": "From the first hop to the last, without setting up.",
-    "score": 'The points of the frogs that are left, from 0 to 10. If you stopped early, write "gave up".',
-}
 
 
 def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
     credit = "Crocodile Hop is a solitaire for the piecepack by Tim Schutz. These rules are in our own words."
+    needs = Needs(rules)
+    has_bonus = BONUS in needs.notes
+    score = f"The points of the frogs that are left, {'with the bonus' if has_bonus else 'from 0 to 10'}."
+    columns = {
+        "minutes": "From the first hop to the last, without setting up.",
+        "score": f'{score} If you stopped early, write "gave up".',
+    }
     return [
-        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules)),
+        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules, has_bonus)),
         _how_to_win(rules),
-        page(heading("The pond", 1), _pond(rules), ruler()),
+        page(heading("The pond", 1), _pond(rules, needs.marks), ruler()),
         page(
             heading("Lily pads and frogs to cut out", 1),
             paragraph("Sit a frog on the edge of its pad, so that the suit shows."),
@@ -40,7 +47,10 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
                 "Tiles",
             ),
         ),
-        playtest_sheet(rules, rules_file, _COLUMNS, paper),
+        *house_page(
+            rules, needs, lambda cell: f"the {RANKS[cell[0]]} row, {ORDINALS[cell[1]]} from the left"
+        ),
+        playtest_sheet(rules, rules_file, columns, paper),
     ]
 
 
@@ -111,17 +121,21 @@ def _turn(rules: Rules) -> list[Line]:
     ]
 
 
-def _end(rules: Rules) -> list[Line]:
+def _end(rules: Rules, has_bonus: bool) -> list[Line]:
     points = ", ".join(f"{suit} {POINTS[suit]}" for suit in sorted(Suit, key=lambda suit: -POINTS[suit]))
+    bonus, win = " Add any bonus points." if has_bonus else "", rules.points_to_win
+    verdicts = (
+        f"{win} or more is a win, and with all four frogs a perfect game. {win - 1} is neither won nor lost"
+    )
+    if win > 2 or has_bonus:
+        verdicts += f", {win - 2} is a loss, and less is a disaster"
     return [
         Line(
-            f"When all {2 * rules.pile_size} tiles are played, add up the frogs that are left: {points}.",
+            f"When all {2 * rules.pile_size} tiles are played, add up the frogs that are left: {points}."
+            + bonus,
             ("pile_size",),
         ),
-        Line(
-            "10 is a perfect game and 9 a win. 8 is neither won nor lost, 7 is a loss, and less is a"
-            " disaster."
-        ),
+        Line(f"{verdicts}.", ("points_to_win",)),
     ]
 
 
@@ -138,7 +152,7 @@ def _how_to_win(rules: Rules) -> Block:
     )
 
 
-def _pond(rules: Rules) -> Block:
+def _pond(rules: Rules, marks: Mapping[Cell, str]) -> Block:
     width, height = COLUMNS * _STEP, ROWS * _STEP
     cells = [
         at(
@@ -154,7 +168,8 @@ def _pond(rules: Rules) -> Block:
     ]
     edge = {"stroke_dasharray": "2 9"} if rules.wrap else {}
     bank = box(width / 2, height / 2, width + 10, height + 10, 8, "none", stroke=INK, stroke_width=4, **edge)
-    return drawing([cells, labels, bank], (-64, -10, width + 130, height + 20), _SCALE, "The pond")
+    tags = [at(_middle(row - 0.42, column), mark(label, 80)) for (row, column), label in marks.items()]
+    return drawing([cells, labels, bank, tags], (-64, -10, width + 130, height + 20), _SCALE, "The pond")
 
 
 def _middle(row: float, column: float) -> tuple[float, float]:

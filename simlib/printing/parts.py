@@ -1,11 +1,15 @@
 """What both games' kits are made of."""
 
-from collections.abc import Iterator, Mapping
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 from simlib.core.game.game import game_of
+from simlib.core.game.house_file import file_of
 from simlib.core.rules.house_rule import about, name_of
 from simlib.core.rules.rules import BaseRules, in_words, rule_fields
+from simlib.printing.dice import Face, Reading
 from simlib.printing.document import (
     Block,
     Paper,
@@ -19,7 +23,7 @@ from simlib.printing.document import (
     table,
 )
 from simlib.printing.house_words import parameters_in_words
-from simlib.svg import INK, Content, canvas, path, text
+from simlib.svg import INK, Content, at, canvas, circle, path, text
 
 CUT: dict[str, Any] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}  # A line to cut along.
 _ROW_HEIGHT = 10
@@ -39,6 +43,30 @@ def drawing(content: Content, box: tuple[float, float, float, float], scale: flo
 
 def icon(content: Content, radius: float, alt: str, width: float = 7) -> Block:
     return drawing(content, (-radius, -radius, 2 * radius, 2 * radius), width / (2 * radius), alt)
+
+
+def die_table(title: str, found: Reading[Face], meaning: Callable[[Face], Words]) -> Iterator[Block]:
+    yield heading(title)
+    if found.rolls > 1:
+        example = "2513"[: found.rolls].ljust(found.rolls, "4")
+        yield paragraph(
+            f"Six faces cannot give this die. Roll {found.rolls} times, and read the rolls as one number: "
+            f"{', then '.join(example)} is {example}."
+        )
+    rows = [
+        [first if first == last else f"{first} to {last}", "Roll again" if face is None else meaning(face)]
+        for first, last, face in found.spans
+    ]
+    yield table(["You roll", "It stands for"], rows, [1, 5])
+
+
+def cut_out(tokens: Sequence[Content], scale: float, alt: str) -> Block:
+    """Round tokens, in rows of eight."""
+    cut = [
+        at((30 + 60 * (i % 8), 30 + 60 * (i // 8)), circle(0, 0, 23, "white", **CUT), each)
+        for i, each in enumerate(tokens)
+    ]
+    return drawing(cut, (0, 0, 480, 60 * ceil(len(tokens) / 8)), scale, alt)
 
 
 def ruler() -> Block:
@@ -81,22 +109,19 @@ def _house_rules(rules: BaseRules) -> Iterator[Words]:
 
 def _how_to_check(rules: BaseRules, rules_file: str | None) -> list[Block]:
     where = f"in the folder with {rules_file}, which came with this kit" if rules_file else "in its folder"
-    if rules.house:  # A file holds only a rule's name and parameters, so no command could play it.
-        names = ", ".join(dict.fromkeys(map(name_of, rules.house)))
-        where = f"in a notebook that has {names}, {where}"
-        lines = [
-            f'rules = simlib.load_rules("{rules_file}", house=[{names}])',
-            'simlib.check_playtests(simlib.load_playtests("notes.csv"), rules)',
-        ]
-    else:
-        flag = f" --rules {rules_file}" if rules_file else ""
-        lines = [f"simlib playtests {game_of(rules).name.replace('_', '-')} notes.csv{flag}"]
+    command = ["simlib", "playtests", game_of(rules).name.replace("_", "-"), "notes.csv"]
+    command += ["--rules", rules_file] if rules_file else []
+    files = {name_of(rule): file_of(type(rule)) or "house.py" for rule in rules.house}
+    for file in dict.fromkeys(files.values()):  # A rules file holds only a rule's name and parameters.
+        names = " and ".join(name for name in files if files[name] == file)
+        where += f", and {file}, a Python file with the code of {names}"
+        command += ["--house", f"./{file}" if file.startswith("-") else file]
     return [
         paragraph(
             "Fill in a row for each game, and leave a cell empty if you do not know. Then type the sheet up"
             f" under the same headings, as notes.csv. Run this {where}:"
         ),
-        *(paragraph(code(line)) for line in lines),
+        paragraph(code(shlex.join(command))),
     ]
 
 

@@ -1,18 +1,31 @@
 """Summ herum's kit."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
 from math import ceil
 
 from simlib.core.inputs.checks import ORDINALS, plural
-from simlib.printing.dice import Face, Reading, reading
+from simlib.printing.dice import reading
 from simlib.printing.document import Block, Paper, Words, heading, page, paragraph, table
-from simlib.printing.parts import CUT, Line, drawing, icon, playtest_sheet, ruler, rules_card
+from simlib.printing.house_needs import Needs
+from simlib.printing.house_page import house_page, mark
+from simlib.printing.parts import (
+    CUT,
+    Line,
+    cut_out,
+    die_table,
+    drawing,
+    icon,
+    playtest_sheet,
+    ruler,
+    rules_card,
+)
 from simlib.summ_herum import Board, Rules
 from simlib.summ_herum.boards.board import COLOUR_NAMES, FACES, RECONSTRUCTION
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.geometry import SQUARE, TO_EDGE, Geometry
 from simlib.summ_herum.drawing.picture import arrows, colour_names, track
+from simlib.summ_herum.places import Place, place_name
 from simlib.svg import INK, Content, at, circle, path, text
 
 _OVERLAP, _CAPTIONS = 8, 19  # Millimetres.
@@ -37,12 +50,18 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
         "Summ herum is published by HABA. These rules are in our own words. "
         f"{RECONSTRUCTION}, and this one is called {rules.board.name}."
     )
+    needs, columns = Needs(rules), dict(_COLUMNS)
+    if needs.shares_wins:
+        columns["winner"] += ' For a shared win write "1 and 3" or "all".'
+    if needs.all_lose:
+        columns["winner"] += ' If all lose, write "nobody".'
     return [
-        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules)),
+        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules, needs)),
         page(heading("The board's signs, and the dice", 1), _legend(rules.board), *_dice(rules.board)),
         page(heading("Pieces to cut out", 1), *_pieces(rules)),
-        *_sheets(rules, paper),
-        playtest_sheet(rules, rules_file, _COLUMNS, paper),
+        *house_page(rules, needs, place_name),
+        *_sheets(rules, paper, needs.marks),
+        playtest_sheet(rules, rules_file, columns, paper),
     ]
 
 
@@ -132,8 +151,11 @@ def _turn(rules: Rules) -> list[Line]:
     return lines
 
 
-def _end(rules: Rules) -> list[Line]:
-    lines = [Line(f"The first player to have {plural(rules.drops, 'drop')} wins at once.", ("drops",))]
+def _end(rules: Rules, needs: Needs) -> list[Line]:
+    unless = ", unless a house rule says otherwise" if needs.names_winners else ""
+    lines = [
+        Line(f"The first player to have {plural(rules.drops, 'drop')} wins at once{unless}.", ("drops",))
+    ]
     if "turn_limit" in rules.changes():
         lines.append(
             Line(
@@ -164,32 +186,15 @@ def _dice(board: Board) -> Iterator[Block]:
         does = "he sleeps" if face == "black" else f"the tongue sweeps to the next {_SHAPES[face]}"
         return [icon(pieces.symbol(face), 11, face, 4), f" {face.capitalize()}: {does}"]
 
-    yield from _die("The bees' die", reading(sorted(board.pips)), lambda pips: f"Fly {plural(pips, 'step')}")
-    yield from _die("The frog's die", reading(sorted(board.frog_die, key=FACES.index)), frog)
-
-
-def _die(title: str, found: Reading[Face], meaning: Callable[[Face], Words]) -> Iterator[Block]:
-    yield heading(title)
-    if found.rolls > 1:
-        example = "2513"[: found.rolls].ljust(found.rolls, "4")
-        yield paragraph(
-            f"Six faces cannot give this die. Roll {found.rolls} times, and read the rolls as one number: "
-            f"{', then '.join(example)} is {example}."
-        )
-    rows = [
-        [first if first == last else f"{first} to {last}", "Roll again" if face is None else meaning(face)]
-        for first, last, face in found.spans
-    ]
-    yield table(["You roll", "It stands for"], rows, [1, 5])
+    yield from die_table(
+        "The bees' die", reading(sorted(board.pips)), lambda pips: f"Fly {plural(pips, 'step')}"
+    )
+    yield from die_table("The frog's die", reading(sorted(board.frog_die, key=FACES.index)), frog)
 
 
 def _pieces(rules: Rules) -> Iterator[Block]:
     def row(tokens: list[Content], alt: str) -> Block:
-        cut = [
-            at((30 + 60 * (i % 8), 30 + 60 * (i // 8)), circle(0, 0, 23, "white", **CUT), each)
-            for i, each in enumerate(tokens)
-        ]
-        return drawing(cut, (0, 0, 480, 60 * ceil(len(tokens) / 8)), scale_of(rules.board), alt)
+        return cut_out(tokens, scale_of(rules.board), alt)
 
     def bee(colour: int) -> Content:
         return [at((0, -6), pieces.bee(colour, ""), scale=0.55), text(0, 12, COLOUR_NAMES[colour], 8)]
@@ -209,7 +214,7 @@ def _pieces(rules: Rules) -> Iterator[Block]:
         yield row([drop] * drops, "Drops")
 
 
-def _sheets(rules: Rules, paper: Paper) -> Iterator[Block]:
+def _sheets(rules: Rules, paper: Paper, marks: Mapping[Place, str]) -> Iterator[Block]:
     """The board, on as few sheets as hold it. Each repeats a strip of its neighbours."""
     layout, scale = Geometry.roomy(rules.board), scale_of(rules.board)
     size, strip = 2 * (layout.ring + TO_EDGE), _OVERLAP / scale
@@ -222,6 +227,7 @@ def _sheets(rules: Rules, paper: Paper) -> Iterator[Block]:
         colour_names(layout),
         rules.one_way and arrows(),
         pieces.frog(True),
+        [at(layout.point(place, 0), at((0, 15), mark(label, 48))) for place, label in marks.items()],
         [at((left + strip / 2, 0), _seam(size)) for left in lefts[1:]],
         [at((0, top + strip / 2), _seam(size), turn=90) for top in tops[1:]],
     ]

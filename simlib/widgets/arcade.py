@@ -7,7 +7,9 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from simlib.core.game.game import game_of, rules_from
+from simlib.core.game.game import SetUp, game_of, rules_from
+from simlib.core.game.house_file import HouseFile
+from simlib.core.rules.house import Offered
 from simlib.games import GAMES
 from simlib.play.match import AnyMatch
 from simlib.widgets.parts.panel import Link
@@ -18,10 +20,9 @@ from simlib.widgets.playing.shelf import saved
 class _Tab(GameBoard):
     """A board that stays with its game, and goes on where it was after a reload."""
 
-    def __init__(self, name: str, tabs: w.Tab) -> None:
-        given = json.loads(os.environ.get("SIMLIB_PLAY_RULES", "{}"))  # From `simlib play --rules`.
-        rules = rules_from(given) if given.get("game") == name else GAMES[name].rules_type()
-        super().__init__(rules)
+    def __init__(self, name: str, tabs: w.Tab, given: SetUp, house: Offered) -> None:
+        rules = rules_from(given).supplied(house) if given.get("game") == name else GAMES[name].rules_type()
+        super().__init__(rules, house=house if given.get("game") == name else ())
         self._tabs, self._link.place = tabs, f"play {name} {rules}"
 
     def open_game(self, match: AnyMatch) -> None:
@@ -41,7 +42,9 @@ class _Tab(GameBoard):
 def arcade() -> w.VBox:
     os.chdir(os.environ.get("SIMLIB_PLAY_FOLDER", "."))  # Voila starts us beside its page, in the cache.
     tabs = w.Tab(layout={"max_width": "960px", "width": "100%", "margin": "auto"})
-    tabs.children = [_Tab(name, tabs) for name in GAMES]
+    given = json.loads(os.environ.get("SIMLIB_PLAY_RULES", "{}"))  # From `simlib play --rules` and `--house`.
+    house = [rule for path in given.get("house_files", []) for rule in HouseFile(path).offered]
+    tabs.children = [_Tab(name, tabs, given, house) for name in GAMES]
     tabs.titles = [game.title for game in GAMES.values()]
     tabs.selected_index = max(
         range(len(GAMES)), key=lambda tab: bool(tabs.children[tab].match.rules.changes())

@@ -20,6 +20,13 @@ def save_rules(rules: BaseRules, path: PathLike) -> None:
 
 def load_rules(path: PathLike, *, house: Offered = ()) -> AnyRules:
     """`house` gives the code of any typed house rules that the file names."""
+    rules = read_rules(path)
+    with errors_about(path):
+        return rules.supplied(house)
+
+
+def read_rules(path: PathLike) -> AnyRules:
+    """With any typed house rules only named, so that they cannot be played yet."""
     text = read_text(path)
     with errors_about(path):
         values = tidy_keys(parse_toml(text))
@@ -32,7 +39,7 @@ def load_rules(path: PathLike, *, house: Offered = ()) -> AnyRules:
         named = {"house": _house_entries(values.pop("house"))} if "house" in values else {}
         read = {name: kind.read_typed(name, value, as_path(path).parent) for name, value in values.items()}
         given = {name: value for name, value in read.items() if value is not None}
-        return kind.from_dict(given | named).supplied(house)
+        return kind.from_dict(given | named)
 
 
 def _house_entries(typed: Any) -> list[Any]:

@@ -1,0 +1,100 @@
+"""What it takes to play typed rules at a table. Only playing them can show that."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from simlib.batch.playing import in_game
+from simlib.core.game.game import game_of
+from simlib.core.game.luck import Luck, key_from
+from simlib.core.game.positions import AnyRuled
+from simlib.core.rules.rules import BaseRules
+
+GAMES, SEED = 60, 0
+BONUS = "bonus points"
+_MOST_STEPS = 600  # Of one game, which may never end.
+
+
+class _Watched(Luck):
+    """A set-up is no turn, so only this can tell of its rolls."""
+
+    def __init__(self, key: int) -> None:
+        super().__init__(key)
+        self.sizes: set[tuple[int, int]] = set()
+
+    def roll(self, stream: int, turn: int, number: int, faces: int) -> int:
+        self.sizes.add((stream, faces))
+        return super().roll(stream, turn, number, faces)
+
+
+class Needs:
+    """What was seen in `GAMES` games of the game's baseline strategy."""
+
+    def __init__(self, rules: BaseRules) -> None:
+        self.dice = defaultdict[str, dict[tuple[str, ...], None]](
+            dict
+        )  # Each rule's, as their faces in words.
+        self.notes = defaultdict[str, set[Any]](set)  # The values of each, and of the bonus.
+        self.tokens = Counter[str]()  # The most marks of each label at one time.
+        self.marks_vary = False  # Within a game.
+        self.names_winners = self.shares_wins = self.all_lose = False
+        self._starts: list[AnyRuled] = []
+        for number in range(GAMES if rules.house else 0):
+            with in_game(number):
+                self._play(rules, np.random.default_rng([SEED, number]))
+
+    @cached_property
+    def marks(self) -> dict[Any, str]:
+        """Those that every game begins with, unless the pad there was taken out."""
+        seen = {place: label for start in self._starts for place, label in start.marks.items()}
+        return {
+            place: seen[place]
+            for place in sorted(seen, key=lambda place: (len(str(place)), str(place)))
+            if all(
+                start.marks.get(place) == seen[place] or place not in getattr(start, "pads", [place])
+                for start in self._starts
+            )
+        }
+
+    @property
+    def starts_vary(self) -> bool:
+        return any(start.marks.keys() - self.marks.keys() for start in self._starts)
+
+    def _play(self, rules: BaseRules, rng: np.random.Generator) -> None:
+        game, luck, first = game_of(rules), _Watched(key_from(rng)), None
+        position, player = game.opening(rules, None, luck), game.strategies[game.baseline]
+        for stage in rules.house.stages:
+            for size in sorted(
+                n for stream, n in luck.sizes if (stream, "set_up") == (stage.stream, stage.hook)
+            ):
+                self.dice[stage.name][tuple(map(str, range(1, size + 1)))] = None
+        for _ in range(_MOST_STEPS):
+            marks = position.marks
+            if first is None and not position.question:
+                first = marks
+                self._starts.append(position)
+            self.marks_vary |= first not in (None, marks)
+            self.tokens |= Counter(marks.values())
+            self._note(position)
+            if position.over:
+                break
+            move = (
+                position.moves[rng.integers(len(position.moves))]
+                if position.question
+                else player(position, position.moves, rng)
+            )
+            turn = position.step(move, rng)
+            for roll in turn.rolls:
+                self.dice[roll.rule][tuple(map(position._option_in_words, roll.faces))] = None
+            position = turn.after
+        self.names_winners |= position._has_named_winners
+        self.shares_wins |= len(position.winners) > 1
+        self.all_lose |= position._ended
+
+    def _note(self, position: AnyRuled) -> None:
+        for name, value in position.notes.items():
+            self.notes[name].add(value)
+        if bonus := getattr(position, "bonus", 0):
+            self.notes[BONUS] |= {0, bonus}
