@@ -9,6 +9,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.batch.executors import Job
+from tests.ideas import SavingThrow, rules_with
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
 
@@ -33,6 +34,7 @@ def test_batches_sweeps_and_searches_give_the_rows_of_a_local_run(executor, tmp_
     target = [simlib.Target("win", 0.4, 0.6)]
     calls = [
         lambda **how: simlib.simulate(summ.Rules(players=2), ["careful", "runner"], games=3_000, **how),
+        lambda **how: simlib.simulate(rules_with(SavingThrow), "greedy", games=60, **how),
         lambda **how: simlib.sweep(croc.Rules(), "greedy", {"pile_size": [7, 9]}, games=500, **how),
         lambda **how: (
             simlib.search(croc.Rules(), {"pile_size": [5, 7]}, target, games=50, confirm=500, **how).table

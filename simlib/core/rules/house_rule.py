@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping
 from copy import copy
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import MISSING, dataclass, fields, is_dataclass
 from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, Self
@@ -29,6 +29,12 @@ class HouseRule:
     _arguments: tuple[tuple[object, ...], dict[str, object]]
     # Its attributes as its own `__init__` leaves them, to tell which were set since.
     _as_made: dict[str, str]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A dataclass would take our method as the default of a field that has a hook's name."""
+        super().__init_subclass__(**options)
+        for name in set(HOOKS).intersection(inspect.get_annotations(cls)).difference(vars(cls)):
+            setattr(cls, name, MISSING)
 
     def __new__(cls, *arguments: object, **named: object) -> Self:
         rule = super().__new__(cls)
