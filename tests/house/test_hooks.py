@@ -267,6 +267,7 @@ EXPERIENCED = summ.Rules(experienced=True)
 BAD_RULES = [
     (summ, "allows", lambda p, m: roll(6) > 1, "simlib.roll works only"),
     (croc, "allows", lambda p, m: choose("May I?", [True, False]), "simlib.choose works only"),
+    (summ, "allows", lambda p, m: p.replace(pips=9), "returned a position"),
     (summ, "extra_moves", lambda p: [PASS] * roll(2), "simlib.roll works only"),
     (summ, "before_move", lambda p: choose("Which?", []), "has no options"),
     (summ, "before_move", lambda p: choose("Which?", "ab"), "options must be a list"),

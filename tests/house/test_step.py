@@ -82,23 +82,25 @@ def test_a_step_rolls_fair_dice_and_applies_typed_rules():
 
 
 def skipping(turn):
-    """The other pile's top tile goes to its bottom, so that a turn turns up two tiles."""
-    piles, other = list(turn.after.piles), 1 - turn.move.pile
-    piles[other] = [*piles[other][1:], *piles[other][:1]]
+    """The tile that comes up goes to the bottom of its pile, so that a turn turns up two."""
+    piles, played = list(turn.after.piles), turn.move.pile
+    piles[played] = [*piles[played][1:], piles[played][0]]
     return turn.after.replace(piles=piles)
 
 
-def test_tiles_come_up_evenly_among_the_unseen_even_two_in_a_step():
-    plain, rng = simlib.replay(croc.Rules(), "careful", seed=1).go_to(10).position, default_rng(1)
-    assert min(plain.face_down) > 0
-    move, unseen = plain.moves[0], set(plain.pads) - set(plain.face_up)
+@pytest.mark.parametrize("pile", [0, 1])
+def test_tiles_come_up_evenly_among_the_unseen_even_two_in_a_step(pile):
+    plain, rng = simlib.Match(croc.Rules(pile_size=3), seed=1).position, default_rng(1)
+    move, unseen = (
+        next(move for move in plain.moves if move.pile == pile),
+        set(plain.pads) - set(plain.face_up),
+    )
     assert set(plain.unseen) == unseen
-    assert_even(Counter(plain.step(move, rng).after.face_up[move.pile] for _ in range(1_000)), unseen)
+    assert_even(Counter(plain.step(move, rng).after.face_up[pile] for _ in range(1_000)), unseen)
 
-    rules = croc.Rules(house=[rule_with(after_turn=skipping)])
-    ruled = croc.position(rules=rules, **game_of(rules).position_to_dict(plain))
+    ruled = simlib.Match(replace(plain.rules, house=[rule_with(after_turn=skipping)]), seed=1).position
     pairs = [(a, b) for a in unseen for b in unseen if a != b]
-    assert_even(Counter(ruled.step(move, rng).after.face_up for _ in range(3_000)), pairs)
+    assert_even(Counter(ruled.step(move, rng).after.piles[pile] for _ in range(6_000)), pairs)
 
 
 def test_a_seed_deals_evenly_from_piles_that_a_rule_has_rearranged():

@@ -208,8 +208,8 @@ class RuledPosition(ABC, Generic[R, M, T]):
             raise RuleFailed(stage.name, self.turn, f"extra_moves gave {error}") from None
 
     def _allowed_by(self, stage: Stage, moves: tuple[M, ...]) -> tuple[M, ...]:
-        if (found := self._asked(stage, _allowed, stage.call, self._offering(moves), moves)) is None:
-            raise RuleFailed(stage.name, self.turn, "allows returned nothing, and must return True or False")
+        if isinstance(found := self._asked(stage, _allowed, stage.call, self._offering(moves), moves), str):
+            raise RuleFailed(stage.name, self.turn, f"allows returned {found}, and must return True or False")
         return found
 
     def _asked(self, stage: Stage, call: Callable[..., Found], *arguments: object) -> Found:
@@ -333,11 +333,14 @@ class RuledPosition(ABC, Generic[R, M, T]):
 AnyRuled = RuledPosition[Any, Any, Any]
 
 
-def _allowed(allows: Callable[..., object], position: AnyRuled, moves: tuple[M, ...]) -> tuple[M, ...] | None:
+def _allowed(allows: Callable[..., object], position: AnyRuled, moves: tuple[M, ...]) -> tuple[M, ...] | str:
+    """The moves that are left, or what was returned in place of an answer."""
     answers = [allows(position, move) for move in moves]
-    if all(answers):
+    if answers.count(True) == len(moves):
         return moves
-    return None if None in answers else tuple(compress(moves, answers))
+    if type(position) in (kinds := set(map(type, answers))):
+        return "a position"
+    return "nothing" if type(None) in kinds else tuple(compress(moves, answers))
 
 
 def changed(frame: Frame, changes: Mapping[int, int]) -> Frame:
