@@ -13,7 +13,7 @@ Content = str | int | Iterable["Content"] | None  # Markup or text. Anything fal
 Look = Mapping[str, str | float]  # CSS properties, at one moment of an animation.
 
 INK, GOLD = "#1f2a30", "#ffd23f"
-MARK_LETTERS = 8
+MARK_LETTERS = 6
 
 
 @singledispatch

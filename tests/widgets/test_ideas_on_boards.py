@@ -122,6 +122,15 @@ def test_options_that_are_places_can_be_picked_on_the_picture():
     assert (lit("To which square?"), lit("How many squares?")) == (["place:2", "place:3"], [])
 
 
+@pytest.mark.parametrize(
+    ("options", "keys"), [("ab", ["1", "2"]), ([3, 1], ["3", "1"]), ([1, 12], [None, None])]
+)
+def test_a_digit_never_answers_with_another_number(options, keys):
+    rule = rule_with(before_move=lambda position: simlib.choose("How far?", list(options)) and position)
+    page = ElementTree.fromstring(f"<p>{region(GameBoard(croc.Rules(house=[rule]), seed=1), 'question')}</p>")
+    assert [button.get("aria-keyshortcuts") for button in page.iter("button")] == keys
+
+
 @pytest.mark.parametrize(("kind", "place"), [(croc.Rules, (0, 0)), (summ.Rules, 3)])
 def test_a_rules_words_stay_text(kind, place):
     rule = rule_with(

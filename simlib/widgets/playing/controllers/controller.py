@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, Generic
 
 from simlib.core.game.game import find_strategy, game_of
@@ -89,10 +90,9 @@ class Controller(ABC, Generic[R, P, M, T]):
         """The open question, with a button for each answer."""
         if not (question := self.match.position.question):
             return None
-        buttons = [
-            self._button(answer, "answer", listening, str(number) if number < 10 else None)
-            for number, answer in enumerate(self.match.moves, 1)
-        ]
+        answers = self.match.moves
+        keys = _keys([self.match.position.describe(answer) for answer in answers])
+        buttons = [self._button(each, "answer", listening, key) for each, key in zip_longest(answers, keys)]
         return [tag("p", tag("b", question)), tag("div", buttons, role="group", aria_label=question)]
 
     def _button(self, move: M, kind: str = "", enabled: bool = True, shortcut: str | None = None) -> Markup:
@@ -193,6 +193,13 @@ class Controller(ABC, Generic[R, P, M, T]):
         ]
         paragraphs = [[tag("p", paragraph) for paragraph in self.RULES], differs, tag("p", _KEYS)]
         return tag("details", tag("summary", f"How to play {self._game.title}"), paragraphs)
+
+
+def _keys(options: list[str]) -> list[str]:
+    """For the first answers. A digit must never give an answer that reads as another number."""
+    if not any(option.isdigit() for option in options):
+        return list("123456789"[: len(options)])
+    return options if all(option.isdigit() and len(option) == 1 for option in options) else []
 
 
 def capital(words: str) -> str:
