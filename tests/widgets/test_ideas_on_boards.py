@@ -181,6 +181,20 @@ def test_a_rule_that_fails_says_so_and_loses_nothing(seat):
     assert "text/plain" in board._repr_mimebundle_()
 
 
+def test_a_hint_and_the_review_judge_answers():
+    def offer(position):
+        return position.replace(bonus=50 if simlib.choose("Take the points?", [False, True]) else -50)
+
+    board = GameBoard(croc.Rules(pile_size=2, house=[rule_with(set_up=offer)]), seed=1)
+    send(board, "hint")
+    assert "Best answers" in words(board, "advice")
+    assert 'class="answer best">Yes<' in region(board, "question")
+    while not board.match.over:
+        send(board, "play:0")
+    assert "Take the points? Better was Yes." in words(board, "advice")
+    assert "Chance of a win" in words(board, "chart")
+
+
 def test_long_work_tells_its_progress_and_can_be_cancelled(monkeypatch):
     halfway, cancelled, finished = threading.Event(), threading.Event(), []
 

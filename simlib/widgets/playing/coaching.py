@@ -22,7 +22,8 @@ def hint(match: AnyMatch, advice: list[Advice], goal: int | None) -> Content:
     buttons = []
     for each in advice[:SHOWN]:
         points = "" if each.points is None else f", {each.points:.1f} points expected"
-        label = f"{_percent(each.chance)}{points}. {capital(position.describe(each.move))}"
+        words = position.describe(each.move)
+        label = f"{_percent(each.chance)}{points}. {words if position.question else capital(words)}"
         buttons.append(html_button(label, f"play:{position.moves.index(each.move)}"))
     caveat = f" {advice[0].caveat}." if advice[0].caveat else ""
     heading = tag("b", f"Best {'answers' if position.question else 'moves'}, with the {how} chance of {aim}.")

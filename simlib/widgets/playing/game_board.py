@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from functools import partial
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ import pandas as pd
 
 from simlib.core.game.game import Advice, game_of, rules_and_start
 from simlib.core.game.positions import RuledPosition
+from simlib.core.inputs.checks import errors_about
 from simlib.core.inputs.files import decode
 from simlib.core.rules.house import Offered, one_or_more
 from simlib.core.rules.rules import AnyRules
@@ -277,7 +279,7 @@ class GameBoard(Panel):
 
         def job(run: Run) -> None:
             try:
-                with watched(partial(report, run)):
+                with watched(partial(report, run)), _about(work):
                     finish = partial(then, find(game))
             except Exception as error:
                 finish = partial(self._failed, error)
@@ -304,7 +306,7 @@ class GameBoard(Panel):
 
         if sitting.phase is Phase.STRATEGY_PLAYING:
             raise ValueError(f"It is the turn of {sitting.mover}. For a hint on its move, press Pause first.")
-        if sitting.phase is not Phase.OVER:
+        if sitting.phase is not Phase.OVER and sitting.work is not Work.HINT:  # Or it would start again.
             advise = partial(sitting.game.advise, goal=self._goal)
             self._think(Work.HINT, lambda match: advise(match.position), show)
 
@@ -346,6 +348,11 @@ class GameBoard(Panel):
         words = f"{self.match!r}\nRun this cell to play. Undo then brings back a game that was left here."
         picture = {} if self._sitting.controller.failure else {"image/svg+xml": self.match._repr_svg_() or ""}
         return picture | {"text/plain": words}
+
+
+def _about(work: Work) -> AbstractContextManager[None]:
+    """A rule may fail in a game that is only tried out, and the turn in its error is then not the board's."""
+    return nullcontext() if work is Work.MOVE else errors_about(f"There is no {work.name.lower()}")
 
 
 def match_from(

@@ -22,7 +22,7 @@ def review_chart(table: pd.DataFrame, names: Sequence[str], costliest: Collectio
     """
     aim = game_named(table.attrs["game"]).aim(rules_from(table.attrs), table.attrs.get("goal"))
     panels = [_panel(table, "chance", f"Chance of {aim}", (0, 1), ".0%", costliest)]
-    if "points" in table:
+    if "points" in table and table.points.notna().all():  # `planner` estimates none.
         span = min(0, 2 * floor(table.points.min() / 2)), max(10, 2 * ceil(table.points.max() / 2 - 1e-6))
         panels.append(_panel(table, "points", "Expected score", span, ".0f", costliest))
     legend = [
