@@ -1,7 +1,7 @@
 """The rules of Summ herum that a study can change."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,6 +17,7 @@ from simlib.summ_herum.boards.board_file import (
     is_built_in,
     load_board,
 )
+from simlib.summ_herum.boards.layouts import with_own_die
 
 if TYPE_CHECKING:
     from simlib.summ_herum.moves import Move  # noqa: F401
@@ -86,6 +87,12 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     def seat_colours(self) -> tuple[int, ...]:
         """Each seat's colour, whether given or the usual one."""
         return self.colours or _USUAL_COLOURS[self.players]
+
+    def changes_in_words(self) -> list[str]:
+        """A built-in board with another die is told as just that."""
+        if (board := with_own_die(self.board)) == self.board:
+            return super().changes_in_words()
+        return [f"die {' '.join(map(str, self.board.pips))}", *replace(self, board=board).changes_in_words()]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"board": self.board.to_dict()}

@@ -46,9 +46,7 @@ def arcade() -> w.VBox:
     house = [rule for path in given.get("house_files", []) for rule in HouseFile(path).offered]
     tabs.children = [_Tab(name, tabs, given, house) for name in GAMES]
     tabs.titles = [game.title for game in GAMES.values()]
-    tabs.selected_index = max(
-        range(len(GAMES)), key=lambda tab: bool(tabs.children[tab].match.rules.changes())
-    )
+    tabs.selected_index = list(GAMES).index(given["game"]) if given else 0
 
     def reopen(_: list[str], tab: str) -> None:
         tabs.selected_index = int(tab)

@@ -206,13 +206,13 @@ def test_long_work_tells_its_progress_and_can_be_cancelled(monkeypatch):
             step(1)
         finished.append(True)
 
-    board = GameBoard(croc.Rules(), seed=1)
+    board = GameBoard(ideas.rules_with(ideas.Wake), seed=1)
     monkeypatch.setattr(game_board, "_REPORT_EVERY", -1)
     board._sitting.game = copy(board._sitting.game)
     board._sitting.game.advise = learn
     board._handle("hint")
     assert halfway.wait(30)
-    assert "Learning the rules: 50%" in words(board, "alert")
+    assert all(part in words(board, "alert") for part in ("planner has to learn", "Learning the rules: 50%"))
     assert "Cancel" in words(board, "buttons")
     board._handle("cancel")
     cancelled.set()

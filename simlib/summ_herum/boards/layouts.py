@@ -6,7 +6,7 @@ from typing import Any
 
 from simlib.core.inputs.checks import listed, whole
 from simlib.summ_herum.boards.board import FACES, MAX_SQUARES, Board
-from simlib.summ_herum.boards.board_file import board_from_dict, is_built_in
+from simlib.summ_herum.boards.board_file import BUILT_IN, board_from_dict, is_built_in, load_board
 
 LAYOUT = ("route", "hideout_every", "symbol_every", "first_symbol", "black_faces")
 PARAMETERS = (*(field.name for field in fields(Board)), *LAYOUT)
@@ -62,3 +62,10 @@ def rebuilt(board: Board, changes: Mapping[str, Any]) -> Board:
         if is_built_in(original)
         else replace(made, name=f"{original.name[:70]}, changed", warn=False)
     )
+
+
+def with_own_die(board: Board) -> Board:
+    """The built-in board that differs from this one only in its pips, or else this one."""
+    name = board.name.removesuffix(", changed")
+    is_one = name in BUILT_IN and rebuilt(load_board(name), {"pips": board.pips}) == board
+    return load_board(name) if is_one else board

@@ -1,7 +1,8 @@
 """Controls for a game's rules and strategies, made from the fields of its `Rules`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as w
@@ -13,7 +14,9 @@ from simlib.core.inputs.checks import ORDINALS, errors_about
 from simlib.core.rules.rules import AnyRules, BaseRules, Rule, rule_fields, typed_number, typed_numbers
 from simlib.design.changes import told_apart
 from simlib.play.match import AnyMatch, Match, Seat
+from simlib.summ_herum.boards.board import Board
 from simlib.summ_herum.boards.board_file import BUILT_IN, is_built_in
+from simlib.summ_herum.boards.layouts import with_own_die
 from simlib.widgets.parts.controls import (
     LABELLED,
     Banner,
@@ -28,8 +31,10 @@ from simlib.widgets.parts.controls import (
     text_box,
 )
 from simlib.widgets.parts.house_form import HouseForm
+from simlib.widgets.parts.preset_choice import PresetChoice
 
 UP_FRONT = ("thrill_seeker", "experienced", "players")
+_ABOUT_DIE = "The pips on each face of the die with dots, such as 1 2 3 4 5 6."
 
 
 def as_option(game: AnyGame, given: StrategyLike | None) -> str | Strategy:
@@ -98,15 +103,23 @@ class RulesForm:
     def __init__(self, rules: BaseRules, seats: Sequence[w.Widget]) -> None:
         """`seats` has a control for each seat there could be, and only those in play are shown."""
         self.game, self._seats, self._rules = game_of(rules), seats, rule_fields(type(rules))
-        self.fields = {name: self._control(name, each) for name, each in self._rules.items()}
-        shown = {name: explained(self.fields[name], _help(each)) for name, each in self._rules.items()}
+        self.fields, shown = {}, {}
+        for name, each in self._rules.items():
+            self.fields[name] = self._control(name, each)
+            shown[name] = explained(self.fields[name], _help(each))
+            if name == "board":
+                self.fields["pips"] = text_box("Die", "", "200px", placeholder="the board's own")
+                shown["pips"] = explained(self.fields["pips"], _ABOUT_DIE)
         self.front = [control for name, control in shown.items() if name in UP_FRONT]
         self.rest = [control for name, control in shown.items() if name not in UP_FRONT]
-        self.house = HouseForm()
+        self.house, self.preset = HouseForm(), PresetChoice(self.game, self._pick)
+        self.on_pick: Callable[[], object] = lambda: None
+        self._on_change: Callable[[], None] = lambda: None
+        self._choices: Sequence[StrategyChoice] = ()
         self.fill(rules)
-        if "players" in self.fields:
-            self.fields["players"].observe(self._show_seats, "value")
-            self._show_seats()
+        self.house.on_change = self._changed
+        for control in self.fields.values():
+            control.observe(self._changed, "value")
 
     def _control(self, name: str, rule: Rule) -> w.Widget:
         label = name.replace("_", " ").capitalize()
@@ -123,14 +136,32 @@ class RulesForm:
             control = text_box(label, "", placeholder="usual")
         return control
 
-    def fill(self, rules: BaseRules) -> None:
-        self._given = rules
-        self.house.fill(rules.house)
-        for name, control in self.fields.items():
-            control.value = self._as_shown(name)
+    def fill(self, rules: Any) -> None:
+        with self._as_one_change():
+            self.house.fill(rules.house)
+            self._given = replace(rules, board=with_own_die(rules.board)) if "pips" in self.fields else rules
+            for name in self._rules:
+                self.fields[name].value = self._as_shown(name, getattr(self._given, name))
+            if "pips" in self.fields:
+                self._set_die(rules.board.pips)
 
-    def _as_shown(self, name: str) -> Any:
-        value = getattr(self._given, name)
+    def _pick(self, preset: str) -> None:
+        """It sets the controls one by one, so a slip in a box that it leaves alone is no obstacle."""
+        with self._as_one_change():
+            for name, value in self.game.changes_for(self.game.presets[preset]).items():
+                if name == "pips":
+                    self._set_die(value)
+                else:
+                    self.fields[name].value = self._as_shown(name, value)
+        self.on_pick()
+
+    def _set_die(self, pips: Sequence[int]) -> None:
+        """The box is empty for the board's own die, so that another board brings its own."""
+        board = self._value("board")  # A Board, unless another has been typed.
+        is_own = isinstance(board, Board) and board.pips == pips
+        self.fields["pips"].value = "" if is_own else " ".join(map(str, pips))
+
+    def _as_shown(self, name: str, value: Any) -> Any:
         if name == "board":
             return value.name if is_built_in(value) else f"{value.name} (yours)"
         if isinstance(self.fields[name], w.Text):
@@ -139,35 +170,47 @@ class RulesForm:
 
     def watch(self, choices: Sequence[StrategyChoice], on_change: Callable[[], None]) -> None:
         """Call back when a rule or a strategy changes, and keep the strategies on offer in step."""
-
-        def changed(_: object = None) -> None:
-            with suppress(ValueError):  # What is wrong with the rules is said when they are used.
-                rules = self.rules
-                for each in choices:
-                    each.narrow(rules)
-            on_change()
-
-        for control in self.fields.values():
-            control.observe(changed, "value")
+        self._choices, self._on_change = choices, on_change
         for each in choices:
-            each.on_change = changed
-        self.house.on_change = changed
+            each.on_change = self._changed
 
-    def _show_seats(self, _: object = None) -> None:
-        for seat, control in enumerate(self._seats):
+    @contextmanager
+    def _as_one_change(self) -> Iterator[None]:
+        self._is_being_set = True
+        try:
+            yield
+        finally:
+            self._is_being_set = False
+        self._changed()
+
+    def _changed(self, _: object = None) -> None:
+        if self._is_being_set:
+            return
+        for seat, control in enumerate(self._seats if "players" in self.fields else ()):
             show(control, seat < self.fields["players"].value)
+        try:
+            rules = self.rules
+        except ValueError:  # What is wrong with the rules is said when they are used.
+            self.preset.follow(None)
+        else:
+            self.preset.follow(rules)
+            for each in self._choices:
+                each.narrow(rules)
+        self._on_change()
+
+    def _value(self, name: str) -> Any:
+        """An unedited control keeps the value that was given, which its text may not hold."""
+        control, given = self.fields[name], getattr(self._given, name)
+        if control.value == self._as_shown(name, given):
+            return given
+        return self._rules[name].parse(control.value) if isinstance(control, w.Text) else control.value
 
     @property
     def rules(self) -> AnyRules:
-        values = {"house": self.house.house}
-        for name, control in self.fields.items():
-            if control.value == self._as_shown(name):
-                values[name] = getattr(self._given, name)
-            else:
-                values[name] = (
-                    self._rules[name].parse(control.value) if isinstance(control, w.Text) else control.value
-                )
-        return self.game.rules_type(**{name: value for name, value in values.items() if value is not None})
+        values = {name: value for name in self._rules if (value := self._value(name)) is not None}
+        rules = self.game.rules_type(house=self.house.house, **values)
+        pips = "pips" in self.fields and typed_numbers(self.fields["pips"].value)
+        return self.game.redesigned(rules, {"pips": pips}) if pips else rules
 
 
 class SetupForm(w.VBox):
@@ -190,13 +233,13 @@ class SetupForm(w.VBox):
             self.seats.append(StrategyChoice(f"{ORDINALS[seat].capitalize()} player", game))
             self.seats[seat].fill({"the same": ""} | options, players[seat] if differs else "", rules)
         self._form = form = RulesForm(rules, self.seats)
-        self.fields = form.fields
+        self.fields, self.preset = form.fields, form.preset
         form.watch(self.seats, on_change)
         more = Disclosure(
             "More rules and seats" if self.seats[1:] else "More rules", flow(*self.seats[1:], *form.rest)
         )
         front = flow(explained(self.seats[0], "How the moves are chosen."), *form.front)
-        super().__init__([front, form.house, more], layout={"flex": "1 1 330px"})
+        super().__init__([form.preset, front, form.house, more], layout={"flex": "1 1 330px"})
 
     @property
     def rules(self) -> AnyRules:
@@ -207,8 +250,8 @@ class SetupForm(w.VBox):
         return [control.value or self.seats[0].value for control in self.seats[: self.rules.seats]]
 
 
-class MatchForm(Disclosure):
-    """The rules, players and seed of a new game."""
+class MatchForm(w.VBox):
+    """The rules, players and seed of a new game. Picking a preset deals one at once."""
 
     def __init__(
         self,
@@ -230,7 +273,8 @@ class MatchForm(Disclosure):
         self.from_position = checkbox("From the given position")
         deal = flow(self.seed, self.game, self.from_position, self.start)
         parts = [flow(*self.form.front), *rows, flow(*self.form.rest), self.form.house, deal]
-        super().__init__("Other rules, players or seed", w.VBox(parts))
+        super().__init__([self.form.preset, Disclosure("Other rules, players or seed", w.VBox(parts))])
+        self.form.on_pick = banner.catching()(lambda: start(self.match(next_deal=True)))
         self._own: list[StrategyLike | None] = []
         self._position: Any = None
         self.fill(match)

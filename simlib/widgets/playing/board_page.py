@@ -39,8 +39,7 @@ def _status(sitting: Sitting) -> str:
 def _alert(sitting: Sitting) -> Content:
     if why := sitting.refusal or sitting.controller.failure:
         return tag("span", why, class_="why")
-    news = [each.value.format(mover=sitting.mover) for each in (sitting.arrival, sitting.work) if each]
-    return " ".join([*news, sitting.progress]).strip() or sitting.controller.last_story()
+    return sitting.news or sitting.controller.last_story()
 
 
 def _play_buttons(sitting: Sitting, goal: int | None) -> Content:

@@ -29,8 +29,8 @@ class Work(Enum):
     """What is being worked out in the background, with the words for it."""
 
     MOVE = "{mover} is thinking…"
-    HINT = "Looking for the best moves. The first hint under new rules can take a while."
-    REVIEW = "Reviewing the game. The first review under new rules can take a while."
+    HINT = "Looking for the best moves."
+    REVIEW = "Reviewing the game."
 
 
 class Arrival(Enum):
@@ -85,6 +85,18 @@ class Sitting:
     @property
     def mover(self) -> str:
         return self.controller.name(self.match.position.seat)
+
+    @property
+    def news(self) -> str:
+        """How the game came here, what is being worked out, and why that may take long."""
+        parts = [self.arrival.value] if self.arrival and not self.progress else []
+        if self.work:
+            parts.append(self.work.value.format(mover=self.mover))
+        if self.work in (Work.HINT, Work.REVIEW) and self.match.rules.house:
+            parts.append("The first time, planner has to learn the typed rules, for a minute or so.")
+        elif self.work in (Work.HINT, Work.REVIEW) or self.progress:
+            parts.append("The first time under new rules can take a while.")
+        return " ".join([*parts, self.progress]).strip()
 
     @property
     def has_people(self) -> bool:
