@@ -1,7 +1,7 @@
 """Ways to draw a tidy table of estimates: columns, bars, lines and dots. Each shows every interval."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class Scale(NamedTuple):
     label: str
     percent: bool = False
     reference: float | None = None
+    words: Callable[[float], str] | None = None  # Writes a value, in place of the chart's own rounding.
 
 
 def scale_of(measure: str | Shown, change: bool = False) -> Scale:
@@ -72,14 +73,12 @@ def written(table: pd.DataFrame, scale: Scale) -> list[str]:
     digits = decimals(table, scale)
     sides = np.select([table.value.notna(), np.isfinite(table.low)], ["", "over "], "under ")
     steps = (100**scale.percent * 10**digits * _known(table)).to_numpy(float).round(6)
-    outwards = (
-        np.where(sides == "over ", np.floor(steps), np.ceil(steps)) / 10**digits
-    )  # So a bound stays true.
+    # A bound is rounded so that it stays true.
+    bounds = np.where(sides == "over ", np.floor(steps), np.ceil(steps)) / 10**digits
+    words = scale.words or (lambda value: f"{100**scale.percent * value:z,.{digits}f}")
     return [
-        ""
-        if np.isnan(at)
-        else f"{side}{bound if side else 100**scale.percent * at:z,.{digits}f}".replace("-", "−")
-        for side, at, bound in zip(sides, _known(table), outwards, strict=True)
+        "" if np.isnan(at) else (f"{side}{bound:z,.{digits}f}" if side else words(at)).replace("-", "−")
+        for side, at, bound in zip(sides, _known(table), bounds, strict=True)
     ]
 
 
@@ -136,7 +135,7 @@ def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale) -
     _pale_if_bound(axes.bar(places, rows.place, 0.8, color=colour), rows)
     _intervals(axes, places, rows, INK, 1.1, upright=True)
     for place, high, value in zip(places, rows.high, 100**scale.percent * rows.value, strict=True):
-        if value >= 0.05:
+        if value >= 0.1:
             write(axes, f"{value:.{int(value < 0.95)}f}", (int(place), high), (0, 2))
     every = 1 + len(rows) // 14
     axes.set_xticks(

@@ -1,6 +1,7 @@
 """What the experiments on Summ herum share: ways to seat the players, and to vary the board."""
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import permutations
 from typing import Any
@@ -10,20 +11,26 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlib.batch.chunks import Batch, Strategies
+from simlib.batch.tables.files import load_table
 from simlib.core.game.game import find_strategy
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.measures.intervals import UNKNOWN, Estimate, proportion
+from simlib.core.rules.shortcuts import Unsolvable
+from simlib.core.system.folders import shipped
+from simlib.core.system.machine import TooLarge
 from simlib.experiments.plan import Plan, Skipped, stacked
 from simlib.games import SUMM_HERUM
 from simlib.study.summary import Row, tidy
 from simlib.study.tournament import play_arrangements, wins_of
-from simlib.summ_herum import Rules
+from simlib.summ_herum import Rules, Solution, solve
 from simlib.summ_herum.boards.family import plausible_boards
+from simlib.summ_herum.solvers.numbering import hand_count
 
 GAMES, TRACED = 100_000, 20_000
 LADDER = ("child", "runner", "careful", "expert")
 PLAIN = ("runner", "careful")
 FOR_EVERY_ORDER = 1_000  # Games, for every order of the colours to be played.
+MOST_POSITIONS = 40_000_000  # Beyond this, solving would take over the report's time.
 
 
 def ladder(plan: Plan, **changes: Any) -> dict[str, pd.DataFrame]:
@@ -94,3 +101,27 @@ def on_each_board(plan: Plan, run: Callable[[Plan], pd.DataFrame]) -> pd.DataFra
             table.assign(board=board.name, in_family=board in plausible_boards(), studied=board == plan.board)
         )
     return stacked(tables)
+
+
+def solved(rules: Rules) -> Solution:
+    if (size := 2 * (rules.drops * hand_count(rules)) ** 2 * rules.board.squares) > MOST_POSITIONS:
+        raise Skipped(
+            f"the two-player game has {size:,} positions, and the report solves up to {MOST_POSITIONS:,}"
+        )
+    try:
+        return solve(rules)
+    except (Unsolvable, TooLarge) as error:
+        raise Skipped(str(error)) from error
+
+
+def stored_for(name: str, wanted: Iterable[Rules]) -> pd.DataFrame:
+    """The full study's table, if it solved just these rules, whatever their board is called."""
+
+    def unnamed(every: Iterable[Rules]) -> set[Rules]:
+        return {replace(rules, board=replace(rules.board, name="-", warn=False)) for rules in every}
+
+    if (path := shipped("data") / f"{name}.csv").exists():
+        table = load_table(path)
+        if unnamed(Rules.from_dict(json.loads(rules)) for rules in table.rules) == unnamed(wanted):
+            return table
+    raise Skipped("no exact values are stored for this board, and only the full report solves it")

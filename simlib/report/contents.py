@@ -6,7 +6,17 @@ from simlib.experiments.running import Experiment
 from simlib.report.crocodile_hop import best_play, card, levels, losses, skill
 from simlib.report.crocodile_hop import rules as hop_rules
 from simlib.report.questions import Question
-from simlib.report.summ_herum import board, captures, fairness, family, least_change, length, luck, measures
+from simlib.report.summ_herum import (
+    board,
+    captures,
+    fairness,
+    family,
+    head_start,
+    least_change,
+    length,
+    luck,
+    measures,
+)
 from simlib.report.summ_herum import rules as race_rules
 from simlib.report.tables import Tables
 from simlib.report.variant import boards, change
@@ -22,19 +32,17 @@ FINDINGS = [
     luck.headline,
     fairness.headline,
 ]
-ADVICE = [levels.advice, card.advice, least_change.advice, least_change.head_start_advice]
+ADVICE = [least_change.advice, least_change.advice_on_costs, head_start.advice, levels.advice, card.advice]
+PICTURED = [skill.the_pond, board.this_one]  # Their pictures stand there, and not in their sections.
 
 STANDARD = {
     "Crocodile Hop": [
-        skill.how_much,
+        skill.the_pond,
         skill.scores,
-        losses.when,
-        losses.deciding_turns,
-        card.even_piles,
+        skill.how_much,
         hop_rules.thrill_seeker,
-        hop_rules.other_changes,
         best_play.how_good,
-        card.mistakes,
+        card.even_piles,
         card.how_to_win,
     ],
     "Summ herum": [
@@ -42,28 +50,32 @@ STANDARD = {
         length.how_long,
         captures.how_often,
         captures.by_table,
-        captures.where,
         race_rules.experienced,
-        race_rules.other_changes,
-        fairness.order_and_colour,
         luck.child_and_adult,
-        luck.from_behind,
         family.what_holds,
     ],
     "What to change, in detail": [
         least_change.which,
         least_change.on_other_boards,
-        least_change.head_start,
+        least_change.costs,
+        head_start.which,
         levels.which_rules,
-        board.a_new_one,
     ],
     "Appendix": [
+        losses.when,
+        losses.deciding_turns,
         losses.how,
-        fairness.starting,
-        captures.whose,
-        family.every_finding,
-        least_change.every_aim,
+        hop_rules.other_changes,
+        card.mistakes,
+        card.each_rule,
         skill.every_measure,
+        captures.where,
+        captures.whose,
+        race_rules.other_changes,
+        fairness.order_and_colour,
+        fairness.starting,
+        luck.from_behind,
+        board.a_new_one,
         measures.every_measure,
     ],
 }

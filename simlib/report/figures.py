@@ -8,17 +8,26 @@ from simlib.charts.estimates import bar_panels
 from simlib.charts.marks import Scale
 from simlib.charts.style import Chart
 from simlib.experiments.plan import MOSTLY, PATIENCE
+from simlib.report.words import about, percentage
 
 WINS = Scale("Games won (%)", True)
-IN_TIME = Scale(f"Over in {PATIENCE} minutes (%)", True)
+IN_TIME = Scale(f"Games finished within {PATIENCE} minutes (%)", True)
 FAIR, RULEBOOK = "A fair share", "The rulebook's game"
 PAIRED = "Both games are played on the same luck, and the lines are the intervals of the change."
+
+
+def rounded(scale: Scale) -> Scale:
+    """So that a figure writes its numbers as the text does."""
+    return scale._replace(words=percentage if scale.percent else about)
 
 
 def bars(
     table: pd.DataFrame, scales: Scale | Mapping[str, Scale], note: str = "", mark: str = ""
 ) -> Callable[[str], Chart]:
     """`bar_panels`, to be drawn once it has its title."""
+    scales = (
+        rounded(scales) if isinstance(scales, Scale) else {name: rounded(scales[name]) for name in scales}
+    )
     return lambda title: bar_panels(table, title, scales, note, mark)
 
 

@@ -14,7 +14,8 @@ from simlib.printing.document import PAPERS, Block, Words
 from simlib.report.contents import STANDARD, VARIANT
 
 _PAPER = PAPERS["a4"]._replace(margin=18)
-_PICTURE_HEIGHT, _CHART_HEIGHT = 100, 220  # Millimetres. A chart takes the page's width if it can.
+# Millimetres. A chart takes the page's width if it can.
+_PICTURE_HEIGHT, _SMALL_HEIGHT, _CHART_HEIGHT = 90, 52, 220
 
 
 def report_pdf(text: str, docs: Path, title: str) -> bytes:
@@ -36,20 +37,20 @@ def _blocks(token: Any, docs: Path) -> Iterator[Block]:
         case "heading":
             yield document.heading(_words(children), token["attrs"]["level"])
         case "paragraph" if children[0]["type"] == "image":
-            path = docs / children[0]["attrs"]["url"]
-            svg = read_text(path.with_suffix(".svg"), None)
-            width = (
-                min(_PAPER.width, _CHART_HEIGHT * _aspect(svg))
-                if path.suffix == ".png"
-                else _PICTURE_HEIGHT * _aspect(svg)
-            )
-            yield document.picture(svg, width, _plain(children[0]))
+            is_chart = children[0]["attrs"]["url"].endswith(".png")
+            yield _picture(children[0], docs, _CHART_HEIGHT if is_chart else _PICTURE_HEIGHT)
         case "paragraph":
             yield document.paragraph(_words(children))
         case "list":
             yield document.listing(
                 map(_words, (item["children"] for item in children)), token["attrs"]["ordered"]
             )
+        case "table" if (cells := children[1]["children"][0]["children"])[0]["children"][0][
+            "type"
+        ] == "image":
+            pictures = [_picture(each["children"][0], docs, _SMALL_HEIGHT) for each in cells]
+            titles = [_words(each["children"]) for each in children[0]["children"]]
+            yield document.table(titles, [pictures], [1] * len(cells))
         case "table":
             head, *rows = (
                 [_words(each["children"]) for each in row["children"]]
@@ -62,9 +63,10 @@ def _blocks(token: Any, docs: Path) -> Iterator[Block]:
             yield document.table(head, rows, [max(length / len(rows), 12) ** 0.7 for length in lengths])
 
 
-def _aspect(svg: str) -> float:
+def _picture(token: Any, docs: Path, most_height: float) -> Block:
+    svg = read_text((docs / token["attrs"]["url"]).with_suffix(".svg"), None)
     *_, width, height = ElementTree.fromstring(svg).attrib["viewBox"].split()
-    return float(width) / float(height)
+    return document.picture(svg, min(_PAPER.width, most_height * float(width) / float(height)), _plain(token))
 
 
 def _words(tokens: list[Any]) -> Words:

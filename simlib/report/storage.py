@@ -46,7 +46,7 @@ def stored(out: PathLike) -> tuple[Tables, About]:
         table = load_table(path)
         if name != bounds.TABLE and not _belongs(name, table, about):
             raise ValueError(f"{path} is not of the study that {ABOUT} describes: run the report again")
-        return table if "fingerprints" in about else _with_bounds(name, table)
+        return table if "fingerprints" in about else _with_players(name, _with_bounds(name, table))
 
     with errors_about(folder / ABOUT), errors_about_tables(out):
         about = json.loads(text)
@@ -105,6 +105,14 @@ def _with_bounds(name: str, table: pd.DataFrame) -> pd.DataFrame:
         low=table.low.mask(is_cut & is_change, -inf),
         high=table.high.mask(is_cut, inf),
     )
+
+
+def _with_players(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """An earlier release measured a design for four, but for measures such as `edge_2`."""
+    if not name.startswith("race_least_change"):
+        return table
+    parts = table.measure.str.extract(r"(?P<measure>.+?)(?:_(?P<players>\d))?$")
+    return table.assign(measure=parts.measure, players=parts.players.fillna("4").astype(int))
 
 
 def file_names(tables: Tables, experiments: Iterable[str]) -> list[str]:

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from simlib.games import GAMES
-from simlib.report.contents import ADVICE, FINDINGS, figures_of, parts_of
-from simlib.report.questions import Question
+from simlib.report.contents import ADVICE, FINDINGS, PICTURED, figures_of, parts_of
+from simlib.report.questions import Picture, Question
 from simlib.report.tables import NoAnswer, Tables
-from simlib.report.words import grid, listing, percent, plain
-from simlib.study.phrases import counted
+from simlib.report.words import grid, percent, plain
+from simlib.study.phrases import counted, listing
 
 _INTRODUCTIONS = {
     "crocodile_hop": (
@@ -24,10 +24,12 @@ _INTRODUCTIONS = {
         " board nor the dice, so **our board is a reconstruction**."
     ),
 }
-_PLAYTEST = (
-    "**Try it at a real table first.** Our players are models, and no child was measured. The project prints"
-    " a kit for any of these rules, and checks your notes against the model."
+_REVIEW = (
+    "The one published review that we found, at reich-der-spiele.de, says that the game drags and that the frog"
+    " catches a bee nearly every time he wakes. Our board called hungry is closer to that than the one called"
+    " reference."
 )
+_PLAYTEST = "**Try it at a real table first.** Our players are models, and no child was measured."
 _PLAYERS = {
     "crocodile_hop": {
         "Random player": ("random", "Makes any legal move."),
@@ -57,6 +59,7 @@ _LIMITS = (
         "Our players stand in for people. None was fitted to real play, and the seconds a turn are an"
         " assumption."
     ),
+    "Numbers are whole from 10 up, and have two digits below that. Intervals are rounded outwards.",
     (
         "Each figure's footnote gives its games and seed. The tables in the folder `data` hold every number,"
         " with its rules."
@@ -94,7 +97,9 @@ def report_text(t: Tables, about: dict[str, Any]) -> str:
 def first_page(t: Tables) -> list[str]:
     if not (variant := t.variant):
         findings, advice = _bullets(t, FINDINGS), _bullets(t, [*ADVICE, lambda _: _PLAYTEST])
-        return [*_INTRODUCTIONS.values(), "## What we found", findings, "## What to change", advice]
+        hop, race = _INTRODUCTIONS.values()
+        race += f" {_REVIEW} Here our board is {plain(t.board.name)}, and we try each finding on many plausible ones."
+        return [_both_games(t), hop, race, "## What we found", findings, "## What to change", advice]
     changes = plain(listing(variant.changes, "the same rules as the standard game"))
     players = f" Both games are for {counted(variant.players, 'player')} here." if variant.players > 1 else ""
     caveat = "Our players keep to a typed house rule, but do not plan for it. A person might do better."
@@ -106,6 +111,16 @@ def first_page(t: Tables) -> list[str]:
         _bullets(t, [partial(_finding, question) for question in figures_of(t).values()]),
         caveat if variant.typed else "",
     ]
+
+
+def _image(question: Question, number: int, picture: Picture) -> str:
+    return f"![{plain(picture.alt_text)}](figures/{question.name}_{number}.svg)"
+
+
+def _both_games(t: Tables) -> str:
+    pictures = {question: question.answer(t).pictures[0] for question in PICTURED}
+    images = [_image(question, 1, picture) for question, picture in pictures.items()]
+    return grid([picture.caption for picture in pictures.values()], [images])
 
 
 def _finding(question: Question, t: Tables) -> str:
@@ -143,6 +158,6 @@ def _section(t: Tables, question: Question) -> list[str]:
         return [] if is_other_games else [heading, str(why)]
     # A figure's title is the finding, so the words go on from there.
     body = [f"![{plain(answer.finding)}](figures/{name}.png)", answer.words] if answer.draw else [answer.text]
-    for number, picture in enumerate(answer.pictures, 1):
-        body += [picture.caption, f"![{plain(picture.alt_text)}](figures/{name}_{number}.svg)"]
+    for number, picture in enumerate(() if question in PICTURED else answer.pictures, 1):
+        body += [picture.caption, _image(question, number, picture)]
     return [heading, *body]

@@ -1,7 +1,7 @@
-"""Numbers in prose, which has two significant digits, and in tables, which have intervals."""
+"""Numbers and lists in words. Prose, tables and figures all round a number by `about`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from math import ceil, floor, isnan, log10
+from math import ceil, floor, isfinite, isnan, log10
 
 import pandas as pd
 
@@ -10,7 +10,7 @@ from simlib.core.rules.rules import BaseRules
 from simlib.games import MEASURES
 from simlib.printing.lettering import printable
 from simlib.report.tables import CUT_OFF, MOST_UNFINISHED, Found, NoAnswer, rules_in, sound
-from simlib.study.phrases import differences, kind_of
+from simlib.study.phrases import differences, kind_of, listing
 from simlib.study.wording import worded
 
 
@@ -21,10 +21,10 @@ def _value(found: Found | float) -> float:
 
 
 def about(found: Found | float, rounded: Callable[[float], int] = round) -> str:
-    """Of a number, or of a row's value."""
+    """Of a number, or of a row's value: whole from 10 up, and below that with two significant digits."""
     if not (value := _value(found)):
         return "0"
-    digits = 1 - floor(log10(abs(value)))
+    digits = max(1 - floor(log10(abs(value))), 0)
     return f"{rounded(round(value * 10**digits, 9)) / 10**digits:,.12g}"
 
 
@@ -42,16 +42,20 @@ def portion(found: Found) -> str:
     return percent(float(found.value))
 
 
-def percent(found: Found | float) -> str:
-    value = _value(found)
+def percentage(share: float) -> str:
+    """Without its sign for per cent."""
     return (
-        "over 99%" if 0.995 <= value < 1 else "under 0.1%" if 0 < value < 0.001 else f"{about(100 * value)}%"
+        "over 99" if 0.995 <= share < 1 else "under 0.1" if 0 < share < 0.001 else about(100 * float(share))
     )
+
+
+def percent(found: Found | float) -> str:
+    return f"{percentage(_value(found))}%"
 
 
 def gap(found: Found | float) -> str:
     """A difference of shares, without its sign. "Points" alone is kept for a score."""
-    size = about(100 * abs(_value(found)))
+    size = percentage(abs(_value(found)))
     return f"{size} percentage point{'' if size == '1' else 's'}"
 
 
@@ -60,13 +64,22 @@ def span(low: str, high: str) -> str:
 
 
 def cell(found: Found, is_share: bool = True, signed: bool = False, times: float = 1) -> str:
-    """With its interval. A signed share is in percentage points, which the table's heading must say."""
+    """With its interval, rounded outwards. A signed share is in percentage points, as its heading must say."""
     if isnan(found.value) and isnan(found.low):
         return "nothing to count"
-    estimate = Estimate(*(times * getattr(found, part) for part in Estimate._fields))
+    estimate = Estimate(*(float(times * getattr(found, part)) for part in Estimate._fields))
     is_doubtful = getattr(found, "unfinished", 0) > MOST_UNFINISHED and not isnan(found.value)
     doubt = ", but many did not end" if is_doubtful else ""
-    return worded(estimate, is_share, signed, 2, unit="" if signed else None) + doubt
+    if not all(map(isfinite, estimate)):
+        return worded(estimate, is_share, signed, 2, unit="" if signed else None) + doubt
+    value, low, high = (100**is_share * part for part in estimate)
+    parts = [
+        percent(estimate.value) if is_share and not signed else about(value),
+        about(low, floor),
+        about(high, ceil),
+    ]
+    marked = [f"−{part[1:]}" if part[0] == "-" else "+" * signed + part for part in parts]
+    return "{} ({} to {})".format(*marked) + doubt
 
 
 def a(strategy: str) -> str:
@@ -90,11 +103,6 @@ def kinds(table: pd.DataFrame) -> pd.Series:
 def by_kind(table: pd.DataFrame) -> pd.DataFrame:
     """For a chart that labels each series."""
     return table.assign(series=kinds(table))
-
-
-def listing(items: Iterable[str], nothing: str = "none") -> str:
-    *most, last = list(items) or [nothing]
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def grouped(groups: dict[str, list[str]]) -> str:

@@ -105,7 +105,7 @@ def over_within(minutes: float, *, seconds_a_turn: float = 10) -> Measure:
     """The share of games that end within so many minutes at this pace."""
     limit, pace = positive("minutes", minutes), positive("seconds_a_turn", seconds_a_turn)
     return Measure(
-        f"Games over within {limit:g} minutes, at {pace:g} seconds a turn",
+        f"Games finished within {limit:g} minutes, at {pace:g} seconds a turn",
         lambda games: games.turns <= round(60 * limit / pace, 9),
         percent=True,
     )

@@ -1,16 +1,15 @@
 """What best play achieves in Crocodile Hop, and how much is luck."""
 
 import json
+from math import ceil, floor
 
 import pandas as pd
 
-from simlib.charts.marks import Scale
 from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.crocodile_hop import GAMES, LADDER, thrill_games
-from simlib.report.figures import bars
 from simlib.report.questions import Answer, question
 from simlib.report.tables import Found, NoAnswer, Tables
-from simlib.report.words import a, cell, gap, grid, kinds, percent, sentence
+from simlib.report.words import a, about, cell, gap, grid, percent, sentence, source, span
 from simlib.study import tallies
 from simlib.study.bounds import TABLE, VARIANTS
 from simlib.study.phrases import counted
@@ -45,10 +44,10 @@ def _shortfall(t: Tables, strategy: str, variant: str) -> str:
     (lower, upper), found = _bounds(t, variant), t.at(hop_variants, strategy, "perfect", variant=variant)
     ends = (lower.low - found.high, upper.high - found.low)
     least, most = sorted(100 * max(-end if strategy == "clairvoyant" else end, 0) for end in ends)
-    return f"{least:.1f} to {most:.1f}"
+    return span(about(least, floor), about(most, ceil))
 
 
-@question("hop_best_play", "What does best play achieve, and how much is luck?")
+@question("hop_best_play", "What does best play achieve, and how much is luck?", figure=False)
 def how_good(t: Tables) -> Answer:
     standard, thrill = VARIANTS
     played, size = t(hop_variants, measure="perfect"), _bounds(t, standard)[0]
@@ -68,14 +67,6 @@ def how_good(t: Tables) -> Answer:
         t.at(hop_variants, "clairvoyant", "perfect", variant=each).value - _midway(t, each)
         for each in VARIANTS
     ]
-
-    best = t(TABLE, measure="upper").assign(variant=lambda table: table.series, series="optimal")
-    best = best.assign(
-        value=[_midway(t, each) for each in best.variant],
-        low=[_bounds(t, each)[0].low for each in best.variant],
-    )
-    sees = played.series == "clairvoyant"
-    drawn = pd.concat([played[~sees], best, played[sees]], ignore_index=True)
     return Answer(
         f"Best play saves all four frogs in {percent(_midway(t, standard))} of games, and in "
         f"{percent(_midway(t, thrill))} of thrill seeker's",
@@ -83,12 +74,8 @@ def how_good(t: Tables) -> Answer:
         f" the piles would add {gap(sight[0])}, and {gap(sight[1])} in thrill seeker. The whole game is too"
         " large to solve, so best play is bounded from both sides, by solving the last"
         f" {counted(size.turns, 'turn')} of {size.games:,}"
-        f" deals.\n\n{grid(['Perfect games', *map(sentence, VARIANTS)], rows)}",
-        bars(
-            drawn.assign(label=kinds(drawn), panel=drawn.variant.map(sentence)),
-            Scale("Perfect games (%)", True),
-            "Best play's line spans both of its bounds.",
-        ),
+        f" deals.\n\n{grid(['Perfect games', *map(sentence, VARIANTS)], rows)}\n\n"
+        f"Each kind of player: {source(played)}",
     )
 
 

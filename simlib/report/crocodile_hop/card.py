@@ -24,12 +24,12 @@ from simlib.crocodile_hop.solvers.exact import move_values
 from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.crocodile_hop import GAMES, TURNS
 from simlib.play.match import replay
-from simlib.report.figures import PAIRED, WINS, after_change, bars
+from simlib.report.figures import bars
 from simlib.report.questions import Answer, Picture, question
 from simlib.report.tables import Found, NoAnswer, Tables, by_side, side
-from simlib.report.words import gap, kinds, listing, percent, sentence
+from simlib.report.words import gap, kinds, percent, sentence
 from simlib.study import tallies
-from simlib.study.phrases import counted
+from simlib.study.phrases import counted, listing
 from simlib.study.summary import Row, row, tidy
 
 _EXAMPLE_TURNS = 3  # Left in an example. A reader can check so few.
@@ -47,20 +47,17 @@ def hop_piles(plan: Plan) -> pd.DataFrame:
     )
 
 
-@question("hop_piles", "Does the rulebook's advice to run the piles down evenly pay?")
+@question("hop_piles", "Does the rulebook's advice to run the piles down evenly pay?", figure=False)
 def even_piles(t: Tables) -> Answer:
     even, lopsided = (
         t.at(hop_piles, "careful", "win", habit=habit)
         for habit in ("keeps the piles even", "empties one pile first")
     )
-    table = after_change(t(hop_piles, measure="win"))
-    table = table.assign(label=table.habit.map(sentence), panel=kinds(table))
     return Answer(
         f"Keeping the piles even {by_side(even, 'pays', 'backfires', 'makes no clear difference')}",
         f"A careful player who ignores the piles wins {percent(even.first)} of games. Taking from the taller "
         f"pile, when nothing more pressing decides, gives {percent(even.second)}. Emptying one pile first "
         f"gives {percent(lopsided.second)}.",
-        bars(table, WINS, PAIRED, "Ignores the piles"),
     )
 
 
@@ -127,8 +124,8 @@ def mistakes(t: Tables) -> Answer:
         ),
         "Our careful player has five rules. Each only breaks the ties of those before"
         f" it.\n\n{five_rules}\n\nWe set each move from turn {table.which.min()} on against the best one, by"
-        f" exact chances. Those moves give away {gap(careful)} of the chance of a win, and with the card"
-        f" below, {gap(coached)}."
+        f" exact chances. Those moves give away {gap(careful)} of the chance of a win, and with our card"
+        f" {gap(coached)}."
         + (f" Among the card's rules that a careful player breaks are {listing(causes)}." if causes else ""),
         bars(
             table.assign(label="Turn " + table.which.astype(str), panel=kinds(table)),
@@ -190,18 +187,27 @@ def _example(rule: int, row: Found) -> Picture:
     return Picture(caption, side_by_side(position, moves), f"One pond, two moves. {'. '.join(moves)}")
 
 
-@question("hop_card", "How to win, on one card")
+@question("hop_card_rules", "How to win, on one card", figure=False)
 def how_to_win(t: Tables) -> Answer:
-    gain, worths = t.at(hop_card, "coached", "win", rule=0), t(hop_card, measure="win").query("rule > 0")
-    worths = worths.assign(label=[f"{rule}. {CARD[rule - 1].title}" for rule in worths.rule], panel="")
+    gain = t.at(hop_card, "coached", "win", rule=0)
     card = "\n".join(f"{number}. **{rule.title}.** {rule.words}" for number, rule in enumerate(CARD, 1))
-    most = [row.rule for row in worths.nlargest(_DRAWN_RULES, "value").itertuples() if side(row) > 0]
     return Answer(
         f"{sentence(counted(len(CARD), 'rule'))} win {percent(gain.second)} of games,"
         f" {by_side(gain, 'up from', 'down from', 'about the same as')} a careful player's"
         f" {percent(gain.first)}",
-        f"{HOW_TO_READ}\n\n{card}\n\nThe rules lean on each other. So their worths do not add up, and the"
-        " same habit may be worth less to another player.",
+        f"{HOW_TO_READ}\n\n{card}",
+    )
+
+
+@question("hop_card", "What is each rule of the card worth?")
+def each_rule(t: Tables) -> Answer:
+    worths = t(hop_card, measure="win").query("rule > 0")
+    worths = worths.assign(label=[f"{rule}. {CARD[rule - 1].title}" for rule in worths.rule], panel="")
+    most = [row.rule for row in worths.nlargest(_DRAWN_RULES, "value").itertuples() if side(row) > 0]
+    return Answer(
+        f"Forgetting one rule of the card costs up to {gap(worths.value.max())} of wins",
+        "The rules lean on each other. So their worths do not add up, and the same habit may be worth less to"
+        " another player.",
         bars(
             worths,
             Scale("Wins lost by a player who forgets only this rule (percentage points)", True),
@@ -215,7 +221,4 @@ def advice(t: Tables) -> str:
     gain = t.at(hop_card, "coached", "win", rule=0)
     if side(gain) <= 0:
         raise NoAnswer("The games are too few to say.")
-    return (
-        "**Put our card on how to win in the box.** With its six rules a person can win"
-        f" {percent(gain.second)} of games."
-    )
+    return f"**Put our card on how to win in the box.** Its six rules win {percent(gain.second)} of games."

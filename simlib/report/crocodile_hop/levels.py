@@ -13,24 +13,16 @@ from simlib.core.system.machine import cores
 from simlib.crocodile_hop.players.advice import SEARCHED_TURNS
 from simlib.crocodile_hop.rules import WIN
 from simlib.experiments import Plan, experiment, stacked
+from simlib.experiments.crocodile_hop import GAMES
 from simlib.play.match import replay
 from simlib.report.figures import RULEBOOK, WINS, bars
 from simlib.report.questions import Answer, question
 from simlib.report.tables import Tables, rules_in
-from simlib.report.words import kinds, listing, percent, sentence
+from simlib.report.words import kinds, percent, sentence
 from simlib.study import tallies
-from simlib.study.phrases import differences, spelt
+from simlib.study.phrases import differences, listing, spelt
 from simlib.study.summary import row, tidy
 
-GAMES = 20_000
-# Each level is the one before with one rule changed, and harder.
-STEPS = {
-    "very easy": croc.Rules(pile_size=7),
-    "easy": croc.Rules(pile_size=8),
-    "normal": croc.Rules(),
-    "hard": croc.Rules(thrill_seeker=True),
-    "very hard": croc.Rules(thrill_seeker=True, diagonals=False),
-}
 _SOLVED_DEALS, _SOLVED_PADS = 200, 11
 
 
@@ -38,7 +30,7 @@ _SOLVED_DEALS, _SOLVED_PADS = 200, 11
 def hop_steps(plan: Plan) -> pd.DataFrame:
     """The wins at each `level`, for a beginner, a careful player and best play."""
     tables = []
-    for level, rules in STEPS.items():
+    for level, rules in croc.PRESETS.items():
         batches = {name: plan.play(rules, name, GAMES) for name in ("greedy", "careful")}
         found = [tallies.measured(batches).query("measure == 'win'"), _best_play_wins(plan, rules)]
         tables.append(stacked(found).assign(level=level))
@@ -83,12 +75,12 @@ def which_rules(t: Tables) -> Answer:
         mark=table.series.map(t(hop_steps, level="normal").set_index("series").value),
     )
     in_order = all(easier.low > harder.high for easier, harder in pairwise(careful))
-    lines = "\n".join(f"- **{sentence(level)}:** {rules}." for level, rules in _levels(t).items())
+    lines = " ".join(f"**{sentence(level)}:** {rules}." for level, rules in _levels(t).items())
     return Answer(
         f"{sentence(spelt(len(careful)))} levels take a careful player from {percent(careful[0])} of wins"
         f" to {percent(careful[-1])}",
         "Each step changes one"
-        f" rule{', and each is clearly harder than the one before' if in_order else ''}.\n\n{lines}\n\nFor"
+        f" rule{', and each is clearly harder than the one before' if in_order else ''}. {lines}\n\nFor"
         " best play an expert starts each game and its last turns are solved exactly, so true best play does"
         " at least as well.",
         bars(drawn, WINS, mark=RULEBOOK),
@@ -114,6 +106,6 @@ def _searched_levels(t: Tables) -> Answer:
 
 def advice(t: Tables) -> str:
     return (
-        "**Give Crocodile Hop levels,** with the rulebook's game as normal. For easy, use"
-        f" {_levels(t)['easy']}. For hard, use the rulebook's thrill seeker variant."
+        f"**Give Crocodile Hop levels.** Easy has {_levels(t)['easy']}, normal is the rulebook's game, and hard"
+        " is its thrill seeker variant."
     )

@@ -12,7 +12,7 @@ from simlib.crocodile_hop.players.probes import expert_for
 from simlib.crocodile_hop.tables import SUITS
 from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.crocodile_hop import GAMES, LATE, PLAYERS, TURNS, ladder
-from simlib.report.figures import WINS
+from simlib.report.figures import WINS, rounded
 from simlib.report.questions import Answer, question
 from simlib.report.tables import Tables, by_order, by_side
 from simlib.report.words import by_kind, percent
@@ -115,6 +115,6 @@ def deciding_turns(t: Tables) -> Answer:
             title,
             "turns",
             "Turns that the expert plays. A beginner plays the rest.",
-            WINS,
+            rounded(WINS),
         ),
     )

@@ -54,7 +54,7 @@ def hop_rules(plan: Plan) -> pd.DataFrame:
     )
 
 
-@question("hop_rules", "Which rulings and house rules matter?")
+@question("hop_rules", "Which rulings and house rules matter in Crocodile Hop?")
 def other_changes(t: Tables) -> Answer:
     table = t(hop_rules, measure="win")
     table = table.assign(label=changes_named(table, Rules()))

@@ -6,13 +6,29 @@ import pandas as pd
 
 from simlib import charts, study
 from simlib.charts.marks import scale_of
+from simlib.crocodile_hop import Rules
 from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.crocodile_hop import LADDER, PLAYERS, ladder
+from simlib.play.match import Match
 from simlib.report.figures import WINS, bars
-from simlib.report.questions import Answer, question
+from simlib.report.questions import Answer, Picture, question
 from simlib.report.tables import Tables, by_side
-from simlib.report.words import a, about, by_kind, kinds, listing, percent, scorecard
+from simlib.report.words import a, about, by_kind, kinds, percent, scorecard
 from simlib.study import tallies
+from simlib.study.phrases import listing
+from simlib.svg import drawing_of
+
+
+@question("hop_pond", "What is the game like?", figure=False)
+def the_pond(t: Tables) -> Answer:
+    return Answer(
+        "",
+        "In each of 18 turns you choose one of two tiles, and a frog hops as far as it says. Then the crocodile"
+        " eats that tile's pad, with any frog on it. The first page shows the pond at the start.",
+        pictures=[
+            Picture("Crocodile Hop", drawing_of(Match(Rules(), seed=1).position), "A pond with four frogs")
+        ],
+    )
 
 
 @experiment()
@@ -67,11 +83,8 @@ def hop_scores(plan: Plan) -> pd.DataFrame:
 @question("hop_scores", "How are scores distributed?")
 def scores(t: Tables) -> Answer:
     means = [f"{about(t.at(hop_measures, name, 'score'))} for {a(name)}" for name in LADDER[:4]]
-    perfect = t.at(hop_measures, "careful", "perfect")
-    how_many = by_side(perfect, "most", "under half", "about half", 0.5)
     return Answer(
-        f"A careful player gets the full 10 points in {how_many}{'' if how_many == 'most' else ' of all'}"
-        " games",
+        f"A careful player gets the full 10 points in {percent(t.at(hop_measures, 'careful', 'perfect'))} of games",
         f"The mean score is {listing(means)}.",
         lambda title: charts.scores(by_kind(t(hop_scores).query("series != 'clairvoyant'")), title=title),
     )

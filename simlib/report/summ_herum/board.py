@@ -4,16 +4,14 @@ from dataclasses import replace
 
 import pandas as pd
 
-from simlib.charts.marks import Scale, scale_of
 from simlib.design.search import measured_targets
 from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.searches import BRISK_TARGETS
 from simlib.experiments.summ_herum import rotated_winners, share, table_for
-from simlib.report.figures import bars
 from simlib.report.questions import Answer, Picture, question
-from simlib.report.tables import Tables, by_order, rules_in, side, sound_rows
-from simlib.report.words import about, gap, listing, percent, plain
-from simlib.study.phrases import counted, spelt
+from simlib.report.tables import Tables, by_order, rules_in, side
+from simlib.report.words import about, gap, percent, plain
+from simlib.study.phrases import counted, listing, spelt
 from simlib.study.summary import row
 from simlib.summ_herum import Board
 from simlib.summ_herum.boards.board import COLOUR_NAMES
@@ -34,15 +32,14 @@ def _in_words(board: Board) -> str:
 
 @question("race_board", "What is the board like?", figure=False)
 def this_one(t: Tables) -> Answer:
-    caption = (
-        "Each colour flies from its hive to its blossom. Bushes are hideouts. The frog's tongue sweeps "
-        "clockwise to the next symbol of the colour that is rolled."
-    )
     return Answer(
         "The board is a reconstruction",
-        "The rulebook shows neither the board nor the dice, so every number in this part is for the board"
-        f" called {plain(t.board.name)}, unless it says otherwise. {_in_words(t.board)}",
-        pictures=[Picture(caption, drawing_of(t.board), f"The board, a ring of {t.board.squares} squares")],
+        f"Every number in this part is for the board called {plain(t.board.name)}, which the first page shows,"
+        f" unless it says otherwise. {_in_words(t.board)} Each colour flies from its hive to its blossom, and is"
+        " safe in a hideout. The frog's tongue sweeps clockwise to the next symbol of the colour that is rolled.",
+        pictures=[
+            Picture("Summ herum", drawing_of(t.board), f"The board, a ring of {t.board.squares} squares")
+        ],
     )
 
 
@@ -72,14 +69,15 @@ def race_brisk_colours(plan: Plan) -> pd.DataFrame:
     return table_for(plan, rules, "runner", len(winners), *rows)
 
 
-@question("race_brisk", "Would a new board do better?")
+@question("race_brisk", "Would a new board do better?", figure=False)
 def a_new_one(t: Tables) -> Answer:
     old, new = (t.at(race_brisk, name, "median_turns") for name in ("before", "brisk"))
     board, care = rules_in(new).board, t.at(race_brisk, "brisk", "wins")  # type: ignore[attr-defined]
     words = (
         f"The board called brisk is our redesign, and keeps the rules. {_in_words(board)} Four racers"
-        f" need about {about(new)} turns on it, against {about(old)} here, and a careful player among racers"
-        f" wins {percent(care)}."
+        f" typically need {about(new)} turns on it, against {about(old)} here. The frog catches a bee on"
+        f" {percent(t.at(race_brisk, 'brisk', 'capture_rate'))} of the rolls that wake him, and a careful player"
+        f" among racers wins {percent(care)}."
     )
     finding = by_order(
         new,
@@ -97,18 +95,5 @@ def a_new_one(t: Tables) -> Answer:
             f" With two players {COLOUR_NAMES[best.colour]} wins {percent(best)} of games, which is"
             f" {gap(best.value - 0.5)} over a fair share. So we would not print it as it stands."
         )
-    table: pd.DataFrame = sound_rows(t(race_brisk))
-    drawn = table.assign(
-        label=table.series.map({"before": "This board", "brisk": "The board brisk"}), panel=table.measure
-    )
-    scales = {
-        "median_turns": Scale("Turns of a typical game"),
-        "capture_rate": scale_of("capture_rate"),
-        "wins": Scale("A careful player's wins among three racers (%)", True),
-    }
-    return Answer(
-        finding,
-        words,
-        bars(drawn, scales, "Four racers."),
-        [Picture("The board brisk.", drawing_of(board), f"A ring of {board.squares} squares")],
-    )
+    picture = Picture("The board brisk.", drawing_of(board), f"A ring of {board.squares} squares")
+    return Answer(finding, words, pictures=[picture])

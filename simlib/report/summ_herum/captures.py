@@ -7,8 +7,9 @@ import pandas as pd
 
 from simlib import charts, study
 from simlib.charts.boards import squares
-from simlib.charts.marks import Scale, scale_of
-from simlib.core.inputs.checks import ORDINALS
+from simlib.charts.marks import Scale
+from simlib.charts.settings import styled
+from simlib.charts.style import Chart
 from simlib.core.measures.intervals import ANY_NUMBER
 from simlib.core.measures.measure import Measure
 from simlib.experiments import Plan, experiment, stacked
@@ -17,8 +18,8 @@ from simlib.report.figures import bars
 from simlib.report.questions import Answer, question
 from simlib.report.summ_herum import family
 from simlib.report.summ_herum.measures import check_games_end, of_four, race_measures, tables_of
-from simlib.report.tables import Tables, by_order, by_side, sound, sound_rows
-from simlib.report.words import about, amount, by_kind, kinds, percent, portion, sentence, several
+from simlib.report.tables import Tables, by_order, by_side, sound
+from simlib.report.words import about, amount, by_kind, kinds, percent, portion, several
 from simlib.study import tallies, traces
 from simlib.study.summary import Row, row
 from simlib.study.taken import take_all
@@ -33,12 +34,21 @@ def race_captures(plan: Plan) -> pd.DataFrame:
 def how_often(t: Tables) -> Answer:
     children, racers, careful = (t.row(race_measures, name, "captures", players=4) for name in LADDER[:3])
     rate = t.row(race_measures, "child", "captures_per_turn", players=4)
+
+    def draw(title: str) -> Chart:
+        chart = charts.captures(by_kind(t(race_captures)), title=title)
+        with styled():  # The chart's own titles have more digits than the text.
+            for axes, name in zip(chart.axes, LADDER, strict=True):
+                caught = amount(t.row(race_captures, name, "captures"))
+                axes.set_title(f"Four {several(name)}: {caught} captures a game, on average")
+        return chart
+
     return Answer(
         f"On this board the frog catches {amount(children, roughly='about ')} bees in a game of"
         " four children",
         f"That is a capture in {portion(rate)} of their turns. Four"
         f" racers lose {amount(racers)} bees, and four careful players {amount(careful)}.",
-        lambda title: charts.captures(by_kind(t(race_captures)), title=title),
+        draw,
     )
 
 
@@ -58,15 +68,20 @@ def by_table(t: Tables) -> Answer:
         f" {percent(two)}. Among four experts it is {percent(of_four(t, 'expert', 'capture_rate'))}. Of the"
         f" bees that four racers lose, {percent(of_four(t, 'runner', 'fresh_captures'))} have only just left"
         " the hive.",
-        bars(table.assign(label=kinds(table), panel=tables_of(table)), scale_of("capture_rate")),
+        bars(
+            table.assign(label=kinds(table), panel=tables_of(table)),
+            Scale("Catches in 100 rolls that wake him", True),
+        ),
     )
 
 
 def headline(t: Tables) -> str:
+    hungry = family.cases(t, "capture_rate").query("board == 'hungry' and series == 'runner'")
     return (
-        "**How hungry the frog is depends on the board.** Among four racers he captures on"
-        f" {percent(of_four(t, 'runner', 'capture_rate'))} of the rolls that wake him on ours. Over the"
-        f" plausible boards it is {family.spread(t, 'capture_rate').rstrip(',')}."
+        "**How hungry the frog is depends on the board.** Among four racers he catches a bee on"
+        f" {percent(of_four(t, 'runner', 'capture_rate'))} of the rolls that wake him on ours"
+        f"{''.join(f', and {percent(row)} on hungry' for row in hungry.itertuples())}. Over the plausible boards"
+        f" it is {family.spread(t, 'capture_rate').rstrip(',')}."
     )
 
 
@@ -111,19 +126,10 @@ def race_victims(plan: Plan) -> pd.DataFrame:
     return tallies.tally(ladder(plan), rows)
 
 
-@question("race_victims", "Does the frog pick on one player?")
+@question("race_victims", "Does the frog pick on one player?", figure=False)
 def whose(t: Tables) -> Answer:
     more, first, last = (
         t.at(race_victims, "runner", seat=seat) for seat in ("first minus last", "seat 0", "seat 3")
-    )
-    table = t(race_victims).query("seat != 'first minus last'")
-    labels = [f"{sentence(ORDINALS[int(seat[-1])])} player" for seat in table.seat]
-    drawn = sound_rows(
-        table.assign(
-            label=labels,
-            panel=table.series.map(several).map(sentence),
-            mark=table.groupby("series").value.transform("mean"),
-        )
     )
     is_slight = max(-more.low, more.high) <= last.value / 10
     return Answer(
@@ -136,5 +142,4 @@ def whose(t: Tables) -> Answer:
             "There are too few games to say whom the frog picks on",
         ),
         f"Among four racers the first loses {about(first)} bees a game, and the fourth {about(last)}.",
-        bars(drawn, Scale("Bees lost a game"), mark="An equal share"),
     )

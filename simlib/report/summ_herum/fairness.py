@@ -1,19 +1,12 @@
 """What turn order and colour are worth in Summ herum."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 
-from simlib.batch.tables.files import load_table
-from simlib.charts.marks import Scale
 from simlib.core.inputs.checks import ORDINALS
 from simlib.core.measures.intervals import Estimate
-from simlib.core.rules.shortcuts import Unsolvable
-from simlib.core.system.folders import shipped
-from simlib.core.system.machine import TooLarge
-from simlib.experiments import Plan, Skipped, experiment, stacked
+from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.summ_herum import (
     FOR_EVERY_ORDER,
     GAMES,
@@ -22,6 +15,8 @@ from simlib.experiments.summ_herum import (
     edge,
     rotated_winners,
     share,
+    solved,
+    stored_for,
     table_for,
 )
 from simlib.report.figures import FAIR, WINS, bars
@@ -29,15 +24,13 @@ from simlib.report.questions import Answer, question
 from simlib.report.summ_herum import family
 from simlib.report.summ_herum.measures import check_games_end
 from simlib.report.tables import NoAnswer, Tables, side
-from simlib.report.words import cell, gap, grid, kinds, listing, percent, sentence
+from simlib.report.words import cell, gap, grid, kinds, percent, sentence, source
 from simlib.study import tallies
-from simlib.study.phrases import counted
+from simlib.study.phrases import counted, listing
 from simlib.study.summary import Row, row
-from simlib.summ_herum import Rules, solve
+from simlib.summ_herum import Rules
 from simlib.summ_herum.boards.board import COLOUR_NAMES
-from simlib.summ_herum.solvers.numbering import hand_count
 
-MOST_POSITIONS = 40_000_000  # Beyond this, solving would take over the report's time.
 _BEST_OF_SEVERAL = 1.3  # The best colour is picked after the fact, so it must clear a wider margin.
 
 
@@ -63,7 +56,7 @@ def race_fairness(plan: Plan) -> pd.DataFrame:
     return stacked(tables)
 
 
-@question("race_fairness", "Is it fair? Turn order and colour, each alone")
+@question("race_fairness", "Is Summ herum fair? Turn order and colour, each alone")
 def order_and_colour(t: Tables) -> Answer:
     check_games_end(t)
     table = t(race_fairness, series="careful")
@@ -140,55 +133,31 @@ def race_starter(plan: Plan) -> pd.DataFrame:
     return stacked(_starter(plan, variant, name) for variant in _variants(plan) for name in LADDER)
 
 
-def _stored_exact(plan: Plan) -> pd.DataFrame:
-    table = load_table(shipped("data") / "race_exact.csv")
-    solved = {Rules.from_dict(json.loads(rules)) for rules in table.rules}
-    if {replace(rules, board=replace(rules.board, name=plan.board.name, warn=False)) for rules in solved} != {
-        *_variants(plan).values()
-    }:
-        raise Skipped("no exact values are stored for this board, and only the full report solves it")
-    return table
-
-
-@experiment("board", stored=_stored_exact)
+@experiment("board", stored=lambda plan: stored_for("race_exact", _variants(plan).values()))
 def race_exact(plan: Plan) -> pd.DataFrame:
     """The solved chance of the first of two players, and `optimal` sampled beside it."""
     tables = []
     for variant, rules in _variants(plan).items():
-        if (size := 2 * (rules.drops * hand_count(rules)) ** 2 * rules.board.squares) > MOST_POSITIONS:
-            raise Skipped(
-                f"the two-player game has {size:,} positions, and the report solves up to {MOST_POSITIONS:,}"
-            )
-        try:
-            value = solve(rules).first_player_wins
-        except (Unsolvable, TooLarge) as error:
-            raise Skipped(str(error)) from error
+        value = solved(rules).first_player_wins
         exact = row(Estimate(value, value, value), series="exact", variant=variant, measure="starter")
         tables += [_starter(plan, variant, "optimal", 2 * GAMES), table_for(plan, rules, "optimal", 0, exact)]
     return stacked(tables)
 
 
-@question("race_starter", "What is starting worth with two players, exactly?")
+@question("race_starter", "What is starting worth with two players, exactly?", figure=False)
 def starting(t: Tables) -> Answer:
     check_games_end(t)
     table, racers = t(race_starter), t.at(race_starter, "runner", variant="standard")
-    finding, words = (
-        f"The first of two racers wins {percent(racers)} of games",
-        "The game was not solved for this board.",
-    )
+    finding = f"The first of two racers wins {percent(racers)} of games"
+    words = "The game was not solved for this board."
     if race_exact in t:
-        rows = [
-            [
-                sentence(variant),
-                f"{t.at(race_exact, 'exact', variant=variant).value:.2%}",
-                cell(t.at(race_exact, "optimal", variant=variant)),
-            ]
-            for variant in ("standard", "experienced")
-        ]
-        exact = t.at(race_exact, "exact", variant="standard")
-        finding = f"Under best play the first of two wins {percent(exact)} of games"
-        words = "The game for two is small enough to solve. As a check, we also played by the solution.\n\n"
-        words += grid(["Game", "The first player wins, exactly", "In the games played"], rows)
+        usual, experienced = map(percent, t(race_exact, series="exact").itertuples())
+        finding = f"Under best play the first of two wins {usual} of games"
+        words = (
+            f"The game for two is small enough to solve. In the experienced variant the answer is {experienced}."
+            " As a check, we also played by the solution."
+        )
         table = pd.concat([table, t(race_exact, series="optimal")], ignore_index=True)
-    drawn = table.assign(label=kinds(table), panel=table.variant.map(sentence), mark=0.5)
-    return Answer(finding, words, bars(drawn, Scale("Wins of the first player (%)", True), mark=FAIR))
+    rows = [[kind, *map(cell, found.itertuples())] for kind, found in table.groupby(kinds(table), sort=False)]
+    head = ["Wins of the first player", *map(sentence, table.variant.unique())]
+    return Answer(finding, f"{words}\n\n{grid(head, rows)}\n\n{source(table)}")

@@ -12,9 +12,10 @@ from simlib.charts.marks import Scale
 from simlib.core.measures.intervals import Estimate, Z, paired_share, ratio
 from simlib.experiments import PATIENCE, Plan, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, on_each_board, rotated_winners, share, wins_against
+from simlib.report.figures import rounded
 from simlib.report.questions import Answer, question
 from simlib.report.tables import NoAnswer, Tables, opposite, side, sound_rows
-from simlib.report.words import about, by_kind, cell, grid, grouped, percent, sentence, source, span
+from simlib.report.words import about, by_kind, grouped, percent, span
 from simlib.study.summary import row, tidy, unfinished_share
 from simlib.study.taken import take
 from simlib.study.traces import gate_excess, lead_changes
@@ -22,9 +23,9 @@ from simlib.summ_herum.measures import MEASURES, won
 
 GAMES, TRACED = 12_000, 2_000
 DEFINITION = (
-    "The plausible boards have rings of 20, 24 or 28 squares. They have 12 symbols for the tongue or 6, and a"
-    " hideout on every second or third square, on the track or beside it. Two of them, reference and hungry,"
-    " are our reconstructions, and those also appear with a sleepier frog and with lower rolls."
+    "The plausible boards have rings of 20, 24 or 28 squares. The tongue is short, with 12 symbols to stop at,"
+    " or long, with 6. There is a hideout at every second or third square, on the track or beside it. Two of"
+    " the boards are reference and hungry, which also appear with a sleepier frog and with lower rolls."
 )
 HOLDS, NEVER_REVERSED, VARIES, FALSE, UNSHOWN = VERDICTS = (
     "Holds on every board",
@@ -52,7 +53,9 @@ CLAIMS = {
         PATIENCE,
         percent=False,
     ),
-    "capture_rate": Claim("most rolls that wake the frog capture a bee", "Waking rolls that capture", 1 / 2),
+    "capture_rate": Claim(
+        "most rolls that wake the frog capture a bee", "The frog wakes, and catches a bee", 1 / 2
+    ),
     "gates": Claim(
         "the squares outside the hives see more captures than other open ones",
         "Extra captures outside a hive",
@@ -187,7 +190,9 @@ def what_holds(t: Tables) -> Answer:
     verdicts = {key: verdict(t, key) for key in _measured(t)}
     boards = t(race_family, in_family=True).board.nunique()
     groups = {each: [CLAIMS[key].words for key in verdicts if verdicts[key] == each] for each in VERDICTS}
-    scales = {key: Scale(CLAIMS[key].label, CLAIMS[key].percent, CLAIMS[key].line) for key in verdicts}
+    scales = {
+        key: rounded(Scale(CLAIMS[key].label, CLAIMS[key].percent, CLAIMS[key].line)) for key in verdicts
+    }
     drawn = by_kind(pd.concat([cases(t, key, in_family=False) for key in verdicts], ignore_index=True))
     holding, varying = (len(groups[each]) for each in (HOLDS, VARIES))
     return Answer(
@@ -196,21 +201,4 @@ def what_holds(t: Tables) -> Answer:
         f"{DEFINITION} So many cases are tried that chance alone would reverse some, and we allow for that. A"
         " study with fewer games leaves more of them open.\n\n" + grouped(groups),
         lambda title: family(drawn, title, scales),
-    )
-
-
-@question("race_family_table", "Summ herum's findings on the plausible boards", figure=False)
-def every_finding(t: Tables) -> Answer:
-    rows = [
-        [
-            sentence(CLAIMS[key].words),
-            CLAIMS[key].label,
-            *(cell(cases(t, key).iloc[end], CLAIMS[key].percent) for end in (0, -1)),
-            verdict(t, key),
-        ]
-        for key in _measured(t)
-    ]
-    return Answer(
-        "",
-        f"{grid(['Finding', 'Measure', 'Lowest', 'Highest', 'Verdict'], rows)}\n\n{source(t(race_family))}",
     )

@@ -19,6 +19,8 @@ from simlib.study.summary import row
 from simlib.summ_herum import Rules
 from simlib.summ_herum.presets import ORDINARY_DIE
 
+_TURNS = Scale("Turns a game, on average")
+
 
 @experiment("board", "slip")
 def race_experienced(plan: Plan) -> pd.DataFrame:
@@ -43,7 +45,7 @@ def experienced(t: Tables) -> Answer:
     skill = t.at(race_experienced, "careful", "skill")
     table = after_change(sound_rows(t(race_experienced)))
     scales = {
-        "turns": scale_of("turns"),
+        "turns": _TURNS,
         "captures": scale_of("captures"),
         "skill": Scale("Wins against three racers (%)", True),
     }
@@ -51,7 +53,7 @@ def experienced(t: Tables) -> Answer:
         f"The experienced variant is {by_side(turns, 'longer', 'shorter', 'about as long')}, with "
         f"{by_side(captures, 'more', 'fewer', 'about as many')} captures",
         "In this variant of the rulebook's, a player rolls both dice and then chooses whether the bee or the"
-        f" frog moves first. Four racers' games go from {about(turns.first)} turns to {about(turns.second)},"
+        f" frog moves first. On average, four racers' games go from {about(turns.first)} turns to {about(turns.second)},"
         f" and from {about(captures.first)} captures to {about(captures.second)}. A careful player among"
         f" racers wins {percent(skill.second)} of games, against {percent(skill.first)} in the standard"
         " game.",
@@ -83,7 +85,7 @@ def race_rules(plan: Plan) -> pd.DataFrame:
     )
 
 
-@question("race_rules", "What do other changes of rule do?")
+@question("race_rules", "What do other changes of rule do to Summ herum?")
 def other_changes(t: Tables) -> Answer:
     check_games_end(t)
     every = t(race_rules, measure="turns")
@@ -107,7 +109,7 @@ def other_changes(t: Tables) -> Answer:
         grouped(groups),
         bars(
             drawn.assign(label=drawn.label.map(sentence), panel="Four " + drawn.series.map(several)),
-            scale_of("turns"),
+            _TURNS,
             PAIRED,
             RULEBOOK,
         ),
