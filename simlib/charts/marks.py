@@ -136,7 +136,7 @@ def columns(axes: Axes, rows: pd.DataFrame, x: str, colour: str, scale: Scale) -
     _intervals(axes, places, rows, INK, 1.1, upright=True)
     for place, high, value in zip(places, rows.high, 100**scale.percent * rows.value, strict=True):
         if value >= 0.1:
-            write(axes, f"{value:.{int(value < 0.95)}f}", (int(place), high), (0, 2))
+            write(axes, f"{value:.{int(value < 9.95)}f}", (int(place), high), (0, 2))
     every = 1 + len(rows) // 14
     axes.set_xticks(
         places[::every],

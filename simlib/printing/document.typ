@@ -43,7 +43,10 @@
     block(stroke: (left: 2.5pt), outset: (left: 6pt, y: 2pt), spacing: 1em, wrapped(par(words(item.words))))
   }
   else if item.kind == "list" { (if item.numbered { enum } else { list })(tight: false, ..item.items.map(words).map(wrapped)) }
-  else if item.kind == "table" { text(size: if item.widths.len() > 4 { 0.74em } else { 0.92em }, grid-of(item)) }
+  else if item.kind == "table" {
+    let body = text(size: if item.widths.len() > 4 { 0.74em } else { 0.92em }, grid-of(item))
+    if item.at("whole", default: false) { block(breakable: false, sticky: true, body) } else { body }
+  }
   else if item.kind == "picture" { align(center, block(picture(item), breakable: false)) }
   else if item.kind == "break" { pagebreak(weak: true) }
   else if item.kind == "page" {

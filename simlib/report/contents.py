@@ -52,16 +52,17 @@ STANDARD = {
         captures.by_table,
         race_rules.experienced,
         luck.child_and_adult,
+        fairness.order_and_colour,
         family.what_holds,
     ],
     "What to change, in detail": [
         least_change.which,
-        least_change.on_other_boards,
         least_change.costs,
+        least_change.on_other_boards,
         head_start.which,
         levels.which_rules,
     ],
-    "Appendix": [
+    "Appendix on Crocodile Hop": [
         losses.when,
         losses.deciding_turns,
         losses.how,
@@ -69,10 +70,11 @@ STANDARD = {
         card.mistakes,
         card.each_rule,
         skill.every_measure,
+    ],
+    "Appendix on Summ herum": [
         captures.where,
         captures.whose,
         race_rules.other_changes,
-        fairness.order_and_colour,
         fairness.starting,
         luck.from_behind,
         board.a_new_one,

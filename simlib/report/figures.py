@@ -11,7 +11,7 @@ from simlib.experiments.plan import MOSTLY, PATIENCE
 from simlib.report.words import about, percentage
 
 WINS = Scale("Games won (%)", True)
-IN_TIME = Scale(f"Games finished within {PATIENCE} minutes (%)", True)
+IN_TIME = Scale(f"Finished within {PATIENCE} minutes (%)", True)
 FAIR, RULEBOOK = "A fair share", "The rulebook's game"
 PAIRED = "Both games are played on the same luck, and the lines are the intervals of the change."
 

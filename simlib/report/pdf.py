@@ -15,7 +15,7 @@ from simlib.report.contents import STANDARD, VARIANT
 
 _PAPER = PAPERS["a4"]._replace(margin=18)
 # Millimetres. A chart takes the page's width if it can.
-_PICTURE_HEIGHT, _SMALL_HEIGHT, _CHART_HEIGHT = 90, 52, 220
+_PICTURE_HEIGHT, _SMALL_HEIGHT, _CHART_HEIGHT = 90, 42, 220
 
 
 def report_pdf(text: str, docs: Path, title: str) -> bytes:
@@ -45,22 +45,19 @@ def _blocks(token: Any, docs: Path) -> Iterator[Block]:
             yield document.listing(
                 map(_words, (item["children"] for item in children)), token["attrs"]["ordered"]
             )
-        case "table" if (cells := children[1]["children"][0]["children"])[0]["children"][0][
-            "type"
-        ] == "image":
-            pictures = [_picture(each["children"][0], docs, _SMALL_HEIGHT) for each in cells]
-            titles = [_words(each["children"]) for each in children[0]["children"]]
-            yield document.table(titles, [pictures], [1] * len(cells))
         case "table":
-            head, *rows = (
-                [_words(each["children"]) for each in row["children"]]
-                for row in (children[0], *children[1]["children"])
-            )
-            lengths = [
-                sum(len(_plain(row["children"][i])) for row in children[1]["children"])
-                for i in range(len(head))
-            ]
-            yield document.table(head, rows, [max(length / len(rows), 12) ** 0.7 for length in lengths])
+            head, *rows = (row["children"] for row in (children[0], *children[1]["children"]))
+            yield _table(head, rows, docs) | {"whole": True}
+
+
+def _table(head: list[Any], rows: list[list[Any]], docs: Path) -> Block:
+    def cell(token: Any) -> Words:
+        first, *_ = inside = token["children"]
+        return _picture(first, docs, _SMALL_HEIGHT) if first["type"] == "image" else _words(inside)
+
+    lengths = [sum(len(_plain(each)) for each in column) / len(rows) for column in zip(*rows, strict=True)]
+    widths = [max(length, 12) ** 0.7 for length in lengths]
+    return document.table([*map(cell, head)], ([*map(cell, row)] for row in rows), widths)
 
 
 def _picture(token: Any, docs: Path, most_height: float) -> Block:

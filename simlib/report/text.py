@@ -11,6 +11,7 @@ from simlib.report.questions import Picture, Question
 from simlib.report.tables import NoAnswer, Tables
 from simlib.report.words import grid, percent, plain
 from simlib.study.phrases import counted, listing
+from simlib.summ_herum import plausible_boards
 
 _INTRODUCTIONS = {
     "crocodile_hop": (
@@ -24,10 +25,10 @@ _INTRODUCTIONS = {
         " board nor the dice, so **our board is a reconstruction**."
     ),
 }
-_REVIEW = (
-    "The one published review that we found, at reich-der-spiele.de, says that the game drags and that the frog"
-    " catches a bee nearly every time he wakes. Our board called hungry is closer to that than the one called"
-    " reference."
+_BOARDS = (
+    "We use the one called *{board}*, and try each finding on {count} plausible boards. The one published"
+    " review, at reich-der-spiele.de, says that the game drags and that the frog catches a bee nearly every"
+    " time he wakes. Our board *hungry* is closer to that than *reference* is."
 )
 _PLAYTEST = "**Try it at a real table first.** Our players are models, and no child was measured."
 _PLAYERS = {
@@ -59,7 +60,7 @@ _LIMITS = (
         "Our players stand in for people. None was fitted to real play, and the seconds a turn are an"
         " assumption."
     ),
-    "Numbers are whole from 10 up, and have two digits below that. Intervals are rounded outwards.",
+    "Numbers from 10 up are rounded to whole ones. Intervals are rounded outwards.",
     (
         "Each figure's footnote gives its games and seed. The tables in the folder `data` hold every number,"
         " with its rules."
@@ -98,7 +99,7 @@ def first_page(t: Tables) -> list[str]:
     if not (variant := t.variant):
         findings, advice = _bullets(t, FINDINGS), _bullets(t, [*ADVICE, lambda _: _PLAYTEST])
         hop, race = _INTRODUCTIONS.values()
-        race += f" {_REVIEW} Here our board is {plain(t.board.name)}, and we try each finding on many plausible ones."
+        race += " " + _BOARDS.format(board=plain(t.board.name), count=len(plausible_boards()))
         return [_both_games(t), hop, race, "## What we found", findings, "## What to change", advice]
     changes = plain(listing(variant.changes, "the same rules as the standard game"))
     players = f" Both games are for {counted(variant.players, 'player')} here." if variant.players > 1 else ""

@@ -64,7 +64,7 @@ def span(low: str, high: str) -> str:
 
 
 def cell(found: Found, is_share: bool = True, signed: bool = False, times: float = 1) -> str:
-    """With its interval, rounded outwards. A signed share is in percentage points, as its heading must say."""
+    """With its interval, rounded outwards. A signed share is in percentage points: say so in its heading."""
     if isnan(found.value) and isnan(found.low):
         return "nothing to count"
     estimate = Estimate(*(float(times * getattr(found, part)) for part in Estimate._fields))

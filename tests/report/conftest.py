@@ -7,7 +7,7 @@ from simlib.summ_herum import plausible_boards
 @pytest.fixture
 def three_boards(monkeypatch):
     """In place of the whole family, for studies whose own board or rules no other test has."""
-    for module in ("experiments.summ_herum", "report.summ_herum.least_change"):
+    for module in ("experiments.summ_herum", "report.summ_herum.designs"):
         monkeypatch.setattr(f"simlib.{module}.plausible_boards", lambda: plausible_boards()[:3])
 
 

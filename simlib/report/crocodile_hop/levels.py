@@ -106,6 +106,6 @@ def _searched_levels(t: Tables) -> Answer:
 
 def advice(t: Tables) -> str:
     return (
-        f"**Give Crocodile Hop levels.** Easy has {_levels(t)['easy']}, normal is the rulebook's game, and hard"
-        " is its thrill seeker variant."
+        f"**Give Crocodile Hop levels.** Easy has {_levels(t)['easy']}, normal is the rulebook's game,"
+        " and hard is its thrill seeker variant."
     )

@@ -23,8 +23,8 @@ from simlib.svg import drawing_of
 def the_pond(t: Tables) -> Answer:
     return Answer(
         "",
-        "In each of 18 turns you choose one of two tiles, and a frog hops as far as it says. Then the crocodile"
-        " eats that tile's pad, with any frog on it. The first page shows the pond at the start.",
+        "In each of 18 turns you choose one of two tiles, and a frog hops as far as it says. Then the"
+        " crocodile eats that tile's pad, with any frog on it. The first page shows the pond at the start.",
         pictures=[
             Picture("Crocodile Hop", drawing_of(Match(Rules(), seed=1).position), "A pond with four frogs")
         ],
@@ -83,8 +83,9 @@ def hop_scores(plan: Plan) -> pd.DataFrame:
 @question("hop_scores", "How are scores distributed?")
 def scores(t: Tables) -> Answer:
     means = [f"{about(t.at(hop_measures, name, 'score'))} for {a(name)}" for name in LADDER[:4]]
+    perfect = t.at(hop_measures, "careful", "perfect")
     return Answer(
-        f"A careful player gets the full 10 points in {percent(t.at(hop_measures, 'careful', 'perfect'))} of games",
+        f"A careful player gets the full 10 points in {percent(perfect)} of games",
         f"The mean score is {listing(means)}.",
         lambda title: charts.scores(by_kind(t(hop_scores).query("series != 'clairvoyant'")), title=title),
     )

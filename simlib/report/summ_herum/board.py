@@ -34,9 +34,9 @@ def _in_words(board: Board) -> str:
 def this_one(t: Tables) -> Answer:
     return Answer(
         "The board is a reconstruction",
-        f"Every number in this part is for the board called {plain(t.board.name)}, which the first page shows,"
-        f" unless it says otherwise. {_in_words(t.board)} Each colour flies from its hive to its blossom, and is"
-        " safe in a hideout. The frog's tongue sweeps clockwise to the next symbol of the colour that is rolled.",
+        f"Unless it says otherwise, every number in this part is for the board *{plain(t.board.name)}*, which"
+        f" the first page shows. {_in_words(t.board)} Each colour flies from its hive to its blossom, and is"
+        " safe in a hideout. The frog's tongue sweeps clockwise to the next symbol of the colour rolled.",
         pictures=[
             Picture("Summ herum", drawing_of(t.board), f"The board, a ring of {t.board.squares} squares")
         ],
@@ -74,10 +74,10 @@ def a_new_one(t: Tables) -> Answer:
     old, new = (t.at(race_brisk, name, "median_turns") for name in ("before", "brisk"))
     board, care = rules_in(new).board, t.at(race_brisk, "brisk", "wins")  # type: ignore[attr-defined]
     words = (
-        f"The board called brisk is our redesign, and keeps the rules. {_in_words(board)} Four racers"
-        f" typically need {about(new)} turns on it, against {about(old)} here. The frog catches a bee on"
-        f" {percent(t.at(race_brisk, 'brisk', 'capture_rate'))} of the rolls that wake him, and a careful player"
-        f" among racers wins {percent(care)}."
+        f"The board *brisk* is our redesign, and keeps the rules. {_in_words(board)} Four racers typically"
+        f" need {about(new)} turns on it, against {about(old)} here. The frog catches a bee on"
+        f" {percent(t.at(race_brisk, 'brisk', 'capture_rate'))} of the rolls that wake him, and a careful"
+        f" player among racers wins {percent(care)}."
     )
     finding = by_order(
         new,
@@ -95,5 +95,5 @@ def a_new_one(t: Tables) -> Answer:
             f" With two players {COLOUR_NAMES[best.colour]} wins {percent(best)} of games, which is"
             f" {gap(best.value - 0.5)} over a fair share. So we would not print it as it stands."
         )
-    picture = Picture("The board brisk.", drawing_of(board), f"A ring of {board.squares} squares")
+    picture = Picture("The board *brisk*.", drawing_of(board), f"A ring of {board.squares} squares")
     return Answer(finding, words, pictures=[picture])

@@ -80,8 +80,8 @@ def headline(t: Tables) -> str:
     return (
         "**How hungry the frog is depends on the board.** Among four racers he catches a bee on"
         f" {percent(of_four(t, 'runner', 'capture_rate'))} of the rolls that wake him on ours"
-        f"{''.join(f', and {percent(row)} on hungry' for row in hungry.itertuples())}. Over the plausible boards"
-        f" it is {family.spread(t, 'capture_rate').rstrip(',')}."
+        f"{''.join(f', and {percent(row)} on *hungry*' for row in hungry.itertuples())}. The plausible boards"
+        f" give {family.spread(t, 'capture_rate').rstrip(',')}."
     )
 
 

@@ -24,8 +24,7 @@ from simlib.experiments.summ_herum import (
     wins_against,
 )
 from simlib.play.match import replay
-from simlib.study import tallies
-from simlib.study.summary import Row, row, unfinished_share
+from simlib.study.summary import Row, row, tidy, unfinished_share
 from simlib.study.taken import take
 from simlib.summ_herum import Rules, over_within, plausible_boards
 from simlib.summ_herum.measures import MEASURES, won
@@ -141,14 +140,14 @@ def _designs(plan: Plan) -> dict[str, Changes]:
     """Those to measure, by name. The search's choice rewards care most, if it can without `catch_up`."""
     met = race_search(plan).query("met").itertuples()
     best = max(met, key=lambda each: ("catch_up" not in each.series, each.value), default=None)
-    designs = {STANDARD: {}} | ({LEAST: json.loads(best.series)} if best else {})
+    designs: dict[str, Changes] = {STANDARD: {}} | ({LEAST: json.loads(best.series)} if best else {})
     taken = [_changed(plan, changes) for changes in designs.values()]
     return designs | {name: each for name, each in _RIVALS.items() if _changed(plan, each) not in taken}
 
 
 @experiment(*_USES)
 def race_least_change(plan: Plan) -> pd.DataFrame:
-    """Each design on this board, for four `players`. The rulebook's and the search's are for two and three too."""
+    """Each design on this board, for four `players`. The rulebook's and the search's also have fewer."""
     return stacked(
         measure(plan, _changed(plan, changes, players=players), games).assign(series=design)
         for design, changes in _designs(plan).items()
@@ -165,7 +164,7 @@ def _head_starts(plan: Plan, designs: dict[str, Changes], full: int) -> Iterator
             ahead, seats = replace(rules, head_start=(drops, 0)), [plan.player("child"), "careful"]
             games = simulate(ahead, seats, games=plan.games(full, rules), seed=plan.seed)
             wins = row(share(won(games, 0)), measure="child_wins", drops=drops, child_starts=1)
-            yield tallies.tally({design: games}, lambda _, wins=wins: [wins])
+            yield tidy([{"series": design} | wins], games.attrs, unfinished_share(games))
 
 
 @experiment(*_USES)

@@ -154,8 +154,8 @@ def starting(t: Tables) -> Answer:
         usual, experienced = map(percent, t(race_exact, series="exact").itertuples())
         finding = f"Under best play the first of two wins {usual} of games"
         words = (
-            f"The game for two is small enough to solve. In the experienced variant the answer is {experienced}."
-            " As a check, we also played by the solution."
+            "The game for two is small enough to solve. In the experienced variant the answer is"
+            f" {experienced}. As a check, we also played by the solution."
         )
         table = pd.concat([table, t(race_exact, series="optimal")], ignore_index=True)
     rows = [[kind, *map(cell, found.itertuples())] for kind, found in table.groupby(kinds(table), sort=False)]

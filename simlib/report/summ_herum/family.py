@@ -23,9 +23,9 @@ from simlib.summ_herum.measures import MEASURES, won
 
 GAMES, TRACED = 12_000, 2_000
 DEFINITION = (
-    "The plausible boards have rings of 20, 24 or 28 squares. The tongue is short, with 12 symbols to stop at,"
-    " or long, with 6. There is a hideout at every second or third square, on the track or beside it. Two of"
-    " the boards are reference and hungry, which also appear with a sleepier frog and with lower rolls."
+    "The plausible boards have rings of 20, 24 or 28 squares. The tongue is short, with 12 symbols to stop"
+    " at, or long, with 6. There is a hideout at every second or third square, on the track or beside it. Two"
+    " of them are *reference* and *hungry*, which also appear with a sleepier frog and with lower rolls."
 )
 HOLDS, NEVER_REVERSED, VARIES, FALSE, UNSHOWN = VERDICTS = (
     "Holds on every board",
@@ -54,11 +54,11 @@ CLAIMS = {
         percent=False,
     ),
     "capture_rate": Claim(
-        "most rolls that wake the frog capture a bee", "The frog wakes, and catches a bee", 1 / 2
+        "most rolls that wake the frog capture a bee", "The woken frog catches a bee", 1 / 2
     ),
     "gates": Claim(
         "the squares outside the hives see more captures than other open ones",
-        "Extra captures outside a hive",
+        "Extra captures next to a hive",
         0,
     ),
     "skill": Claim(

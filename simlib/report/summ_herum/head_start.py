@@ -8,13 +8,13 @@ from simlib.charts.marks import Scale
 from simlib.report.figures import RULEBOOK, bars
 from simlib.report.questions import Answer, question
 from simlib.report.summ_herum.designs import LEAST, STANDARD, race_handicap, race_least_change_boards
-from simlib.report.summ_herum.least_change import in_words, is_recommended
+from simlib.report.summ_herum.least_change import CHANGED, is_recommended
 from simlib.report.tables import NoAnswer, Tables, sound_rows
 from simlib.report.words import percent, sentence, span
 from simlib.study.phrases import counted
 
 EVEN = 0.1  # How far from a half a match may be, and still be called about even.
-_NONE, _AFTER_A_LOSS = "no head start", "one drop, only after a lost game"
+_NONE, _AFTER_A_LOSS = "no head start", "one drop if it lost the last game"
 
 
 class _HeadStart(NamedTuple):
@@ -26,7 +26,8 @@ class _HeadStart(NamedTuple):
 def _options(wins: pd.DataFrame) -> pd.DataFrame:
     """The child's wins with so many drops, each with a `label`, and in a long run of games `_AFTER_A_LOSS`.
 
-    If a share `x` of those is won, then x = x * level + (1 - x) * ahead. It rises with both, and so do its ends.
+    If it wins a share `x` of those, then x = x * level + (1 - x) * ahead. That rises with both chances, so
+    the ends of their intervals give the ends of its own.
     """
     wins = sound_rows(wins)
     table = wins.assign(label=[counted(int(n), "drop") if n else _NONE for n in wins.drops])
@@ -63,31 +64,25 @@ def _adopted(t: Tables) -> str:
 
 @question("race_handicap", "What head start makes a child and an adult even?")
 def which(t: Tables) -> Answer:
-    designs = {in_words(t, name): name for name in reversed(t(race_handicap).series.unique())}
-    has_start = "child_starts" in t(race_handicap)
-    words = [
-        f"The adult is a careful player, and {'the child goes first' if has_start else 'they take turns to start'}."
-    ]
-    for rules, design in designs.items():
+    panels = {STANDARD: RULEBOOK, LEAST: CHANGED}
+    designs = [design for design in panels if design in set(t(race_handicap).series)]
+    order = "the child goes first" if "child_starts" in t(race_handicap) else "they take turns to start"
+    words = [f"The adult is a careful player, and {order}."]
+    for design in reversed(designs):
         found = _fairest(t, design)
         words.append(
-            f"For {'' if rules == RULEBOOK.lower() else 'the game with '}{rules}, the fairest is {found.words}."
-            f" The child then wins {percent(found.wins)} of games on this board{found.elsewhere}."
+            f"{'By the rulebook' if design == STANDARD else CHANGED}, the fairest is {found.words}. The child"
+            f" then wins {percent(found.wins)} of games on our board{found.elsewhere}."
         )
-    drawn = pd.concat(
-        _options(t(race_handicap, series=design)).assign(
-            panel=RULEBOOK if design == STANDARD else "With the change"
-        )
-        for design in reversed(designs.values())
-    )
+    drawn = pd.concat(_options(t(race_handicap, series=each)).assign(panel=panels[each]) for each in designs)
     found = _fairest(t, _adopted(t))
+    how_even = "about even" if abs(found.wins - 0.5) <= EVEN else "nearest to even"
     return Answer(
-        f"A child and an adult are {'about even' if abs(found.wins - 0.5) <= EVEN else 'nearest to even'} with"
-        f" {found.words}",
+        f"A child is {how_even} with an adult, given {found.words}",
         " ".join([*words, "Real children differ, so adjust it at the table."]),
         bars(
             drawn.assign(label=drawn.label.map(sentence), series="child", mark=0.5),
-            Scale("The child's wins, by its head start (%)", True),
+            Scale("The child's wins (%)", True),
             mark="An even match",
         ),
     )
@@ -98,6 +93,7 @@ def advice(t: Tables) -> str:
     if found.words == _NONE or abs(found.wins - 0.5) > EVEN:
         raise NoAnswer("No head start makes an even match.")
     return (
-        f"**Against an adult, start a child with {found.words}.** With {in_words(t, _adopted(t)) if not is_recommended(t) else 'that change'}"
-        f" the child then wins {percent(found.wins)} of games on our board{found.elsewhere}."
+        f"**Against an adult, start a child with {found.words}.**"
+        f" {'With that change' if is_recommended(t) else 'By the rulebook'} it then wins"
+        f" {percent(found.wins)} of games on our board{found.elsewhere}."
     )

@@ -53,10 +53,10 @@ def experienced(t: Tables) -> Answer:
         f"The experienced variant is {by_side(turns, 'longer', 'shorter', 'about as long')}, with "
         f"{by_side(captures, 'more', 'fewer', 'about as many')} captures",
         "In this variant of the rulebook's, a player rolls both dice and then chooses whether the bee or the"
-        f" frog moves first. On average, four racers' games go from {about(turns.first)} turns to {about(turns.second)},"
-        f" and from {about(captures.first)} captures to {about(captures.second)}. A careful player among"
-        f" racers wins {percent(skill.second)} of games, against {percent(skill.first)} in the standard"
-        " game.",
+        f" frog moves first. On average, four racers' games go from {about(turns.first)} turns to"
+        f" {about(turns.second)}, and from {about(captures.first)} captures to {about(captures.second)}. A"
+        f" careful player among racers wins {percent(skill.second)} of games, against {percent(skill.first)}"
+        " in the standard game.",
         bars(table.assign(label=kinds(table), panel=table.measure), scales, PAIRED, "The standard game"),
     )
 
