@@ -204,7 +204,15 @@ class Puddles(simlib.HouseRule):
 @pytest.mark.parametrize(
     ("rules", "said"),
     [
-        (rules_with(Flies), ["12 or more is a win", "Add any bonus", "fly the ace row, first from the left"]),
+        (
+            rules_with(Flies),
+            [
+                "12 or more is a win",
+                "Add any bonus",
+                "fly the first pad of the ace row",
+                "Here pads is the first pad of",
+            ],
+        ),
         (rules_with(SavingThrow), ["Rolls for SavingThrow Roll an ordinary die", "Here needs is 4"]),
         (
             rules_with(Tokens, board="brisk"),

@@ -28,6 +28,7 @@ def _height(table: pd.DataFrame, across: int, each: float = 1.9) -> float:
 def scores(table: pd.DataFrame, *, title: str = "Crocodile Hop: how often each score is reached") -> Chart:
     """`score_shares`."""
     across = 2 if table.series.nunique() == 4 else 3
+    across = 1 if table.score.nunique() > 13 else across  # A bonus has spread the scores out.
     return column_panels(
         page(table, title, _height(table, across)), table, "score", "Final score", SHARE, across
     )

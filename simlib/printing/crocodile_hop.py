@@ -28,7 +28,14 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
         "score": f'{score} If you stopped early, write "gave up".',
     }
     return [
-        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules, has_bonus)),
+        rules_card(
+            rules,
+            credit,
+            _set_up(rules),
+            _turn(rules),
+            _end(rules, has_bonus),
+            {cell: _place(cell) for cell in needs.marks},
+        ),
         _how_to_win(rules),
         page(heading("The pond", 1), _pond(rules, needs.marks), ruler()),
         page(
@@ -47,11 +54,13 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
                 "Tiles",
             ),
         ),
-        *house_page(
-            rules, needs, lambda cell: f"the {RANKS[cell[0]]} row, {ORDINALS[cell[1]]} from the left"
-        ),
+        *house_page(rules, needs, _place),
         playtest_sheet(rules, rules_file, columns, paper),
     ]
+
+
+def _place(cell: Cell) -> str:
+    return f"the {ORDINALS[cell[1]]} pad of the {RANKS[cell[0]]} row"
 
 
 def _set_up(rules: Rules) -> list[Line]:
@@ -168,7 +177,7 @@ def _pond(rules: Rules, marks: Mapping[Cell, str]) -> Block:
     ]
     edge = {"stroke_dasharray": "2 9"} if rules.wrap else {}
     bank = box(width / 2, height / 2, width + 10, height + 10, 8, "none", stroke=INK, stroke_width=4, **edge)
-    tags = [at(_middle(row - 0.42, column), mark(label, 80)) for (row, column), label in marks.items()]
+    tags = [at(_middle(row, column), mark(label, 80)) for (row, column), label in marks.items()]
     return drawing([cells, labels, bank, tags], (-64, -10, width + 130, height + 20), _SCALE, "The pond")
 
 

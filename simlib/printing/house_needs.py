@@ -13,7 +13,7 @@ from simlib.core.game.positions import AnyRuled
 from simlib.core.rules.rules import BaseRules
 
 GAMES, SEED = 60, 0
-BONUS = "bonus points"
+BONUS = "bonus"
 _MOST_STEPS = 600  # Of one game, which may never end.
 
 

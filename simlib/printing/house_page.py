@@ -44,16 +44,15 @@ def _marks(needs: Needs, place_name: Callable[[Any], str]) -> Iterator[Block]:
     if fixed := needs.marks:
         places = {label: [place_name(at) for at in fixed if fixed[at] == label] for label in fixed.values()}
         yield paragraph("These always begin in the same places, where they are printed.")
-        yield table(["Mark", "Where"], [[label, "; ".join(each)] for label, each in places.items()], [1, 4])
+        yield table(["Mark", "Where"], [[label, listing(each)] for label, each in places.items()], [1, 4])
     if needs.starts_vary:
         which = "Other marks" if fixed else "The marks"
         yield paragraph(
             f"{which} differ from game to game. Lay them out at the start, as the house rule says."
         )
-    if needs.marks_vary:
-        yield paragraph("Marks change in play, so put down and take away these tokens as the rule says.")
-    if needs.starts_vary or needs.marks_vary:
-        yield _tokens(list(needs.tokens.elements()), "There are many, so write them on slips of paper.")
+    how = "Marks change in play, as the rule says." if needs.marks_vary else "Marks stay where they are."
+    yield paragraph(f"{how} Show them with these tokens.")
+    yield _tokens(list(needs.tokens.elements()), "There are many, so write them on slips of paper.")
 
 
 def _dice(needs: Needs) -> Iterator[Block]:
@@ -80,11 +79,11 @@ def _counts(rules: BaseRules, needs: Needs) -> Iterator[Block]:
         if len(seen) < 2:
             continue
         values, words = np.array(list(seen), float).reshape(len(seen), -1), name.replace("_", " ")
-        whose = "Each player keeps their own" if values.shape[1] > 1 else "Keep one count"
+        whose = "Each player keeps their own" if values.shape[1] > 1 else "There is one count"
         start = np.ravel(first.get(name, 0))[0]
         yield heading(f"Keeping count: {words}")
         yield paragraph(
-            f"{whose}. It starts at {start:g}, and lay between {values.min():g} and {values.max():g}."
+            f"{whose}. It starts at {start:g}, and in play it ran from {values.min():g} to {values.max():g}."
         )
         can_be_tokens = values.min() >= 0 and not (values % 1).any()
         count = min(int(values.sum(axis=1).max()), _MOST_TOKENS + 1) if can_be_tokens else 0

@@ -22,7 +22,7 @@ from simlib.printing.document import (
     strong,
     table,
 )
-from simlib.printing.house_words import parameters_in_words
+from simlib.printing.house_words import Cells, parameters_in_words
 from simlib.svg import INK, Content, at, canvas, circle, path, text
 
 CUT: dict[str, Any] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}  # A line to cut along.
@@ -75,7 +75,14 @@ def ruler() -> Block:
     return drawing([marks, words], (0, 0, 540, 15), 0.25, "A line of 50 millimetres")
 
 
-def rules_card(rules: BaseRules, credit: str, set_up: list[Line], turn: list[Line], end: list[Line]) -> Block:
+def rules_card(
+    rules: BaseRules,
+    credit: str,
+    set_up: list[Line],
+    turn: list[Line],
+    end: list[Line],
+    cells: Cells | None = None,
+) -> Block:
     """A rule that no line speaks of is added in its own words, so the card is whole whatever is in force."""
     parts = {"Setting up": set_up, "A turn": turn, "The end": end}
     changed, known = rules.changes(), rule_fields(type(rules))
@@ -93,7 +100,7 @@ def rules_card(rules: BaseRules, credit: str, set_up: list[Line], turn: list[Lin
         for name in changed
         if name in known.keys() - told
     ]
-    if more := [*untold, *_house_rules(rules)]:
+    if more := [*untold, *_house_rules(rules, cells)]:
         blocks += [
             heading("House rules"),
             *(paragraph(each, marked=True) for each in more),
@@ -101,10 +108,10 @@ def rules_card(rules: BaseRules, credit: str, set_up: list[Line], turn: list[Lin
     return page(*blocks)
 
 
-def _house_rules(rules: BaseRules) -> Iterator[Words]:
+def _house_rules(rules: BaseRules, cells: Cells | None) -> Iterator[Words]:
     for rule in rules.house:
         how = about(rule) or "Ask its designer how it goes."
-        yield [strong(name_of(rule), ". "), f"{how} {parameters_in_words(rule)}"]
+        yield [strong(name_of(rule), ". "), f"{how} {parameters_in_words(rule, cells)}"]
 
 
 def _how_to_check(rules: BaseRules, rules_file: str | None) -> list[Block]:
