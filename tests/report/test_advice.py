@@ -6,42 +6,43 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pypdfium2
 import pytest
 
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.charts.marks import written
 from simlib.cli import main
 from simlib.core.measures.intervals import Estimate
 from simlib.report import Study
-from simlib.report.crocodile_hop.levels import STEPS
+from simlib.report.figures import WINS, rounded
 from simlib.report.storage import stored
-from simlib.report.summ_herum import family, least_change, luck
+from simlib.report.summ_herum import family, head_start, least_change, luck
 from simlib.report.tables import rules_in
 from simlib.report.text import first_page
-from simlib.report.words import about, amount, percent
+from simlib.report.words import about, amount, cell, percent
 from simlib.report.writer import write_study
 from tests.report.support import faults_of_wording, with_table
 from tests.support import ROOT, TINY, board
 from tests.typed_rules import FrogWins, rule_with
 
 
-def test_prose_has_two_significant_digits():
-    assert [about(n) for n in (26.5001, 134, 0.456, 9.96, 1234, 0, 0.5)] == [
-        "27",
-        "130",
-        "0.46",
-        "10",
-        "1,200",
-        "0",
-        "0.5",
-    ]
+def test_a_number_is_whole_from_ten_up_and_has_two_digits_below():
+    numbers = {26.5001: "27", 134.4: "134", 0.456: "0.46", 9.96: "10", 1234: "1,234", 0: "0", 0.5: "0.5"}
+    assert {n: about(n) for n in numbers} == numbers
     assert [percent(n) for n in (0.756, 0.997, 1, 0.0004)] == ["76%", "over 99%", "100%", "under 0.1%"]
 
 
+def test_a_table_and_a_figure_round_as_the_prose_does():
+    found = Estimate(0.7564, 0.7521, 0.7604)
+    assert cell(found) == f"{percent(found)} (75 to 77)"
+    assert written(pd.DataFrame([found]), rounded(WINS)) == ["76"]
+
+
 def test_a_bound_is_rounded_the_safe_way():
-    assert [amount(Estimate(value, 838, np.inf)) for value in (np.nan, 839)] == ["over 830", "840"]
+    assert [amount(Estimate(value, 838.7, np.inf)) for value in (np.nan, 838.9)] == ["over 838", "839"]
 
 
 def test_the_committed_report_is_in_plain_words():
@@ -56,29 +57,79 @@ def test_the_committed_report_is_in_plain_words():
         assert faults_of_wording(slip)
 
 
-def test_the_recommended_rules_meet_their_aims_on_fresh_games():
-    rules = rules_in(stored(ROOT)[0].row("race_least_change", "least", "in_time"))
-    assert rules.board.squares == 24
-    games = simlib.simulate(rules, "child", games=3_000, seed=77)
-    found = simlib.summarize(games, measures={"in_time": summ.over_within(15)})
-    assert found.low["in_time"] > 0.9
+def test_the_presets_are_what_the_report_recommends():
+    tables, _ = stored(ROOT)
+    assert least_change.is_recommended(tables)
+    assert rules_in(tables.row("race_least_change", "least", "bite", players=4)) == summ.PRESETS["children"]
+    assert "pick the preset `children`" in least_change.which.answer(tables).words
+    levels = tables("hop_steps", series="careful").itertuples()
+    assert [(row.level, rules_in(row)) for row in levels] == list(croc.PRESETS.items())
+
+
+def test_the_committed_figures_of_the_advice_meet_every_aim():
+    tables, _ = stored(ROOT)
+    here = tables("race_least_change", series="least", players=4).set_index("measure")
+    assert here.low["bite"] > 0.25
+    assert here.low["care"] > 0.3
+    assert here.high["edge"] < 0.05
+    boards = tables("race_least_change_boards", series="least", measure="in_time")
+    assert len(boards) == 28
+    assert (boards.low > 0.9).sum() >= 26
+    assert boards.low.min() > 0.8
+    stalling = tables("race_stalling", series="least").set_index("measure")
+    assert stalling.high["design"] - stalling.low["die"] < 0.1
+    assert set(tables("race_search").seed).isdisjoint([*here.seed, *boards.seed])
+
+
+def test_the_preset_meets_its_aims_on_yet_other_games():
+    rules = summ.PRESETS["children"]
+    found = simlib.summarize(simlib.simulate(rules, "child", games=8_000, seed=77))
     assert found.low["capture_rate"] > 0.25
-    assert simlib.tournament(rules, ["careful", *["runner"] * 3], games=3_000, seed=77).low["careful"] > 0.35
+    assert found.high.filter(like="wins_").max() < 0.3
+    assert simlib.tournament(rules, ["careful", *["runner"] * 3], games=3_000, seed=77).low["careful"] > 0.3
+    boards = [
+        simlib.redesigned(summ.Rules(), board=each, preset="children") for each in summ.plausible_boards()
+    ]
+    shares = [(simlib.simulate(each, "child", games=2_000, seed=77).turns <= 90).mean() for each in boards]
+    assert sorted(shares)[2] >= 0.9
+    assert min(shares) >= 0.8
 
 
-def test_a_design_that_fails_on_the_fresh_games_is_not_recommended():
-    table = stored(ROOT)[0]("race_least_change").copy()
-    assert "**Play Summ herum with" in "".join(first_page(with_table("race_least_change", table)))
-    table.loc[(table.series == "least") & (table.measure == "edge_2"), ["value", "low", "high"]] += 0.03
-    tables = with_table("race_least_change", table)
-    assert least_change.recommended(tables) is None
-    assert "No small change of rules mends" in "".join(first_page(tables))
-    assert "We found no way" in least_change.which.answer(tables).finding
+@pytest.mark.parametrize(
+    ("name", "rows", "change", "fault"),
+    [
+        ("race_least_change", "measure == 'edge'", 0.05, "favours one player too much"),
+        ("race_least_change", "measure == 'care'", -0.1, "rewards care too little"),
+        ("race_least_change", "measure == 'bite'", -0.22, "leaves the frog too little to catch"),
+        ("race_least_change_boards", "measure == 'in_time' and board == 'hungry'", -0.3, "is too slow on"),
+        ("race_least_change_boards", "measure == 'in_time' and 0.9 < value < 0.97", -0.08, "is too slow on"),
+        ("race_stalling", "measure == 'design'", 0.3, "pays for putting off a drop"),
+    ],
+)
+def test_a_design_that_misses_an_aim_on_the_fresh_games_is_not_recommended(name, rows, change, fault):
+    table = stored(ROOT)[0](name).copy()
+    assert "**Play Summ herum with" in "".join(first_page(with_table(name, table)))
+    table.loc[table.query(f"series == 'least' and {rows}").index, ["value", "low", "high"]] += change
+    page = "".join(first_page(with_table(name, table)))
+    assert f"but that {fault}" in page
+    assert "**Play Summ herum with" not in page
+
+
+@pytest.mark.parametrize(
+    ("wins", "advice"),
+    [
+        ([0.1, 0.45, 0.9], "with one drop.** With that change it then wins 45%"),
+        ([0.2, 0.7, 0.9], "if it lost the last game.** With that change it then wins 47%"),  # 0.7 / 1.5.
+    ],
+)
+def test_the_head_start_is_the_plainest_that_makes_an_even_match(wins, advice):
+    table = stored(ROOT)[0]("race_handicap", series="least").assign(value=wins, low=wins, high=wins)
+    assert advice in head_start.advice(with_table("race_handicap", table))
 
 
 def test_each_level_changes_one_rule_and_is_harder_for_every_player():
-    steps = [rules.to_dict() for rules in STEPS.values()]
-    assert STEPS["normal"] == croc.Rules()
+    steps = [rules.to_dict() for rules in croc.PRESETS.values()]
+    assert croc.PRESETS["normal"] == croc.Rules()
     assert all(sum(one[name] != other[name] for name in one) == 1 for one, other in pairwise(steps))
     wins = stored(ROOT)[0]("hop_steps").groupby("series").value
     assert len(wins) == 3
@@ -136,7 +187,7 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
     text = report_on(tmp_path, board=board(pips=[1], frog_die=["yellow", "pink", "blue"]))
     assert "turns of 1,234 deals" in text  # Bounds that the user has found are kept.
     assert "does not always end on this board" in text
-    assert "typically need over 830 minutes" in text
+    assert "typically need over 833 minutes" in text
     assert re.search(r"the frog catches over [\d,]+ bees", text)
     for name, query in (
         ("race_victims", "unfinished > 0"),

@@ -11,7 +11,7 @@ from simlib.experiments import Plan
 from simlib.experiments.code import code_behind
 from simlib.experiments.running import Experiment
 from simlib.report.contents import EXPERIMENTS
-from simlib.report.summ_herum import least_change
+from simlib.report.summ_herum import designs, fairness
 from simlib.report.variant import pair
 
 PLAN = Plan(summ.load_board(), 1, 1, True, rules=summ.Rules())
@@ -45,24 +45,28 @@ def edit(monkeypatch, module, old, new):
 @pytest.mark.parametrize(
     ("old", "new", "plays"),
     [
-        ("So treat it as a starting point", "It is a starting point", False),
-        ('mark="An even match"', 'mark="Even"', False),
-        ("rewards care too little", "is all luck", False),  # In a constant.
-        ("# The games are short, and the margins narrow.", "", False),
-        ("import Scale", "import Scale, scale_of", False),
-        ("plan.scale * 10", "plan.scale * 5", False),  # In another experiment.
+        ("# What a reader would ask about.", "", False),
+        ("import replay", "import Match, replay", False),
+        ("plan.games(2_000, None)", "plan.games(3_000, None)", False),  # In another experiment.
         ("40_000", "50_000", True),
-        ("colours=(0, 2)", "colours=(0, 1)", True),  # In a helper.
-        ('"bite": 0.25', '"bite": 0.3', True),  # In a constant of a cached step.
+        ("head_start=(drops, 0)", "head_start=(0, drops)", True),  # In a helper.
+        ('"bite": (0.25', '"bite": (0.3', True),  # In a constant of a cached step.
         ("import MEASURES, won", "import MEASURES, lost as won", True),
-        ("def advice(", "_STEPS.pop()\ndef advice(", True),
-        ("def advice(", "AIMS['care'] = 0.4\ndef advice(", True),
+        ("def _to_solve(", "_STEPS.pop()\ndef _to_solve(", True),
+        ("def _to_solve(", "AIMS['care'] = 0.4\ndef _to_solve(", True),
     ],
 )
 def test_only_an_edit_of_what_is_played_plays_again(old, new, plays, monkeypatch):
     assert is_played(imported("race_handicap"))
-    edit(monkeypatch, least_change, old, new)
+    edit(monkeypatch, designs, old, new)
     assert is_played(imported("race_handicap")) == plays
+
+
+@pytest.mark.parametrize("old", ["Starting tends to help", "Colour alone", "_BEST_OF_SEVERAL = 1.3"])
+def test_the_words_and_charts_in_its_file_do_not_count(old, monkeypatch):
+    assert is_played(imported("race_fairness"))
+    edit(monkeypatch, fairness, old, f"{old}5")
+    assert not is_played(imported("race_fairness"))
 
 
 @pytest.mark.parametrize(("old", "new", "plays"), [("40_000", "50_000", True), ("is only", "is just", False)])
@@ -92,7 +96,7 @@ def test_the_folders_that_play_games_count_whole(folder, plays, monkeypatch):
 def test_an_experiment_that_is_edited_while_python_runs_is_not_cached(new, monkeypatch):
     running = imported("race_handicap")
     assert is_played(running)
-    edit(monkeypatch, least_change, "40_000", new)
+    edit(monkeypatch, designs, "40_000", new)
     assert is_played(running)
 
 

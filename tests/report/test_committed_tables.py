@@ -52,10 +52,19 @@ def changed(row):
     return study.effects({"before": before, "after": batch(row)})
 
 
-def hosted(row):
-    """Of the first strategy, at a table that plays in every order."""
-    seats = [PLAN.player(name) for name in row.strategies.split(", ")]
-    return simlib.tournament(rules_in(row), seats, games=row.games, seed=row.seed).iloc[:1]
+def with_a_head_start(row):
+    games = simlib.simulate(rules_in(row), [PLAN.player("child"), "careful"], games=row.games, seed=row.seed)
+    return pd.DataFrame([share(games.winner == 0)])
+
+
+def turned_down(row):
+    rules, counts = rules_in(row), np.zeros((2, row.games))
+    for game in range(row.games):
+        for turn in simlib.replay(rules, "optimal", seed=row.seed, game=game).turns:
+            ends, drops = [move.end for move in turn.before.moves], turn.before.drops[turn.before.seat]
+            if "blossom" in ends and drops + 1 < rules.drops:
+                counts[:, game] += (turn.move.end != "blossom", 1)
+    return pd.DataFrame([part(*counts)])
 
 
 def measured(measure):
@@ -150,8 +159,13 @@ REPLAYS = {
         f"{RUNNERS} and board == 'hungry' and claim == 'capture_rate'",
         measured(MEASURES["capture_rate"]),
     ),
-    "race_least_change": ("series == 'least' and measure == 'in_time'", measured(summ.over_within(15))),
-    "race_handicap": ("series == 'least' and drops == 1", hosted),
+    "race_search": ("changes == 0", measured(summ.over_within(15))),
+    "race_least_change": (
+        "series == 'least' and measure == 'in_time' and players == 4",
+        measured(summ.over_within(15)),
+    ),
+    "race_stalling": ("series == 'least' and measure == 'die'", turned_down),
+    "race_handicap": ("series == 'least' and drops == 1", with_a_head_start),
     "race_least_change_boards": (
         "series == 'least' and board == 'hungry' and measure == 'bite'",
         measured(MEASURES["capture_rate"]),

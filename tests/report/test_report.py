@@ -32,9 +32,9 @@ from simlib.report.text import report_text, report_title
 from tests.report.support import with_table
 from tests.support import ROOT, SAMPLES, SMALL_BOARD, TINY, board
 
-RELEASED_FIGURES = """hop_fates hop_handover hop_levels hop_losses hop_piles hop_rules hop_scores hop_skill
-hop_thrill race_brisk race_captures race_child race_drama race_experienced race_fairness
-race_family race_length race_rates race_rules race_squares race_starter race_victims"""
+RELEASED_FIGURES = """hop_fates hop_handover hop_levels hop_losses hop_rules hop_scores hop_skill hop_thrill
+race_captures race_child race_drama race_experienced race_fairness race_family race_length race_rates
+race_rules race_squares"""
 DRAWN = {question.name: question for part in STANDARD.values() for question in part if question.has_figure}
 
 
@@ -73,13 +73,21 @@ def test_the_committed_pdf_has_the_reports_words_and_repeats():
         " ".join(page.get_textpage().get_text_range().split())
         for page in pypdfium2.PdfDocument(ROOT / "docs" / "report.pdf")
     ]
-    first_page = text.partition("\n## Crocodile Hop")[0]
-    assert " ".join(re.sub(r"[*#]|^- ", "", first_page, flags=re.MULTILINE).split()) in pages[0].replace(
-        "• ", ""
-    )
+    first_page = re.sub(r"[*#]|^- |^\|.*", "", text.partition("\n## Crocodile Hop")[0], flags=re.MULTILINE)
+    assert all(line.strip() in pages[0] for line in first_page.splitlines())
     assert all(question in " ".join(pages) for question in re.findall(r"^### (.*)", text, re.MULTILINE))
     start = text.partition("### In which turns")[0]
     assert report_pdf(start, ROOT / "docs", title) == report_pdf(start, ROOT / "docs", title)
+
+
+def test_the_committed_report_is_short_before_its_appendix():
+    front = (ROOT / "docs" / "report.md").read_text(encoding="utf-8").partition("\n## Appendix")[0]
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(ROOT / "docs/report.pdf")]
+    assert [page.startswith("Appendix") for page in pages].index(True) <= 12
+    assert front.count("](figures/") <= 16
+    assert all(
+        f"/{name}.png" in front for name in ("hop_scores", "race_captures", "hop_thrill", "race_experienced")
+    )
 
 
 @pytest.mark.parametrize(
@@ -114,10 +122,10 @@ def test_one_figure_is_redrawn_alone_and_to_the_same_bytes(tmp_path):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     runs = []
     for _ in range(2):
-        assert main(["report", "--out", str(tmp_path), "--figure", "hop_piles"]) == 0
+        assert main(["report", "--out", str(tmp_path), "--figure", "hop_skill"]) == 0
         runs.append({path.name: path.read_bytes() for path in (tmp_path / "docs").rglob("*.*")})
     assert runs[0] == runs[1]
-    assert set(runs[0]) == {"hop_piles.png", "hop_piles.svg"}
+    assert set(runs[0]) == {"hop_skill.png", "hop_skill.svg"}
 
 
 def test_the_family_is_large_and_holds_both_shipped_boards():
@@ -145,7 +153,7 @@ def test_the_words_on_brisk_are_of_the_board_that_was_measured():
 def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, figures_as_stamps):
     shutil.unpack_archive(SAMPLES / "study-format-1.zip", tmp_path)
     text = redraw_report(tmp_path).read_text(encoding="utf-8")
-    assert "75.6% (75.2 to 76.0)" in text
+    assert "76% (75 to 77)" in text
     assert (
         "### How to win, on one card\n\nThis is missing, since the stored study is older than this question"
         in text
@@ -160,7 +168,7 @@ def test_a_study_that_the_second_release_stored_still_redraws(tmp_path, figures_
     shutil.unpack_archive(SAMPLES / "study-with-advice-format-1.zip", tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.glob("data/*.csv")}
     text = redraw_report(tmp_path).read_text(encoding="utf-8")
-    assert "**Play Summ herum with an ordinary die" in text
+    assert re.search(r"The search chose an ordinary die and two extra steps.*too slow on other boards", text)
     assert "This is missing" not in text
     assert before == {path: path.read_bytes() for path in tmp_path.glob("data/*.csv")}
 
@@ -189,7 +197,7 @@ def test_the_cards_drawn_positions_have_the_chances_that_they_show():
         chances = simlib.advise(position, 9).set_index("move").chance
         found = [chances[position.moves[index]] for index in (row.card_move, row.other_move)]
         assert found == pytest.approx([row.card_chance, row.other_chance], abs=1e-6)
-    pictures = card.how_to_win.answer(tables).pictures
+    pictures = card.each_rule.answer(tables).pictures
     assert [(ROOT / "docs" / "figures" / f"hop_card_{n}.svg").read_text("utf-8") for n in (1, 2)] == [
         picture.svg for picture in pictures
     ]
