@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simlib.cli import designs, playtests, studies
-from simlib.cli.house import add_house, rules_of_any_game
+from simlib.cli.given_rules import add_rules_options, rules_of_any_game
 from simlib.cli.options import with_strategies_joined
 from simlib.core.game.house_file import line_of
 from simlib.lab import open_boards, open_lab
@@ -76,8 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     lab.set_defaults(run=lambda options, others: open_lab(options.dir, others), passes_on=True)
 
     play = commands.add_parser("play", help="serve both boards as a page", epilog="Options go to Voila.")
-    play.add_argument("--rules", metavar="FILE", help="a rules file, for its game's board")
-    add_house(play, with_game=True)
+    add_rules_options(play)
     play.set_defaults(run=_play, passes_on=True)
 
     designs.add_commands(commands)

@@ -4,10 +4,9 @@ import argparse
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, TypeAlias
 
-from simlib.cli.house import add_house, given_rules
+from simlib.cli.given_rules import add_rules_options, given_rules
 from simlib.core.game.game import AnyGame
 from simlib.core.rules.rules import AnyRules, rule_fields, typed_number
 from simlib.games import GAMES
@@ -29,9 +28,8 @@ def for_each_game(
 
 
 def _add_rules(parser: argparse.ArgumentParser, game: AnyGame) -> None:
-    rules = parser.add_argument_group("rules")
-    rules.add_argument("--rules", metavar="FILE", help="a rules file, which the flags below override")
-    add_house(rules)
+    rules = parser.add_argument_group("rules", "--preset overrides --rules, and each flag overrides both.")
+    add_rules_options(rules, game)
     for name, field in rule_fields(game.rules_type).items():
         how: dict[str, Any] = {"metavar": "N" if field.span else "|".join(field.choices) or name.upper()}
         if isinstance(field.default, bool):
@@ -42,12 +40,11 @@ def _add_rules(parser: argparse.ArgumentParser, game: AnyGame) -> None:
 
 def rules_of(options: argparse.Namespace) -> AnyRules:
     game: AnyGame = options.game
-    given = {}
+    flags = {}
     for name, field in rule_fields(game.rules_type).items():
         typed = getattr(options, name)
-        given[name] = field.parse(typed) if isinstance(typed, str) else typed
-    rules = given_rules(options, game) or game.rules_type()
-    return replace(rules, **{name: value for name, value in given.items() if value is not None})
+        flags[name] = field.parse(typed) if isinstance(typed, str) else typed
+    return given_rules(options, game, **{name: value for name, value in flags.items() if value is not None})
 
 
 def add_strategy(parser: argparse.ArgumentParser, game: AnyGame, default: str) -> None:

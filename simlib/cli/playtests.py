@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 
 from simlib import crocodile_hop as croc
-from simlib.cli.house import rules_file
+from simlib.cli.given_rules import rules_file
 from simlib.cli.options import (
     Commands,
     add_strategy,

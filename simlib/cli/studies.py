@@ -4,15 +4,21 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from simlib import summ_herum as summ
 from simlib.batch.tables.files import save_table, table_path
-from simlib.cli.house import add_house, rules_of_any_game
+from simlib.cli.given_rules import add_rules_options, given_rules, rules_of_any_game
 from simlib.cli.options import Commands, numbers_given
+from simlib.core.game.game import game_of
 from simlib.core.game.rules_file import load_rules
 from simlib.core.inputs.files import check_writable
 from simlib.core.system.folders import PACKAGE, in_checkout
 from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
 from simlib.study import bounds
 from simlib.study.wording import worded
+
+# Options of `report`.
+_OF_OTHER_GAMES = ("board", "rules", "preset", "house", "game")
+_OF_A_NEW_STUDY = (*_OF_OTHER_GAMES, "quick", "seconds_a_turn", "slip")
 
 
 def add_commands(commands: Commands) -> None:
@@ -24,8 +30,7 @@ def add_commands(commands: Commands) -> None:
     )
     report.add_argument("--quick", action="store_true", help="fewer games, and stored exact values")
     report.add_argument("--board", metavar="BOARD", help="Summ herum's board: a built-in name or a TOML file")
-    report.add_argument("--rules", metavar="FILE", help="report on this variant, beside the standard game")
-    add_house(report, with_game=True)
+    add_rules_options(report.add_argument_group("a variant to report on, beside the standard game"))
     report.add_argument("--seconds-a-turn", metavar="N", help="Summ herum's pace (default: 10)")
     report.add_argument(
         "--slip", metavar="N", help="the share of its turns in which the model child slips (default: 0.2)"
@@ -88,16 +93,23 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
     from simlib import report  # matplotlib is slow to import, and only this command draws.
 
     out = options.out or _study_folder()
-    rules = rules_of_any_game(options)
-    given = {"board": options.board, "rules": rules, "quick": options.quick or None}
-    given = {name: value for name, value in given.items() if value is not None}
-    given |= numbers_given(options, "seconds_a_turn", "slip")
-    flags = ["house" if name == "rules" and not options.rules else name.replace("_", "-") for name in given]
+    flags = [
+        name.replace("_", "-") for name in _OF_A_NEW_STUDY if getattr(options, name) not in (None, False)
+    ]
     if options.redraw or options.figure:
         if flags:
             raise ValueError(f"a redraw uses the stored study, so it takes no --{flags[0]}")
         print(f"Wrote {report.redraw_report(out, options.figure, replace=options.replace)}")
-    elif options.out is None and (own := [name for name in ("board", "rules", "house") if name in flags]):
+    elif options.out is None and (own := [name for name in flags if name in _OF_OTHER_GAMES]):
         raise ValueError(f"--{own[0]} needs --out, so that the report on the standard games is kept")
     else:
-        print(f"Wrote {report.write_report(out, replace=options.replace, **given)}")
+        print(f"Wrote {report.write_report(out, replace=options.replace, **_study_of(options))}")
+
+
+def _study_of(options: argparse.Namespace) -> dict[str, Any]:
+    rules = rules_of_any_game(options)
+    if options.preset and options.board and isinstance(rules, summ.Rules):
+        rules = given_rules(options, game_of(rules), board=options.board)  # It takes the preset's die.
+    given = {"board": options.board, "rules": rules, "quick": options.quick or None}
+    given = {name: value for name, value in given.items() if value is not None}
+    return given | numbers_given(options, "seconds_a_turn", "slip")

@@ -5,8 +5,9 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.cli import main
 from simlib.games import GAMES
-from tests.typed_rules import FrogWins
+from tests.typed_rules import FrogWins, Nothing
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -38,3 +39,40 @@ def test_a_sweep_can_vary_the_preset():
 def test_an_unknown_preset_is_refused_with_the_known_ones():
     with pytest.raises(ValueError, match=r"preset.*children"):
         simlib.redesigned(summ.Rules(), preset="easy")
+
+
+@pytest.fixture
+def given(tmp_path, monkeypatch):
+    """The rules that a command line hands on."""
+    monkeypatch.chdir(tmp_path)
+    simlib.save_rules(summ.Rules(board="hungry", players=3, catch_up=1), "saved.toml")
+    (tmp_path / "mine.py").write_text("from tests.typed_rules import Nothing")
+    found = []
+    monkeypatch.setattr("simlib.cli.designs.print_kit", lambda rules, *_, **__: found.append(rules))
+    monkeypatch.setattr("simlib.report.write_report", lambda _, rules, **__: found.append(rules))
+    monkeypatch.setattr("simlib.cli.open_boards", lambda _, rules, __: found.append(rules))
+    return lambda command: main(command.split()) or found.pop()
+
+
+@pytest.mark.parametrize("command", ["print summ-herum", "report --out there", "play"])
+def test_a_command_puts_the_preset_over_the_rules_file_and_keeps_typed_rules(command, given):
+    assert given(f"{command} --preset children") == summ.PRESETS["children"]
+    mine = summ.Rules(board="hungry", players=3, house=[Nothing()])
+    found = given(f"{command} --preset children --rules saved.toml --house mine.py")
+    assert found == simlib.redesigned(mine, preset="children")
+
+
+def test_flags_go_on_top_of_a_preset_but_the_board_takes_its_die(given):
+    on_hungry = simlib.redesigned(summ.Rules(board="hungry"), preset="children")
+    assert on_hungry.board.pips != summ.Rules(board="hungry").board.pips
+    assert given("print summ-herum --drops 5 --preset children --board hungry") == replace(on_hungry, drops=5)
+    assert given("report --out there --preset children --board hungry") == on_hungry
+
+
+def test_a_preset_tells_its_game_and_suits_no_other(given, capsys):
+    for game in GAMES.values():
+        for name, rules in game.presets.items():
+            assert given(f"play --preset {name.replace(' ', '-')}") == rules
+    for command in ("print summ-herum", "play --rules saved.toml"):
+        assert given(f"{command} --preset easy") == 2
+        assert "unknown preset 'easy': choose from standard, children" in capsys.readouterr().err

@@ -1,25 +1,27 @@
-"""The options `--rules` and `--house`, which together give a command its rules."""
+"""The options `--rules`, `--preset` and `--house`, which together give a command its rules."""
 
 import argparse
 import re
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import AnyGame, game_of
 from simlib.core.game.house_file import HouseFile
 from simlib.core.game.rules_file import read_rules
 from simlib.core.game.step import RuleFailed
-from simlib.core.inputs.checks import errors_about
+from simlib.core.inputs.checks import errors_about, one_of
 from simlib.core.inputs.files import as_path
 from simlib.core.rules.house import named
 from simlib.core.rules.house_rule import HouseRule, name_of
 from simlib.core.rules.rules import AnyRules
+from simlib.design.changes import redesigned
 from simlib.games import GAMES
 
 _BY_COMMAND = {game.name.replace("_", "-"): game for game in GAMES.values()}
+_BY_PRESET = {name: game for game in GAMES.values() for name in game.presets}
 _TRIAL_GAMES = 5
 
 
@@ -35,10 +37,17 @@ def _pick(text: str) -> Pick:
     return Pick(as_path(path), names.replace(",", " ").split())
 
 
-def add_house(parser: argparse._ActionsContainer, *, with_game: bool = False) -> None:
+def add_rules_options(parser: argparse._ActionsContainer, game: AnyGame | None = None) -> None:
+    """Without a `game`, the command finds it from these options."""
+    parser.add_argument("--rules", metavar="FILE", help="a rules file to start from")
+    names = ", ".join(name.replace(" ", "-") for name in (game.presets if game else _BY_PRESET))
+    about = f"{names}. It sets the die and all rules but the board, the seats and typed rules"
+    parser.add_argument(
+        "--preset", type=lambda text: re.sub("[-_]", " ", text.lower()), metavar="NAME", help=about
+    )
     about = "run your Python file, for its house rule or those that --rules names. FILE:Name,Name picks some"
     parser.add_argument("--house", action="append", type=_pick, metavar="FILE", help=about)
-    if with_game:
+    if not game:
         parser.add_argument(
             "--game", choices=_BY_COMMAND, help="the game, for a --house rule that suits both"
         )
@@ -65,24 +74,32 @@ def rules_file(options: argparse.Namespace, path: str, game: AnyGame | None) -> 
         return rules.supplied(offered)
 
 
-def given_rules(options: argparse.Namespace, game: AnyGame | None) -> AnyRules | None:
+def _house_with(options: argparse.Namespace, named_rules: Sequence[HouseRule]) -> list[HouseRule]:
     """A file of `--house` adds its rule, unless it is there for the code of one that `--rules` names."""
-    rules = None if options.rules is None else rules_file(options, options.rules, game)
-    house = list(rules.house if rules else ())
-    named_kinds = set(map(type, house))
+    house, named_kinds = list(named_rules), set(map(type, named_rules))
     for pick, file in zip(options.house or (), house_files(options), strict=True):
         if pick.names or not named_kinds & file.kinds:
             house += [rule for rule in file.chosen(pick.names) if type(rule) not in named_kinds]
-    if not house:
-        return rules
-    return replace(rules or (game or _game_for(house)).rules_type(), house=house)
+    return house
+
+
+def given_rules(options: argparse.Namespace, game: AnyGame | None, **flags: Any) -> AnyRules:
+    """The rules file, then the preset, and then the flags. Typed rules outlast the preset."""
+    rules = None if options.rules is None else rules_file(options, options.rules, game)
+    house = _house_with(options, list(rules.house) if rules else [])
+    if options.preset is not None:
+        flags["preset"] = options.preset
+        game = game or one_of("preset", options.preset, _BY_PRESET)
+    return redesigned(rules or (game or _game_for(house)).rules_type(), house=house, **flags)
 
 
 def rules_of_any_game(options: argparse.Namespace) -> AnyRules | None:
     """For a command that is not told its game."""
-    if options.game and not (options.house or options.rules):
+    if options.house or options.rules is not None or options.preset is not None:
+        return given_rules(options, _BY_COMMAND.get(options.game))
+    if options.game:
         raise ValueError("--game says which game a rule of --house is for, and there is none")
-    return given_rules(options, _BY_COMMAND.get(options.game))
+    return None
 
 
 def _game_for(house: list[HouseRule]) -> AnyGame:
