@@ -9,7 +9,7 @@ import pandas as pd
 
 from simlib.charts.boards import family
 from simlib.charts.marks import Scale
-from simlib.core.measures.intervals import Estimate, Z, paired_share, ratio
+from simlib.core.measures.intervals import Estimate, Z, ratio
 from simlib.experiments import PATIENCE, Plan, experiment, stacked
 from simlib.experiments.summ_herum import PLAIN, on_each_board, rotated_winners, share, wins_against
 from simlib.report.figures import rounded
@@ -19,7 +19,7 @@ from simlib.report.words import about, by_kind, grouped, percent, span
 from simlib.study.summary import row, tidy, unfinished_share
 from simlib.study.taken import take
 from simlib.study.traces import gate_excess, lead_changes
-from simlib.summ_herum.measures import MEASURES, won
+from simlib.summ_herum.measures import MEASURES
 
 GAMES, TRACED = 12_000, 2_000
 DEFINITION = (
@@ -94,12 +94,9 @@ def _growth(before: pd.DataFrame, after: pd.DataFrame, count: str) -> Estimate:
 
 
 def _claims(plan: Plan, name: str) -> _Claimed:
-    four, variant = plan.race(), plan.race(experienced=True)
-    usual, other = (plan.play(rules, name, GAMES) for rules in (four, variant))
-    found = {
-        key: take(MEASURES[key], usual).estimate()
-        for key in ("capture_rate", "fresh_captures", "median_turns")
-    }
+    four = plan.race()
+    usual, other = (plan.play(rules, name, GAMES) for rules in (four, plan.race(experienced=True)))
+    found = {"capture_rate": take(MEASURES["capture_rate"], usual).estimate()}
     for players in (2, 3, 4):
         winners = rotated_winners(plan, plan.race(players=players), name, GAMES)
         found[f"first_of_{players}"] = share(winners.seat == 0)
@@ -107,18 +104,14 @@ def _claims(plan: Plan, name: str) -> _Claimed:
             found["orange_of_3"] = share(winners.colour == 0)
     found["shorter"] = _growth(usual, other, "turns")
     found["safer"] = _growth(usual, other, "captures")
-    found["fairer"] = paired_share(won(other, 0).astype(int) - won(usual, 0))
     if name == "careful":
         found["child"] = share(wins_against(plan, plan.race(players=2), "child", name, GAMES))
-        before, after = (wins_against(plan, rules, name, "runner", GAMES) for rules in (four, variant))
-        found |= {"skill": share(before), "more_skill": paired_share(after.astype(int) - before)}
+        found["skill"] = share(wins_against(plan, four, name, "runner", GAMES))
     yield from ((key, estimate, len(usual)) for key, estimate in found.items())
     turns = plan.trace(four, name, TRACED)
-    found = {
-        each["measure"]: Estimate(*(each[part] for part in Estimate._fields)) for each in lead_changes(turns)
-    }
-    found["gates"] = gate_excess(turns, plan.board)
-    yield from ((key, found[key], turns.attrs["games"]) for key in ("gates", "lead_changes", "comebacks"))
+    (comebacks,) = (each for each in lead_changes(turns) if each["measure"] == "comebacks")
+    yield "gates", gate_excess(turns, plan.board), turns.attrs["games"]
+    yield "comebacks", Estimate(*(comebacks[part] for part in Estimate._fields)), turns.attrs["games"]
 
 
 @experiment("board", "slip")

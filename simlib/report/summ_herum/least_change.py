@@ -174,6 +174,7 @@ def which(t: Tables) -> Answer:
         found = [
             slowest.assign(measure="boards", value=count, low=count, high=count, mark=boards - SLOW_BOARDS),
             slowest.assign(measure="slowest_board", mark=AIMS["slowest_board"][0]),
+            _by_board(t, design),  # Not drawn, but the footnote counts their boards.
             sound_rows(care).assign(mark=AIMS["care"][0]),
         ]
         colour = "optimal" if design == LEAST and is_recommended(t) else design
@@ -183,7 +184,7 @@ def which(t: Tables) -> Answer:
     scales = {
         "boards": Scale(f"Boards of {boards} on which nine games in ten finish in time"),
         "slowest_board": Scale("Games finished in time on the slowest board (%)", True),
-        "care": Scale("A careful player's wins among three racers (%)", True),
+        "care": Scale("A careful player's wins among three racers, on our board (%)", True),
     }
     parts = [_how_to_play(t), f"{_search(t)} Our aims were these.", _aims(boards)]
     parts += ["Why not one of the others?", _rivals(t)] if is_recommended(t) else []
@@ -256,7 +257,8 @@ def costs(t: Tables) -> Answer:
     usual_care, care = (t.at(race_least_change, name, "care", players=4) for name in (STANDARD, LEAST))
     fairness = (
         f"- **Fairness.** Among four children {'whoever starts' if is_the_starters else 'the best seat'} wins"
-        f" {gap(edges[-1])} over a fair share, and on other boards the best seat gains up to"
+        f" {gap(edges[-1])} over a fair share. That is {percentage(edges[0].value)} with two and"
+        f" {percentage(edges[1].value)} with three. On other boards the best seat of four gains up to"
         f" {percentage(_on_other_boards(t, 'edge')[1])}. So"
         f" {'let the youngest start' if is_the_starters else 'change seats after each game'}."
     )
