@@ -25,7 +25,7 @@ from simlib.printing.dice import reading
 from simlib.printing.document import PAPERS
 from simlib.printing.house_words import parameters_in_words
 from simlib.widgets import BoardEditor
-from tests.ideas import Flies, SavingThrow, Tokens, rules_with
+from tests.ideas import AgainstTheFrog, Flies, SavingThrow, Tokens, rules_with
 from tests.support import HOP_CHANGES, RACE_CHANGES, board, croc_rules, summ_rules
 from tests.typed_rules import FrogWins, rule_with
 
@@ -227,6 +227,11 @@ class Puddles(simlib.HouseRule):
 def test_the_kit_has_the_marks_dice_and_tokens_that_a_rule_needs(rules, said, tmp_path):
     words = " ".join(pages(rules, tmp_path)[1])
     assert [each for each in said if each not in words] == []
+
+
+def test_the_kit_has_the_drops_that_a_rule_lets_the_players_collect():
+    rules = summ.Rules(board="brisk", players=2, drops=1, house=[AgainstTheFrog(goal=3)])
+    assert summ_herum.kit(rules, PAPERS["a4"])[2]["blocks"][-1]["svg"].count("#f7c600") == 3
 
 
 def test_marks_that_every_game_has_are_on_the_pond():

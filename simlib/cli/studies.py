@@ -1,6 +1,7 @@
 """The commands that make the study: `report`, `best-play` and `learn`."""
 
 import argparse
+from math import ceil, floor
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,10 @@ from simlib.batch.tables.files import save_table, table_path
 from simlib.cli.given_rules import add_rules_options, given_rules, rules_of_any_game
 from simlib.cli.options import Commands, numbers_given
 from simlib.core.game.game import game_of
-from simlib.core.game.rules_file import load_rules
+from simlib.core.game.rules_file import read_rules
 from simlib.core.inputs.files import check_writable
+from simlib.core.rules.house import named
+from simlib.core.rules.rules import AnyRules
 from simlib.core.system.folders import PACKAGE, in_checkout
 from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
 from simlib.study import bounds
@@ -74,15 +77,22 @@ def _best_play(options: argparse.Namespace, _: list[str]) -> None:
         raise ValueError("other rules or sizes need --out, so that the table that the report reads is kept")
     out = table_path(options.out or _study_folder() / "data" / f"{bounds.TABLE}.csv")
     check_writable(out)  # So that a bad path wastes no hour.
-    games: Any = {Path(options.rules).stem: load_rules(options.rules)} if options.rules else None
+    games: Any = {Path(options.rules).stem: _solvable_rules(options.rules)} if options.rules else None
     table = bounds.best_play(games, **given)
     save_table(table.round(6), out)
     print("Crocodile Hop: the chance of a perfect game under best play, 95% intervals in brackets")
     for label, rows in table.groupby("series", sort=False):
         lower, upper = rows.itertuples()
-        print(f"  {label}: at least {worded(lower, True)}, at most {worded(upper, True)}")
+        least, most = worded(lower, True, rounding=floor), worded(upper, True, rounding=ceil)
+        print(f"  {label}: at least {least}, at most {most}")
         print(f"    {lower.games:,} deals, the last {lower.turns} turns solved, seed {lower.seed}")
     print(f"Wrote {out}")
+
+
+def _solvable_rules(path: str) -> AnyRules:
+    if (rules := read_rules(path)).house:
+        raise ValueError(f"{path} has {named(rules.house)}, and best play cannot be solved under typed rules")
+    return rules
 
 
 def _study_folder() -> Path:

@@ -1,6 +1,7 @@
 """What a search found, and how it reads."""
 
 from dataclasses import dataclass, field
+from decimal import ROUND_DOWN, Context
 from math import isnan
 from typing import Any, Generic, NamedTuple
 
@@ -48,7 +49,8 @@ class Search(Generic[R]):
                 lines.append(f"   {100 * share:.3g}% of its games did not end")
             lines += [f"   {text}" for row in rows.itertuples() if (text := _shortfall_in_words(row))]
         notes = self.table.note.dropna().unique() if "note" in self.table else []
-        lines += [f"{note}." for note in (*notes, game_named(first.game_name).caveat) if note]
+        said = ". ".join([*notes, game_named(first.game_name).caveat]).split(". ")
+        lines += [f"{sentence}." for sentence in dict.fromkeys(said) if sentence]
         return "\n".join(lines)
 
 
@@ -61,11 +63,10 @@ def _shortfall_in_words(row: Any) -> str:
         ("over", row.target_high, least - row.target_high),
     ):
         if gap > 0:
-            by = (
-                f"{100 * gap:.3g} points {side} {100 * bound:g}%"
-                if percent
-                else f"{gap:,.4g} {side} {bound:,g}"
-            )
+            scale, digits = (100, 3) if percent else (1, 4)
+            if least != most:  # Rounded down, so that "at least" stays true.
+                gap = float(Context(digits, ROUND_DOWN).create_decimal(f"{gap:.12g}"))
+            by = f"{scale * gap:,.{digits}g}{' points' * percent} {side} {scale * bound:,g}{'%' * percent}"
             return f"misses: {found}, which is {'' if least == most else 'at least '}{by}"
     if isnan(least) or least < row.target_low or most > row.target_high:
         return f"cannot be told: {found}" + ("" if isnan(least) else ". A higher turn_limit would tell")

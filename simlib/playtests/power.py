@@ -41,7 +41,10 @@ def playtests_needed(
         one, other = (_by_game(noted, model) for model in models)
         if name in ("turns", "captures") and any(stopped):
             means = [each.mean() for each in (one, other)]
-            words = (f"{'over ' * cut}{each:,.1f}" for cut, each in zip(stopped, means, strict=True))
+            words = (
+                f"over {np.floor(10 * each) / 10:,.1f}" if cut else f"{each:,.1f}"
+                for cut, each in zip(stopped, means, strict=True)
+            )
             why = f"the turn limit stops games, so the means are {' and '.join(words)}: raise turn_limit"
             rows[name] = (*np.where(stopped, np.nan, means), np.nan, np.nan, np.nan, why)
         elif name != "minutes" and (variance := one.var() + other.var()) > 0:

@@ -38,6 +38,7 @@ class Needs:
         )  # Each rule's, as their faces in words.
         self.notes = defaultdict[str, set[Any]](set)  # The values of each, and of the bonus.
         self.tokens = Counter[str]()  # The most marks of each label at one time.
+        self.drops = 0  # The most that the players held between them.
         self.marks_vary = False  # Within a game.
         self.names_winners = self.shares_wins = self.all_lose = False
         self._starts: list[AnyRuled] = []
@@ -77,6 +78,7 @@ class Needs:
                 self._starts.append(position)
             self.marks_vary |= first not in (None, marks)
             self.tokens |= Counter(marks.values())
+            self.drops = max(self.drops, sum(getattr(position, "drops", ())))
             self._note(position)
             if position.over:
                 break

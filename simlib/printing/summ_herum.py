@@ -58,7 +58,7 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
     return [
         rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules, needs)),
         page(heading("The board's signs, and the dice", 1), _legend(rules.board), *_dice(rules.board)),
-        page(heading("Pieces to cut out", 1), *_pieces(rules)),
+        page(heading("Pieces to cut out", 1), *_pieces(rules, needs)),
         *house_page(rules, needs, place_name),
         *_sheets(rules, paper, needs.marks),
         playtest_sheet(rules, rules_file, columns, paper),
@@ -192,7 +192,7 @@ def _dice(board: Board) -> Iterator[Block]:
     yield from die_table("The frog's die", reading(sorted(board.frog_die, key=FACES.index)), frog)
 
 
-def _pieces(rules: Rules) -> Iterator[Block]:
+def _pieces(rules: Rules, needs: Needs) -> Iterator[Block]:
     def row(tokens: list[Content], alt: str) -> Block:
         return cut_out(tokens, scale_of(rules.board), alt)
 
@@ -207,7 +207,7 @@ def _pieces(rules: Rules) -> Iterator[Block]:
     yield heading("Bees")
     yield row([bee(colour) for colour in range(len(COLOUR_NAMES)) for _ in range(rules.bees)], "Bees")
     yield heading("Drops")
-    if (drops := rules.players * (rules.drops - 1) + 1) > _MOST_DROPS:
+    if (drops := max(rules.players * (rules.drops - 1) + 1, needs.drops)) > _MOST_DROPS:
         yield paragraph("This game needs many, so keep count on paper.")
     else:
         drop = path("M0,-16 C16,4 11,15 0,15 S-16,4 0,-16Z", "#f7c600", stroke=INK, stroke_width=1.5)

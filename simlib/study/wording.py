@@ -1,5 +1,6 @@
 """A measure and its estimate in words."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -33,9 +34,19 @@ def shown_as(row: Any) -> Shown:
 
 
 def worded(
-    estimate: HasInterval, percent: bool = False, signed: bool = False, most: int = 4, unit: str | None = None
+    estimate: HasInterval,
+    percent: bool = False,
+    signed: bool = False,
+    most: int = 4,
+    unit: str | None = None,
+    *,
+    rounding: Callable[[float], float] | None = None,
 ) -> str:
-    """Such as "44.0% (43.8 to 44.2)", or "over 4,590" for a bound, with the digits that it deserves."""
+    """Such as "44.0% (43.8 to 44.2)", or "over 4,590" for a bound, with the digits that it deserves.
+
+    Bounds are rounded outwards, so that they stay true. If the value is itself a bound, as in "at least",
+    give `floor` or `ceil` as its `rounding`.
+    """
     scale = 100 if percent else 1
     value, low, high = (scale * part for part in (estimate.value, estimate.low, estimate.high))
     known = [part for part in (value, low, high) if np.isfinite(part)]
@@ -48,11 +59,10 @@ def worded(
     if percent:
         digits = min(max(digits, 1), 2)
     style = f"{'+' if signed else 'z'},.{digits}f"  # A change just under zero keeps its sign.
-    if len(known) == 1 and np.isnan(value):  # A lone bound is rounded outwards, so that it stays true.
-        low, high = (
-            outwards(np.round(bound * 10**digits, 6)) / 10**digits
-            for outwards, bound in ((np.floor, low), (np.ceil, high))
-        )
+    if len(known) < 3:
+        low, high = _rounded(low, digits, np.floor), _rounded(high, digits, np.ceil)
+    if rounding:
+        value = _rounded(value, digits, rounding)
     middle, lowest, highest = (format(part + 0.0, style).replace("-", "−") for part in (value, low, high))
     if unit is None:
         unit = (" percentage points" if signed else "%") if percent else ""
@@ -66,3 +76,7 @@ def worded(
     if has_low or has_high:
         return f"{middle}{unit} ({f'{lowest} or more' if has_low else f'{highest} or less'})"
     return f"{middle}{unit} (the games give no interval)"
+
+
+def _rounded(number: float, digits: int, rounding: Callable[[float], float]) -> float:
+    return rounding(round(number * 10**digits, 6)) / 10**digits if np.isfinite(number) else number

@@ -93,7 +93,7 @@ def test_the_command_writes_its_table_and_keeps_the_reports(tmp_path, capsys):
     assert main([*sizes, "--out", str(tmp_path / "bounds.csv")]) == 0
     table = simlib.load_table(tmp_path / "bounds.csv")
     assert table.series.tolist() == ["standard"] * 2 + ["thrill seeker"] * 2
-    assert f"thrill seeker: at least {100 * table.value[2]:.1f}%" in capsys.readouterr().out
+    assert f"thrill seeker: at least {int(1_000 * table.value[2]) / 10}%" in capsys.readouterr().out
 
 
 def test_the_committed_bounds_are_as_close_as_stated():

@@ -141,8 +141,16 @@ def test_solvers_refuse_rearranged_piles():
 
 
 @pytest.mark.parametrize(
-    ("low", "high", "words"),
-    [(16.97, np.inf, "over 16.9"), (-np.inf, 16.91, "under 17.0"), (16.9, np.inf, "over 16.9")],
+    ("estimate", "rounding", "words"),
+    [
+        ((np.nan, 16.97, np.inf), None, "over 16.9"),
+        ((np.nan, -np.inf, 16.91), None, "under 17.0"),
+        ((np.nan, 16.9, np.inf), None, "over 16.9"),
+        ((np.nan, 16.97, 18.01), None, "between 16.9 and 18.1"),
+        ((18.04, 16.97, np.inf), None, "18.0 (16.9 or more)"),
+        ((17.58, 16.97, 18.01), np.floor, "17.5 (17.0 to 18.0)"),
+        ((17.52, 16.97, 18.01), np.ceil, "17.6 (17.0 to 18.0)"),
+    ],
 )
-def test_a_lone_bound_is_rounded_outwards(low, high, words):
-    assert study.worded(Estimate(np.nan, low, high)) == words
+def test_a_bound_is_rounded_outwards(estimate, rounding, words):
+    assert study.worded(Estimate(*estimate), rounding=rounding) == words
