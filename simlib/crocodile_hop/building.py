@@ -5,7 +5,7 @@ from typing import Any
 
 from simlib.core.inputs.checks import brief, flag, listed, whole
 from simlib.crocodile_hop.cells import Cell, CellLike, cell_numbers, packed_suits
-from simlib.crocodile_hop.changes import Changes, applied, dealt_anew
+from simlib.crocodile_hop.changes import applied, dealt_anew
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE
 from simlib.crocodile_hop.frames import BUILT, TO_HOP, TURN
 from simlib.crocodile_hop.positions import Position
@@ -60,7 +60,7 @@ def position(
     phase = BUILT if rules.house.acts_before_moves and not flag("prepared", prepared) else TO_HOP
     empty = (mask, 0, NOWHERE, NOWHERE, 0, 0, NOBODY, 0, 0, hidden, turn, phase, layout, 0, 0, 0)
     _check_turn(rules, len(pad_cells), empty[TURN], piles)
-    frame = dealt_anew(applied(rules, empty, Changes(listed("frogs", frogs, 4), resting, piles, bonus)))
+    frame = dealt_anew(applied(rules, empty, listed("frogs", frogs, 4), resting, piles, bonus))
     built = Position(rules, frame, rules.house.first_notes(1).changed({} if notes is None else notes))
     _check_history(built, resting)
     return built

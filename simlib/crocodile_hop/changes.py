@@ -1,8 +1,6 @@
 """The changes that a typed rule may make to a position, and the moves that it may add. Each is checked."""
 
 from collections.abc import Sequence
-from types import EllipsisType
-from typing import NamedTuple
 
 from simlib.core.game.positions import Frame, changed
 from simlib.core.inputs.checks import ORDINALS, brief, listed, whole
@@ -30,19 +28,17 @@ from simlib.crocodile_hop.moves import FROG_AT, Move
 from simlib.crocodile_hop.rules import MAX_BONUS, MAX_PILE, Rules
 
 
-class Changes(NamedTuple):
-    """As the user gave them. None leaves a part as it is, and for `resting` so does `...`."""
-
-    frogs: object = None
-    resting: object | EllipsisType = ...
-    piles: object = None
-    bonus: object = None
-    ends: bool = False
-
-
-def applied(rules: Rules, frame: Frame, changes: Changes) -> Frame:
-    """The frame with these changes, refused if it cannot occur."""
-    (frogs, resting, piles, bonus, ends), new = changes, list(frame)
+def applied(
+    rules: Rules,
+    frame: Frame,
+    frogs: object,
+    resting: object,
+    piles: object,
+    bonus: object,
+    ends: bool = False,
+) -> Frame:
+    """The frame with each part that is not None, or for `resting` not `...`. Refused if it cannot occur."""
+    new = list(frame)
     if frogs is not None:
         cells = cell_numbers("frogs", listed("frogs", frogs, 4), frame[SUITS], frame[PADS])
         new[FROGS] = int.from_bytes(bytes(cells), "little")

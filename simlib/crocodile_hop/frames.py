@@ -22,7 +22,7 @@ BUILT, TO_HOP, TO_BITE = range(3)
 USUAL_DEAL = POND | 9 << CELLS
 BLIND = -2  # In place of a tile: draw one with a key that did not deal this game.
 
-_entry = entry_with(check_types=False)
+_entry = entry_with(_nrt=False, nogil=False, check_types=False)  # Too short to gain by freeing the GIL.
 
 
 def deal_of(unseen: int, in_first_pile: int) -> int:
@@ -164,7 +164,7 @@ def legal_moves(record: Records, frame: Frame, moves: Moves) -> int:
     return n
 
 
-@_entry
+@entry_with(_nrt=False, check_types=False)
 def choose(shown: Records, frame: Frame, seats: Records, moves: Moves, n: int, choices: int, key: int) -> int:
     """The code of a strategy's pick of `n` moves, or of the usual ones if `n` is 0. -1 if illegal."""
     piles = hidden_piles(frame, key) if seats[0].clairvoyant else (0, 0)

@@ -162,7 +162,7 @@ class Position(RuledPosition[Rules, Move, Turn]):
         """
         frame, ends = self._frame, over is not False and flag("over", over)
         if ends or resting is not ... or not (frogs is piles is bonus is None):
-            frame = changes.applied(self._rules, frame, changes.Changes(frogs, resting, piles, bonus, ends))
+            frame = changes.applied(self._rules, frame, frogs, resting, piles, bonus, ends)
         return self._replaced(frame, notes)
 
     def name_of(self, cell: Cell | None) -> str:
@@ -190,12 +190,14 @@ class Position(RuledPosition[Rules, Move, Turn]):
         return made(Turn, (self, move, Position(rules, frame, self._notes), (bitten,), (), ...))
 
     def _move(self, move: Move, luck: Luck) -> Turn:
-        return Turn(self, move, Position(self._rules, frames.hop(self._frame, MOVE_CODES[move]), self._notes))
+        frame = frames.hop(self._frame, MOVE_CODES[move])
+        return made(Turn, (self, move, Position(self._rules, frame, self._notes), (), (), ...))
 
     def _finish(self, turn: Turn, luck: Luck) -> Turn:
         record, pile = compiled_rules(self._rules), turn.move.pile
         frame, bitten = frames.finish(record, self._frame, pile, luck.key, self._next_tile(pile, luck))
-        return Turn(turn.before, turn.move, Position(self._rules, frame, self._notes), (bitten,))
+        after = Position(self._rules, frame, self._notes)
+        return made(Turn, (turn.before, turn.move, after, (bitten,), (), ...))
 
     def _next_tile(self, pile: int, luck: Luck) -> int:
         """How the next face-down tile of this pile is to be found, as `frames.turn_up` takes it."""

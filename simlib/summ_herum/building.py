@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simlib.core.inputs.checks import brief, flag, whole
-from simlib.summ_herum.changes import Changes, applied
+from simlib.summ_herum.changes import applied
 from simlib.summ_herum.engine import MAX_STEPS, UNROLLED
 from simlib.summ_herum.frames import BUILT, TO_FLY
 from simlib.summ_herum.places import Place
@@ -39,7 +39,9 @@ def position(
         raise ValueError(f"rules must be Summ herum's Rules, not {brief(rules)}")
     phase = BUILT if rules.house.acts_before_moves and not flag("prepared", prepared) else TO_FLY
     empty = (*[0] * 11, whole("turn", turn, 1, rules.turn_limit), 0, UNROLLED, 0, 0, 0, phase)
-    parts = Changes(
+    frame = applied(
+        rules,
+        empty,
         bees,
         rules.head_start if drops is None else drops,
         whole("tongue", tongue, 0, rules.board.squares - 1),
@@ -49,7 +51,7 @@ def position(
         winners,
     )
     first_notes = rules.house.first_notes(rules.players)
-    return Position(rules, applied(rules, empty, parts), first_notes.changed({} if notes is None else notes))
+    return Position(rules, frame, first_notes.changed({} if notes is None else notes))
 
 
 def parts_of(built: Position) -> dict[str, Any]:

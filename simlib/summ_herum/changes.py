@@ -1,7 +1,6 @@
 """The changes that a typed rule may make to a position, and the moves that it may add. Each is checked."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from simlib.core.game.positions import Frame, changed
 from simlib.core.inputs.checks import brief, flag, listed, one_of, whole
@@ -32,22 +31,19 @@ from simlib.summ_herum.rules import Rules
 _FACE_NUMBERS = {name: number for number, name in enumerate(FACES)}
 
 
-class Changes(NamedTuple):
-    """As the user gave them. None leaves a part as it is."""
-
-    bees: object = None
-    drops: object = None
-    tongue: object = None
-    seat: object = None
-    pips: object = None
-    face: object = None
-    winners: object = None
-    ends: bool = False
-
-
-def applied(rules: Rules, frame: Frame, changes: Changes) -> Frame:
-    """The frame with these changes, refused if it cannot occur or if a change would be ignored."""
-    bees, drops, tongue, seat, pips, face, winners, ends = changes
+def applied(
+    rules: Rules,
+    frame: Frame,
+    bees: object,
+    drops: object,
+    tongue: object,
+    seat: object,
+    pips: object,
+    face: object,
+    winners: object = None,
+    ends: bool = False,
+) -> Frame:
+    """The frame with each part that is not None. Refused if it cannot occur, or if one would be ignored."""
     new, has_flown = list(frame), frame[PHASE] > TO_FLY
     if bees is not None:
         new[:DROPS] = masks_of(rules, bees)
@@ -118,10 +114,10 @@ def _drops_and_winners(rules: Rules, frame: Frame, given: object, is_named: bool
     drops = [
         whole("each of drops", n, 0, most) for n in listed("drops, with one number a seat,", given, len(old))
     ]
-    for seat, (now, then) in enumerate(zip(drops, old, strict=True)):
-        if now > then and now >= rules.drops:
+    for seat, now in enumerate(drops):
+        if now >= rules.drops and now > old[seat]:
             winners |= 1 << seat
-        elif now < rules.drops <= then:
+        elif winners and now < rules.drops <= old[seat]:
             winners &= ~(1 << seat)
     if winners & ~frame[WINNERS] and winners.bit_count() > 1 and not is_named:
         raise ValueError(

@@ -21,7 +21,7 @@ MOST_DROPS = 120  # If a rule keeps taking wins back, a seat's drops stop here.
 
 Account = tuple[int, ...]  # As a `Turn` has it.
 
-_entry = entry_with(_nrt=False, check_types=False)
+_entry = entry_with(_nrt=False, nogil=False, check_types=False)  # Too short to gain by freeing the GIL.
 
 
 @inlined
@@ -125,7 +125,7 @@ def legal_moves(record: Records, frame: Frame, moves: Moves) -> int:
     return engine.legal_moves(record[0], state_in(frame), frame[PIPS], frame[FACE], moves)
 
 
-@_entry
+@entry_with(_nrt=False, check_types=False)
 def choose(shown: Records, frame: Frame, seats: Records, moves: Moves, n: int, choices: int, _: int) -> int:
     """The code of a strategy's pick of `n` moves, or of the usual ones if `n` is 0. -1 if illegal."""
     rules = shown[0]

@@ -145,8 +145,7 @@ class Position(RuledPosition[Rules, Move, Turn]):
         """
         frame, ends = self._frame, over is not False and flag("over", over)
         if ends or not (bees is drops is tongue is seat is pips is face is winners is None):
-            parts = changes.Changes(bees, drops, tongue, seat, pips, face, winners, ends)
-            frame = changes.applied(self._rules, frame, parts)
+            frame = changes.applied(self._rules, frame, bees, drops, tongue, seat, pips, face, winners, ends)
         return self._replaced(frame, notes)
 
     def _usual_moves(self) -> tuple[Move, ...]:

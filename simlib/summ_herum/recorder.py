@@ -17,18 +17,17 @@ class Recorder(game.Recorder[Position, Turn]):
         self._was_fresh = False
 
     def add(self, turn: Turn) -> None:
-        (frog_first, start, end), (face, victim, square) = turn.move, turn.account
-        seat, out = turn.before._frame[frames.SEAT], end if start == "hive" else None
+        move, (face, victim, square) = turn.move, turn.account
+        seat, out = turn.before._frame[frames.SEAT], move.end if move.start == "hive" else None
         if face < BLACK:
             self._waking_rolls += 1
             if victim != NOBODY:
-                self._was_fresh = square == (
-                    out if victim == seat and not frog_first else self._just_out[victim]
-                )
+                has_just_flown = victim == seat and not move.frog_first
+                self._was_fresh = square == (out if has_just_flown else self._just_out[victim])
                 self._captures[victim] += 1
                 self._fresh_captures += self._was_fresh
         self._just_out[seat] = out
-        if end is None:
+        if move.end is None:
             self._passes += 1
 
     def turn_row(self, game: int, turn: Turn) -> tuple[object, ...]:

@@ -42,7 +42,7 @@ class Scratch(threading.local):
 
     def __init__(self, move: np.dtype[np.void], size: int) -> None:
         moves = np.zeros(size, move)
-        self.arrays = moves, moves.view(np.int32)[1::2]
+        self.arrays = moves, moves.view(np.int32)[1::2].data
 
 
 class _CheckBetweenPasses(event.Listener):

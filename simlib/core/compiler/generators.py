@@ -9,7 +9,7 @@ from numpy.random import PCG64, Generator, SeedSequence
 from numpy.random.bit_generator import ISpawnableSeedSequence
 from numpy.typing import DTypeLike, NDArray
 
-from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.crossing import entry_with
 from simlib.core.compiler.jit import inlined
 from simlib.core.compiler.rng import draw
 
@@ -26,12 +26,12 @@ class Generators:
         self._choices, self._block = choices, -1
 
     def for_turn(self, turn: int) -> Generator:
-        block, row = divmod(turn, _BLOCK)
-        if block != self._block:
-            self._words = np.empty((_BLOCK, 5), np.uint64)
+        if (block := turn // _BLOCK) != self._block:
+            self._words = np.empty((_BLOCK, 4), np.uint64)
             _hash_keys(self._choices, block * _BLOCK, self._words)
             self._block = block
-        return Generator(PCG64(_HashedKey(self._words[row])))  # type: ignore[arg-type]
+        key = _HashedKey(self._choices, turn, self._words[turn % _BLOCK])
+        return Generator(PCG64(key))  # type: ignore[arg-type]
 
 
 class _HashedKey(ISpawnableSeedSequence):
@@ -39,25 +39,30 @@ class _HashedKey(ISpawnableSeedSequence):
 
     _whole: SeedSequence | None = None
 
-    def __init__(self, words: Words) -> None:
-        self._words = words
+    def __init__(self, choices: int, turn: int, words: Words) -> None:
+        self._choices, self._turn, self._words = choices, turn, words
 
     def generate_state(self, n_words: int, dtype: DTypeLike = np.uint32) -> NDArray[np.uint32 | np.uint64]:
         if n_words == 4 and dtype is np.uint64:
-            return self._words[:4]
+            return self._words
         return self._sequence().generate_state(n_words, dtype)  # type: ignore[arg-type]
 
     def spawn(self, n_children: int) -> list[SeedSequence]:  # type: ignore[override]
         return self._sequence().spawn(n_children)
 
     def _sequence(self) -> SeedSequence:
-        self._whole = self._whole or SeedSequence(int(self._words[4]))
+        self._whole = self._whole or SeedSequence(_key(self._choices, self._turn) % 2**64)
         return self._whole
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(self._sequence(), name)
+
+
+@entry_with(check_types=False)
+def _key(choices: int, turn: int) -> int:
+    return draw(choices, turn)
 
 
 @inlined
@@ -68,9 +73,9 @@ def _scrambled(value: int, factor: int, step: int) -> tuple[int, int]:
     return value ^ value >> 16, next_factor
 
 
-@entry
+@entry_with(check_types=False)
 def _hash_keys(choices: int, first_turn: int, words: Words) -> None:
-    """A row for each turn: the four words, and then the key. The constants are those of `SeedSequence`."""
+    """A row for each turn, with its four words. The constants are those of `SeedSequence`."""
     pool = np.empty(4, np.int64)
     for row in range(len(words)):
         key, factor = draw(choices, first_turn + row), 0x43B0D7E5
@@ -87,4 +92,3 @@ def _hash_keys(choices: int, first_turn: int, words: Words) -> None:
             low, factor = _scrambled(pool[2 * i % 4], factor, 0x58F38DED)
             high, factor = _scrambled(pool[(2 * i + 1) % 4], factor, 0x58F38DED)
             words[row, i] = high << 32 | low
-        words[row, 4] = key

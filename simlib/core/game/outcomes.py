@@ -3,17 +3,15 @@
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from simlib.core.game.luck import DRAWN, Luck
 from simlib.core.game.positions import AnyRuled
 from simlib.core.game.step import AnyTurn, step
 
-
-class Branch(NamedTuple):
-    draws: tuple[int, ...]  # The outcomes that are supposed, in the order in which the step meets them.
-    chance: float
-    room: int  # Into how many branches it may still be split.
+# The outcomes that are supposed, in the order in which the step meets them; their chance; and the room, which
+# is into how many branches it may still be split.
+Branch = tuple[tuple[int, ...], float, int]
 
 
 def outcomes(
@@ -24,32 +22,37 @@ def outcomes(
     What there is no room to try in full is sampled, by `key`. So are the game's `own_draws`, if not wanted.
     Unless `to_next_move`, they stop before the next turn's `before_move`.
     """
-    branches = [Branch((), 1.0, room)]
-    while branches:
-        luck = _Supposing(key, own_draws, branches)
+    luck = _Supposing(key, own_draws, room)
+    while luck.branches:
+        luck.draws, luck.chance, luck.room = luck.branches.pop()
+        luck.read = 0
         turn = step(position, move, luck, to_next_move)
         yield turn, luck.chance, luck.room
 
 
 class _Supposing(Luck):
-    """It follows the last of the branches. At each new draw it takes one outcome, and adds the others."""
+    """It follows one branch. At each new draw it takes one outcome, and leaves the others for later."""
 
-    __slots__ = ("_branches", "_draws", "_read", "chance", "room", "supposes")
+    __slots__ = ("branches", "chance", "draws", "read", "room", "supposes")
 
-    def __init__(self, key: int, own_draws: bool, branches: list[Branch]) -> None:
+    draws: tuple[int, ...]
+    chance: float
+    room: int
+    read: int  # How many of the draws the step has met.
+
+    def __init__(self, key: int, own_draws: bool, room: int) -> None:
         self.key, self.is_dealt, self.supposes = key, False, own_draws
-        self._draws, self.chance, self.room = branches.pop()
-        self._branches, self._read = branches, 0
+        self.branches: list[Branch] = [((), 1.0, room)]
 
     def suppose(self, odds: Sequence[float]) -> int:
-        if self._read == len(self._draws):
+        if self.read == len(self.draws):
             (outcome, chance), *others = self._ways(odds)
             self.room //= 1 + len(others)
             for other, its_chance in others:
-                self._branches.append(Branch((*self._draws, other), self.chance * its_chance, self.room))
-            self._draws, self.chance = (*self._draws, outcome), self.chance * chance
-        self._read += 1
-        return self._draws[self._read - 1]
+                self.branches.append(((*self.draws, other), self.chance * its_chance, self.room))
+            self.draws, self.chance = (*self.draws, outcome), self.chance * chance
+        self.read += 1
+        return self.draws[self.read - 1]
 
     def roll(self, stream: int, turn: int, number: int, faces: int) -> int:
         face = self.suppose([1 / faces] * faces)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from itertools import compress
+from itertools import compress, repeat
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from numpy.random import Generator
@@ -112,9 +112,7 @@ class RuledPosition(ABC, Generic[R, M, T]):
                 self._moves = cast(tuple[M, ...], tuple(answers))
             elif not (stages := self._rules.house.move_stages):
                 self._moves = self._usual_moves()
-            elif (
-                asking := RUNNING.get()
-            ) in stages:  # A hook wants the moves so far, in some other position.
+            elif (asking := RUNNING.get()) and asking in stages:  # A hook wants the moves so far, in a copy.
                 return self._ruled_moves(stages[: stages.index(asking)])
             else:
                 self._moves = self._ruled_moves(stages)
@@ -208,9 +206,16 @@ class RuledPosition(ABC, Generic[R, M, T]):
             raise RuleFailed(stage.name, self.turn, f"extra_moves gave {error}") from None
 
     def _allowed_by(self, stage: Stage, moves: tuple[M, ...]) -> tuple[M, ...]:
-        if isinstance(found := self._asked(stage, _allowed, stage.call, self._offering(moves), moves), str):
-            raise RuleFailed(stage.name, self.turn, f"allows returned {found}, and must return True or False")
-        return found
+        answers = self._asked(stage, list, map(stage.call, repeat(self._offering(moves)), moves))
+        if answers.count(True) == len(moves):
+            return moves
+        for answer in answers:
+            if answer is None or type(answer) is type(self):
+                what = "nothing" if answer is None else "a position"
+                raise RuleFailed(
+                    stage.name, self.turn, f"allows returned {what}, and must return True or False"
+                )
+        return tuple(compress(moves, answers))
 
     def _asked(self, stage: Stage, call: Callable[..., Found], *arguments: object) -> Found:
         """Call a hook that may neither roll nor ask, even from within one that may."""
@@ -227,9 +232,9 @@ class RuledPosition(ABC, Generic[R, M, T]):
         if self._waiting:
             raise ValueError("a position cannot be changed while a question is open")
         changed = self._notes if notes is None else self._notes.changed(notes)
-        if frame is self._frame and changed is self._notes:
-            return self
-        return type(self)(self._rules, frame, changed)
+        if frame != self._frame:
+            return type(self)(self._rules, frame, changed)
+        return self if changed is self._notes else type(self)(self._rules, self._frame, changed)
 
     def _option_in_words(self, option: object) -> str:
         if isinstance(option, bool):
@@ -331,16 +336,6 @@ class RuledPosition(ABC, Generic[R, M, T]):
 
 
 AnyRuled = RuledPosition[Any, Any, Any]
-
-
-def _allowed(allows: Callable[..., object], position: AnyRuled, moves: tuple[M, ...]) -> tuple[M, ...] | str:
-    """The moves that are left, or what was returned in place of an answer."""
-    answers = [allows(position, move) for move in moves]
-    if answers.count(True) == len(moves):
-        return moves
-    if type(position) in (kinds := set(map(type, answers))):
-        return "a position"
-    return "nothing" if type(None) in kinds else tuple(compress(moves, answers))
 
 
 def changed(frame: Frame, changes: Mapping[int, int]) -> Frame:

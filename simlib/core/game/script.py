@@ -70,17 +70,19 @@ class Unanswered(BaseException):
 class Script:
     """The rolls and answers of the hook that is running."""
 
-    # Most hooks use none of this, so a step sets only these three.
-    luck: Luck
+    __slots__ = ("luck", "mover", "past", "question", "read", "rolled", "rolls", "stage", "unasked")
+
     stage: Stage
     mover: Any  # The position in which the turn's move is made.
 
-    past: tuple[int, ...] = ()  # The index of each face and option so far,
-    read = 0  # how many of them this call has been given,
-    rolled = 0  # and how many of those were rolls.
-    rolls: tuple[Roll, ...] = ()  # Those that are new in this step.
-    question: Question | None = None
-    unasked = 0  # The questions in this step that had one option.
+    def __init__(self, luck: Luck, past: tuple[int, ...]) -> None:
+        self.luck = luck
+        self.past = past  # The index of each face and option so far,
+        self.read = 0  # how many of them this call has been given,
+        self.rolled = 0  # and how many of those were rolls.
+        self.rolls: tuple[Roll, ...] = ()  # Those that are new in this step.
+        self.question: Question | None = None
+        self.unasked = 0  # The questions in this step that had one option.
 
     def roll(self, faces: Sequence[Any]) -> Any:
         if self.read == len(self.past):

@@ -51,8 +51,8 @@ class Waiting(NamedTuple):
 
 def opening(position: "AnyRuled", luck: Luck, first_stage: int) -> "AnyRuled":
     """The position in which play begins."""
-    stages = position._rules.house.stages
-    return _through(stages, first_stage, None, position, luck)[1] if stages[first_stage:] else position
+    stages = position._rules.house.stages[first_stage:]
+    return _through(stages, None, position, luck)[1] if stages else position
 
 
 def step(position: "AnyRuled", move: Any, luck: Luck, to_next_move: bool = True) -> AnyTurn:
@@ -61,9 +61,9 @@ def step(position: "AnyRuled", move: Any, luck: Luck, to_next_move: bool = True)
         return _answered(position, position._waiting, move, luck, to_next_move)
     house = position._rules.house
     turn = position._move(move, luck) if house.splits_turns else position._turn(move, luck)
-    if not (stages := house.stages if to_next_move else house.stages_to_turns_end):
+    if not (stages := house.to_next_move if to_next_move else house.to_turns_end):
         return turn
-    turn, now, rolls = _through(stages, house.first_in_turn, turn, turn.after, luck)
+    turn, now, rolls = _through(stages, turn, turn.after, luck)
     if now is turn.after and not rolls:
         return turn
     return made(type(turn), (position, move, now, turn.account, rolls, _completed(turn, now)))
@@ -73,8 +73,8 @@ def _answered(
     position: "AnyRuled", waiting: Waiting, answer: Answer, luck: Luck, to_next_move: bool
 ) -> AnyTurn:
     house, (at, so_far, now, past, _) = position._rules.house, waiting
-    stages = house.stages if to_next_move or not so_far else house.stages_to_turns_end
-    turn, after, rolls = _through(stages, at, so_far, now, luck, (*past, answer.number))
+    stages = house.stages[at : None if to_next_move or not so_far else house.first_before_move]
+    turn, after, rolls = _through(stages, so_far, now, luck, (*past, answer.number))
     account = turn._late_account() if now._is_mid_turn and not after._is_mid_turn else ()
     return made(position._TURN, (position, answer, after, account, rolls, _completed(turn, after)))
 
@@ -84,17 +84,16 @@ def _completed(turn: AnyTurn | None, now: "AnyRuled") -> AnyTurn | None:
 
 
 def _through(
-    stages: tuple[Stage, ...], at: int, turn: Any, now: "AnyRuled", luck: Luck, past: tuple[int, ...] = ()
+    stages: tuple[Stage, ...], turn: Any, now: "AnyRuled", luck: Luck, past: tuple[int, ...] = ()
 ) -> tuple[Any, "AnyRuled", tuple[Roll, ...]]:
     """To the last stage or to a question: the turn as the hooks leave it, the position, and the rolls."""
-    script = Script()
-    script.luck, script.past = luck, past
+    script = Script(luck, past)
     outer = RUNNING.set(script)
     try:
-        for stage in stages[at:]:
-            hook, takes_turn, name, call, _, at = script.stage = stage
-            if not takes_turn:
-                if hook == "before_move" and now.over:
+        for stage in stages:
+            script.stage, call = stage, stage.call
+            if not stage.takes_turn:
+                if stage.hook == "before_move" and now.over:
                     break
                 given = script.mover = now
             elif not turn:
@@ -111,18 +110,22 @@ def _through(
                 pass
             except Exception as error:
                 if not script.question:
-                    raise RuleFailed.raising(name, script.mover.turn, hook, error) from error
+                    raise RuleFailed.raising(stage.name, script.mover.turn, stage.hook, error) from error
             if script.question:
-                waiting = Waiting(at, turn if takes_turn else None, now, script.past, script.question)
+                waiting = Waiting(
+                    stage.number, turn if stage.takes_turn else None, now, script.past, script.question
+                )
                 return turn, now._asking(waiting, script.mover.turn), script.rolls
             if script.past:
                 script.past, script.read, script.rolled = (), 0, 0
             if found is not now:
                 try:
                     now = _checked(found, now, script)
-                    turn = turn._leading_to(now) if takes_turn else turn
+                    turn = turn._leading_to(now) if stage.takes_turn else turn
                 except ValueError as error:
-                    raise RuleFailed(name, script.mover.turn, f"{hook} returned {error}") from None
+                    raise RuleFailed(
+                        stage.name, script.mover.turn, f"{stage.hook} returned {error}"
+                    ) from None
         return turn, now, script.rolls
     finally:
         RUNNING.reset(outer)

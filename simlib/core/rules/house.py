@@ -4,8 +4,9 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from simlib.core.inputs.checks import brief, errors_about, listed, one_line, same
 from simlib.core.inputs.literals import is_data, literal, marked
@@ -26,7 +27,8 @@ from simlib.core.rules.saved_parameters import as_saved, for_a_file, from_a_file
 Offered = Iterable[HouseRule | type[HouseRule]]  # The rules that a user gives for those that a file names.
 
 
-class Stage(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Stage:
     """One rule's hook."""
 
     hook: str
@@ -41,13 +43,13 @@ class House(tuple[HouseRule, ...]):
     """The rules in the order in which they apply. Only those that define a hook are ever called for it."""
 
     # Every rule finishes one hook before any begins the next.
-    stages: tuple[Stage, ...]  # The hooks that return a position.
+    stages: tuple[Stage, ...]  # The hooks that return a position,
+    to_next_move: tuple[Stage, ...]  # those of them that follow a move,
+    to_turns_end: tuple[Stage, ...]  # and those of these that are part of its turn.
     move_stages: tuple[Stage, ...]
     mark_stages: tuple[Stage, ...]
     changes_moves: bool
     splits_turns: bool
-    stages_to_turns_end: tuple[Stage, ...]
-    first_in_turn: int
     first_before_move: int
     _first_notes: dict[int, Notes]
 
@@ -63,8 +65,9 @@ class House(tuple[HouseRule, ...]):
         finish = [Stage("finish", True)] if house.splits_turns else []
         in_turn = [*house._stages("after_move"), *finish, *house._stages("after_turn")]
         house.stages = _numbered(set_up + in_turn + before_move)
-        house.first_in_turn, house.first_before_move = len(set_up), len(set_up) + len(in_turn)
-        house.stages_to_turns_end = house.stages[: house.first_before_move]
+        house.first_before_move = len(set_up) + len(in_turn)
+        house.to_next_move = house.stages[len(set_up) :]
+        house.to_turns_end = house.to_next_move[: len(in_turn)]
         house._first_notes = {1: house._declared_notes(1)}
         return house
 
@@ -81,7 +84,7 @@ class House(tuple[HouseRule, ...]):
 
     @property
     def acts_in_turns(self) -> bool:
-        return self.changes_moves or self.first_in_turn < len(self.stages)
+        return self.changes_moves or bool(self.to_next_move)
 
     @property
     def acts_before_moves(self) -> bool:
@@ -184,7 +187,7 @@ class House(tuple[HouseRule, ...]):
 
 
 def _numbered(stages: list[Stage]) -> tuple[Stage, ...]:
-    return tuple(stage._replace(number=i) for i, stage in enumerate(stages))
+    return tuple(replace(stage, number=i) for i, stage in enumerate(stages))
 
 
 def named(rules: Iterable[HouseRule]) -> str:
