@@ -101,7 +101,7 @@ def test_the_draft_of_a_killed_process_is_cleared_away(tmp_path):
 
 @pytest.mark.parametrize("seed", [0, 1, 2**63 - 1])
 def test_a_python_strategys_generator_is_numpys_own_for_that_turn(seed):
-    generators = Generators(seed, 7)
+    generators = Generators(stream(seed, 7, CHOICES))
     for turn in (1, 31, 32, 33, 5_000, 2):
         ours, numpys = (
             generators.for_turn(turn),

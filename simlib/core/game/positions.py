@@ -206,7 +206,9 @@ class RuledPosition(ABC, Generic[R, M, T]):
             raise RuleFailed(stage.name, self.turn, f"extra_moves gave {error}") from None
 
     def _allowed_by(self, stage: Stage, moves: tuple[M, ...]) -> tuple[M, ...]:
-        answers = self._asked(stage, list, map(stage.call, repeat(self._offering(moves)), moves))
+        answers: list[object] = self._asked(
+            stage, list, map(stage.call, repeat(self._offering(moves)), moves)
+        )
         if answers.count(True) == len(moves):
             return moves
         for answer in answers:
