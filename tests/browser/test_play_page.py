@@ -53,6 +53,8 @@ def test_simlib_play_serves_both_boards_and_a_reload_loses_nothing(browser, tmp_
         expect(race.locator("[type=range]")).not_to_have_value("0")
         loaded = race.locator("[data-region=log] p").first.inner_text()
 
+        preset = page.get_by_label("Preset").locator("visible=true")
+        act(race, lambda: preset.select_option("children"))
         page.get_by_role("button", name="Other rules").last.click()
         page.get_by_label("Board", exact=True).fill("mine.toml")
         page.get_by_role("button", name="Start this game").last.click()
@@ -60,6 +62,7 @@ def test_simlib_play_serves_both_boards_and_a_reload_loses_nothing(browser, tmp_
         page.reload()
         expect(race).to_be_visible()
         expect(race.locator("[data-region=log]")).to_contain_text("board Mine")
+        expect(preset).to_have_value("children")
         press(race, "Previous game")
         expect(race.locator("[data-region=log] p").first).to_have_text(loaded)
         expect(race.get_by_role("alert")).to_contain_text("This is an earlier game")

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import pytest
@@ -5,7 +6,9 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.cli import main
 from simlib.widgets import Explorer, GameBoard
+from simlib.widgets.arcade import arcade
 from tests import ideas
 from tests.widgets.test_game_board import region, send
 
@@ -77,3 +80,14 @@ def test_the_explorer_plays_a_preset_beside_the_rules_as_they_were(rules, monkey
     assert (played, len(runs)) == ([rules, simlib.redesigned(rules, preset=name)], 1)
     assert [len(table) for table in explorer.batches.values()] == [10, 10]
     explorer.close()
+
+
+@pytest.mark.parametrize(("game", "name"), [(summ, "children"), (summ, "standard"), (croc, "very easy")])
+def test_simlib_play_opens_the_tab_of_its_preset(game, name, monkeypatch):
+    pytest.importorskip("voila", reason="the voila extra is not installed")
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr("simlib.lab.serve", lambda *_: 0)
+    assert main(["play", "--preset", name]) == 0
+    tabs = arcade().children[0]
+    board = tabs.children[tabs.selected_index]
+    assert (board.match.rules, board._form.form.preset.menu.value) == (game.PRESETS[name], name)
