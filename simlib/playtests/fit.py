@@ -164,8 +164,11 @@ def _slip(misses: _Misses) -> tuple[Estimate, str]:
 
 
 def _boards(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> Iterator[tuple[str, bool]]:
-    with progress("Trying other boards", len(plausible_boards()), "boards") as step:
-        for board in plausible_boards():
+    boards = plausible_boards()
+    if rules.board.pips not in {board.pips for board in boards}:  # The players brought a die of their own.
+        boards = tuple(replace(board, pips=rules.board.pips) for board in boards)
+    with progress("Trying other boards", len(boards), "boards") as step:
+        for board in boards:
             _, sums, covariances = _misses(notes, replace(rules, board=board, tongue_start=None), games, seed)
             distances = np.einsum("si,sij,sj->s", sums, np.linalg.pinv(covariances), sums)
             signs = np.count_nonzero(covariances[0].diagonal())

@@ -44,3 +44,10 @@ def test_a_score_beyond_the_frogs_points_needs_a_house_rule(tmp_path):
     assert sum(check.attrs["spreads"]["score"]["shares"]) == pytest.approx(1)
     with pytest.raises(ValueError, match="game 2: the score 11 is not from 0 to 10"):
         simlib.check_playtests(pd.DataFrame({"score": [9, 11]}), croc.Rules())
+
+
+def test_other_boards_are_tried_with_the_die_that_was_played(monkeypatch):
+    monkeypatch.setattr("simlib.playtests.fit.plausible_boards", lambda: (summ.Rules().board,))
+    rules = simlib.redesigned(summ.Rules(), pips=[4, 5, 6])
+    played = simlib.simulate(rules, "child", games=20, seed=1)[["turns"]]
+    assert simlib.fit_playtests(played, rules, games=400).attrs["not_ruled_out"] == ["reference"]
