@@ -157,12 +157,14 @@ def bars(axes: Axes, rows: pd.DataFrame, places: list[str], scale: Scale, width:
         if rows.mark.nunique() == 1 and rows.mark.notna().all():
             (words, *_) = written(rows.assign(value=rows.mark), scale)
             write(axes, words, (rows.mark.iloc[0], -0.5), (0, 1), color=MUTED, annotation_clip=False)
-    paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+    paper, room = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}, 0.15 * rows.high.max()
     for place, found, words in zip(at, rows.itertuples(), labels, strict=True):
         end, mark = np.nanmax([found.high, found.value, 0]), getattr(found, "mark", np.nan)
-        write(
-            axes, words, (mark if 0 < mark - end < 0.15 * rows.high.max() else end, place), (4, 0), bbox=paper
-        )
+        is_crowded = 0 < mark - end < room
+        if is_crowded and found.low > room:  # Beyond the mark, it would be read as the mark's value.
+            write(axes, words, (found.low, place), (-4, 0), bbox=paper)
+        else:
+            write(axes, words, (mark if is_crowded else end, place), (4, 0), bbox=paper)
     axes.set_yticks(
         range(len(places)), [textwrap.fill(place, 80 if len(places) > MANY else 40) for place in places]
     )

@@ -52,7 +52,6 @@ STANDARD = {
         captures.by_table,
         race_rules.experienced,
         luck.child_and_adult,
-        fairness.order_and_colour,
         family.what_holds,
     ],
     "What to change, in detail": [
@@ -75,6 +74,7 @@ STANDARD = {
         captures.where,
         captures.whose,
         race_rules.other_changes,
+        fairness.order_and_colour,
         fairness.starting,
         luck.from_behind,
         board.a_new_one,

@@ -6,16 +6,17 @@ import pandas as pd
 
 from simlib import charts, study
 from simlib.charts.estimates import trend
+from simlib.charts.marks import Scale
 from simlib.core.measures.intervals import part
 from simlib.crocodile_hop import Rules
 from simlib.crocodile_hop.players.probes import expert_for
 from simlib.crocodile_hop.tables import SUITS
 from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.crocodile_hop import GAMES, LATE, PLAYERS, TURNS, ladder
-from simlib.report.figures import WINS, rounded
+from simlib.report.figures import WINS, bars, rounded
 from simlib.report.questions import Answer, question
 from simlib.report.tables import Tables, by_order, by_side
-from simlib.report.words import by_kind, percent
+from simlib.report.words import by_kind, kinds, percent, sentence
 from simlib.study import tallies
 from simlib.study.summary import Row, row
 
@@ -71,12 +72,16 @@ def how(t: Tables) -> Answer:
         "The crocodile and the water take about as many frogs",
         0.5,
     )
+    table = t(hop_fates).sort_values("cause", kind="stable")
+    labels = table.frog.map(sentence) + table.cause.map(
+        {"eaten": " is eaten", "water": " lands in the water"}
+    )
     return Answer(
         more,
         f"The water takes {percent(water)} of the frogs that a careful player loses. The cheapest frog, arms,"
         f" is eaten in {percent(arms)} of that player's games, and the dearest, crowns, in"
         f" {percent(crowns)}.",
-        lambda title: charts.fates(by_kind(t(hop_fates)), title=title),
+        bars(table.assign(label=labels, panel=kinds(table)), Scale("Share of games (%)", True)),
     )
 
 

@@ -26,7 +26,9 @@ def the_pond(t: Tables) -> Answer:
         "In each of 18 turns you choose one of two tiles, and a frog hops as far as it says. Then the"
         " crocodile eats that tile's pad, with any frog on it. The first page shows the pond at the start.",
         pictures=[
-            Picture("Crocodile Hop", drawing_of(Match(Rules(), seed=1).position), "A pond with four frogs")
+            Picture(
+                "Crocodile Hop", drawing_of(Match(Rules(), seed=1).position), "The pond, with its four frogs"
+            )
         ],
     )
 

@@ -78,7 +78,7 @@ def by_table(t: Tables) -> Answer:
 def headline(t: Tables) -> str:
     hungry = family.cases(t, "capture_rate").query("board == 'hungry' and series == 'runner'")
     return (
-        "**How hungry the frog is depends on the board.** Among four racers he catches a bee on"
+        "**The frog's appetite depends on the board.** Among four racers he catches a bee on"
         f" {percent(of_four(t, 'runner', 'capture_rate'))} of the rolls that wake him on ours"
         f"{''.join(f', and {percent(row)} on *hungry*' for row in hungry.itertuples())}. The plausible boards"
         f" give {family.spread(t, 'capture_rate').rstrip(',')}."

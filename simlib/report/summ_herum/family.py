@@ -25,7 +25,7 @@ GAMES, TRACED = 12_000, 2_000
 DEFINITION = (
     "The plausible boards have rings of 20, 24 or 28 squares. The tongue is short, with 12 symbols to stop"
     " at, or long, with 6. There is a hideout at every second or third square, on the track or beside it. Two"
-    " of them are *reference* and *hungry*, which also appear with a sleepier frog and with lower rolls."
+    " boards are *reference* and *hungry*, which also appear with a sleepier frog and with lower rolls."
 )
 HOLDS, NEVER_REVERSED, VARIES, FALSE, UNSHOWN = VERDICTS = (
     "Holds on every board",

@@ -139,8 +139,8 @@ def _aims(boards: int) -> str:
         f"- Four children finish nine games in ten within {PATIENCE} minutes, on our board and on"
         f" {boards - SLOW_BOARDS} of the {boards} plausible ones. On the slowest they finish"
         f" {percent(AIMS['slowest_board'][0])}.\n"
-        f"- The frog still catches a bee on {percent(AIMS['bite'][0])} of the rolls that wake him.\n"
-        f"- A careful player among three racers still wins {percent(AIMS['care'][0])} of games.\n"
+        f"- The frog still catches a bee on at least {percent(AIMS['bite'][0])} of the rolls that wake him.\n"
+        f"- A careful player among three racers still wins at least {percent(AIMS['care'][0])} of games.\n"
         f"- None of four children wins more than {gap(AIMS['edge'][1])} over a fair share.\n"
         f"- A house rule makes best play put off a drop at most {gap(AIMS['stalling'][1])} more often."
     )
@@ -161,7 +161,7 @@ def _rivals(t: Tables) -> str:
     for design in _names(t):
         if design not in (STANDARD, LEAST):
             fault = listing(faults(t, design), "changes more than it must")
-            groups[f"This {fault}"].append(_in_words(t, design))
+            groups[f"It {fault}"].append(_in_words(t, design))
     return grouped(groups)
 
 
@@ -298,6 +298,6 @@ def advice_on_costs(t: Tables) -> str:
     usual, care = (percent(t.at(race_least_change, name, "care", players=4)) for name in (STANDARD, LEAST))
     return (
         f"**{'Let the youngest start' if is_the_starters else 'Change seats after each game'}.** On our board"
-        f" that change gives {'the first' if is_the_starters else 'one'} of four an edge of {gap(edges[-1])}."
-        f" A careful player among three racers then wins {care} of games, against {usual} now."
+        f" {'the first' if is_the_starters else 'one'} of four then has an edge of {gap(edges[-1])}. And luck"
+        f" counts for more: a careful player among three racers wins {care}, not {usual}."
     )
