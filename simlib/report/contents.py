@@ -19,7 +19,7 @@ from simlib.report.summ_herum import (
 )
 from simlib.report.summ_herum import rules as race_rules
 from simlib.report.tables import Tables
-from simlib.report.variant import boards, change
+from simlib.report.variant import abuse, boards, change, learners
 from simlib.report.variant import fairness as variant_fairness
 
 # The first page.
@@ -92,10 +92,14 @@ VARIANT = {
         change.every_measure,
     ]
 }
+# It comes first, under a typed rule. Our players plan for the built-in ones as they are.
+TYPED = {"Once players have learnt it": [learners.verdict, abuse.how_abused]}
 
 
 def parts_of(t: Tables) -> dict[str, list[Question]]:
-    return VARIANT if t.variant else STANDARD
+    if not t.variant:
+        return STANDARD
+    return TYPED | VARIANT if t.variant.typed else VARIANT
 
 
 def questions_of(t: Tables) -> dict[str, Question]:
@@ -117,4 +121,4 @@ def experiments_in(parts: dict[str, list[Question]]) -> dict[str, Experiment]:
     }
 
 
-EXPERIMENTS = experiments_in(STANDARD | VARIANT)
+EXPERIMENTS = experiments_in(STANDARD | TYPED | VARIANT)

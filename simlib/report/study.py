@@ -1,6 +1,8 @@
 """The study, one section at a time, for notebooks."""
 
+import html
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -18,10 +20,12 @@ from simlib.core.system.folders import shipped
 from simlib.core.system.progress import progress
 from simlib.experiments.plan import SECONDS_A_TURN, Plan
 from simlib.games import SUMM_HERUM
+from simlib.play.match import AnyMatch, replay
 from simlib.printing.house_words import parameters_in_words
 from simlib.report.contents import EXPERIMENTS, figures_of, questions_of
 from simlib.report.questions import Question
 from simlib.report.tables import NoAnswer, Tables, Variant
+from simlib.report.variant import abuse, learners
 from simlib.report.variant.pair import PLAYERS, pair_of
 from simlib.report.words import plain
 from simlib.study import bounds
@@ -30,6 +34,17 @@ from simlib.summ_herum import Board, load_board
 from simlib.summ_herum.players.slips import SLIP
 
 QUICK, SEED = 0.03, 1
+
+
+class Verdict(NamedTuple):
+    findings: list[str]  # Those that are beyond noise, in a sentence each.
+    text: str  # All of it, in Markdown.
+
+    def __str__(self) -> str:
+        return html.unescape(self.text)
+
+    def _repr_markdown_(self) -> str:
+        return self.text
 
 
 class Study:
@@ -109,6 +124,31 @@ class Study:
         )
         for picture in answer.pictures:
             display(Markdown(picture.caption), SVG(picture.svg))
+
+    def verdict(self) -> Verdict:
+        """What a typed rule does, and how it will be abused. It shows itself in a notebook, and prints."""
+        if not (self._plan.rules and self._plan.rules.house):
+            raise ValueError("a verdict is on a typed rule: give it as Study(rules=Rules(house=[...]))")
+        t = self._tables
+        headlines = [learners.advantage(t), *(headline for _, headline, _ in abuse.habits(t))]
+        findings = [f"{each}." for each in headlines if each]
+        for player, who in learners.WHO.items():
+            findings += [f"{who}: {each}" for each in learners.findings(t, player)]
+        sections = [
+            f"### {each.text}\n\n{each.answer(t).text}" for each in (learners.verdict, abuse.how_abused)
+        ]
+        return Verdict(findings, "\n\n".join(sections))
+
+    def replay(self) -> AnyMatch:
+        """The verdict's plainest case: a game of `planner`s, stopped before the move. `redo()` makes it."""
+        self.verdict()
+        if not (case := abuse.plainest_case(self._tables)):
+            raise ValueError(
+                "there is no case to show, since the learner does nothing new that is beyond noise"
+            )
+        return replay(self._plan.rules, "planner", seed=self._plan.seed, game=int(case.game)).go_to(
+            int(case.step)
+        )
 
     def _section(self, name: str) -> Question:
         return one_of("section", name, questions_of(self._tables))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from simlib.games import GAMES
-from simlib.report.contents import ADVICE, FINDINGS, PICTURED, figures_of, parts_of
+from simlib.report.contents import ADVICE, FINDINGS, PICTURED, parts_of, questions_of
 from simlib.report.questions import Picture, Question
 from simlib.report.tables import NoAnswer, Tables
 from simlib.report.words import grid, percent, plain
@@ -103,13 +103,13 @@ def first_page(t: Tables) -> list[str]:
         return [_both_games(t), hop, race, "## What we found", findings, "## What to change", advice]
     changes = plain(listing(variant.changes, "the same rules as the standard game"))
     players = f" Both games are for {counted(variant.players, 'player')} here." if variant.players > 1 else ""
-    caveat = "Our players keep to a typed house rule, but do not plan for it. A person might do better."
+    caveat = "Only the learner plans for a typed house rule. Our other players keep to it, and ignore it."
     return [
         _INTRODUCTIONS[variant.game],
         f"The variant has {changes}.{players}",
         *(f"**{plain(name)}:** {plain(words)}" for name, words in variant.typed.items() if words),
         "## What we found",
-        _bullets(t, [partial(_finding, question) for question in figures_of(t).values()]),
+        _bullets(t, [partial(_finding, question) for question in questions_of(t).values()]),
         caveat if variant.typed else "",
     ]
 
@@ -125,7 +125,9 @@ def _both_games(t: Tables) -> str:
 
 
 def _finding(question: Question, t: Tables) -> str:
-    return f"{plain(question.answer(t).finding)}."
+    if not (finding := question.answer(t).finding):
+        raise NoAnswer
+    return f"{plain(finding)}."
 
 
 def _bullets(t: Tables, headlines: Iterable[Callable[[Tables], str]]) -> str:

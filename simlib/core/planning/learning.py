@@ -27,6 +27,7 @@ _LONGEST = 600  # Turns. A longer game is left there, at what the network says o
 _MEMORY = 65_536
 _REPEATS = 8  # How often a turn is trained on, on average.
 _RATE = 0.003
+_DECAY = 1e-4  # An L2 penalty, which pulls the correction towards none.
 
 
 def learn(kin: list[Judge[Any]]) -> Network:
@@ -48,7 +49,8 @@ def learn(kin: list[Judge[Any]]) -> Network:
                 report(0)
             network.allies[:] = _allies(endings, len(network.allies))
             picks = rng.integers(min(max(memory.size, 1), _MEMORY), size=_REPEATS * new)
-            network.train(memory.described, memory.targets, picks, moments, _RATE * (1.02 - done / _ROUNDS))
+            rate = _RATE * (1.02 - done / _ROUNDS)
+            network.train(memory.described, memory.targets, picks, moments, rate, _DECAY)
             report(1)
     return network
 

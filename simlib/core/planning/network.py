@@ -26,7 +26,6 @@ _LINEAR = 2  # The first hidden units are not bent: one starts out feeding its o
 _LOWEST, _HIGHEST, _CYCLES = -2, 13, (2, 3, 4, 5)
 _NOTE = 1 + (_HIGHEST - _LOWEST + 1) + sum(_CYCLES)  # Inputs for a note: its size, its value, its remainders.
 _BATCH = 64
-_DECAY = 1e-4
 
 
 class Described(NamedTuple):
@@ -69,11 +68,27 @@ class Network(NamedTuple):
         return found
 
     def train(
-        self, described: Described, targets: Floats, picks: Integers, moments: Floats, rate: float
+        self,
+        described: Described,
+        targets: Floats,
+        picks: Integers,
+        moments: Floats,
+        rate: float,
+        decay: float,
     ) -> None:
         inputs, strengths, _, _, notes = described
         _train(
-            self.weights, self.allies, self.blocks, inputs, strengths, notes, targets, picks, moments, rate
+            self.weights,
+            self.allies,
+            self.blocks,
+            inputs,
+            strengths,
+            notes,
+            targets,
+            picks,
+            moments,
+            rate,
+            decay,
         )
 
 
@@ -241,6 +256,7 @@ def _train(
     picks: Integers,
     moments: Floats,
     rate: float,
+    decay: float,
 ) -> None:
     """Adam, with an L2 penalty, on these rows in batches."""
     scratch, slope = _new_scratch(inputs, blocks), np.zeros_like(weights)
@@ -251,7 +267,7 @@ def _train(
             _add_slope(weights, allies, targets[i], scratch, slope)
         for k in range(len(flat)):
             # The tiny terms keep out subnormal numbers, which are slow.
-            each = slopes[k] / _BATCH + _DECAY * flat[k] + 1e-12
+            each = slopes[k] / _BATCH + decay * flat[k] + 1e-12
             means[k] += 0.1 * (each - means[k])
             squares[k] += 0.01 * (each * each - squares[k]) + 1e-20
             flat[k] -= rate * means[k] / (np.sqrt(squares[k]) + 1e-4)

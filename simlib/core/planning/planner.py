@@ -57,23 +57,22 @@ def _judge_of(rules: BaseRules) -> type[Judge[Any]]:
     return game_of(rules).judge
 
 
+def lesson_key(rules: BaseRules) -> str:
+    """All that decides what it learns."""
+    first = _judge_of(rules).kin(rules)[0]
+    return repr(
+        [learning.STEPS, learning.SEED, first.built_in().to_dict(), fingerprint(rules.house), _probed(first)]
+    )
+
+
 def taught(rules: BaseRules) -> Planner:
     """It learns these rules, unless it has already."""
-    kin = _judge_of(rules).kin(rules)
     with interrupts.deferred():
-        asked = [
-            learning.STEPS,
-            learning.SEED,
-            kin[0].built_in().to_dict(),
-            fingerprint(rules.house),
-            _probed(kin[0]),
-        ]
-        if (key := repr(asked)) not in _lessons:
+        if (key := lesson_key(rules)) not in _lessons:
             if len(_lessons) >= _KEPT:
                 del _lessons[next(iter(_lessons))]
-            _lessons[key] = _stored_or_learnt(
-                Entry("solved", ("core", game_of(rules).name), ["planner", asked]), kin
-            )
+            entry = Entry("solved", ("core", game_of(rules).name), ["planner", key])
+            _lessons[key] = _stored_or_learnt(entry, _judge_of(rules).kin(rules))
         return Planner(rules, _lessons[key])
 
 

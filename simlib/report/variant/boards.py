@@ -14,6 +14,7 @@ from simlib.experiments.summ_herum import on_each_board, table_for
 from simlib.report.figures import in_time_by_board
 from simlib.report.questions import Answer, question
 from simlib.report.tables import NoAnswer, Tables
+from simlib.report.variant.noise import clearly_apart
 from simlib.report.variant.pair import GAMES, NAMES, USES, check_is_race, pair_of, timed_measures
 from simlib.report.words import percent, plain
 from simlib.study.phrases import counted
@@ -78,9 +79,14 @@ def on_other_boards(t: Tables) -> Answer:
     if new.isna().any() or old.isna().any():
         raise NoAnswer(f"This has no answer, since the turn limit stops games within {PATIENCE} minutes.")
     met = [(shares >= MOSTLY).sum() or "none" for shares in (new, old)]
+    by_board = (
+        t(variant_boards, series=name, in_family=True).sort_values("board").itertuples() for name in NAMES
+    )
+    differs = any(clearly_apart(after, before) for before, after in zip(*by_board, strict=True))
+    against = f"against {met[1]}" if differs else "which is no clear change"
     return Answer(
-        f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, against"
-        f" {met[1]}" + (f", with {len(faults)} more left out" if len(faults) else ""),
+        f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, {against}"
+        + (f", with {len(faults)} more left out" if len(faults) else ""),
         f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes."
         + left_out,
         in_time_by_board(table, NAMES),

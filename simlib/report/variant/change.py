@@ -12,7 +12,8 @@ from simlib.core.game.game import game_of
 from simlib.experiments import PATIENCE, Plan, experiment, stacked
 from simlib.report.figures import IN_TIME, PAIRED, after_change, bars
 from simlib.report.questions import Answer, question
-from simlib.report.tables import Tables, by_side, side
+from simlib.report.tables import Tables
+from simlib.report.variant.noise import beyond_noise
 from simlib.report.variant.pair import NAMES, PLAYERS, USES, is_race, play_both, timed_measures
 from simlib.report.words import a, amount, cell, grid, kinds, percent, portion, sentence, source
 from simlib.study.phrases import kind_of
@@ -36,7 +37,7 @@ def what_changes(t: Tables) -> Answer:
         old, new = (partial(t.row, variant_measures, name, player="child") for name in NAMES)
         change = t.row(variant_measures, "change", "minutes", player="child")
         unclear = "of unknown length" if isnan(change.value) else "not clearly longer or shorter"
-        how = (unclear, "longer", "shorter")[side(change)]
+        how = (unclear, "longer", "shorter")[beyond_noise(change)]
         finding = (
             f"The variant is {how}: children need {amount(new('minutes'))} minutes on average, against"
             f" {amount(old('minutes'))}"
@@ -58,13 +59,15 @@ def what_changes(t: Tables) -> Answer:
         beginner, found, expert = (
             t.at(variant_measures, "change", "win", player=player) for player in PLAYERS["crocodile_hop"]
         )
-        how = by_side(found, "easier", "harder", "not clearly easier or harder")
+        how = ("not clearly easier or harder", "easier", "harder")[beyond_noise(found)]
         finding = (
             f"The variant is {how}: a careful player wins {percent(found.second)} of games, against"
             f" {percent(found.first)}"
         )
         words = " ".join(
             f"{sentence(a(row.player))} goes from {percent(row.first)} to {percent(row.second)}."
+            if beyond_noise(row)
+            else f"For {a(row.player)} there is no clear change."
             for row in (beginner, expert)
         )
         scales = {name: scale_of(name) for name in ("win", "perfect", "score")}
@@ -97,10 +100,14 @@ def spread(t: Tables) -> Answer:
         finding = (
             f"A careful player gets the full 10 points in {percent(new)} of games, against {percent(old)}"
         )
+        if not beyond_noise(t.row(variant_measures, "change", "perfect", player="careful")):
+            finding = f"A careful player's share of perfect games, {percent(new)}, does not clearly change"
         return Answer(finding, "", lambda title: charts.scores(table, title=title))
     old, new = (t.row(variant_measures, name, "long_turns", player="child") for name in NAMES)
     after, before = (amount(each, t.minutes(1)) for each in (new, old))
     finding = f"One children's game in twenty passes {after} minutes, against {before}"
+    if not beyond_noise(t.row(variant_measures, "change", "long_turns", player="child")):
+        finding = f"One children's game in twenty passes {after} minutes, which is no clear change"
     if isnan(new.value):
         finding = f"The turn limit stops {percent(float(new.unfinished))} of children's games"
     return Answer(

@@ -8,8 +8,9 @@ from simlib.core.inputs.checks import ORDINALS
 from simlib.experiments import Plan, Skipped, experiment, stacked
 from simlib.experiments.summ_herum import share, table_for, wins_against
 from simlib.report.questions import Answer, question
-from simlib.report.tables import Tables, by_order
+from simlib.report.tables import Tables
 from simlib.report.variant.change import variant_measures
+from simlib.report.variant.noise import clearly_apart
 from simlib.report.variant.pair import GAMES, NAMES, USES, check_is_race, pair_of
 from simlib.report.words import percent, several
 from simlib.study.summary import row
@@ -44,17 +45,15 @@ def fairness_and_care(t: Tables) -> Answer:
     if nobody:
         finding = f"A house rule ends {percent(float(nobody))} of children's games with no winner"
     else:
-        finding = by_order(
-            new,
-            old,
-            "The variant is less fair to children",
-            "The variant is fairer to children",
-            "The variant is not clearly more or less fair to children",
-        )
+        how = ("not clearly more or less fair", "less fair", "fairer")[clearly_apart(new, old)]
+        finding = f"The variant is {how} to children"
+    for_care = (
+        f"against {percent(care[0])}" if clearly_apart(care[1], care[0]) else "which is no clear change"
+    )
     return Answer(
         finding,
         f"The luckiest place at the table wins {percent(new)} of games, against {percent(old)}, where a fair"
         f" share is {percent(fair)}{usual}. One careful player among {several('child')} wins"
-        f" {percent(care[1])}, against {percent(care[0])}.",
+        f" {percent(care[1])}, {for_care}.",
         lambda title: charts.seats(table.assign(series=table.series.map(NAMES)), title=title),
     )

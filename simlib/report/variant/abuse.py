@@ -1,0 +1,205 @@
+"""How a player who has learnt a typed rule plays otherwise than in the standard game, and the plainest case."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from simlib.core.game.game import game_of
+from simlib.core.measures.intervals import UNKNOWN, linearised, paired, part
+from simlib.core.planning.planner import taught
+from simlib.experiments import Plan, experiment
+from simlib.report.questions import Answer, Picture, question
+from simlib.report.tables import Found, Tables, rules_in
+from simlib.report.variant.noise import beyond_noise
+from simlib.report.variant.pair import USES
+from simlib.report.variant.watching import LEARNER, Pair, table_of, watched_pair
+from simlib.report.words import percent, plain, source
+from simlib.study.habits import Habit, Watched
+from simlib.study.summary import Row, row
+from simlib.svg import drawing_of
+
+_LESSONS_DIFFER = 0.05  # Two lessons of the same game give habits that differ by about so much at the most.
+_ALWAYS, _NEVER = 0.9, 0.1  # "Never" is a share of what a blind choice would give it.
+_MOST_OPTIONS = 12
+_NOTHING_NEW = "Players who have learnt the rule play much as they do in the standard game"
+
+# For a habit of the standard game: the words for more of it and for less, and what its share is of.
+_WORDS = {
+    "sought": (
+        "fly at the frog",
+        "keep further from the frog",
+        "take the move likeliest to lose a bee of their own",
+    ),
+    "turned_down": ("turn drops down", "take drops more readily", "leave a drop that they could take"),
+    "given_up": (
+        "give frogs up",
+        "give fewer frogs up",
+        "lose a frog that another move would have kept for now",
+    ),
+}
+_OFFERED = {"passed": "pass", "added": "make a move that the rule adds"}
+
+
+@experiment(*USES)
+def variant_habits(plan: Plan) -> pd.DataFrame:
+    """The share of its occasions on which the learner does each thing, with a row for the plainest `case`."""
+    pair = watched_pair(plan)
+    totals = sum(pair.variant.alone[LEARNER].could, Counter[Habit]())
+    answers = [habit for habit, _ in totals.most_common() if habit.question][:_MOST_OPTIONS]
+    habits = [habit for name in (*_WORDS, *_OFFERED) if (habit := Habit(name)) in totals] + answers
+    rows = [
+        each | {"measure": habit.name, "question": habit.question, "option": habit.option}
+        for habit in habits
+        for each in (*_shares(pair, habit), *_plainest(pair, habit))
+    ]
+    return table_of(plan, pair, rows or [row(UNKNOWN, series="none", measure="", question="", option="")])
+
+
+def _counts(watched: Watched, habit: Habit) -> tuple[np.ndarray, np.ndarray]:
+    did, could = map(np.array, watched.counts(habit))
+    # Most turns have some bad move on offer, so frogs are counted by the game.
+    return (np.minimum(did, 1), np.ones_like(could)) if habit.name == "given_up" else (did, could)
+
+
+def _shares(pair: Pair, habit: Habit) -> Iterator[Row]:
+    old, new = (_counts(side.alone[LEARNER], habit) for side in pair)
+    watched = pair.variant.alone[LEARNER]
+    asked, offered = (
+        sum(n for game in counts for other, n in game.items() if other.question == habit.question)
+        for counts in (watched.did, watched.could)
+    )
+    # `even` is the share that each option would have, if all of its question's were taken alike.
+    yield row(part(*new), series="variant", even=asked / offered)
+    if habit.name in _WORDS and old[1].any():
+        yield row(part(*old), series="standard")
+        yield row(paired(linearised(*new) - linearised(*old), 1).within((-1, 1)), series="change")
+
+
+def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
+    """The occasion on which the learner saw most to gain by it."""
+    rules, found = pair.variant.rules, []
+    planner = taught(rules)
+    for case in pair.variant.alone[LEARNER].cases.get(habit, ()):
+        position = case.step.before
+        ranked = planner.ranked(position, position.moves, 0, beam=0)
+        made = next(each for each in ranked if each.move == case.step.move)
+        other = next(each for each in ranked if each.move not in case.doing)
+        found.append((made.chances[position.seat], other.chances[position.seat], other.move, case))
+    if not found:
+        return
+    with_it, without, other_move, case = max(found, key=lambda each: each[0] - each[1])
+    position = case.step.before
+    parts = {} if position._is_mid_turn or position.question else game_of(rules).position_to_dict(position)
+    yield row(
+        UNKNOWN,
+        series="case",
+        game=case.game,
+        step=case.number,
+        turn=position.turn,
+        move=position.describe(case.step.move),
+        chance=with_it,
+        other_move=position.describe(other_move),
+        other_chance=without,
+        position=json.dumps(parts),
+    )
+
+
+def habits(t: Tables) -> list[tuple[Found, str, str]]:
+    """Each thing that is beyond noise: its row, a few words, and a sentence. What they do more of comes first."""
+    found = []
+    for new in t(variant_habits, series="variant").itertuples():
+        share = percent(float(new.value))
+        if new.measure in _WORDS and not t(variant_habits, series="change", measure=new.measure).empty:
+            change, old = (t.row(variant_habits, name, new.measure) for name in ("change", "standard"))
+            if way := beyond_noise(change, _LESSONS_DIFFER):
+                more, less, doing = _WORDS[new.measure]
+                when = (
+                    "of games" if new.measure == "given_up" else "of the turns in which they have the choice"
+                )
+                words = f"They {doing} in {share} {when}, against {percent(float(old.value))} in the standard game."
+                found.append((change.value, new, f"Players {more if way > 0 else less}", words))
+        elif new.measure in _OFFERED:
+            how = _how_often(new, 1) or ("sometimes" if beyond_noise(new, line=_NEVER / 5) > 0 else "seldom")
+            words = f"They do so in {share} of the turns in which they may."
+            found.append((new.value, new, f"Players {how} {_OFFERED[new.measure]}", words))
+        elif new.measure == "answer" and (how := _how_often(new, new.even)):
+            headline = f"Players {how} answer “{new.option}” to “{new.question}”"
+            found.append(
+                (new.value / 2, new, headline, f"They do so {share} of the time, so it is hardly a choice.")
+            )
+    return [each[1:] for each in sorted(found, key=lambda each: -each[0])]
+
+
+def _how_often(share: Found, even: float) -> str:
+    if beyond_noise(share, line=_ALWAYS) > 0:
+        return "always" if share.value == 1 else "nearly always"
+    if beyond_noise(share, line=_NEVER * even) < 0:
+        return "hardly ever" if share.value else "never"
+    return ""
+
+
+def plainest_case(t: Tables) -> Found | None:
+    """Of the first habit that they do more of."""
+    cases = t(variant_habits, series="case").fillna({"question": "", "option": ""})
+    for found, headline, _ in habits(t):
+        is_its = (cases.measure == found.measure) & (cases.option == _text(found.option))
+        is_less = found.measure in _WORDS and _WORDS[found.measure][1] in headline
+        if (
+            not is_less
+            and found.value
+            and (rows := list(cases[is_its & (cases.question == _text(found.question))].itertuples()))
+        ):
+            return rows[0]
+    return None
+
+
+def _text(cell: object) -> str:
+    return cell if isinstance(cell, str) else ""
+
+
+@question("variant_abuse", "How will players abuse it?", figure=False)
+def how_abused(t: Tables) -> Answer:
+    table, found = t(variant_habits), habits(t)
+    bullets = [f"- **{plain(headline)}.** {words}" for _, headline, words in found[1:]]
+    told = {each.question for each, *_ in found}
+    for asked, options in t(variant_habits, series="variant", measure="answer").groupby(
+        "question", sort=False
+    ):
+        if asked not in told:
+            top = options.loc[options.value.idxmax()]
+            bullets.append(
+                f"- No answer to “{plain(asked)}” is always or never taken. “{plain(top.option)}” is taken"
+                f" {percent(float(top.value))} of the time that it is offered."
+            )
+    finding, words = found[0][1:] if found else (_NOTHING_NEW, "")
+    parts, pictures = [words, "\n".join(bullets)], []
+    if case := plainest_case(t):
+        parts.append(_case_in_words(case))
+        pictures = list(_picture_of(case))
+    parts.append(f"Every seat is played by `{LEARNER}`. {source(table)}")
+    return Answer(finding, "\n\n".join(filter(None, parts)), pictures=pictures)
+
+
+def _case_in_words(case: Found) -> str:
+    asked = f" To “{plain(case.question)}”, the" if _text(case.question) else " The"
+    return (
+        f"**The plainest case** is turn {case.turn:.0f} of game {case.game:.0f}.{asked} learner chooses"
+        f" “{plain(case.move)}”, and puts its chance of winning at {percent(float(case.chance))}. After"
+        f" “{plain(case.other_move)}” it would be {percent(float(case.other_chance))}. To see it, call the study's"
+        f' `replay()`, or `simlib.replay(rules, "{LEARNER}", seed={case.seed}, game={case.game:.0f}).go_to({case.step:.0f})`.'
+    )
+
+
+def _picture_of(case: Found) -> Iterator[Picture]:
+    """Under the built-in rules, since a stored study has no code. Not every position can be drawn so."""
+    rules = rules_in(case).built_in()
+    parts = {
+        name: part for name, part in json.loads(case.position).items() if name not in ("notes", "prepared")
+    }
+    with suppress(ValueError, TypeError):
+        drawn = drawing_of(game_of(rules).position_from_dict(rules, parts))
+        yield Picture("The position before that move:", str(drawn), "The position of the plainest case")

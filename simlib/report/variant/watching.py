@@ -1,0 +1,102 @@
+"""The games behind the verdict on a typed rule. Both of its questions watch the same ones."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from simlib.batch.chunks import Batch
+from simlib.core.game.game import game_of
+from simlib.core.measures.intervals import Estimate, Span, mean, paired, widest_difference
+from simlib.core.planning.planner import lesson_key
+from simlib.core.rules.rules import BaseRules
+from simlib.experiments import Plan, Skipped
+from simlib.experiments.plan import FEWEST_GAMES
+from simlib.report.variant.pair import pair_of
+from simlib.study.habits import Watched, watch
+from simlib.study.summary import Row, row, tidy
+
+IGNORER, LEARNER = "expert", "planner"
+
+# In any study from the quick size up, so that a verdict takes about two minutes.
+_TURNS, _MOST_GAMES, _QUICK = 60_000, 800, 0.03
+_PILOT = 12
+
+
+class Side:
+    """One of the two games."""
+
+    def __init__(self, rules: BaseRules, games: int, seed: int) -> None:
+        self.rules, self.games, self.seed = rules, games, seed
+        self.careless = game_of(rules).baseline
+        self.alone = {
+            name: watch(rules, partial(_all, name), games, seed, habits=name == LEARNER)
+            for name in (IGNORER, LEARNER, self.careless)
+        }
+        self.care = {name: self._gain(name, self.careless) for name in (IGNORER, LEARNER)}
+        self.edge = self._gain(LEARNER, IGNORER)
+
+    def _gain(self, hero: str, rest: str) -> NDArray[np.float64]:
+        """For each game: the hero's win among the rest, less that of one more of them in his seat."""
+        seats = self.rules.seats
+
+        def seated(game: int, seat: int) -> str:
+            return hero if seat == game % seats else rest
+
+        among = watch(self.rules, seated, self.games, self.seed) if seats > 1 else self.alone[hero]
+        return self._heros_wins(among) - self._heros_wins(self.alone[rest])
+
+    def _heros_wins(self, watched: Watched) -> NDArray[np.float64]:
+        games = np.arange(self.games)
+        return watched.games.filter(like="won_").to_numpy(float)[games, games % self.rules.seats]
+
+
+class Pair(NamedTuple):
+    standard: Side
+    variant: Side
+
+
+def watched_pair(plan: Plan) -> Pair:
+    if not (plan.rules and plan.rules.house):
+        raise Skipped("the variant has no typed rule, and our players plan for the built-in ones")
+    pair = pair_of(plan).values()
+    pilots = [watch(rules, partial(_all, LEARNER), _PILOT, plan.seed + 1) for rules in pair]
+    games = min(_TURNS / max(pilot.games.turns.mean() + 1 for pilot in pilots), _MOST_GAMES)
+    games = max(int(round(games * min(plan.scale / _QUICK, 1), -1)), FEWEST_GAMES)
+    return Pair(*(_side(rules, lesson_key(rules), games, plan.seed) for rules in pair))
+
+
+@lru_cache(maxsize=3)
+def _side(rules: BaseRules, lesson: str, games: int, seed: int) -> Side:
+    """`lesson` tells an edited rule from its old self. The standard game's side outlasts such an edit."""
+    return Side(rules, games, seed)
+
+
+def _all(name: str, game: int, seat: int) -> str:
+    return name
+
+
+def change_rows(
+    measure: str, before: ArrayLike, after: ArrayLike, span: Span, is_cut: Sequence[bool] = (False, False)
+) -> Iterator[Row]:
+    """From a value for each game. If the turn limit has cut any off, their mean is only a bound."""
+    old, new = (
+        Estimate(np.nan, mean(values, span).low, np.inf) if cut else mean(values, span)
+        for values, cut in zip((before, after), is_cut, strict=True)
+    )
+    reach = np.ptp(np.append(before, after))
+    change = (
+        Estimate(np.nan, *widest_difference(new, old))
+        if any(is_cut)
+        else paired(np.subtract(after, before), reach)
+    )
+    for series, found in (("standard", old), ("variant", new), ("change", change)):
+        yield row(found, series=series, measure=measure)
+
+
+def table_of(plan: Plan, pair: Pair, rows: Sequence[Row]) -> pd.DataFrame:
+    setup = Batch.of(pair.variant.rules, LEARNER, plan.seed).setup(pair.variant.games)
+    return tidy(rows, setup | {"strategies": [IGNORER, LEARNER]})

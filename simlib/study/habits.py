@@ -1,0 +1,167 @@
+"""Watching games a step at a time, for what a table of games cannot tell: what the players chose, and when."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.batch.playing import in_game
+from simlib.core.game.choosers import Chooser, Streams
+from simlib.core.game.game import find_strategy, game_of
+from simlib.core.game.luck import Luck
+from simlib.core.game.players import Player
+from simlib.core.game.positions import AnyRuled
+from simlib.core.game.step import AnyTurn, step
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system import interrupts
+from simlib.core.system.progress import progress
+from simlib.summ_herum import frames
+from simlib.summ_herum.changes import face_odds
+from simlib.summ_herum.engine import NOBODY, compiled_rules, rules_and_dice
+from simlib.summ_herum.moves import MOVE_CODES
+
+
+class Habit(NamedTuple):
+    """Something that a player may do. An answer has its question, and its option's words."""
+
+    name: str
+    question: str = ""
+    option: str = ""
+
+
+class Occasion(NamedTuple):
+    """A decision at which a player could do something or not."""
+
+    game: int
+    number: int  # Of the steps before it.
+    step: AnyTurn
+    doing: Sequence[Any]  # The moves that do it.
+
+
+class Watched(NamedTuple):
+    games: pd.DataFrame  # `turns`, `score`, `won_0`..., `nobody`, `unfinished` and `lead_changes`.
+    could: list[Counter[Habit]]  # For each game: the occasions,
+    did: list[Counter[Habit]]  # and those that were taken.
+    cases: dict[Habit, list[Occasion]]  # The first few of each that were taken.
+
+    def counts(self, habit: Habit) -> tuple[list[int], list[int]]:
+        """For each game, how often it was done, and how often it could have been."""
+        return [each[habit] for each in self.did], [each[habit] for each in self.could]
+
+
+_CASES = 150
+
+
+def _turning_down_a_drop(position: summ.Position) -> list[summ.Move]:
+    return [move for move in position.moves if move.end != "blossom"]
+
+
+def _seeking_a_capture(position: summ.Position) -> list[summ.Move]:
+    """The moves after which the tongue is likeliest to take one of the mover's own bees."""
+    arrays, frame, faces = rules_and_dice(position.rules), position._frame, face_odds(position.rules)
+    risks = [
+        sum(
+            odds * (frames.take_turn(*arrays, frame, MOVE_CODES[move], 0, face)[1][1] == position.seat)
+            for face, odds in enumerate(faces)
+        )
+        for move in position.moves
+    ]
+    return [move for move, risk in zip(position.moves, risks, strict=True) if risk > max(risks) - 1e-9]
+
+
+def _passing(position: summ.Position) -> list[summ.Move]:
+    return [move for move in position.moves if move.end is None and move not in position._usual_moves()]
+
+
+def _giving_up_a_frog(position: croc.Position) -> list[croc.Move]:
+    """The moves that put one in the water or under the bite, or that lose one by a typed rule."""
+    luck = Luck(0)
+    return [
+        move
+        for move in position.moves
+        if (position._turn(move, luck).after._lost | step(position, move, luck, False).after._lost)
+        & ~position._lost
+    ]
+
+
+def _added_moves(position: AnyRuled) -> list[Any]:
+    usual = position._usual_moves()
+    return [move for move in position.moves if move not in usual and getattr(move, "end", True) is not None]
+
+
+_HABITS: dict[str, dict[str, Callable[[Any], Sequence[Any]]]] = {
+    "summ_herum": {
+        "turned_down": _turning_down_a_drop,
+        "sought": _seeking_a_capture,
+        "passed": _passing,
+        "added": _added_moves,
+    },
+    "crocodile_hop": {"given_up": _giving_up_a_frog, "added": _added_moves},
+}
+
+
+def _choices(position: AnyRuled) -> Iterator[tuple[Habit, Sequence[Any]]]:
+    """Each habit that is open to the player, with the moves that do it."""
+    if position.question:
+        for answer in position.moves:
+            yield Habit("answer", position.question, position.describe(answer)), [answer]
+        return
+    for name, doing in _HABITS[game_of(position.rules).name].items():
+        if 0 < len(moves := doing(position)) < len(position.moves):
+            yield Habit(name), moves
+
+
+def watch(
+    rules: BaseRules, seated: Callable[[int, int], str], games: int, seed: int, habits: bool = False
+) -> Watched:
+    """The games that `simulate` would play. `seated` names the strategy for a game's number and a seat."""
+    game, rows, could, did = game_of(rules), [], list[Counter[Habit]](), list[Counter[Habit]]()
+    tables = [[seated(number, seat) for seat in range(rules.seats)] for number in range(games)]
+    names = {name for table in tables for name in table}
+    choosers = {name: Chooser(Player(find_strategy(game, name), rules), game.engine) for name in names}
+    cases: dict[Habit, list[Occasion]] = {}
+    with progress("Watching games", games, "games") as report:
+        for number, table in enumerate(tables):
+            with in_game(number), interrupts.allowed():
+                first, steps = _played(rules, [choosers[name] for name in table], Streams.of(seed, number))
+                rows.append(_row(steps[-1].after if steps else first, steps))
+                could.append(Counter())
+                did.append(Counter())
+                for before, each in enumerate(steps if habits else ()):
+                    for habit, doing in _choices(each.before):
+                        could[-1][habit] += 1
+                        if each.move in doing:
+                            did[-1][habit] += 1
+                            if len(cases.setdefault(habit, [])) < _CASES:
+                                cases[habit].append(Occasion(number, before, each, doing))
+            report(1)
+    return Watched(pd.DataFrame(rows), could, did, cases)
+
+
+def _played(
+    rules: BaseRules, choosers: Sequence[Chooser], streams: Streams
+) -> tuple[AnyRuled, list[AnyTurn]]:
+    first = position = game_of(rules).opening(rules, None, streams.luck)
+    steps = []
+    while not position.over:
+        steps.append(position._step(choosers[position.seat].choose(position, streams), streams.luck))
+        position = steps[-1].after
+    return first, steps
+
+
+def _row(last: AnyRuled, steps: Sequence[AnyTurn]) -> dict[str, float]:
+    found: dict[str, float] = {f"won_{seat}": seat in last.winners for seat in range(last.rules.seats)}
+    if isinstance(last, croc.Position):
+        return found | {"score": last.score, "turns": last.turn - 1, "unfinished": False}
+    record = compiled_rules(last.rules)
+    leaders = [frames.leader(record, turn.after._frame) for each in steps if (turn := each.whole)]
+    leaders = [seat for seat in leaders if seat != NOBODY]  # A tie leaves the lead where it was.
+    return found | {
+        "turns": last.turn - 1,
+        "nobody": last._ended,
+        "unfinished": not (last.winners or last._ended),
+        "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
+    }

@@ -1,0 +1,114 @@
+"""`planner` and the verdict, on seeds that played no part in tuning them.
+
+Name the parts to run, or none for all: strength, hints, verdicts, noise. Times of learning need an empty cache.
+"""
+
+import resource
+import sys
+import time
+
+import numpy as np
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.core.planning import learning
+from simlib.core.planning.planner import taught
+from simlib.report import Study
+from simlib.study.wording import worded
+from tests import ideas
+from tests.support import calibration_gap
+
+SEED = 20_270_101
+DEALS, RACES, HINTED, RUNS = 2_000, 4_000, 400, 20
+
+RULES = {
+    "Summ herum, no rule": summ.Rules(),
+    **{
+        idea.__name__: ideas.rules_with(idea)
+        for idea in (ideas.Consolation, ideas.Spill, ideas.Tokens, ideas.Teams)
+    },
+    "Crocodile Hop, no rule": croc.Rules(),
+    **{idea.__name__: ideas.rules_with(idea) for idea in (ideas.Flies, ideas.Wake, ideas.Bury)},
+}
+
+
+def timed(job, *arguments, **options):
+    start = time.process_time()
+    return job(*arguments, **options), time.process_time() - start
+
+
+def wins(rules, name):
+    """Alone, or among `careful`s. In teams it has its like for a partner."""
+    if rules.seats == 1:
+        return simlib.summarize(simlib.simulate(rules, name, games=DEALS, seed=SEED)).loc["win"]
+    if rules != RULES["Teams"]:
+        return simlib.tournament(rules, [name, *["careful"] * 3], games=RACES, seed=SEED).loc[name]
+    games = simlib.simulate(rules, ["careful", name] * 2, games=RACES, seed=SEED)
+    return simlib.summarize(games).loc["wins_1"]
+
+
+def strength():
+    for rules in (summ.Rules(), croc.Rules()):  # So that no time of learning includes compiling.
+        simlib.simulate(rules, "expert", games=1)
+    for name, rules in RULES.items():
+        _, learning_takes = timed(taught, rules)
+        _, hundred_take = timed(simlib.simulate, rules, "planner", games=100, seed=SEED)
+        expert, planner = (worded(wins(rules, each), True) for each in ("expert", "planner"))
+        print(
+            f"{name}: expert {expert}, planner {planner}. It learns in {learning_takes:.0f} s, and plays "
+            f"{100 / hundred_take:.0f} games a second in every seat. "
+            f"Peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB",
+            flush=True,
+        )
+
+
+def hints():
+    """What the hint says of each move that a `planner` makes, against how often its seat then wins."""
+    for name, rules in RULES.items():
+        said, won, seconds = [], [], []
+        for game in range(HINTED if rules.house else 0):
+            match = simlib.replay(rules, "planner", seed=SEED, game=game)
+            for turn in match.turns[game % 5 :: 5]:
+                advice, took = timed(simlib.advise, turn.before)
+                said.append(advice.chance[advice.move == turn.move].item())
+                won.append(turn.before.seat in match.position.winners)
+                seconds.append(took)
+        if said:
+            print(
+                f"{name}: {len(said):,} hints are off by {100 * calibration_gap(np.array(said), won):.1f} points. "
+                f"A hint takes {1000 * np.median(seconds):.0f} ms, and at most {1000 * max(seconds):.0f}",
+                flush=True,
+            )
+
+
+def verdicts():
+    for name in ("Consolation", "Spill", "Flies"):
+        verdict, took = timed(Study(rules=RULES[name], seed=SEED).verdict)
+        print(f"{name}, in {took:.0f} s:", *verdict.findings, sep="\n  ", flush=True)
+
+
+class Idle(simlib.HouseRule):
+    """The players count the turns aloud, and nothing comes of it."""
+
+    notes = {"count": 0}
+
+    def after_turn(self, turn):
+        return turn.after.replace(notes={"count": turn.before.turn})
+
+
+def noise():
+    """Each run has games of its own. Both learners also learn afresh for every fifth, from other games."""
+    for game in (summ, croc):
+        found, first = [], learning.SEED
+        for run in range(RUNS):
+            learning.SEED = first + run // 5
+            found.append(Study(rules=game.Rules(house=[Idle()]), seed=SEED + run).verdict().findings)
+            print(f"  run {run}: {found[-1]}", flush=True)
+        learning.SEED = first
+        print(f"{game.__name__}: nothing is found in {found.count([])} of {RUNS} runs")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["strength", "hints", "verdicts", "noise"]:
+        globals()[part]()
