@@ -130,7 +130,7 @@ class Study:
         if not (self._plan.rules and self._plan.rules.house):
             raise ValueError("a verdict is on a typed rule: give it as Study(rules=Rules(house=[...]))")
         t = self._tables
-        headlines = [learners.advantage(t), *(headline for _, headline, _ in abuse.habits(t))]
+        headlines = [learners.advantage(t), *(each.headline for each in abuse.habits(t))]
         findings = [f"{each}." for each in headlines if each]
         for player, who in learners.WHO.items():
             findings += [f"{who}: {each}" for each in learners.findings(t, player)]

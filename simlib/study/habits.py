@@ -1,4 +1,4 @@
-"""Watching games a step at a time, for what a table of games cannot tell: what the players chose, and when."""
+"""Watching games a step at a time, for what a table cannot tell: what the players chose, and when."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -60,7 +60,7 @@ def _turning_down_a_drop(position: summ.Position) -> list[summ.Move]:
 
 
 def _seeking_a_capture(position: summ.Position) -> list[summ.Move]:
-    """The moves after which the tongue is likeliest to take one of the mover's own bees."""
+    """The moves that bring no drop, and after which the tongue is likeliest to take a bee of the mover's."""
     arrays, frame, faces = rules_and_dice(position.rules), position._frame, face_odds(position.rules)
     risks = [
         sum(
@@ -69,7 +69,8 @@ def _seeking_a_capture(position: summ.Position) -> list[summ.Move]:
         )
         for move in position.moves
     ]
-    return [move for move, risk in zip(position.moves, risks, strict=True) if risk > max(risks) - 1e-9]
+    worst = [move for move, risk in zip(position.moves, risks, strict=True) if risk > max(risks) - 1e-9]
+    return [move for move in worst if move.end != "blossom"] if len(worst) < len(risks) else []
 
 
 def _passing(position: summ.Position) -> list[summ.Move]:

@@ -1,6 +1,7 @@
 """`planner` and the verdict, on seeds that played no part in tuning them.
 
-Name the parts to run, or none for all: strength, hints, verdicts, noise. Times of learning need an empty cache.
+Name the parts to run, or none for all: strength, hints, verdicts, noise.
+The times of learning need an empty cache.
 """
 
 import resource
@@ -75,8 +76,9 @@ def hints():
                 won.append(turn.before.seat in match.position.winners)
                 seconds.append(took)
         if said:
+            gap = 100 * calibration_gap(np.array(said), won)
             print(
-                f"{name}: {len(said):,} hints are off by {100 * calibration_gap(np.array(said), won):.1f} points. "
+                f"{name}: {len(said):,} hints are off by {gap:.1f} points. "
                 f"A hint takes {1000 * np.median(seconds):.0f} ms, and at most {1000 * max(seconds):.0f}",
                 flush=True,
             )

@@ -1,9 +1,10 @@
-"""How a player who has learnt a typed rule plays otherwise than in the standard game, and the plainest case."""
+"""How a typed rule changes the play of those who have learnt it, and the plainest case of that."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -83,6 +84,9 @@ def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
     """The occasion on which the learner saw most to gain by it."""
     rules, found = pair.variant.rules, []
     planner = taught(rules)
+    did, could = map(sum, pair.variant.alone[LEARNER].counts(habit))
+    if habit.question and did < could / 2:  # It will be no finding, and answers are slow to weigh.
+        return
     for case in pair.variant.alone[LEARNER].cases.get(habit, ()):
         position = case.step.before
         ranked = planner.ranked(position, position.moves, 0, beam=0)
@@ -108,30 +112,38 @@ def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
     )
 
 
-def habits(t: Tables) -> list[tuple[Found, str, str]]:
-    """Each thing that is beyond noise: its row, a few words, and a sentence. What they do more of comes first."""
-    found = []
-    for new in t(variant_habits, series="variant").itertuples():
-        share = percent(float(new.value))
-        if new.measure in _WORDS and not t(variant_habits, series="change", measure=new.measure).empty:
-            change, old = (t.row(variant_habits, name, new.measure) for name in ("change", "standard"))
-            if way := beyond_noise(change, _LESSONS_DIFFER):
-                more, less, doing = _WORDS[new.measure]
-                when = (
-                    "of games" if new.measure == "given_up" else "of the turns in which they have the choice"
-                )
-                words = f"They {doing} in {share} {when}, against {percent(float(old.value))} in the standard game."
-                found.append((change.value, new, f"Players {more if way > 0 else less}", words))
-        elif new.measure in _OFFERED:
-            how = _how_often(new, 1) or ("sometimes" if beyond_noise(new, line=_NEVER / 5) > 0 else "seldom")
-            words = f"They do so in {share} of the turns in which they may."
-            found.append((new.value, new, f"Players {how} {_OFFERED[new.measure]}", words))
-        elif new.measure == "answer" and (how := _how_often(new, new.even)):
-            headline = f"Players {how} answer “{new.option}” to “{new.question}”"
-            found.append(
-                (new.value / 2, new, headline, f"They do so {share} of the time, so it is hardly a choice.")
-            )
-    return [each[1:] for each in sorted(found, key=lambda each: -each[0])]
+class Abuse(NamedTuple):
+    size: float  # The larger comes first. It is below 0 for what they do less of.
+    share: Found
+    headline: str
+    words: str
+
+
+def habits(t: Tables) -> list[Abuse]:
+    """Each habit that is beyond noise."""
+    found = [_abuse(t, share) for share in t(variant_habits, series="variant").itertuples()]
+    return sorted(filter(None, found), key=lambda each: -each.size)
+
+
+def _abuse(t: Tables, new: Found) -> Abuse | None:
+    name, share = new.measure, percent(float(new.value))
+    if name in _OFFERED:
+        how = _how_often(new, 1) or ("sometimes" if beyond_noise(new, line=_NEVER / 5) > 0 else "seldom")
+        words = f"They do so in {share} of the turns in which they may."
+        return Abuse(new.value, new, f"Players {how} {_OFFERED[name]}", words)
+    if name == "answer":
+        how, words = _how_often(new, new.even), f"They do so {share} of the time, so it is hardly a choice."
+        headline = f"Players {how} answer “{new.option}” to “{new.question}”"
+        return Abuse(new.value / 2, new, headline, words) if how else None
+    if t(variant_habits, series="change", measure=name).empty:
+        return None
+    change, old = (t.row(variant_habits, series, name) for series in ("change", "standard"))
+    if not (way := beyond_noise(change, _LESSONS_DIFFER)):
+        return None
+    more, less, doing = _WORDS[name]
+    when = "of games" if name == "given_up" else "of the turns in which they have the choice"
+    words = f"They {doing} in {share} {when}, against {percent(float(old.value))} in the standard game."
+    return Abuse(change.value, new, f"Players {more if way > 0 else less}", words)
 
 
 def _how_often(share: Found, even: float) -> str:
@@ -144,38 +156,32 @@ def _how_often(share: Found, even: float) -> str:
 
 def plainest_case(t: Tables) -> Found | None:
     """Of the first habit that they do more of."""
-    cases = t(variant_habits, series="case").fillna({"question": "", "option": ""})
-    for found, headline, _ in habits(t):
-        is_its = (cases.measure == found.measure) & (cases.option == _text(found.option))
-        is_less = found.measure in _WORDS and _WORDS[found.measure][1] in headline
-        if (
-            not is_less
-            and found.value
-            and (rows := list(cases[is_its & (cases.question == _text(found.question))].itertuples()))
-        ):
-            return rows[0]
-    return None
+    cases = {_habit_of(case): case for case in t(variant_habits, series="case").itertuples()}
+    more = [_habit_of(each.share) for each in habits(t) if each.size > 0]
+    return next((cases[habit] for habit in more if habit in cases), None)
 
 
-def _text(cell: object) -> str:
-    return cell if isinstance(cell, str) else ""
+def _habit_of(found: Found) -> Habit:
+    """An empty cell comes back from a file as missing."""
+    parts = found.measure, found.question, found.option
+    return Habit(*("" if pd.isna(part) else str(part) for part in parts))
 
 
 @question("variant_abuse", "How will players abuse it?", figure=False)
 def how_abused(t: Tables) -> Answer:
     table, found = t(variant_habits), habits(t)
-    bullets = [f"- **{plain(headline)}.** {words}" for _, headline, words in found[1:]]
-    told = {each.question for each, *_ in found}
-    for asked, options in t(variant_habits, series="variant", measure="answer").groupby(
-        "question", sort=False
-    ):
-        if asked not in told:
-            top = options.loc[options.value.idxmax()]
-            bullets.append(
-                f"- No answer to “{plain(asked)}” is always or never taken. “{plain(top.option)}” is taken"
-                f" {percent(float(top.value))} of the time that it is offered."
-            )
-    finding, words = found[0][1:] if found else (_NOTHING_NEW, "")
+    bullets = [f"- **{plain(each.headline)}.** {each.words}" for each in found[1:]]
+    answers, told = (
+        t(variant_habits, series="variant", measure="answer"),
+        {each.share.question for each in found},
+    )
+    for asked, options in answers[~answers.question.isin(told)].groupby("question", sort=False):
+        top = options.loc[options.value.idxmax()]
+        bullets.append(
+            f"- No answer to “{plain(asked)}” is always or never taken. “{plain(top.option)}” is taken"
+            f" {percent(float(top.value))} of the time that it is offered."
+        )
+    finding, words = (found[0].headline, found[0].words) if found else (_NOTHING_NEW, "")
     parts, pictures = [words, "\n".join(bullets)], []
     if case := plainest_case(t):
         parts.append(_case_in_words(case))
@@ -185,12 +191,13 @@ def how_abused(t: Tables) -> Answer:
 
 
 def _case_in_words(case: Found) -> str:
-    asked = f" To “{plain(case.question)}”, the" if _text(case.question) else " The"
+    asked = f" To “{plain(case.question)}”, the" if _habit_of(case).question else " The"
+    call = f'simlib.replay(rules, "{LEARNER}", seed={case.seed}, game={case.game:.0f}).go_to({case.step:.0f})'
     return (
         f"**The plainest case** is turn {case.turn:.0f} of game {case.game:.0f}.{asked} learner chooses"
         f" “{plain(case.move)}”, and puts its chance of winning at {percent(float(case.chance))}. After"
-        f" “{plain(case.other_move)}” it would be {percent(float(case.other_chance))}. To see it, call the study's"
-        f' `replay()`, or `simlib.replay(rules, "{LEARNER}", seed={case.seed}, game={case.game:.0f}).go_to({case.step:.0f})`.'
+        f" “{plain(case.other_move)}” it would be {percent(float(case.other_chance))}. To see it, call the"
+        f" study's `replay()`, or `{call}`."
     )
 
 

@@ -21,8 +21,8 @@ from simlib.study.summary import Row
 
 WHO = {IGNORER: "Players who ignore it", LEARNER: "Players who have learnt it"}
 
-# Two lessons of the same game differ by chance too. Beyond sampling, a change in a learner's play must be more
-# than this: of a share or a score, or for a count, of the standard game's.
+# Two lessons of the same game differ by chance too. Beyond sampling, a change in a learner's play must be
+# more than this: of a share or a score, or for a count, of the standard game's.
 _LESSONS_DIFFER = {"share": 0.03, "score": 0.1, "count": 0.05}
 
 _LABELS = {
@@ -36,12 +36,13 @@ _LABELS = {
     "care": "Wins that care adds",
     "edge": "Wins that learning adds",
 }
+_NO_EFFECT = "The rule changes no measure of the game beyond noise, whether players learn it or ignore it"
 _KINDS = {"turns": "count", "lead_changes": "count", "score": "score"}  # All others are shares.
 
 
 @experiment(*USES)
 def variant_learners(plan: Plan) -> pd.DataFrame:
-    """For each `player` and measure: both games' values, and in the series "change" the variant minus the other."""
+    """For each `player`: both games' measures, and in the series "change" the variant minus the standard."""
     pair = watched_pair(plan)
     return table_of(plan, pair, [each | {"player": player} for player in WHO for each in _rows(pair, player)])
 
@@ -55,13 +56,13 @@ def _rows(pair: Pair, player: str) -> Iterator[Row]:
         if measure not in ("nobody", "unfinished") or any(games[measure].any() for games in tables):
             span = (0, 1) if measure not in _KINDS else (-np.inf if measure == "score" else 0, np.inf)
             bounded = is_cut if _KINDS.get(measure) == "count" else (False, False)
-            yield from change_rows(measure, *(games[measure] for games in tables), span, bounded)
+            yield from change_rows(measure, [games[measure] for games in tables], span, bounded)
     for seat in range(pair.variant.rules.seats if "win" not in tables[0] else 0):  # Less a fair share.
         edges = [games[f"won_{seat}"] - games.filter(like="won_").mean(axis=1) for games in tables]
-        yield from change_rows(f"seat_{seat}", *edges, (-1, 1))
-    yield from change_rows("care", *(side.care[player] for side in pair), (-1, 1))
+        yield from change_rows(f"seat_{seat}", edges, (-1, 1))
+    yield from change_rows("care", [side.care[player] for side in pair], (-1, 1))
     if player == LEARNER:
-        yield from change_rows("edge", *(side.edge for side in pair), (-1, 1))
+        yield from change_rows("edge", [side.edge for side in pair], (-1, 1))
 
 
 def _moved(t: Tables, player: str, measure: str) -> int:
@@ -124,9 +125,12 @@ def _fairness(t: Tables, player: str) -> list[str]:
         max(moved, key=lambda name: abs(t.row(variant_learners, "change", name, player=player).value))[-1]
     )
     how = "less fair" if np.ptp(wins[1]) > np.ptp(wins[0]) else "fairer"
+    old, new, fair = (
+        percent(float(each)) for each in (wins[0].iloc[seat], wins[1].iloc[seat], wins[1].mean())
+    )
     return [
-        f"It is {how}: the {ORDINALS[seat]} player wins {percent(float(wins[1].iloc[seat]))} where a fair share is"
-        f" {percent(float(wins[1].mean()))}, against {percent(float(wins[0].iloc[seat]))} in the standard game."
+        f"It is {how}: the {ORDINALS[seat]} player wins {new} where a fair share is {fair}, against {old}"
+        " in the standard game."
     ]
 
 
@@ -142,11 +146,9 @@ def _care(t: Tables, player: str) -> str:
         return f"{care} {how}: one such player wins {gain} more often than {beside}{against}."
     if way < 0:
         return f"{care} backfires: one such player wins {gain} less often than {beside}."
-    if moved:
-        return (
-            f"{care} pays less, if at all: one such player wins within {gain} of {beside}, where the standard"
-            f" game gives a lead of {before}."
-        )
+    if moved < 0:
+        lead = gain if new.value > 0 else "nothing"
+        return f"{care} pays less: the lead of one such player over {beside} is {lead}, against {before}."
     return f"These games do not show whether {care.lower()} pays."
 
 
@@ -158,7 +160,9 @@ def _unchanged(t: Tables, player: str) -> str:
     )
     topics |= {"fairness": [f"seat_{seat}" for seat in range(4)]} if is_race(t) else {}
     same = [topic for topic, names in topics.items() if not any(_moved(t, player, name) for name in names)]
-    return f"There is no clear change in {' or '.join(same)}." if same else ""
+    if not same:
+        return ""
+    return f"There is no clear change in {', '.join(same[:-1])}{' or ' if same[1:] else ''}{same[-1]}."
 
 
 def advantage(t: Tables) -> str:
@@ -174,11 +178,8 @@ def advantage(t: Tables) -> str:
 def verdict(t: Tables) -> Answer:
     table, found = t(variant_learners), {player: findings(t, player) for player in WHO}
     if not (finding := advantage(t)):
-        finding = "Learning the rule gives no clear advantage"
-        if not any(found.values()):
-            finding = (
-                "Nothing that we measured changes beyond noise, whether players learn the rule or ignore it"
-            )
+        has_effect = any(found.values())
+        finding = "Learning the rule gives no clear advantage" if has_effect else _NO_EFFECT
     bullets = [
         " ".join(filter(None, [f"- **{who}.**", *found[player], _unchanged(t, player)]))
         + ("" if _moved(t, player, "care") else f" {_care(t, player)}")
@@ -186,9 +187,9 @@ def verdict(t: Tables) -> Answer:
     ]
     board = f" on the board “{plain(t.board.name)}” only, which is a reconstruction" if is_race(t) else ""
     method = (
-        f"Every seat is played by `{IGNORER}`, who ignores the rule, or by `{LEARNER}`, who has learnt it. The"
-        f" learner is measured{board or ' under these rules only'}. {source(table)} The sentences allow for the many"
-        " things that we looked at, so they may pass over a change whose own interval leaves out 0."
+        f"Every seat is played by `{IGNORER}`, who ignores the rule, or by `{LEARNER}`, who has learnt it."
+        f" The learner is measured{board or ' under these rules only'}. {source(table)} The sentences allow"
+        " for the many things that we looked at, so they may pass over a change that the table hints at."
     )
     return Answer(finding, "\n\n".join(["\n".join(bullets), _grid(table), method]), _figure(t))
 

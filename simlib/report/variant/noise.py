@@ -11,7 +11,7 @@ STRETCH = NormalDist().inv_cdf(1 - 0.025 / 40) / Z
 
 
 def beyond_noise(found: Found, margin: float = 0, line: float = 0) -> int:
-    """1 or -1 if it lies clearly above or below the line. `margin` is for noise other than that of sampling."""
+    """1 or -1 if it lies clearly above or below the line. `margin` is for noise other than sampling."""
     if isnan(found.value):  # They are bounds.
         return int(found.low > line + margin) - int(found.high < line - margin)
     down, up = (hypot(STRETCH * (end - found.value), margin) for end in (found.low, found.high))

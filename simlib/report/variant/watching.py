@@ -80,12 +80,13 @@ def _all(name: str, game: int, seat: int) -> str:
 
 
 def change_rows(
-    measure: str, before: ArrayLike, after: ArrayLike, span: Span, is_cut: Sequence[bool] = (False, False)
+    measure: str, sides: Sequence[ArrayLike], span: Span, is_cut: Sequence[bool] = (False, False)
 ) -> Iterator[Row]:
     """From a value for each game. If the turn limit has cut any off, their mean is only a bound."""
+    before, after = sides
     old, new = (
         Estimate(np.nan, mean(values, span).low, np.inf) if cut else mean(values, span)
-        for values, cut in zip((before, after), is_cut, strict=True)
+        for values, cut in zip(sides, is_cut, strict=True)
     )
     reach = np.ptp(np.append(before, after))
     change = (

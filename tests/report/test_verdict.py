@@ -1,0 +1,59 @@
+"""Small runs of the verdict on a typed rule. The benchmark has how often it finds something in nothing."""
+
+import pytest
+
+import simlib
+from simlib import crocodile_hop as croc
+from simlib import summ_herum as summ
+from simlib.core.planning import learning
+from simlib.report import Study
+from tests import ideas
+from tests.benchmarks.planner import Idle
+from tests.typed_rules import rule_with
+
+SMALL = 0.003
+
+
+@pytest.fixture(autouse=True)
+def _longer_lessons(monkeypatch):
+    monkeypatch.setattr(learning, "STEPS", 200_000)
+
+
+def test_a_rule_that_does_nothing_has_no_finding():
+    study = Study(rules=summ.Rules(house=[Idle()]), scale=SMALL)
+    assert study.verdict().findings == []
+    with pytest.raises(ValueError, match="no case to show"):
+        study.replay()
+
+
+def test_under_consolation_players_fly_at_the_frog():
+    study = Study(rules=ideas.rules_with(ideas.Consolation), scale=SMALL)
+    verdict = study.verdict()
+    assert "Players fly at the frog." in verdict.findings
+    assert any(each.startswith("Players who have learnt it: Games are shorter") for each in verdict.findings)
+    assert "“reference” only, which is a reconstruction" in str(verdict)
+    match = study.replay()
+    before = match.position
+    assert f"turn {before.turn} of game" in str(verdict)
+    assert f"chooses “{before.describe(match.redo().turns[-1].move)}”" in str(verdict)
+
+
+def test_under_spill_players_turn_drops_down():
+    assert (
+        "Players turn drops down."
+        in Study(rules=ideas.rules_with(ideas.Spill), scale=SMALL).verdict().findings
+    )
+
+
+def test_an_option_that_is_always_taken_is_named(monkeypatch):
+    def offer(position):
+        return position.replace(bonus=simlib.choose("How many points?", [0, 2]))
+
+    monkeypatch.setattr(learning, "STEPS", 20_000)
+    verdict = Study(rules=croc.Rules(house=[rule_with(set_up=offer)]), scale=2 * SMALL).verdict()
+    assert "Players always answer “2” to “How many points?”." in verdict.findings
+
+
+def test_a_verdict_needs_a_typed_rule():
+    with pytest.raises(ValueError, match="a verdict is on a typed rule"):
+        Study(rules=summ.Rules(drops=2)).verdict()
