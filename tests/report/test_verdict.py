@@ -7,11 +7,10 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.planning import learning
 from simlib.report import Study
+from simlib.report.variant import watching
 from tests import ideas
 from tests.benchmarks.planner import Idle
 from tests.typed_rules import rule_with
-
-SMALL = 0.003
 
 
 @pytest.fixture(autouse=True)
@@ -20,14 +19,14 @@ def _longer_lessons(monkeypatch):
 
 
 def test_a_rule_that_does_nothing_has_no_finding():
-    study = Study(rules=summ.Rules(house=[Idle()]), scale=SMALL)
+    study = Study(rules=summ.Rules(house=[Idle()]))
     assert study.verdict().findings == []
     with pytest.raises(ValueError, match="no case to show"):
         study.replay()
 
 
 def test_under_consolation_players_fly_at_the_frog():
-    study = Study(rules=ideas.rules_with(ideas.Consolation), scale=SMALL)
+    study = Study(rules=ideas.rules_with(ideas.Consolation))
     verdict = study.verdict()
     assert "Players fly at the frog." in verdict.findings
     assert any(each.startswith("Players who have learnt it: Games are shorter") for each in verdict.findings)
@@ -39,10 +38,7 @@ def test_under_consolation_players_fly_at_the_frog():
 
 
 def test_under_spill_players_turn_drops_down():
-    assert (
-        "Players turn drops down."
-        in Study(rules=ideas.rules_with(ideas.Spill), scale=SMALL).verdict().findings
-    )
+    assert "Players turn drops down." in Study(rules=ideas.rules_with(ideas.Spill)).verdict().findings
 
 
 def test_an_option_that_is_always_taken_is_named(monkeypatch):
@@ -50,7 +46,8 @@ def test_an_option_that_is_always_taken_is_named(monkeypatch):
         return position.replace(bonus=simlib.choose("How many points?", [0, 2]))
 
     monkeypatch.setattr(learning, "STEPS", 20_000)
-    verdict = Study(rules=croc.Rules(house=[rule_with(set_up=offer)]), scale=2 * SMALL).verdict()
+    monkeypatch.setattr(watching, "FEWEST_GAMES", 150)
+    verdict = Study(rules=croc.Rules(house=[rule_with(set_up=offer)])).verdict()
     assert "Players always answer “2” to “How many points?”." in verdict.findings
 
 

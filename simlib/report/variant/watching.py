@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from simlib.batch.chunks import Batch
 from simlib.core.game.game import game_of
 from simlib.core.measures.intervals import Estimate, Span, mean, paired, widest_difference
+from simlib.core.planning import learning
 from simlib.core.planning.planner import lesson_key
 from simlib.core.rules.rules import BaseRules
 from simlib.experiments import Plan, Skipped
@@ -21,8 +22,9 @@ from simlib.study.summary import Row, row, tidy
 
 IGNORER, LEARNER = "expert", "planner"
 
-# In any study from the quick size up, so that a verdict takes about two minutes.
-_TURNS, _MOST_GAMES, _QUICK = 60_000, 800, 0.03
+# From the quick size up, watching takes about as long as learning did, so that a verdict takes two minutes.
+_TURNS_A_STEP, _QUICK = 0.03, 0.03
+_SHORTEST = 75  # Turns. A shorter game counts as this long, since its turns are the slower kind.
 _PILOT = 12
 
 
@@ -64,7 +66,8 @@ def watched_pair(plan: Plan) -> Pair:
         raise Skipped("the variant has no typed rule, and our players plan for the built-in ones")
     pair = pair_of(plan).values()
     pilots = [watch(rules, partial(_all, LEARNER), _PILOT, plan.seed + 1) for rules in pair]
-    games = min(_TURNS / max(pilot.games.turns.mean() + 1 for pilot in pilots), _MOST_GAMES)
+    turns = max(_SHORTEST, *(pilot.games.turns.mean() + 1 for pilot in pilots))
+    games = _TURNS_A_STEP * learning.STEPS / turns
     games = max(int(round(games * min(plan.scale / _QUICK, 1), -1)), FEWEST_GAMES)
     return Pair(*(_side(rules, lesson_key(rules), games, plan.seed) for rules in pair))
 
