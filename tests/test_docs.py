@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from simlib.core.planning import learning
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -16,6 +17,8 @@ def test_a_pages_examples_run_in_order_and_do_what_they_claim(page, tmp_path, mo
     assert "assert " in "".join(examples(page))
     if "dask" in "".join(examples(page)):
         pytest.importorskip("distributed")
+    if ".verdict()" in "".join(examples(page)):  # A finding needs a longer lesson than most tests give.
+        monkeypatch.setattr(learning, "STEPS", 200_000)
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
     for example in examples(page):

@@ -144,7 +144,9 @@ def test_it_beats_a_player_who_ignores_the_rule():
     assert simlib.compare(ignored, planned).low["win"] > 0.3
 
 
-def test_a_game_that_nobody_can_win_has_no_chance():
+def test_a_game_that_nobody_can_win_has_no_chance(monkeypatch):
+    monkeypatch.setattr(learning, "STEPS", 500_000)
+
     def stop(turn):
         return turn.after.replace(over=True) if turn.before.turn == 6 else turn.after
 

@@ -6,6 +6,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.planning import learning
+from simlib.core.planning.planner import Planner
 from simlib.report import Study
 from simlib.report.variant import watching
 from tests import ideas
@@ -21,6 +22,7 @@ def _longer_lessons(monkeypatch):
 def test_a_rule_that_does_nothing_has_no_finding():
     study = Study(rules=summ.Rules(house=[Idle()]))
     assert study.verdict().findings == []
+    assert "not mastered" not in str(study.verdict())
     with pytest.raises(ValueError, match="no case to show"):
         study.replay()
 
@@ -38,7 +40,8 @@ def test_under_consolation_players_fly_at_the_frog():
 
 
 def test_under_spill_players_turn_drops_down():
-    assert "Players turn drops down." in Study(rules=ideas.rules_with(ideas.Spill)).verdict().findings
+    rules = summ.Rules(players=2, house=[ideas.Spill()])  # Four play games too long for so short a lesson.
+    assert "Players turn drops down." in Study(rules=rules).verdict().findings
 
 
 def test_an_option_that_is_always_taken_is_named(monkeypatch):
@@ -54,3 +57,10 @@ def test_an_option_that_is_always_taken_is_named(monkeypatch):
 def test_a_verdict_needs_a_typed_rule():
     with pytest.raises(ValueError, match="a verdict is on a typed rule"):
         Study(rules=summ.Rules(drops=2)).verdict()
+
+
+def test_a_learner_that_is_clearly_the_weaker_is_not_to_be_trusted(monkeypatch):
+    monkeypatch.setattr(learning, "STEPS", 700)
+    monkeypatch.setattr(Planner, "__call__", lambda self, position, moves, rng: moves[-1])
+    verdict = Study(rules=croc.Rules(house=[Idle()])).verdict()
+    assert "The learner has not mastered this rule" in str(verdict)

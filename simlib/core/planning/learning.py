@@ -27,7 +27,7 @@ _LONGEST = 600  # Turns. A longer game is left there, at what the network says o
 _MEMORY = 65_536
 _REPEATS = 8  # How often a turn is trained on, on average.
 _RATE = 0.003
-_DECAY = 1e-3  # An L2 penalty, which pulls the correction towards none.
+_DECAY = 5e-4  # An L2 penalty, which pulls the correction towards none.
 
 
 def learn(kin: list[Judge[Any]]) -> Network:

@@ -174,6 +174,17 @@ def advantage(t: Tables) -> str:
     return f"A player who has learnt the rule wins {gain} more often{among}"
 
 
+def _doubt(t: Tables) -> str:
+    """Empty unless the learner is clearly the weaker player."""
+    edge = t.row(variant_learners, "variant", "edge", player=LEARNER)
+    if beyond_noise(edge) >= 0:
+        return ""
+    return (
+        f"**The learner has not mastered this rule.** It wins {gap(float(edge.value))} less often than an"
+        " expert who ignores the rule, so go by those players."
+    )
+
+
 @question("variant_verdict", "What does the rule do once players have learnt it?")
 def verdict(t: Tables) -> Answer:
     table, found = t(variant_learners), {player: findings(t, player) for player in WHO}
@@ -191,7 +202,8 @@ def verdict(t: Tables) -> Answer:
         f" The learner is measured{board or ' under these rules only'}. {source(table)} The sentences allow"
         " for the many things that we looked at, so they may pass over a change that the table hints at."
     )
-    return Answer(finding, "\n\n".join(["\n".join(bullets), _grid(table), method]), _figure(t))
+    parts = ["\n".join(bullets), _doubt(t), _grid(table), method]
+    return Answer(finding, "\n\n".join(filter(None, parts)), _figure(t))
 
 
 def _grid(table: pd.DataFrame) -> str:
