@@ -126,6 +126,7 @@ HOP_CHANGES = [
     *({"pile_size": n} for n in (7, 4)),
     {"pads_removed": 0},
     {"pads_removed": 6, "pile_size": 7},
+    {"points_to_win": 7},
     *({name: not on} for name, on in flags_of(croc.Rules).items()),
 ]
 RACE_CHANGES = [

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -52,7 +54,7 @@ def test_a_python_strategy_is_handed_only_what_a_player_knows():
         }
         rebuilt = croc.position(**public)
         assert (rebuilt, rebuilt.moves) == (view, view.moves)
-        assert set(vars(view)) == set(vars(rebuilt))
+        assert pickle.dumps(view) == pickle.dumps(rebuilt)  # So it holds nothing else.
 
 
 def test_a_failing_strategy_is_named_with_its_game_and_turn():

@@ -43,7 +43,7 @@ def test_stray_keys_lose_neither_the_cell_nor_the_game(lab):
 
         board.get_by_text("How to play").focus()
         keys.press("Tab")
-        expect(page.get_by_role("button", name="Other rules")).to_be_focused()
+        expect(page.get_by_label("Preset")).to_be_focused()
         board.locator("[type=range]").focus()
         for _ in range(7):
             keys.press("ArrowLeft")

@@ -145,7 +145,7 @@ def test_it_beats_a_player_who_ignores_the_rule():
 
 
 def test_a_game_that_nobody_can_win_has_no_chance(monkeypatch):
-    monkeypatch.setattr(learning, "STEPS", 500_000)
+    monkeypatch.setattr(learning, "STEPS", 200_000)
 
     def stop(turn):
         return turn.after.replace(over=True) if turn.before.turn == 6 else turn.after

@@ -83,7 +83,7 @@ def test_the_committed_figures_of_the_advice_meet_every_aim():
 
 def test_the_preset_meets_its_aims_on_yet_other_games():
     rules = summ.PRESETS["children"]
-    found = simlib.summarize(simlib.simulate(rules, "child", games=8_000, seed=77))
+    found = simlib.summarize(simlib.simulate(rules, "child", games=100_000, seed=77))
     assert found.low["capture_rate"] > 0.25
     assert found.high.filter(like="wins_").max() < 0.3
     assert simlib.tournament(rules, ["careful", *["runner"] * 3], games=3_000, seed=77).low["careful"] > 0.3

@@ -21,7 +21,7 @@ from simlib.charts.settings import styled
 from simlib.cli import main
 from simlib.experiments.running import Experiment
 from simlib.report import Study, redraw_report
-from simlib.report.contents import EXPERIMENTS, STANDARD, VARIANT
+from simlib.report.contents import EXPERIMENTS, STANDARD, TYPED, VARIANT
 from simlib.report.crocodile_hop import card
 from simlib.report.pdf import report_pdf
 from simlib.report.questions import Question
@@ -176,7 +176,7 @@ def test_a_study_that_the_second_release_stored_still_redraws(tmp_path, figures_
 def test_every_question_is_in_the_contents_once_and_no_two_tables_share_a_name():
     modules = pkgutil.walk_packages(simlib.report.__path__, "simlib.report.")
     defined = [each for module in modules for each in vars(import_module(module.name)).values()]
-    listed = [question.name for part in (STANDARD | VARIANT).values() for question in part]
+    listed = [question.name for part in (STANDARD | TYPED | VARIANT).values() for question in part]
     assert sorted(listed) == sorted(each.name for each in defined if isinstance(each, Question))
     assert len(set(listed)) == len(listed)
     played = {each for each in defined if isinstance(each, Experiment) and each.name[0] != "_"}

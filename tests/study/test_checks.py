@@ -33,7 +33,7 @@ TAKERS = {
 
 def test_every_public_function_is_tried():
     take_no_games = {"best_play", "worded", "judged", "foremost", "on_target", "named"}
-    assert set(TAKERS) == set(study.__all__) - take_no_games
+    assert set(TAKERS) == {*study.__all__, "summarize", "compare"} - take_no_games
 
 
 @pytest.mark.parametrize("name", TAKERS)

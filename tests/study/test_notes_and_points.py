@@ -11,6 +11,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.measures.intervals import Estimate
 from tests.ideas import Flies, Tokens, rules_with
+from tests.support import with_turns_left
 from tests.typed_rules import FrogWins, rule_with
 
 LIVED = [f"{suit}_lived" for suit in croc.Suit]
@@ -103,12 +104,11 @@ def test_a_table_from_before_points_to_win_is_won_with_nine():
 
 
 def test_solvers_and_advice_count_the_bonus():
-    position, rng = simlib.Match(croc.Rules(points_to_win=7), seed=3).position, np.random.default_rng(3)
-    while position.turns_left > 4:
-        position = position.step(croc.STRATEGIES["careful"](position, position.moves, rng), rng).after
+    endings = (with_turns_left(croc.Rules(points_to_win=7), seed, 4).position for seed in range(50))
+    # An open one, so that a goal that missed the bonus would show.
+    position = next(each for each in endings if 0 < croc.exact_chance(each, 10) < 1)
     chances = [croc.exact_chance(position, goal) for goal in range(11)]
     assert croc.exact_chance(position) == chances[7]
-    assert 0 < chances[10] < chances[0]  # So a goal that missed the bonus would show.
     for bonus in (-2, 3, 8):
         richer = position.replace(bonus=bonus)
         assert [croc.exact_chance(richer, goal + bonus) for goal in range(11)] == chances

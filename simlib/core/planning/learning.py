@@ -24,7 +24,7 @@ _ROOM = 48
 _LAMBDA = 0.7
 _SLIPS = 0.05  # Of its moves are any move, to find out what those are worth.
 _LONGEST = 600  # Turns. A longer game is left there, at what the network says of it.
-_MEMORY = 65_536
+_MEMORY = 1 / 30  # Turns, for each of its steps. That is about the later half of its games.
 _REPEATS = 8  # How often a turn is trained on, on average.
 _RATE = 0.003
 _DECAY = 5e-4  # An L2 penalty, which pulls the correction towards none.
@@ -48,7 +48,7 @@ def learn(kin: list[Judge[Any]]) -> Network:
                 steps, endings[last.winners] = steps + game.steps + 1, endings[last.winners] + 1
                 report(0)
             network.allies[:] = _allies(endings, len(network.allies))
-            picks = rng.integers(min(max(memory.size, 1), _MEMORY), size=_REPEATS * new)
+            picks = rng.integers(min(max(memory.size, 1), memory.room), size=_REPEATS * new)
             rate = _RATE * (1.02 - done / _ROUNDS)
             network.train(memory.described, memory.targets, picks, moments, rate, _DECAY)
             report(1)
@@ -105,12 +105,13 @@ class _Memory:
     """The latest lessons."""
 
     def __init__(self, judge: Judge[Any]) -> None:
-        self.described, self.size = judge.blank(_MEMORY), 0
+        self.size, self.room = 0, max(int(_MEMORY * STEPS), _LONGEST)
+        self.described = judge.blank(self.room)
         self.targets = np.zeros_like(self.described.asides)
 
     def add(self, described: Described, targets: Floats) -> int:
         is_open = described.winners == NOT_OVER
-        rows = (self.size + np.arange(is_open.sum())) % _MEMORY
+        rows = (self.size + np.arange(is_open.sum())) % self.room
         for part in Described._fields:
             getattr(self.described, part)[rows] = getattr(described, part)[is_open]
         self.targets[rows] = targets[is_open]

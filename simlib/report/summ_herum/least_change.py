@@ -129,7 +129,7 @@ def _search(t: Tables) -> str:
     met = int(tried.met.sum())
     return (
         f"We tried {counted(len(tried), 'design')} with other dice, fewer drops or house rules, the fewest"
-        f" changes first. {sentence(spelt(met)) if met else 'None'} passed"
+        f" changes first. {sentence(spelt(met)) if met else 'Not one'} passed"
         f"{', and we took the one that rewards care most' * (met > 1)}. These figures are from fresh games."
     )
 

@@ -15,11 +15,11 @@ from simlib.core.planning.planner import taught
 from simlib.experiments import Plan, experiment
 from simlib.report.questions import Answer, Picture, question
 from simlib.report.tables import Found, Tables, rules_in
+from simlib.report.variant.habits import Habit, Watched
 from simlib.report.variant.noise import beyond_noise
 from simlib.report.variant.pair import USES
 from simlib.report.variant.watching import LEARNER, Pair, table_of, watched_pair
 from simlib.report.words import percent, plain, source
-from simlib.study.habits import Habit, Watched
 from simlib.study.summary import Row, row
 from simlib.svg import drawing_of
 

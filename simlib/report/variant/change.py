@@ -13,7 +13,7 @@ from simlib.experiments import PATIENCE, Plan, experiment, stacked
 from simlib.report.figures import IN_TIME, PAIRED, after_change, bars
 from simlib.report.questions import Answer, question
 from simlib.report.tables import Tables
-from simlib.report.variant.noise import beyond_noise
+from simlib.report.variant.noise import beyond_noise, clearly_apart
 from simlib.report.variant.pair import NAMES, PLAYERS, USES, is_race, play_both, timed_measures
 from simlib.report.words import a, amount, cell, grid, kinds, percent, portion, sentence, source
 from simlib.study.phrases import kind_of
@@ -106,7 +106,7 @@ def spread(t: Tables) -> Answer:
     old, new = (t.row(variant_measures, name, "long_turns", player="child") for name in NAMES)
     after, before = (amount(each, t.minutes(1)) for each in (new, old))
     finding = f"One children's game in twenty passes {after} minutes, against {before}"
-    if not beyond_noise(t.row(variant_measures, "change", "long_turns", player="child")):
+    if not clearly_apart(new, old):
         finding = f"One children's game in twenty passes {after} minutes, which is no clear change"
     if isnan(new.value):
         finding = f"The turn limit stops {percent(float(new.unfinished))} of children's games"

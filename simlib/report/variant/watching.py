@@ -16,8 +16,8 @@ from simlib.core.planning.planner import lesson_key
 from simlib.core.rules.rules import BaseRules
 from simlib.experiments import Plan, Skipped
 from simlib.experiments.plan import FEWEST_GAMES
+from simlib.report.variant.habits import Watched, watch
 from simlib.report.variant.pair import pair_of
-from simlib.study.habits import Watched, watch
 from simlib.study.summary import Row, row, tidy
 
 IGNORER, LEARNER = "expert", "planner"
