@@ -47,11 +47,11 @@ def test_stray_keys_lose_neither_the_cell_nor_the_game(lab):
         board.locator("[type=range]").focus()
         for _ in range(7):
             keys.press("ArrowLeft")
-        expect(board.locator(".scrub span")).to_have_text("11 of 18")
+        expect(board.locator(".scrub span").last).to_have_text("11 of 18")
 
         press(board, "New game")
         press(board, "Undo")
-        expect(board.locator(".scrub span")).to_have_text("11 of 18")
+        expect(board.locator(".scrub span").last).to_have_text("11 of 18")
         assert page.errors == []
 
 

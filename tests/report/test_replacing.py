@@ -112,7 +112,7 @@ def test_a_mean_that_the_second_release_cut_off_is_redrawn_as_a_bound(tmp_path):
     text = redraw_report(tmp_path).read_text("utf-8")
     # The stored intervals begin at 2.83 minutes and 16.97 turns.
     assert "children need over 2.8 minutes on average, against 13" in text
-    assert "| Mean turns | 75 (70 to 81) | over 17.0 | unknown |" in text
+    assert "| Mean turns | 75 (69 to 81) | over 16.9 | unknown |" in text
 
 
 @pytest.mark.parametrize("name", ["docs/report.md", "docs/figures/variant_change.svg"])

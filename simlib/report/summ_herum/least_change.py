@@ -141,7 +141,7 @@ def _aims(boards: int) -> str:
         f" {percent(AIMS['slowest_board'][0])}.\n"
         f"- The frog still catches a bee on at least {percent(AIMS['bite'][0])} of the rolls that wake him.\n"
         f"- A careful player among three racers still wins at least {percent(AIMS['care'][0])} of games.\n"
-        f"- None of four children wins more than {gap(AIMS['edge'][1])} over a fair share.\n"
+        f"- No child in a game of four wins more than {gap(AIMS['edge'][1])} over a fair share.\n"
         f"- A house rule makes best play put off a drop at most {gap(AIMS['stalling'][1])} more often."
     )
 
