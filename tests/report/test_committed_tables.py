@@ -184,3 +184,9 @@ def test_a_committed_table_is_what_the_code_gives_today(name):
     if "measure" in found:
         found = found.set_index("measure").loc[rows.measure]
     np.testing.assert_allclose(rows[ESTIMATE], found[ESTIMATE], atol=2e-6)
+
+
+def test_no_interval_of_the_full_study_is_open():
+    tables, _ = stored(ROOT)
+    ends = {name: tables(name).filter(["low", "high"]).to_numpy(float) for name in REPLAYS}
+    assert [name for name in ends if np.isinf(ends[name]).any()] == []

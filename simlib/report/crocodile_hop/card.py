@@ -98,10 +98,14 @@ def hop_mistakes(plan: Plan) -> pd.DataFrame:
             (game, position.turn, broken[made] + 1, chances.max() - chances[made])
             for game, position, made, chances, broken in _choices(games, name, SEARCHED_TURNS)
         ).set_axis(["game", "turn", "rule", "cost"], axis=1)
-        rows = [row(mean(costs.groupby("game").cost.sum()), series=name, measure="all", which=0)]
-        for by in ("turn", "rule"):
+        in_all = mean(costs.groupby("game").cost.sum(), (0, SEARCHED_TURNS))
+        rows = [row(in_all, series=name, measure="all", which=0)]
+        for by, turns in (("turn", 1), ("rule", SEARCHED_TURNS)):
             by_game = costs.pivot_table("cost", "game", by, "sum", fill_value=0)
-            rows += [row(mean(by_game[which]), series=name, measure=by, which=which) for which in by_game]
+            rows += [
+                row(mean(by_game[which], (0, turns)), series=name, measure=by, which=which)
+                for which in by_game
+            ]
         tables.append(tidy(rows, games.attrs))
     return stacked(tables)
 

@@ -2,13 +2,12 @@
 
 from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 
 from simlib import crocodile_hop as croc
 from simlib.batch.chunks import Batch
 from simlib.batch.workers import in_chunks
-from simlib.core.measures.intervals import Estimate, mean
+from simlib.core.measures.intervals import mean
 from simlib.core.system.machine import cores
 from simlib.crocodile_hop.players.advice import SEARCHED_TURNS
 from simlib.crocodile_hop.rules import WIN
@@ -53,7 +52,7 @@ def _best_play_wins(plan: Plan, rules: croc.Rules) -> pd.DataFrame:
         for _, chunk in in_chunks(solve, range(deals), "Solving endgames", cores(), None)
         for chance in chunk
     ]
-    found = row(Estimate(*np.clip(mean(chances), 0, 1)), series="optimal", measure="win")
+    found = row(mean(chances, (0, 1)), series="optimal", measure="win")
     return tidy([found], Batch.of(rules, "expert", plan.seed).setup(deals))
 
 
