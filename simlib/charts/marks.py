@@ -172,7 +172,7 @@ def bars(axes: Axes, rows: pd.DataFrame, places: list[str], scale: Scale, width:
     axes.tick_params(axis="y", length=0, labelsize=8.5 if len(places) > MANY else 10)
     axes.margins(x=0.2)
     set_scale(axes.xaxis, scale, width, ticks=max(3, width // 10))
-    if scale.percent and rows.high.max() <= 1:  # The room beyond is for the values, and no share lies there.
+    if scale.percent and rows.place.max() <= 1:  # The room beyond is for the values: no share lies there.
         left, right = axes.get_xlim()
         axes.set_xticks([tick for tick in axes.get_xticks() if left <= tick <= min(right, 1.001)])
 
