@@ -18,7 +18,8 @@ FEWEST_GAMES = 48
 SECONDS_A_TURN = 10  # An assumption.
 PATIENCE = 15  # Another: the minutes that a young child will give.
 MOSTLY = 0.9  # The share of games that should be over by then.
-_TYPED_SHARE = 0.04  # Of the games, under a typed rule, which plays slowly.
+_TYPED_SHARE = 0.04  # Of the games, under a typed rule, which plays slowly,
+_TELLING_SCALE = 0.01  # but that cuts no study to below this, which would show only noise.
 # A board whose games are longer gets fewer of them, so that any board takes about as long.
 _USUAL_TURNS = 200
 
@@ -63,8 +64,10 @@ class Plan:
 
     def games(self, full: int, rules: BaseRules | None) -> int:
         share = _share_of_games(self._longest_board, self.seed) if isinstance(rules, summ.Rules) else 1.0
-        share *= _TYPED_SHARE if self.rules and self.rules.house else 1
-        return max(int(float(f"{full * self.scale * share:.1e}")), FEWEST_GAMES)
+        scale = self.scale
+        if self.rules and self.rules.house:
+            scale = max(scale * _TYPED_SHARE, min(scale, _TELLING_SCALE))
+        return max(int(float(f"{full * scale * share:.1e}")), FEWEST_GAMES)
 
     def play(self, rules: BaseRules, strategy: StrategyLike, full: int) -> pd.DataFrame:
         play = _played.__wrapped__ if rules.house else _played  # A typed rule may have been edited.

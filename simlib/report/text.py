@@ -50,6 +50,7 @@ _PLAYERS = {
         "Expert": ("expert", "Weighs the chances of winning after every move."),
     },
 }
+_LEARNER = {"Learner": ("planner", "Looks ahead through the typed rule, and has learnt to use it.")}
 _LIMITS = (
     (
         "The intervals cover the luck of sampling. They do not cover our readings of the rules, our players"
@@ -79,9 +80,10 @@ def report_title(t: Tables) -> str:
 def report_text(t: Tables, about: dict[str, Any]) -> str:
     parts = [f"# {report_title(t)}", *first_page(t)]
     games = {game.title: name for name, game in GAMES.items()}
+    parts += _players(t, t.variant.game) if t.variant else []
     for heading, questions in parts_of(t).items():
         parts.append(f"## {heading}")
-        if game := t.variant.game if t.variant else games.get(heading):
+        if game := games.get(heading):
             parts += _players(t, game)
         for question in questions:
             parts += _section(t, question)
@@ -139,9 +141,9 @@ def _bullets(t: Tables, headlines: Iterable[Callable[[Tables], str]]) -> str:
 
 
 def _players(t: Tables, game: str) -> list[str]:
+    players = _PLAYERS[game] | (_LEARNER if t.variant and t.variant.typed else {})
     rows = [
-        [kind, words.format(slip=percent(t.slip)), f"`{name}`"]
-        for kind, (name, words) in _PLAYERS[game].items()
+        [kind, words.format(slip=percent(t.slip)), f"`{name}`"] for kind, (name, words) in players.items()
     ]
     return [
         (

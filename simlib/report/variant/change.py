@@ -1,7 +1,7 @@
 """What a designer's own rules change, beside the standard game."""
 
 from functools import partial
-from math import isnan
+from math import isfinite, isnan
 
 import pandas as pd
 
@@ -105,9 +105,13 @@ def spread(t: Tables) -> Answer:
         return Answer(finding, "", lambda title: charts.scores(table, title=title))
     old, new = (t.row(variant_measures, name, "long_turns", player="child") for name in NAMES)
     after, before = (amount(each, t.minutes(1)) for each in (new, old))
-    finding = f"One children's game in twenty passes {after} minutes, against {before}"
-    if not clearly_apart(new, old):
-        finding = f"One children's game in twenty passes {after} minutes, which is no clear change"
+    finding = f"One children's game in twenty passes {after} minutes"
+    if clearly_apart(new, old):
+        finding += f", against {before}"
+    elif isfinite(new.high + old.high):
+        finding += ", which is no clear change"
+    else:
+        finding += ", but these games cannot tell whether that is a change"
     if isnan(new.value):
         finding = f"The turn limit stops {percent(float(new.unfinished))} of children's games"
     return Answer(
