@@ -1,6 +1,7 @@
 """A position as people read it, change it and step it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from operator import itemgetter
 from types import EllipsisType
@@ -64,6 +65,12 @@ _POINTS_LEFT = {  # By `Position._lost`.
 _SCRATCH = Scratch(MOVE, MAX_MOVES)
 
 
+@lru_cache(maxsize=64)
+def _suits_in(word: int) -> tuple[tuple[Suit, ...], ...]:
+    flat = [Suit(word >> 2 * cell & 3) for cell in range(CELLS)]
+    return tuple(tuple(flat[start : start + COLUMNS]) for start in range(0, CELLS, COLUMNS))
+
+
 class Position(RuledPosition[Rules, Move, Turn]):
     """All that the player knows. A cell is (row, column), and a tile goes by the cell of its pad."""
 
@@ -114,8 +121,7 @@ class Position(RuledPosition[Rules, Move, Turn]):
     @property
     def suits(self) -> tuple[tuple[Suit, ...], ...]:
         """The suit of each cell, by row and column."""
-        flat = [Suit(self._frame[SUITS] >> 2 * cell & 3) for cell in range(CELLS)]
-        return tuple(tuple(flat[start : start + COLUMNS]) for start in range(0, CELLS, COLUMNS))
+        return _suits_in(self._frame[SUITS])
 
     @property
     def bonus(self) -> int:

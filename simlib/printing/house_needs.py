@@ -1,6 +1,7 @@
 """What it takes to play typed rules at a table. Only playing them can show that."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -22,10 +23,10 @@ class _Watched(Luck):
 
     def __init__(self, key: int) -> None:
         super().__init__(key)
-        self.sizes: set[tuple[int, int]] = set()
+        self.dice: list[tuple[int, Sequence[object]]] = []
 
-    def roll(self, stream: int, turn: int, number: int, faces: int) -> int:
-        self.sizes.add((stream, faces))
+    def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
+        self.dice.append((stream, faces))
         return super().roll(stream, turn, number, faces)
 
 
@@ -67,10 +68,9 @@ class Needs:
         game, luck, first = game_of(rules), _Watched(key_from(rng)), None
         position, player = game.opening(rules, None, luck), game.strategies[game.baseline]
         for stage in rules.house.stages:
-            for size in sorted(
-                n for stream, n in luck.sizes if (stream, "set_up") == (stage.stream, stage.hook)
-            ):
-                self.dice[stage.name][tuple(map(str, range(1, size + 1)))] = None
+            for stream, faces in luck.dice:
+                if (stream, "set_up") == (stage.stream, stage.hook):
+                    self.dice[stage.name][tuple(map(position._option_in_words, faces))] = None
         for _ in range(_MOST_STEPS):
             marks = position.marks
             if first is None and not position.question:

@@ -29,9 +29,9 @@ class Luck:
         """The outcome of one of the game's own draws, with these odds. It is asked only if `supposes`."""
         return DRAWN
 
-    def roll(self, stream: int, turn: int, number: int, faces: int) -> int:
-        """Which face comes up in a rule's roll."""
-        return lot(self.key, stream, turn, number, faces)
+    def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
+        """Which face comes up in a rule's roll, by its index."""
+        return lot(self.key, stream, turn, number, len(faces))
 
 
 def key_from(rng: Generator) -> int:

@@ -54,8 +54,8 @@ class _Supposing(Luck):
         self.read += 1
         return self.draws[self.read - 1]
 
-    def roll(self, stream: int, turn: int, number: int, faces: int) -> int:
-        face = self.suppose([1 / faces] * faces)
+    def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
+        face = self.suppose(_odds_of(faces) if self.read == len(self.draws) else ())
         return super().roll(stream, turn, number, faces) if face == DRAWN else face
 
     def _ways(self, odds: Sequence[float]) -> list[tuple[int, float]]:
@@ -66,3 +66,11 @@ class _Supposing(Luck):
             return [(DRAWN, 1.0)]
         ends, offset = list(accumulate(odds))[:-1], self.key % 1_009 / 1_009
         return [(bisect(ends, (i + offset) / self.room), 1 / self.room) for i in range(self.room)]
+
+
+def _odds_of(faces: Sequence[object]) -> list[float]:
+    """A number or a word that is on several faces is tried once, as the first of them."""
+    odds, first = [0.0] * len(faces), dict[object, int]()
+    for i, face in enumerate(faces):
+        odds[first.setdefault(face, i) if type(face) in (int, str) else i] += 1 / len(faces)
+    return odds

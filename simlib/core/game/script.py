@@ -88,7 +88,7 @@ class Script:
         if self.read == len(self.past):
             if self.rolled >= MAX_ROLLS:
                 raise ValueError(f"it rolls without end: the limit is {MAX_ROLLS:,} rolls at a time")
-            face = self.luck.roll(self.stage.stream, self.mover.turn, self.rolled, len(faces))
+            face = self.luck.roll(self.stage.stream, self.mover.turn, self.rolled, faces)
             self.past += (face,)
             self.rolls += (Roll(self.stage.name, self.stage.hook, faces, faces[face]),)
         self.read, self.rolled = self.read + 1, self.rolled + 1

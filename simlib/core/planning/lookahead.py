@@ -53,7 +53,7 @@ class Lookahead:
         tree: _Draws = []
         own_draws = self._judge.TRIES_EVERY_DRAW or turns > 1
         if not _is_in_turn(position):  # Each draw has every move after it, so there is room for fewer.
-            own_draws, room = True, min(room, max(self._room // 8, _A_DIE))
+            own_draws, room = True, min(room, _A_DIE)
         for step, chance, left in outcomes(position, move, self._key, room, own_draws, turns > 1):
             self.steps += 1
             after, to_go = step.after, turns - (step.completes is not None)

@@ -21,6 +21,7 @@ from simlib.core.system import interrupts
 from simlib.core.system.cache import Entry
 
 _BEAM, _MARGIN = 3, 0.1  # Late in a game so many moves get a second look, if their worth is so near the best.
+_CHEAP = 48  # Steps. After a first look that took more, as with many rolls or questions, a second is too slow.
 _PROBES, _PROBE_STEPS = 8, 150
 _KEPT = 64
 
@@ -32,6 +33,7 @@ class Planner:
 
     def __init__(self, rules: BaseRules, network: Network) -> None:
         self._rules, self._network, self._judge = rules, network, _judge_of(rules)(rules)
+        self.steps = 0  # That it has tried, which measures its work alike on every machine.
 
     def __reduce__(self) -> tuple[object, ...]:
         return Planner, (self._rules, self._network)
@@ -44,8 +46,9 @@ class Planner:
         first = key % len(moves)  # So that no move wins every tie.
         ranked = _best_first(ahead.rated(position, (*moves[first:], *moves[:first])))
         near = [each.move for each in ranked[:beam] if each.worth > ranked[0].worth - _MARGIN]
-        if len(near) > 1 and self._judge.is_late(position):
+        if len(near) > 1 and ahead.steps <= _CHEAP and self._judge.is_late(position):
             ranked[: len(near)] = _best_first(ahead.rated(position, near, turns=2))
+        self.steps += ahead.steps
         return ranked
 
 

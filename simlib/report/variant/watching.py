@@ -9,10 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from simlib.batch.chunks import Batch
+from simlib.batch.simulate import simulate
 from simlib.core.game.game import game_of
+from simlib.core.game.strategy import Strategy
 from simlib.core.measures.intervals import Estimate, Span, mean, paired, widest_difference
 from simlib.core.planning import learning
-from simlib.core.planning.planner import lesson_key
+from simlib.core.planning.planner import lesson_key, taught
 from simlib.core.rules.rules import BaseRules
 from simlib.experiments import Plan, Skipped
 from simlib.experiments.plan import FEWEST_GAMES
@@ -23,8 +25,7 @@ from simlib.study.summary import Row, row, tidy
 IGNORER, LEARNER = "expert", "planner"
 
 # From the quick size up, watching takes about as long as learning did, so that a verdict takes two minutes.
-_TURNS_A_STEP, _QUICK = 0.03, 0.03
-_SHORTEST = 75  # Turns. A shorter game counts as this long, since its turns are the slower kind.
+_WATCHING, _QUICK = 0.65, 0.03  # The first is the steps of watching, for each step of learning.
 _PILOT = 12
 
 
@@ -65,11 +66,16 @@ def watched_pair(plan: Plan) -> Pair:
     if not (plan.rules and plan.rules.house):
         raise Skipped("the variant has no typed rule, and our players plan for the built-in ones")
     pair = pair_of(plan).values()
-    pilots = [watch(rules, partial(_all, LEARNER), _PILOT, plan.seed + 1) for rules in pair]
-    turns = max(_SHORTEST, *(pilot.games.turns.mean() + 1 for pilot in pilots))
-    games = _TURNS_A_STEP * learning.STEPS / turns
+    games = _WATCHING * learning.STEPS / max(_steps_a_game(rules, plan.seed + 1) for rules in pair)
     games = max(int(round(games * min(plan.scale / _QUICK, 1), -1)), FEWEST_GAMES)
     return Pair(*(_side(rules, lesson_key(rules), games, plan.seed) for rules in pair))
+
+
+def _steps_a_game(rules: BaseRules, seed: int) -> float:
+    """What the learner tries for each game of a `Side`: in every seat, and twice in one seat among others."""
+    planner = taught(rules)
+    simulate(rules, Strategy(LEARNER, planner), games=_PILOT, seed=seed, workers=1)
+    return max(planner.steps, 1) / _PILOT * (1 + 2 / rules.seats if rules.seats > 1 else 1)
 
 
 @lru_cache(maxsize=3)
