@@ -201,9 +201,15 @@ class Puddles(simlib.HouseRule):
         return {position.notes["puddle"]: "puddle", 9: "stone"}
 
 
+class Weather(simlib.HouseRule):
+    def set_up(self, position):
+        return position.replace(resting="suns" if simlib.roll(["dry", "wet"]) == "wet" else None)
+
+
 @pytest.mark.parametrize(
     ("rules", "said"),
     [
+        (croc.Rules(house=[Weather()]), ["Rolls for Weather", "dry", "wet"]),
         (
             rules_with(Flies),
             [

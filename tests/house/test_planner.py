@@ -11,6 +11,7 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.core.game.strategy import Strategy
 from simlib.core.planning import learning, planner
 from tests import ideas
 from tests.ideas import rules_with
@@ -135,6 +136,31 @@ def test_it_answers_by_the_odds_of_a_roll_and_not_by_its_result():
     games = simlib.simulate(summ.Rules(players=2, house=[rule_with(before_move=bet)]), "planner", games=600)
     found = simlib.summarize(games).loc["wins_0"]
     assert found.low < 5 / 6 < found.high < 0.9
+
+
+def test_a_face_that_is_on_a_die_twice_counts_twice_and_is_tried_once():
+    def bet(position):
+        if position.turn > 1:
+            return position
+        is_right = simlib.choose("Which?", ["sun", "rain"]) == simlib.roll(["sun", "rain", "rain", "rain"])
+        return position.replace(winners=[0 if is_right else 1])
+
+    rules = summ.Rules(players=2, house=[rule_with(before_move=bet)])
+    position, player = simlib.Match(rules, seed=1).position, planner.taught(rules)
+    ranked = player.ranked(position, position.moves, key=1)
+    assert {each.move.option: each.chances[0] for each in ranked} == pytest.approx(
+        {"rain": 0.75, "sun": 0.25}
+    )
+    assert player.steps == 4
+
+
+def test_a_question_in_every_turn_does_not_multiply_the_search_without_bound():
+    def steps(rules):
+        player = planner.taught(rules)
+        simlib.simulate(rules, Strategy("counted", player), games=10, seed=1, workers=1)
+        return player.steps
+
+    assert 0 < steps(rules_with(ideas.Bury)) < 6 * steps(croc.Rules())
 
 
 def test_it_beats_a_player_who_ignores_the_rule():

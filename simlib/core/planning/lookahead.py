@@ -62,16 +62,18 @@ class Lookahead:
                 self._ends.append((after, since))
             else:
                 is_new_turn = to_go < turns or not _is_in_turn(after)
-                tree.append((chance, self._choice(after, after if is_new_turn else since, left, to_go)))
+                # To try the second turn's moves after each answer too is thrice as slow, and hardly better.
+                its_room = 1 if to_go < turns and _has_default(after) else left
+                tree.append((chance, self._choice(after, after if is_new_turn else since, its_room, to_go)))
         return tree
 
     def _choice(self, position: AnyRuled, since: AnyRuled, room: int, turns: int) -> _Choice:
         moves = position.moves
         if waiting := position._waiting:
             if len(moves) > room:  # Some, evenly spread, starting from the default or by lot.
-                first = waiting.question.default or lot(
-                    self._key, waiting.at, len(waiting.past), 0, len(moves)
-                )
+                first = waiting.question.default
+                if first is None:
+                    first = lot(self._key, waiting.at, len(waiting.past), 0, len(moves))
                 moves = tuple(moves[(first + i * len(moves) // room) % len(moves)] for i in range(room))
             room //= len(moves)
         else:
@@ -94,6 +96,10 @@ class Lookahead:
 def _is_in_turn(position: AnyRuled) -> bool:
     """Whether the move is being made or has been, and not yet awaited by a question that comes before it."""
     return not position._waiting or position._waiting.turn is not None
+
+
+def _has_default(position: AnyRuled) -> bool:
+    return position._waiting is not None and position._waiting.question.default is not None
 
 
 def _mean(mix: Mix, values: list[float]) -> float:

@@ -21,7 +21,7 @@ from simlib.core.system import interrupts
 from simlib.core.system.cache import Entry
 
 _BEAM, _MARGIN = 3, 0.1  # Late in a game so many moves get a second look, if their worth is so near the best.
-_CHEAP = 48  # Steps. After a first look that took more, as with many rolls or questions, a second is too slow.
+_CHEAP = 48  # Steps. If rolls and questions make the first look take more, a second is too slow.
 _PROBES, _PROBE_STEPS = 8, 150
 _KEPT = 64
 
