@@ -54,6 +54,22 @@ def test_an_option_that_is_always_taken_is_named(monkeypatch):
     assert "Players always answer “2” to “How many points?”." in verdict.findings
 
 
+def test_an_option_that_is_saved_for_its_moment_is_not_called_no_choice(monkeypatch):
+    class Cash(simlib.HouseRule):
+        notes = {"used": 0}
+
+        def before_move(self, position):
+            if position.notes["used"] or not simlib.choose("Cash it?", [False, True]):
+                return position
+            return position.replace(bonus=9 if position.turns_left == 1 else -9, notes={"used": 1})
+
+    monkeypatch.setattr(learning, "STEPS", 20_000)
+    monkeypatch.setattr(watching, "FEWEST_GAMES", 60)
+    said = str(Study(rules=croc.Rules(points_to_win=11, house=[Cash()])).verdict())
+    assert "Players wait for their moment with “Cash it?”" in said
+    assert "hardly a choice" not in said
+
+
 def test_a_verdict_needs_a_typed_rule():
     with pytest.raises(ValueError, match="a verdict is on a typed rule"):
         Study(rules=summ.Rules(drops=2)).verdict()

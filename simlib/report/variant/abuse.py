@@ -25,6 +25,7 @@ from simlib.svg import drawing_of
 
 _LESSONS_DIFFER = 0.05  # Two lessons of the same game give habits that differ by about so much at the most.
 _ALWAYS, _NEVER = 0.9, 0.1  # "Never" is a share of what a blind choice would give it.
+_SAVED_UP = 0.25  # By so much the usual answer must be rarer as a player's last one.
 _MOST_OPTIONS = 12
 _NOTHING_NEW = "Players who have learnt the rule play much as they do in the standard game"
 
@@ -74,10 +75,26 @@ def _shares(pair: Pair, habit: Habit) -> Iterator[Row]:
         for counts in (watched.did, watched.could)
     )
     # `even` is the share that each option would have, if all of its question's were taken alike.
-    yield row(part(*new), series="variant", even=asked / offered)
+    yield row(part(*new), series="variant", even=asked / offered, spent=_spent(watched, habit.question))
     if habit.name in _WORDS and old[1].any():
         yield row(part(*old), series="standard")
         yield row(paired(linearised(*new) - linearised(*old), 1).within((-1, 1)), series="change")
+
+
+def _spent(watched: Watched, asked: str) -> float:
+    """For an option that players save up, how often they use it in the end. For any other it is 0.
+
+    They decline it turn after turn, and once it is used they are asked no more.
+    """
+    if not asked:
+        return 0
+    every, last = (
+        Counter({habit: n for habit, n in counts.items() if habit.question == asked})
+        for counts in (sum(watched.did, Counter[Habit]()), watched.last)
+    )
+    usual = every.most_common(1)[0][0]
+    overall, at_last = (counts[usual] / counts.total() for counts in (every, last))
+    return 1 - at_last if overall - at_last > _SAVED_UP else 0
 
 
 def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
@@ -134,7 +151,7 @@ def _abuse(t: Tables, new: Found) -> Abuse | None:
     if name == "answer":
         how, words = _how_often(new, new.even), f"They do so {share} of the time, so it is hardly a choice."
         headline = f"Players {how} answer “{new.option}” to “{new.question}”"
-        return Abuse(new.value / 2, new, headline, words) if how else None
+        return Abuse(new.value / 2, new, headline, words) if how and not new.spent else None
     if t(variant_habits, series="change", measure=name).empty:
         return None
     change, old = (t.row(variant_habits, series, name) for series in ("change", "standard"))
@@ -177,9 +194,12 @@ def how_abused(t: Tables) -> Answer:
     )
     for asked, options in answers[~answers.question.isin(told)].groupby("question", sort=False):
         top = options.loc[options.value.idxmax()]
+        taken = f"“{plain(top.option)}” is taken {percent(float(top.value))} of the time that it is offered"
         bullets.append(
-            f"- No answer to “{plain(asked)}” is always or never taken. “{plain(top.option)}” is taken"
-            f" {percent(float(top.value))} of the time that it is offered."
+            f"- Players wait for their moment with “{plain(asked)}”. {taken}, but"
+            f" {percent(float(top.spent))} of players choose otherwise in the end."
+            if top.spent
+            else f"- No answer to “{plain(asked)}” is always or never taken. {taken}."
         )
     finding, words = (found[0].headline, found[0].words) if found else (_NOTHING_NEW, "")
     parts, pictures = [words, "\n".join(bullets)], []

@@ -46,6 +46,7 @@ class Watched(NamedTuple):
     could: list[Counter[Habit]]  # For each game: the occasions,
     did: list[Counter[Habit]]  # and those that were taken.
     cases: dict[Habit, list[Occasion]]  # The first few of each that were taken.
+    last: Counter[Habit]  # Each player's last answer to each question, in each game.
 
     def counts(self, habit: Habit) -> tuple[list[int], list[int]]:
         """For each game, how often it was done, and how often it could have been."""
@@ -123,7 +124,7 @@ def watch(
     tables = [[seated(number, seat) for seat in range(rules.seats)] for number in range(games)]
     names = {name for table in tables for name in table}
     choosers = {name: Chooser(Player(find_strategy(game, name), rules), game.engine) for name in names}
-    cases: dict[Habit, list[Occasion]] = {}
+    cases, last = dict[Habit, list[Occasion]](), Counter[Habit]()
     with progress("Watching games", games, "games") as report:
         for number, table in enumerate(tables):
             with in_game(number), interrupts.allowed():
@@ -131,15 +132,18 @@ def watch(
                 rows.append(_row(steps[-1].after if steps else first, steps))
                 could.append(Counter())
                 did.append(Counter())
+                latest = {}
                 for before, each in enumerate(steps if habits else ()):
                     for habit, doing in _choices(each.before):
                         could[-1][habit] += 1
                         if each.move in doing:
                             did[-1][habit] += 1
+                            latest[each.before.seat, habit.question] = habit
                             if len(cases.setdefault(habit, [])) < _CASES:
                                 cases[habit].append(Occasion(number, before, each, doing))
+                last.update(latest.values())
             report(1)
-    return Watched(pd.DataFrame(rows), could, did, cases)
+    return Watched(pd.DataFrame(rows), could, did, cases, last)
 
 
 def _played(

@@ -197,10 +197,12 @@ def verdict(t: Tables) -> Answer:
         for player, who in WHO.items()
     ]
     board = f" on the board “{plain(t.board.name)}” only, which is a reconstruction" if is_race(t) else ""
+    aim = "" if is_race(t) else " It plays only to win, so it may score less than the expert."
     method = (
         f"Every seat is played by `{IGNORER}`, who ignores the rule, or by `{LEARNER}`, who has learnt it."
-        f" The learner is measured{board or ' under these rules only'}. {source(table)} The sentences allow"
-        " for the many things that we looked at, so they may pass over a change that the table hints at."
+        f"{aim} The learner is measured{board or ' under these rules only'}. {source(table)}"
+        " The sentences allow for the many things that we looked at, so they may pass over a change that"
+        " the table hints at."
     )
     parts = ["\n".join(bullets), _doubt(t), _grid(table), method]
     return Answer(finding, "\n\n".join(filter(None, parts)), _figure(t))
