@@ -44,6 +44,17 @@ def test_under_spill_players_turn_drops_down():
     assert "Players turn drops down." in Study(rules=rules).verdict().findings
 
 
+def test_where_a_lost_frog_pays_players_give_frogs_up(monkeypatch):
+    def reward(turn):
+        is_lost = turn.before.frogs[3] is not None and turn.after.frogs[3] is None
+        return turn.after.replace(bonus=turn.after.bonus + 5 * is_lost)
+
+    monkeypatch.setattr(learning, "STEPS", 20_000)
+    monkeypatch.setattr(watching, "FEWEST_GAMES", 60)
+    rules = croc.Rules(points_to_win=13, house=[rule_with(after_turn=reward)])
+    assert "Players give frogs up." in Study(rules=rules).verdict().findings
+
+
 def test_an_option_that_is_always_taken_is_named(monkeypatch):
     def offer(position):
         return position.replace(bonus=simlib.choose("How many points?", [0, 2]))

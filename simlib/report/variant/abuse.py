@@ -40,7 +40,7 @@ _WORDS = {
     "given_up": (
         "give frogs up",
         "give fewer frogs up",
-        "lose a frog that another move would have kept for now",
+        "gain by losing a frog that they could have kept",
     ),
 }
 _OFFERED = {"passed": "pass", "added": "make a move that the rule adds"}
@@ -99,17 +99,12 @@ def _spent(watched: Watched, asked: str) -> float:
 
 def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
     """The occasion on which the learner saw most to gain by it."""
-    rules, found = pair.variant.rules, []
+    rules = pair.variant.rules
     planner = taught(rules)
     did, could = map(sum, pair.variant.alone[LEARNER].counts(habit))
     if habit.question and did < could / 2:  # It will be no finding, and answers are slow to weigh.
         return
-    for case in pair.variant.alone[LEARNER].cases.get(habit, ()):
-        position = case.step.before
-        ranked = planner.ranked(position, position.moves, 0, beam=0)
-        made = next(each for each in ranked if each.move == case.step.move)
-        other = next(each for each in ranked if each.move not in case.doing)
-        found.append((made.chances[position.seat], other.chances[position.seat], other.move, case))
+    found = [(*case.weighed(planner), case) for case in pair.variant.alone[LEARNER].cases.get(habit, ())]
     if not found:
         return
     with_it, without, other_move, case = max(found, key=lambda each: each[0] - each[1])

@@ -15,6 +15,7 @@ from simlib.core.game.luck import Luck
 from simlib.core.game.players import Player
 from simlib.core.game.positions import AnyRuled
 from simlib.core.game.step import AnyTurn, step
+from simlib.core.planning.planner import Planner, taught
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
@@ -40,6 +41,14 @@ class Occasion(NamedTuple):
     step: AnyTurn
     doing: Sequence[Any]  # The moves that do it.
 
+    def weighed(self, planner: Planner) -> tuple[float, float, Any]:
+        """The learner's chance after its move, and after the best move that does not do it, and that move."""
+        position = self.step.before
+        ranked = planner.ranked(position, position.moves, 0, beam=0)
+        made = next(each for each in ranked if each.move == self.step.move)
+        other = next(each for each in ranked if each.move not in self.doing)
+        return made.chances[position.seat], other.chances[position.seat], other.move
+
 
 class Watched(NamedTuple):
     games: pd.DataFrame  # `turns`, `score`, `won_0`..., `nobody`, `unfinished` and `lead_changes`.
@@ -54,6 +63,7 @@ class Watched(NamedTuple):
 
 
 _CASES = 150
+_CLEAR_GAIN = 0.05
 
 
 def _turning_down_a_drop(position: summ.Position) -> list[summ.Move]:
@@ -116,6 +126,16 @@ def _choices(position: AnyRuled) -> Iterator[tuple[Habit, Sequence[Any]]]:
             yield Habit(name), moves
 
 
+def _was_done(habit: Habit, occasion: Occasion, planner: Planner) -> bool:
+    """A learner may drop a frog that it does not need on a whim, so only a clear gain counts as meant."""
+    if occasion.step.move not in occasion.doing:
+        return False
+    if habit.name != "given_up":
+        return True
+    with_it, without, _ = occasion.weighed(planner)
+    return with_it - without > _CLEAR_GAIN
+
+
 def watch(
     rules: BaseRules, seated: Callable[[int, int], str], games: int, seed: int, habits: bool = False
 ) -> Watched:
@@ -124,6 +144,7 @@ def watch(
     tables = [[seated(number, seat) for seat in range(rules.seats)] for number in range(games)]
     names = {name for table in tables for name in table}
     choosers = {name: Chooser(Player(find_strategy(game, name), rules), game.engine) for name in names}
+    planner = taught(rules)
     cases, last = dict[Habit, list[Occasion]](), Counter[Habit]()
     with progress("Watching games", games, "games") as report:
         for number, table in enumerate(tables):
@@ -136,11 +157,11 @@ def watch(
                 for before, each in enumerate(steps if habits else ()):
                     for habit, doing in _choices(each.before):
                         could[-1][habit] += 1
-                        if each.move in doing:
+                        if _was_done(habit, occasion := Occasion(number, before, each, doing), planner):
                             did[-1][habit] += 1
                             latest[each.before.seat, habit.question] = habit
                             if len(cases.setdefault(habit, [])) < _CASES:
-                                cases[habit].append(Occasion(number, before, each, doing))
+                                cases[habit].append(occasion)
                 last.update(latest.values())
             report(1)
     return Watched(pd.DataFrame(rows), could, did, cases, last)
