@@ -170,6 +170,15 @@ def test_it_beats_a_player_who_ignores_the_rule():
     assert simlib.compare(ignored, planned).low["win"] > 0.3
 
 
+def test_the_chances_of_two_teams_add_up_to_one(monkeypatch):
+    monkeypatch.setattr(learning, "STEPS", 100_000)
+    rules = rules_with(ideas.Teams)
+    position = simlib.Match(rules, seed=1).position
+    chances = planner.taught(rules).ranked(position, position.moves, key=1)[0].chances
+    assert chances[0] == pytest.approx(chances[2], abs=0.01)
+    assert chances[0] + chances[1] == pytest.approx(1, abs=0.03)
+
+
 def test_a_game_that_nobody_can_win_has_no_chance(monkeypatch):
     monkeypatch.setattr(learning, "STEPS", 200_000)
 

@@ -26,6 +26,7 @@ _SLIPS = 0.05  # Of its moves are any move, to find out what those are worth.
 _LONGEST = 600  # Turns. A longer game is left there, at what the network says of it.
 _MEMORY = 1 / 30  # Turns, for each of its steps. That is about the later half of its games.
 _REPEATS = 8  # How often a turn is trained on, on average.
+_NEW_ALLIES = 0.25  # A change of so much in how often two seats win together.
 _RATE = 0.003
 _DECAY = 5e-4  # An L2 penalty, which pulls the correction towards none.
 
@@ -47,7 +48,10 @@ def learn(kin: list[Judge[Any]]) -> Network:
                 new += memory.add(*game.lessons())
                 steps, endings[last.winners] = steps + game.steps + 1, endings[last.winners] + 1
                 report(0)
-            network.allies[:] = _allies(endings, len(network.allies))
+            allies = _allies(endings, len(network.allies))
+            if np.abs(allies - network.allies).max() > _NEW_ALLIES:
+                memory.size = new = 0  # These lessons took allies for rivals, and would echo for ever.
+            network.allies[:] = allies
             picks = rng.integers(min(max(memory.size, 1), memory.room), size=_REPEATS * new)
             rate = _RATE * (1.02 - done / _ROUNDS)
             network.train(memory.described, memory.targets, picks, moments, rate, _DECAY)
