@@ -117,7 +117,7 @@ def mistakes_in(row):
         last = simlib.replay(batch(row), game=game).turns[row.which - 1]
         chances = move_values(last.before, 9)
         costs[game] = chances.max() - chances[last.before.moves.index(last.move)]
-    return pd.DataFrame([mean(costs)])
+    return pd.DataFrame([mean(costs, (0, 1))])
 
 
 RUNNERS = "series == 'runner'"
@@ -175,7 +175,15 @@ REPLAYS = {
 }
 
 
-@pytest.mark.parametrize("name", [name for name in experiments_in(STANDARD) if name != "hop_card_examples"])
+SOLVED = (
+    "race_exact",
+    "race_stalling",
+)  # Slow to solve, so `tests.benchmarks.solved` checks them.
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in experiments_in(STANDARD) if name not in ("hop_card_examples", *SOLVED)]
+)
 def test_a_committed_table_is_what_the_code_gives_today(name):
     """The card's examples hold no estimate. test_report.py solves each of them again."""
     query, replay = REPLAYS[name]

@@ -88,6 +88,7 @@ def test_a_verdict_needs_a_typed_rule():
 
 def test_a_learner_that_is_clearly_the_weaker_is_not_to_be_trusted(monkeypatch):
     monkeypatch.setattr(learning, "STEPS", 700)
+    monkeypatch.setattr(watching, "_WATCHING", 0)  # The fewest games, though this learner tries no step.
     monkeypatch.setattr(Planner, "__call__", lambda self, position, moves, rng: moves[-1])
     verdict = Study(rules=croc.Rules(house=[Idle()])).verdict()
     assert "The learner has not mastered this rule" in str(verdict)

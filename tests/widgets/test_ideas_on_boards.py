@@ -1,7 +1,6 @@
 """Rules that roll, ask and score, on the boards."""
 
 import threading
-from copy import copy
 from dataclasses import replace
 from itertools import product
 from xml.etree import ElementTree
@@ -208,8 +207,7 @@ def test_long_work_tells_its_progress_and_can_be_cancelled(monkeypatch):
 
     board = GameBoard(ideas.rules_with(ideas.Wake), seed=1)
     monkeypatch.setattr(game_board, "_REPORT_EVERY", -1)
-    board._sitting.game = copy(board._sitting.game)
-    board._sitting.game.advise = learn
+    monkeypatch.setattr(type(board._sitting.game), "advise", staticmethod(learn))
     board._handle("hint")
     assert halfway.wait(30)
     assert all(part in words(board, "alert") for part in ("planner has to learn", "Learning the rules: 50%"))
