@@ -175,10 +175,8 @@ REPLAYS = {
 }
 
 
-SOLVED = (
-    "race_exact",
-    "race_stalling",
-)  # Slow to solve, so `tests.benchmarks.solved` checks them.
+# Slow to solve, so `tests.benchmarks.solved` checks them.
+SOLVED = ("race_exact", "race_stalling")
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,12 @@ def _choices(position: AnyRuled) -> Iterator[tuple[Habit, Sequence[Any]]]:
             yield Habit(name), moves
 
 
+def _occasions(game: int, steps: Sequence[AnyTurn]) -> Iterator[tuple[Habit, Occasion]]:
+    for before, each in enumerate(steps):
+        for habit, doing in _choices(each.before):
+            yield habit, Occasion(game, before, each, doing)
+
+
 def _was_done(habit: Habit, occasion: Occasion, planner: Planner) -> bool:
     """A learner may drop a frog that it does not need on a whim, so only a clear gain counts as meant."""
     if occasion.step.move not in occasion.doing:
@@ -144,25 +150,21 @@ def watch(
     tables = [[seated(number, seat) for seat in range(rules.seats)] for number in range(games)]
     names = {name for table in tables for name in table}
     choosers = {name: Chooser(Player(find_strategy(game, name), rules), game.engine) for name in names}
-    planner = taught(rules)
+    planner = taught(rules) if habits else None
     cases, last = dict[Habit, list[Occasion]](), Counter[Habit]()
     with progress("Watching games", games, "games") as report:
         for number, table in enumerate(tables):
             with in_game(number), interrupts.allowed():
                 first, steps = _played(rules, [choosers[name] for name in table], Streams.of(seed, number))
                 rows.append(_row(steps[-1].after if steps else first, steps))
-                could.append(Counter())
-                did.append(Counter())
-                latest = {}
-                for before, each in enumerate(steps if habits else ()):
-                    for habit, doing in _choices(each.before):
-                        could[-1][habit] += 1
-                        if _was_done(habit, occasion := Occasion(number, before, each, doing), planner):
-                            did[-1][habit] += 1
-                            latest[each.before.seat, habit.question] = habit
-                            if len(cases.setdefault(habit, [])) < _CASES:
-                                cases[habit].append(occasion)
-                last.update(latest.values())
+                offered = list(_occasions(number, steps)) if planner else []
+                taken = [each for each in offered if planner and _was_done(*each, planner)]
+            could.append(Counter(habit for habit, _ in offered))
+            did.append(Counter(habit for habit, _ in taken))
+            last.update({(case.step.before.seat, habit.question): habit for habit, case in taken}.values())
+            for habit, case in taken:
+                if len(cases.setdefault(habit, [])) < _CASES:
+                    cases[habit].append(case)
             report(1)
     return Watched(pd.DataFrame(rows), could, did, cases, last)
 
