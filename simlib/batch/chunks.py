@@ -16,6 +16,7 @@ from simlib.core.game.players import Player
 from simlib.core.game.positions import Position
 from simlib.core.game.strategy import Strategy, StrategyLike
 from simlib.core.inputs.checks import MAX_SEED, whole
+from simlib.core.rules.contents import code_digest
 from simlib.core.rules.purity import Watch, not_repeatable
 from simlib.core.rules.rules import BaseRules
 from simlib.version import VERSION
@@ -23,7 +24,7 @@ from simlib.version import VERSION
 Strategies = StrategyLike | Sequence[StrategyLike]  # One for every seat, or a list with one a seat.
 Source = BaseRules | Position[Any]  # Rules, or the position that every game starts from.
 
-_REPEAT_ONE_IN = 50  # Of the games under a typed rule that gives no reason for doubt.
+_REPEAT_ONE_IN = 50  # Under a typed rule, one game in so many is always played twice.
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class Batch:
                 "version": VERSION,
             }
             | ({"notes": notes.for_json()} if notes else {})
+            | ({} if self.is_all_ours else {"code": code_digest((tuple(self.rules.house), self.strategies))})
             | start
             | ({"caveats": caveats} if caveats else {})
         )
@@ -126,9 +128,10 @@ class Batch:
         rows, turns = table.play(range(first, first + count), room)
         self._check_tables()
         watch.check_own_state()
-        has_doubts, longest = watch.has_doubts(), room and self.game.most_turns(self.rules)
+        repeats_all = watch.has_shared_state_changed()
+        longest = room and self.game.most_turns(self.rules)
         for game in reversed(range(first, first + count) if house else ()):  # So that each follows another.
-            if has_doubts or game < 2 or game % _REPEAT_ONE_IN == 0:
+            if repeats_all or game < 2 or game % _REPEAT_ONE_IN == 0:
                 new_rows, new_turns = table.play(range(game, game + 1), longest)
                 is_same_row = new_rows[0] == rows[game - first]
                 if not is_same_row or (room and not np.array_equal(new_turns, turns[turns["game"] == game])):

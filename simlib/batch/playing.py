@@ -8,7 +8,7 @@ import numpy as np
 
 from simlib.batch import extras
 from simlib.core.compiler.jit import Records
-from simlib.core.game.choosers import Chooser, Streams
+from simlib.core.game.choosers import Chooser, RandomAnswer, Streams
 from simlib.core.game.game import game_of
 from simlib.core.game.players import Player
 from simlib.core.game.positions import Position
@@ -65,9 +65,9 @@ class Table:
         with in_game(game):
             position = self._game.opening(self._rules, self._start, streams.luck)
             while position.question:
-                chooser = self._choosers[position.seat]
-                guessed |= chooser.answers_at_random(position)
-                position = position._step(chooser.choose(position, streams), streams.luck).after
+                answer = self._choosers[position.seat].choose(position, streams)
+                guessed |= type(answer) is RandomAnswer
+                position = position._step(answer, streams.luck).after
         return position, guessed
 
     def _cut_short(
@@ -98,14 +98,14 @@ class Table:
         recorder = None
         while not position.over:
             chooser, steps = choosers[position.seat], steps + 1
-            if position._waiting:
-                guessed = guessed or chooser.answers_at_random(position)
-            elif recorder is None:
+            if recorder is None and not position._waiting:
                 recorder = self._game.recorder(position)
             if self.moves is None or chooser.player.is_compiled:
                 move = chooser.choose(position, streams)
             elif (move := self.moves.get((game, steps))) not in position.moves:
                 move = self.moves[game, steps] = chooser.choose(position, streams)
+            if type(move) is RandomAnswer:
+                guessed = True
             step = position._step(move, luck)
             if recorder and (turn := step.whole):
                 recorder.add(turn)

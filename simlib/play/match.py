@@ -143,7 +143,8 @@ class Match(Generic[R, P, M, T]):
         watch = Watch(self.rules.house)
         turn = self._turn(position, move)
         if self.rules.house:
-            self._play_again(watch, [*self.turns, turn], 0 if watch.has_doubts() else self._played)
+            since = 0 if watch.has_shared_state_changed() else self._played
+            self._play_again(watch, [*self.turns, turn], since)
         self._put_on_record(turn, by or self.seats[position.seat])
         return turn
 
@@ -182,7 +183,7 @@ class Match(Generic[R, P, M, T]):
             return chooser.choose(self.position, self._streams)
 
     def _player(self, strategy: StrategyLike) -> Chooser:
-        player = Player(find_strategy(self._game, strategy).as_it_stands(), self.rules)
+        player = Player(find_strategy(self._game, strategy).as_it_stands(), self.rules, is_for_batch=False)
         return Chooser(player, self._game.engine)
 
     def _strategy_of(self, seat: int) -> StrategyLike:

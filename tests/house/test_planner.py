@@ -1,6 +1,9 @@
 """`planner`. It learns far less here than it does for users, so its strength is left to the benchmark."""
 
 import multiprocessing
+import os
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from uuid import uuid4
 
@@ -11,8 +14,9 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.core.game.house_file import HouseFile
 from simlib.core.game.strategy import Strategy
-from simlib.core.planning import learning, planner
+from simlib.core.planning import learning, planner, stored
 from tests import ideas
 from tests.ideas import rules_with
 from tests.typed_rules import rule_with
@@ -22,7 +26,7 @@ from tests.typed_rules import rule_with
 def lessons(monkeypatch):
     """The rules of each lesson that is learnt from here on. These are very short, and none is known yet."""
     learnt, learn = [], learning.learn
-    monkeypatch.setattr(learning, "SEED", uuid4().int)  # So that no earlier run has left it in the cache.
+    monkeypatch.setattr(learning, "SEED", uuid4().int % 2**62)  # So that it is not in the cache yet.
     monkeypatch.setattr(learning, "STEPS", 500)
     monkeypatch.setattr(learning, "learn", lambda kin: learnt.append(kin[0].rules) or learn(kin))
     return learnt
@@ -50,7 +54,7 @@ def play(rules):
 
 def test_it_learns_once_for_given_rules(lessons):
     first = play(typed(GIFT, LATER=0))
-    planner._lessons.clear()  # As in a new kernel.
+    stored._in_memory.clear()  # As in a new kernel.
     again = play(typed(GIFT, LATER=0))
     simlib.tournament(typed(GIFT, LATER=0), ["planner", "runner"], games=8, seed=1)
     assert len(lessons) == 1
@@ -72,6 +76,72 @@ def test_it_learns_again_after_an_edit_that_no_short_game_shows(lessons, edited)
     play(typed(GIFT, LATER=0))
     play(edited())
     assert len(lessons) == 2
+
+
+HELPED = """
+import simlib
+
+class Helper:
+    def drops(self):
+        return [1, 1]
+
+class Gift(simlib.HouseRule):
+    def after_turn(self, turn):
+        is_due = turn.before.turn == 900 and str(turn.face) in {"yellow", "pink", "blue", "black"}
+        return turn.after.replace(drops=Helper().drops()) if is_due else turn.after
+"""
+
+
+def test_it_learns_again_after_an_edit_to_a_helper_class_in_a_file(lessons, tmp_path):
+    for source in (HELPED, HELPED + "# A comment.", HELPED.replace("[1, 1]", "[2, 1]")):
+        (tmp_path / "mine.py").write_text(source)
+        play(summ.Rules(players=2, house=HouseFile(tmp_path / "mine.py").chosen()))
+    assert len(lessons) == 2
+
+
+def test_a_rule_with_a_set_has_the_same_digest_in_every_process(tmp_path):
+    (tmp_path / "mine.py").write_text(HELPED)
+    program = (
+        "from simlib.core.game.house_file import HouseFile\n"
+        "from simlib.core.rules.contents import code_digest\n"
+        f"print(code_digest(HouseFile({str(tmp_path / 'mine.py')!r}).chosen()))"
+    )
+    runs = [
+        subprocess.Popen(
+            [sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed}, stdout=subprocess.PIPE
+        )
+        for seed in "12"
+    ]
+    first, second = (run.communicate()[0] for run in runs)
+    assert first.strip()
+    assert first == second
+
+
+@pytest.mark.parametrize("in_a_new_kernel", [False, True])
+def test_it_learns_again_if_its_own_games_go_differently(lessons, monkeypatch, in_a_new_kernel):
+    """No digest of the code shows the edit, and it first matters after 200 turns."""
+    monkeypatch.setattr(learning, "STEPS", 10_000)
+    source = GIFT.replace("900", "200").replace("[1, 1]", "[int(environ('GIFT')), 1]")
+    rules = simlib.redesigned(typed(source, LATER=0, environ=os.getenv), drops=30, turn_limit=250)
+    for drops, expected in (("1", 1), ("1", 1), ("2", 2)):
+        monkeypatch.setenv("GIFT", drops)
+        if in_a_new_kernel:
+            stored._in_memory.clear()
+        planner.taught(rules)
+        assert len(lessons) == expected
+
+
+def test_a_rule_that_keeps_a_log_is_learnt_once(lessons):
+    rules = typed(GIFT.replace("        is_due", "        log.append(1)\n        is_due", 1), LATER=0, log=[])
+    assert play(rules).equals(play(rules))
+    assert len(lessons) == 1
+
+
+def test_a_rule_with_dice_of_its_own_is_refused_before_it_is_learnt(lessons):
+    source = GIFT.replace("turn.before.turn == self.every + LATER", "np.random.default_rng().random() < 0.5")
+    source = source.replace("drops=[1, 1]", "pips=1")
+    with pytest.raises(ValueError, match="went differently"):
+        planner.taught(typed(source, np=np))
 
 
 def test_an_interrupted_lesson_leaves_nothing_behind(lessons, monkeypatch):
@@ -152,6 +222,47 @@ def test_a_face_that_is_on_a_die_twice_counts_twice_and_is_tried_once():
         {"rain": 0.75, "sun": 0.25}
     )
     assert player.steps == 4
+
+
+def double_or_nothing(hook, wins_on, faces):
+    def stake(position):
+        if not simlib.choose("Double or nothing?", [False, True], default=False):
+            return position.replace(over=True)
+        bonus = position.score if simlib.roll(faces) <= wins_on else -position.score
+        return position.replace(bonus=bonus, over=True)
+
+    return rule_with(**{hook: stake if hook == "before_move" else lambda turn: stake(turn.after)})
+
+
+@pytest.mark.parametrize(
+    ("hook", "to_win", "wins_on", "faces", "chances"),
+    [
+        ("after_turn", 9, 9, 10, {False: 1, True: 0.9}),
+        ("before_move", 9, 9, 10, {False: 1, True: 0.9}),
+        ("after_turn", 10, 79, 80, {False: 1, True: 79 / 80}),
+        ("after_turn", 11, 1, 20, {True: 0.05, False: 0}),
+    ],
+)
+def test_points_never_outweigh_a_chance_that_is_known(lessons, hook, to_win, wins_on, faces, chances):
+    rules = croc.Rules(points_to_win=to_win, house=[double_or_nothing(hook, wins_on, faces)])
+    match = simlib.Match(rules, seed=1)
+    if not match.position.question:
+        match.play(match.choice("expert"))
+    assert match.position.score == 10
+    advice = simlib.advise(match.position)
+    assert [move.option for move in advice.move] == list(chances)
+    assert list(advice.chance) == pytest.approx(list(chances.values()))
+    assert match.choice("planner") == advice.move[0]
+
+
+def test_hundreds_of_questions_running_still_get_a_hint(lessons):
+    def ask(position):
+        for _ in range(100 if position.turn == 1 else 0):
+            simlib.choose("Which?", ["one", "other"])
+        return position
+
+    rules = summ.Rules(players=2, house=[rule_with(before_move=ask) for _ in range(4)])
+    assert simlib.advise(simlib.Match(rules).position).chance.between(0.1, 0.9).all()
 
 
 def test_a_question_in_every_turn_does_not_multiply_the_search_without_bound():

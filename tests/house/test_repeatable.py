@@ -8,11 +8,13 @@ import pytest
 
 import simlib
 from simlib import summ_herum as summ
+from simlib.batch.playing import Table
+from simlib.core.game.house_file import HouseFile
 from tests.support import SMALL_BOARD
 from tests.typed_rules import FrogWins, rule_with
 
 TWO = summ.Rules(players=2, board=SMALL_BOARD, drops=2)
-HEAD = "import functools, itertools, random, numpy as np, simlib\nclass Mine(simlib.HouseRule):\n"
+HEAD = "import enum, functools, itertools, random, numpy as np, simlib\nclass Mine(simlib.HouseRule):\n"
 NOTE = """
     notes = {{'n': 0}}
     def after_turn(self, turn):
@@ -61,14 +63,32 @@ def test_a_rule_with_dice_or_a_memory_of_its_own_is_refused(body):
             "late.extend([1] * (turn.before.turn == LONGEST))", "len(late) * (turn.before.turn >= LONGEST)"
         )
         + "late = []",
+        NOTE.format("pass", "Dice().roll() if turn.before.turn == LONGEST else 0")
+        + "class Dice:\n    def roll(self): return getattr(np.random, 'uniform')()",
     ],
-    ids=["dice", "memory"],
+    ids=["dice", "memory", "a helper's dice"],
 )
 def test_a_rule_that_misbehaves_in_one_game_of_many_is_refused(body):
     turns = simlib.simulate(TWO, "runner", games=45).turns
     assert turns.idxmax() >= 2
     with pytest.raises(ValueError, match=f"game {turns.idxmax()} went differently"):
         simlib.simulate(typed(f"{body}\nLONGEST = {turns.max()}"), "runner", games=45)
+
+
+def test_dice_in_a_helper_class_of_a_house_file_are_refused(tmp_path):
+    turns = simlib.simulate(TWO, "runner", games=45).turns
+    body = NOTE.format("pass", f"Dice().roll() if turn.before.turn == {turns.max()} else 0")
+    (tmp_path / "mine.py").write_text(HEAD + body + "class Dice:\n    def roll(self): return random.random()")
+    rules = simlib.redesigned(TWO, house=HouseFile(tmp_path / "mine.py").chosen())
+    with pytest.raises(ValueError, match=f"game {turns.idxmax()} went differently"):
+        simlib.simulate(rules, "runner", games=45)
+
+
+def test_the_words_in_a_rule_do_not_decide_how_often_it_is_played(monkeypatch):
+    played, play = [], Table.play
+    monkeypatch.setattr(Table, "play", lambda *call: played.extend(call[1]) or play(*call))
+    simlib.simulate(typed("    time = sample = 1\n" + NOTE.format("pass", "self.time")), "runner", games=60)
+    assert sorted(played) == sorted([*range(60), 0, 1, 50])
 
 
 def test_a_note_that_differs_only_within_a_game_is_refused_in_a_trace():
@@ -84,8 +104,10 @@ def test_a_note_that_differs_only_within_a_game_is_refused_in_a_trace():
         NOTE.format("pass", "self.one") + "    @functools.cached_property\n    def one(self): return 1",
         NOTE.format("pass", "self.allowed(turn)")
         + "    @functools.cache\n    def allowed(self, turn): return 1",
+        "    lit = enum.Flag('Lit', 'A B').A\n" + NOTE.format("~self.lit, self.lit | ~self.lit", "1"),
+        "    other = simlib.summ_herum.Rules()\n" + NOTE.format("self.other.seat_colours", "1"),
     ],
-    ids=["a log", "seeded by the position", "cached_property", "cache"],
+    ids=["a log", "seeded by the position", "cached_property", "cache", "a flag", "a library's object"],
 )
 def test_a_rule_whose_games_repeat_is_played(body):
     assert (simlib.simulate(typed(body), "runner", games=5).n == 1).all()
@@ -161,3 +183,75 @@ def test_a_joined_table_is_replayed_by_its_seed_and_a_comparison_is_refused():
         simlib.replay(joined, game=1, house=[FrogWins])
     with pytest.raises(ValueError, match="compares two batches"):
         simlib.replay(simlib.compare(one, other), house=[FrogWins])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        NOTE.format("pass", "VALUE"),
+        NOTE.format("pass", "table['n']") + "table = {'n': VALUE}",
+        NOTE.format("pass", "Helper().n()") + "class Helper:\n    def n(self): return VALUE",
+    ],
+    ids=["code", "a variable", "a helper"],
+)
+def test_batches_are_not_joined_across_an_edit_to_a_rule(body, tmp_path):
+    def batch(value, seed):
+        return simlib.simulate(typed(body.replace("VALUE", value)), "runner", games=3, seed=seed)
+
+    simlib.save_table(batch("1", 1), tmp_path / "first.csv")
+    first = simlib.load_table(tmp_path / "first.csv")
+    assert len(simlib.join([first, batch("1", 2)])) == 6
+    with pytest.raises(ValueError, match="has changed between them"):
+        simlib.join([first, batch("2", 2)])
+    assert len(simlib.join([first, batch("int(True)", 2)], same_code=True)) == 6
+
+
+def test_batches_are_not_joined_across_an_edit_to_a_strategy():
+    def batch(index, seed):
+        return simlib.simulate(TWO, lambda view, moves, rng: moves[index], games=3, seed=seed)
+
+    assert len(simlib.join([batch(0, 1), batch(0, 2)])) == 6
+    with pytest.raises(ValueError, match="has changed between them"):
+        simlib.join([batch(0, 1), batch(-1, 2)])
+
+
+def test_a_table_that_does_not_record_its_code_is_joined_only_on_the_users_word():
+    rules = simlib.redesigned(TWO, house=[FrogWins(limit=99)])
+    old, new = (simlib.simulate(rules, "runner", games=3, seed=seed) for seed in (1, 2))
+    del old.attrs["code"]
+    with pytest.raises(ValueError, match=r"does not record the code.*same_code=True"):
+        simlib.join([old, new])
+    assert len(simlib.join([old, new], same_code=True)) == 6
+    assert len(simlib.join([old.head(1), old.tail(1)])) == 2
+
+
+def test_planners_games_from_two_versions_are_not_joined():
+    old, new = (simlib.simulate(TWO, "planner", games=1, seed=seed) for seed in (1, 2))
+    assert len(simlib.join([old, new])) == 2
+    old.attrs["version"] = "0.1.0"
+    with pytest.raises(ValueError, match="planner may play differently"):
+        simlib.join([old, new])
+
+
+def test_a_stop_iteration_in_a_ban_is_the_rules_error():
+    rules = simlib.redesigned(TWO, house=[rule_with(allows=lambda position, move: next(iter([])))])
+    with pytest.raises(ValueError, match="allows raised StopIteration"):
+        simlib.simulate(rules, "runner", games=1)
+
+
+def test_random_answers_are_reported_when_a_strategy_hands_over():
+    def hands_over(position, moves, rng):
+        return summ.STRATEGIES["runner"](position, moves, rng)
+
+    def decides(position, moves, rng):
+        hands_over(position, moves, rng)  # It asks, and does not follow the advice.
+        return moves[0]
+
+    def ask(position):
+        simlib.choose("Which?", ["one", "other"])
+        return position
+
+    rules = simlib.redesigned(TWO, turn_limit=20, house=[rule_with(before_move=ask)])
+    assert "at random" in simlib.summarize(simlib.simulate(rules, hands_over, games=2)).note.iloc[0]
+    assert "at random" in simlib.tournament(rules, [hands_over, decides], games=2).note.iloc[0]
+    assert "caveats" not in simlib.simulate(rules, decides, games=2).attrs

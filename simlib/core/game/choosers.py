@@ -14,6 +14,7 @@ from simlib.core.compiler.jit import Records
 from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
 from simlib.core.game.luck import Luck, key_from, lot
 from simlib.core.game.players import Player, Types
+from simlib.core.game.script import Answer
 from simlib.core.game.step import RuleFailed, Waiting
 from simlib.core.game.strategy import Strategy, StrategyError
 from simlib.core.inputs.checks import brief
@@ -34,6 +35,12 @@ class Engine(NamedTuple):
     choose: Callable[..., int]  # (record, frame, seat, moves, their number or 0, choices, chance) to a code.
     moves: Mapping[int, Any]  # By code,
     code_of: Callable[[Any], int]  # and back.
+
+
+class RandomAnswer(Answer):
+    """An answer that was drawn by lot, so that a batch can say so. It equals the plain answer."""
+
+    __slots__ = ()
 
 
 class Streams:
@@ -127,13 +134,11 @@ class Chooser:
         except Exception as error:
             raise self._failure(position, streams, f"raised {type(error).__name__}: {error}") from error
         try:
-            return moves[moves.index(move)]
+            legal = moves[moves.index(move)]
         except ValueError:
             what = f"chose {brief(move)}, which is not one of the legal moves"
             raise self._failure(position, streams, what) from None
-
-    def answers_at_random(self, position: "AnyRuled") -> bool:
-        return bool(self._engine and position._waiting and position._waiting.question.default is None)
+        return RandomAnswer(position._waiting.question, legal.number) if type(move) is RandomAnswer else legal
 
     def has_changed_the_rules(self) -> bool:
         """Whether its strategy has written to the rules that it was shown. If so, they are put back."""
@@ -151,7 +156,10 @@ def _answer(position: "AnyRuled", waiting: Waiting, streams: Streams, answers: S
     """Compiled strategies know no typed rule, so they take the default, or else any."""
     if (default := waiting.question.default) is not None and position.moves[default] in answers:
         return position.moves[default]
-    return answers[lot(streams.choices, _question_number(waiting), position.turn, 0, len(answers))]
+    if len(answers) == 1:
+        return answers[0]
+    drawn = answers[lot(streams.choices, _question_number(waiting), position.turn, 0, len(answers))]
+    return RandomAnswer(waiting.question, drawn.number)
 
 
 def called(strategy: Strategy, position: "AnyRuled", moves: tuple[Any, ...], rng: Generator) -> Any:

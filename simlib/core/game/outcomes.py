@@ -15,14 +15,20 @@ Branch = tuple[tuple[int, ...], float, int]
 
 
 def outcomes(
-    position: AnyRuled, move: Any, key: int, room: int, own_draws: bool = True, to_next_move: bool = False
+    position: AnyRuled,
+    move: Any,
+    key: int,
+    room: int,
+    own_room: int | None = None,
+    to_next_move: bool = False,
 ) -> Iterator[tuple[AnyTurn, float, int]]:
     """Up to `room` steps, each with its chance and its share of the room.
 
-    What there is no room to try in full is sampled, by `key`. So are the game's `own_draws`, if not wanted.
+    What there is no room to try in full is sampled, by `key`. Each of the game's own draws is split into at
+    most `own_room` branches, if that is given.
     Unless `to_next_move`, they stop before the next turn's `before_move`.
     """
-    luck = _Supposing(key, own_draws, room)
+    luck = _Supposing(key, room, own_room or room)
     while luck.branches:
         luck.draws, luck.chance, luck.room = luck.branches.pop()
         luck.read = 0
@@ -33,20 +39,26 @@ def outcomes(
 class _Supposing(Luck):
     """It follows one branch. At each new draw it takes one outcome, and leaves the others for later."""
 
-    __slots__ = ("branches", "chance", "draws", "read", "room", "supposes")
+    __slots__ = ("branches", "chance", "draws", "own_room", "read", "room", "supposes")
 
     draws: tuple[int, ...]
     chance: float
     room: int
     read: int  # How many of the draws the step has met.
 
-    def __init__(self, key: int, own_draws: bool, room: int) -> None:
-        self.key, self.is_dealt, self.supposes = key, False, own_draws
+    def __init__(self, key: int, room: int, own_room: int) -> None:
+        self.key = key
+        self.is_dealt = False
+        self.own_room = own_room
+        self.supposes = own_room > 1
         self.branches: list[Branch] = [((), 1.0, room)]
 
     def suppose(self, odds: Sequence[float]) -> int:
+        return self._outcome(odds, min(self.room, self.own_room))
+
+    def _outcome(self, odds: Sequence[float], most_branches: int) -> int:
         if self.read == len(self.draws):
-            (outcome, chance), *others = self._ways(odds)
+            (outcome, chance), *others = self._ways(odds, most_branches)
             self.room //= 1 + len(others)
             for other, its_chance in others:
                 self.branches.append(((*self.draws, other), self.chance * its_chance, self.room))
@@ -55,17 +67,17 @@ class _Supposing(Luck):
         return self.draws[self.read - 1]
 
     def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
-        face = self.suppose(_odds_of(faces) if self.read == len(self.draws) else ())
+        face = self._outcome(_odds_of(faces) if self.read == len(self.draws) else (), self.room)
         return super().roll(stream, turn, number, faces) if face == DRAWN else face
 
-    def _ways(self, odds: Sequence[float]) -> list[tuple[int, float]]:
+    def _ways(self, odds: Sequence[float], most: int) -> list[tuple[int, float]]:
         possible = [(outcome, chance) for outcome, chance in enumerate(odds) if chance]
-        if len(possible) <= self.room:
+        if len(possible) <= most:
             return possible
-        if self.room == 1:
+        if most == 1:
             return [(DRAWN, 1.0)]
         ends, offset = list(accumulate(odds))[:-1], self.key % 1_009 / 1_009
-        return [(bisect(ends, (i + offset) / self.room), 1 / self.room) for i in range(self.room)]
+        return [(bisect(ends, (i + offset) / most), 1 / most) for i in range(most)]
 
 
 def _odds_of(faces: Sequence[object]) -> list[float]:

@@ -32,6 +32,7 @@ class Player:
 
     strategy: Strategy
     rules: BaseRules
+    is_for_batch: bool = True
 
     def __post_init__(self) -> None:
         if self.strategy.shortcut:
@@ -55,8 +56,9 @@ class Player:
 
     @cached_property
     def choose(self) -> Callable[..., object]:
-        """Of a strategy that is written in Python."""
-        return self.strategy.learn(self.rules) if self.strategy.learn else self.strategy.choose
+        """The function that picks the moves of a strategy that is written in Python."""
+        learn = self.strategy.learn
+        return learn(self.rules, self.is_for_batch) if learn else self.strategy.choose
 
     @property
     def tables(self) -> Tables:

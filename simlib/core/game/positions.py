@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from itertools import compress, repeat
+from itertools import compress
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from numpy.random import Generator
@@ -206,9 +206,9 @@ class RuledPosition(ABC, Generic[R, M, T]):
             raise RuleFailed(stage.name, self.turn, f"extra_moves gave {error}") from None
 
     def _allowed_by(self, stage: Stage, moves: tuple[M, ...]) -> tuple[M, ...]:
-        answers: list[object] = self._asked(
-            stage, list, map(stage.call, repeat(self._offering(moves)), moves)
-        )
+        so_far = self._offering(moves)
+        # With `map`, a StopIteration in the hook would end the list in silence.
+        answers: list[object] = self._asked(stage, lambda: [stage.call(so_far, move) for move in moves])
         if answers.count(True) == len(moves):
             return moves
         for answer in answers:

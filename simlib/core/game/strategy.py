@@ -36,7 +36,8 @@ class Strategy:
     prepare: Prepare | None = None
     clairvoyant: bool = False
     shortcut: Shortcut | None = None
-    learn: Callable[[Any], Callable[..., Any]] | None = None  # Gives a `choose` that knows these rules.
+    # Given the rules, and whether they are for a whole batch, it returns a `choose` that knows them.
+    learn: Callable[[Any, bool], Callable[..., Any]] | None = None
 
     def __call__(self, position: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
         """Its choice among some of the legal moves, so that one strategy can hand over to another."""

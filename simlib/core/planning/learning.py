@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from simlib.core.game.positions import AnyRuled
 from simlib.core.planning.judges import Judge
 from simlib.core.planning.lookahead import Lookahead
 from simlib.core.planning.network import NOT_OVER, Described, Floats, Network
+from simlib.core.planning.replays import TrainingGame, positions_digest
+from simlib.core.rules.purity import not_repeatable
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
 
@@ -29,22 +31,36 @@ _REPEATS = 8  # How often a turn is trained on, on average.
 _NEW_ALLIES = 0.25  # A change of so much in how often two seats win together.
 _RATE = 0.003
 _DECAY = 5e-4  # An L2 penalty, which pulls the correction towards none.
+_KEPT_A_ROUND = 3  # So many of each round's games are kept with the network.
 
 
-def learn(kin: list[Judge[Any]]) -> Network:
+class Trained(NamedTuple):
+    """A network, with some of the games that it learnt from."""
+
+    network: Network
+    games: list[TrainingGame]
+
+
+def learn(kin: list[Judge[Any]]) -> Trained:
     """Games go round the judges, each with its own rules."""
     rng = np.random.default_rng(SEED)
     network = Network.untaught(kin[0].rules, kin[0].inputs, rng)
     memory, moments = _Memory(kin[0]), np.zeros((2, *network.weights.shape), np.float32)
     endings: Counter[tuple[int, ...]] = Counter()
     steps = 0
+    kept: list[TrainingGame] = []
     with progress("Learning the rules", _ROUNDS, "rounds") as report:
         for done in range(_ROUNDS):
             new = 0
             while steps < STEPS * (done + 1) // _ROUNDS:
-                game = _Game(kin[endings.total() % len(kin)], network, rng)
+                seating = endings.total() % len(kin)
+                game = _Game(kin[seating], network, rng)
                 with interrupts.allowed():
                     last = game.play()
+                if len(kept) < _KEPT_A_ROUND * (done + 1):
+                    kept.append(game.record(seating))
+                    if not kept[-1].repeats([judge.rules for judge in kin]):
+                        raise not_repeatable(kin[0].rules.house)
                 new += memory.add(*game.lessons())
                 steps, endings[last.winners] = steps + game.steps + 1, endings[last.winners] + 1
                 report(0)
@@ -56,7 +72,7 @@ def learn(kin: list[Judge[Any]]) -> Network:
             rate = _RATE * (1.02 - done / _ROUNDS)
             network.train(memory.described, memory.targets, picks, moments, rate, _DECAY)
             report(1)
-    return network
+    return Trained(network, kept)
 
 
 def _allies(endings: Counter[tuple[int, ...]], seats: int) -> Floats:
@@ -72,27 +88,35 @@ class _Game:
         self._judge, self._network, self._rng = judge, network, rng
         self._ends: list[tuple[AnyRuled, AnyRuled]] = []  # Of each turn,
         self._said: list[list[float]] = []  # and the chances that the next look-ahead gave.
+        self._luck = Luck.blind(rng)
+        self._positions: list[AnyRuled] = []
+        self._moves: list[int] = []  # Each move's index among the legal moves.
         self.steps = 0
 
     def play(self) -> AnyRuled:
-        rules, rng = self._judge.rules, self._rng
-        luck = Luck.blind(rng)
+        rules, rng, luck = self._judge.rules, self._rng, self._luck
         position = game_of(rules).opening(rules, None, luck)
-        while not position.over and len(self._said) < _LONGEST:
+        self._positions.append(position)
+        # Under a rule that asks hundreds of questions, a few turns can use up all the steps.
+        while not position.over and len(self._said) < _LONGEST and self.steps < STEPS:
             ahead, moves = Lookahead(self._judge, self._network, key_from(rng), _ROOM), position.moves
-            best = max(ahead.rated(position, moves), key=lambda each: each.worth)
+            best = ahead.ranked(position, moves)[0]
             self.steps += ahead.steps
             if len(self._said) < len(self._ends):
                 self._said.append(best.chances)
-            step = position._step(
-                moves[rng.integers(len(moves))] if rng.random() < _SLIPS else best.move, luck
-            )
+            index = int(rng.integers(len(moves))) if rng.random() < _SLIPS else moves.index(best.move)
+            step = position._step(moves[index], luck)
+            self._moves.append(index)
+            self._positions.append(step.after)
             if turn := step.whole:
                 self._ends.append((turn.after, turn.before))
             position = step.after
         if len(self._said) < len(self._ends) and not self._ends[-1][0].over:  # `before_move` has ended it.
             self._said.append([seat in position.winners for seat in range(rules.seats)])
         return position
+
+    def record(self, seating: int) -> TrainingGame:
+        return TrainingGame(seating, self._luck.key, self._moves, positions_digest(self._positions))
 
     def lessons(self) -> tuple[Described, Floats]:
         """TD(lambda) on the gaps between the look-ahead and the network, to which later dice add no noise."""

@@ -6,11 +6,18 @@ from typing import Any, NamedTuple
 from simlib.core.game.luck import lot
 from simlib.core.game.outcomes import outcomes
 from simlib.core.game.positions import AnyRuled
+from simlib.core.game.step import AnyTurn, Waiting
 from simlib.core.planning.judges import Judge
-from simlib.core.planning.network import Network
+from simlib.core.planning.network import NOT_OVER, Network
 
 ROOM = 96  # For each move: the ways in which its draws and questions are tried. Beyond that they are sampled.
 _A_DIE = 6
+_ROOM_BEFORE_MOVE = 24  # Enough to try every face of a twenty-sided die.
+
+# A tie-break, such as a point of the score, may outweigh this much of an estimated chance of winning, since
+# estimates are off by about as much. It never outweighs any of a chance that is known exactly.
+_ESTIMATE_ERROR = 0.03
+_ROUNDING = 1e-9
 
 Mix = list[tuple[float, int]]  # Ends of the turn by their numbers, each with its chance.
 
@@ -36,49 +43,84 @@ class Lookahead:
         self._judge, self._network, self._key, self._room = judge, network, key, room
         self.steps = 0
 
-    def rated(self, position: AnyRuled, moves: Sequence[Any], turns: int = 1) -> list[Rated]:
-        """Every move meets the same sampled draws, so that luck favours none of them."""
+    def ranked(self, position: AnyRuled, moves: Sequence[Any], turns: int = 1) -> list[Rated]:
+        """Return the moves, best first. All meet the same sampled draws, so that luck favours none."""
         self._ends: list[tuple[AnyRuled, AnyRuled]] = []
         trees = [self._draws(position, move, position, self._room, turns) for move in moves]
         described = self._judge.describe(self._ends)
         chances = self._network.chances(described)
-        self._worths, by_seat = (chances + described.asides).T.tolist(), chances.T.tolist()
-        mixes, worths = [self._mix(tree) for tree in trees], self._worths[position.seat]
+        self._chances = chances.T.tolist()
+        self._worths = (chances + described.asides).T.tolist()
+        self._errors = (_ESTIMATE_ERROR * (described.winners == NOT_OVER)).tolist()
+        mixes = [self._mix(tree) for tree in trees]
         return [
-            Rated(move, _mean(mix, worths), [_mean(mix, each) for each in by_seat])
-            for move, mix in zip(moves, mixes, strict=True)
+            Rated(moves[i], worth, [_mean(mixes[i], each) for each in self._chances])
+            for i, worth in self._best_first(mixes, position.seat)
         ]
 
+    def _best_first(self, mixes: list[Mix], seat: int) -> list[tuple[int, float]]:
+        """Return each option's index and worth. Those whose chance may be the highest come first."""
+        chances = [_mean(mix, self._chances[seat]) for mix in mixes]
+        highest = max(chances)
+        good_enough = highest - _mean(mixes[chances.index(highest)], self._errors) - _ROUNDING
+        worths = [_mean(mix, self._worths[seat]) for mix in mixes]
+        order = sorted(range(len(mixes)), key=lambda i: (chances[i] < good_enough, -worths[i]))
+        return [(i, worths[i]) for i in order]
+
     def _draws(self, position: AnyRuled, move: Any, since: AnyRuled, room: int, turns: int) -> _Draws:
+        is_before_move = not _is_in_turn(position)
+        own_room = room if self._judge.TRIES_EVERY_DRAW or turns > 1 else 1
+        if is_before_move:  # Each draw has every move after it, so there is room for fewer.
+            room = min(room, _ROOM_BEFORE_MOVE)
+            own_room = _A_DIE
         tree: _Draws = []
-        own_draws = self._judge.TRIES_EVERY_DRAW or turns > 1
-        if not _is_in_turn(position):  # Each draw has every move after it, so there is room for fewer.
-            own_draws, room = True, min(room, _A_DIE)
-        for step, chance, left in outcomes(position, move, self._key, room, own_draws, turns > 1):
+        for step, chance, left in outcomes(position, move, self._key, room, own_room, turns > 1):
             self.steps += 1
-            after, to_go = step.after, turns - (step.completes is not None)
-            if not to_go or after.over:
-                tree.append((chance, len(self._ends)))
-                self._ends.append((after, since))
-            else:
-                is_new_turn = to_go < turns or not _is_in_turn(after)
-                # To try the second turn's moves after each answer too is thrice as slow, and hardly better.
-                its_room = 1 if to_go < turns and _has_default(after) else left
-                tree.append((chance, self._choice(after, after if is_new_turn else since, its_room, to_go)))
+            if is_before_move:
+                left = min(left, max(1, round(chance * _A_DIE)))
+            tree.append((chance, self._node_after(step, since, left, turns)))
         return tree
 
+    def _node_after(self, step: AnyTurn, since: AnyRuled, room: int, turns: int) -> int | _Choice:
+        """Return the number of the end that a step has reached, or else the choice that it has led to."""
+        while True:
+            after = step.after
+            to_go = turns - (step.completes is not None)
+            if not to_go or after.over:
+                self._ends.append((after, since))
+                return len(self._ends) - 1
+            if to_go < turns or not _is_in_turn(after):
+                since = after
+            if to_go < turns and _has_default(after):
+                # To try the second turn's moves after each answer too is thrice as slow, and hardly better.
+                room = 1
+            turns = to_go
+            if room > 1 or not after._waiting:
+                return self._choice(after, since, room, turns)
+            # One answer and one draw are all that there is room for. A rule may ask hundreds of questions
+            # running, which is too deep for recursion.
+            (answer,) = self._answers_to_try(after, after._waiting, 1)
+            ((step, _, _),) = outcomes(after, answer, self._key, 1, 1, turns > 1)
+            self.steps += 1
+
     def _choice(self, position: AnyRuled, since: AnyRuled, room: int, turns: int) -> _Choice:
-        moves = position.moves
-        if waiting := position._waiting:
-            if len(moves) > room:  # Some, evenly spread, starting from the default or by lot.
-                first = waiting.question.default
-                if first is None:
-                    first = lot(self._key, waiting.at, len(waiting.past), 0, len(moves))
-                moves = tuple(moves[(first + i * len(moves) // room) % len(moves)] for i in range(room))
+        if position._waiting:
+            moves = self._answers_to_try(position, position._waiting, room)
             room //= len(moves)
         else:
+            moves = position.moves
             room = max(room // len(moves), _A_DIE)
         return _Choice(position.seat, [self._draws(position, move, since, room, turns) for move in moves])
+
+    def _answers_to_try(self, position: AnyRuled, waiting: Waiting, room: int) -> Sequence[Any]:
+        """Return all the answers, or as many as fit, evenly spread from the default or from one by lot."""
+        answers = position.moves
+        if len(answers) <= room:
+            return answers
+        first = waiting.question.default
+        if first is None:
+            first = lot(self._key, waiting.at, len(waiting.past), 0, len(answers))
+        return [answers[(first + i * len(answers) // room) % len(answers)] for i in range(room)]
 
     def _mix(self, tree: _Draws) -> Mix:
         """What the draws lead to, if each player answers as suits him best."""
@@ -87,9 +129,9 @@ class Lookahead:
             if isinstance(node, int):
                 mix.append((chance, node))
             else:
-                worths = self._worths[node.seat]
-                best = max(map(self._mix, node.options), key=lambda option: _mean(option, worths))
-                mix += [(chance * share, end) for share, end in best]
+                options = [self._mix(option) for option in node.options]
+                best, _ = self._best_first(options, node.seat)[0]
+                mix += [(chance * share, end) for share, end in options[best]]
         return mix
 
 

@@ -1,0 +1,76 @@
+"""The networks that `planner` has trained, kept in memory and in the cache, and checked before each use.
+
+A network is looked up by the rules and a digest of their code. No digest sees everything, such as a file that
+a rule reads. So some training games are kept with the network and played again, and if any goes differently
+the rules are learnt again.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from simlib.core.game.game import game_of
+from simlib.core.planning import learning
+from simlib.core.planning.learning import Trained
+from simlib.core.planning.network import Network
+from simlib.core.planning.replays import TrainingGame
+from simlib.core.rules.contents import code_digest
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system import interrupts
+from simlib.core.system.cache import Entry
+
+MAX_IN_MEMORY = 64
+QUICK_REPLAYS = 12
+
+_in_memory: dict[Path, Trained] = {}  # By the path of each one's entry in the cache.
+
+
+@interrupts.deferred()
+def trained_network(rules: BaseRules, thorough: bool) -> Network:
+    """Return a network that was trained under these rules as they play now.
+
+    All its stored games are played again when it is read from disk, and whenever the check is `thorough`.
+    Otherwise only a few are, since a hint must come at once.
+    """
+    game = game_of(rules)
+    seatings = game.judge.kin(rules)
+    code = code_digest(rules.house)
+    for entry in (_entry(seatings[0], code), _entry(seatings[0], None)):
+        is_quick = not thorough and entry.path in _in_memory
+        if trained := _in_memory.get(entry.path) or _read(entry):
+            games = trained.games[-QUICK_REPLAYS:] if is_quick else trained.games
+            if not rules.house or all(each.repeats(seatings) for each in games):
+                _remember(entry, trained)
+                return trained.network
+
+    trained = learning.learn([game.judge(each) for each in seatings])
+    # A rule that keeps a log never has the same digest twice, so its network goes by the games alone.
+    entry = _entry(seatings[0], code if code_digest(rules.house) == code else None)
+    _write(entry, trained)
+    _remember(entry, trained)
+    return trained.network
+
+
+def _entry(rules: BaseRules, code: str | None) -> Entry:
+    asked = ["planner", learning.STEPS, learning.SEED, rules.to_dict(), code]
+    return Entry("solved", ("core", game_of(rules).name), asked)
+
+
+def _remember(entry: Entry, trained: Trained) -> None:
+    _in_memory[entry.path] = trained
+    if len(_in_memory) > MAX_IN_MEMORY:
+        del _in_memory[next(iter(_in_memory))]
+
+
+def _write(entry: Entry, trained: Trained) -> None:
+    arrays = [(each.ravel().tolist(), each.dtype.name, each.shape) for each in trained.network]
+    entry.write(np.frombuffer(json.dumps([arrays, trained.games]).encode(), np.uint8))
+
+
+def _read(entry: Entry) -> Trained | None:
+    if (content := entry.read()) is None:
+        return None
+    arrays, games = json.loads(content.tobytes())
+    network = Network(*(np.array(values, dtype).reshape(shape) for values, dtype, shape in arrays))
+    return Trained(network, [TrainingGame(*each) for each in games])
