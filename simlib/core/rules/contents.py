@@ -74,6 +74,7 @@ def is_from_library(module_name: str | None) -> bool:
     return path is None or path.startswith(_LIBRARY_FOLDERS) or str(module_name).split(".")[0] == "simlib"
 
 
+@lru_cache(maxsize=1_024)
 def is_users_class(kind: type) -> bool:
     is_rule = issubclass(kind, HouseRule) and kind is not HouseRule
     return is_rule or not is_from_library(kind.__module__)
@@ -128,7 +129,7 @@ def _container_parts(container: Iterable[object]) -> list[object]:
         items = sorted(container, key=repr)  # A set's own order differs from one process to the next.
     else:
         items = list(container)
-    return [type(container), *items] if is_users_class(type(container)) else items
+    return items if type(container) in CONTAINERS else [type(container), *items]
 
 
 def _function_parts(function: FunctionType) -> list[object]:

@@ -61,11 +61,12 @@ def _shared_state(house: House) -> list[object]:
 
 
 def _own_state(rule: HouseRule) -> dict[str, list[str]]:
-    inherited = {name: value for kind in type(rule).__mro__[::-1] for name, value in vars(kind).items()}
+    classes = filter(is_users_class, reversed(type(rule).__mro__))
+    inherited = {name: value for kind in classes for name, value in vars(kind).items()}
     return {
         name: list(walk(value, _is_code_or_unwatched))
         for name, value in (inherited | attributes_of(rule)).items()
-        if not name.startswith("__")
+        if not name.startswith("__") and not isinstance(value, FunctionType)
     }
 
 
