@@ -158,7 +158,7 @@ class SavingThrow(HouseRule):
         frog = frogs.index(bitten)
         free = [pad for pad in after.hops(frog, 1) if pad in after.pads and pad not in frogs]
         if free and simlib.roll(6) >= self.needs:
-            frogs[frog] = simlib.choose("Where does it scramble to?", free)
+            frogs[frog] = simlib.choose("Where does it scramble to?", free, places=True)
         return after.replace(frogs=frogs)
 
 
@@ -182,7 +182,7 @@ class Bury(HouseRule):
     def before_move(self, position):
         piles = list(position.piles)
         tops = [] if position.notes["buried"] else [pile[0] for pile in piles if len(pile) > 1]
-        tile = simlib.choose("Bury a tile?", [False, *tops], default=False)
+        tile = simlib.choose("Bury a tile?", [False, *tops], default=False, places=True)
         if not tile:
             return position
         pile = position.face_up.index(tile)
@@ -197,7 +197,7 @@ class ChooseStarts(HouseRule):
         frogs = []
         for suit in croc.Suit:
             own = [(row, column) for row, column in position.pads if position.suits[row][column] == suit]
-            frogs.append(simlib.choose(f"Where does the {suit} frog start?", own))
+            frogs.append(simlib.choose(f"Where does the {suit} frog start?", own, places=True))
         return position.replace(frogs=frogs)
 
 

@@ -1,6 +1,7 @@
 """A position as people read it, change it and step it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter
@@ -14,6 +15,7 @@ from simlib.core.compiler.jit import Integers, Records
 from simlib.core.game.choosers import Engine
 from simlib.core.game.luck import DRAWN, Luck
 from simlib.core.game.positions import RuledPosition, changed
+from simlib.core.game.script import Answer
 from simlib.core.game.step import Waiting
 from simlib.core.game.strategy import Moves
 from simlib.core.game.turns import made
@@ -175,6 +177,11 @@ class Position(RuledPosition[Rules, Move, Turn]):
         """What a pad or its tile is called, such as "3 of moons"."""
         return f"{RANKS[cell[0]]} of {self.suits[cell[0]][cell[1]]}" if cell else "nothing"
 
+    def describe(self, move: Move) -> str:
+        if isinstance(move, Answer) and isinstance(move.place, tuple):
+            return self.name_of(move.place)
+        return super().describe(move)
+
     def _usual_moves(self) -> tuple[Move, ...]:
         frame = self._frame
         if frame[ENDED] or frame[PHASE] == TO_BITE:
@@ -272,6 +279,21 @@ class Position(RuledPosition[Rules, Move, Turn]):
     def _marked_place(self, given: object) -> Cell:
         return divmod(cell_number("marks", given, self._frame[SUITS]), COLUMNS)
 
+    def _place_of(self, option: object) -> Cell | Suit | None:
+        """Return the cell or the frog that an option of a question with `places=True` stands for, if any."""
+        if isinstance(option, Suit):
+            return option
+        if isinstance(option, tuple | list | np.ndarray | str):
+            with suppress(ValueError):
+                return CELL_AT[cell_number("options", option, self._frame[SUITS])]
+        return None
+
+    def _explain_places(self) -> str:
+        return (
+            f"A place is a cell from (0, 0) to {ROWS - 1, COLUMNS - 1}, "
+            'a name such as "3 of moons", or a Suit for its frog'
+        )
+
     def _move_in_words(self, move: Move) -> str:
         tile = self.name_of(self.face_up[move.pile])
         if move.frog is None:
@@ -280,10 +302,18 @@ class Position(RuledPosition[Rules, Move, Turn]):
         return f"{tile}: {Suit(move.frog)} frog {landing}"
 
     def _option_in_words(self, option: object) -> str:
-        if isinstance(option, Move):
-            return self._move_in_words(option)
-        is_cell = type(option) is tuple and all(type(part) is int for part in option) and option in CELL_AT
-        return self.name_of(option) if is_cell else super()._option_in_words(option)  # type: ignore[arg-type]
+        return self._move_in_words(option) if isinstance(option, Move) else super()._option_in_words(option)
+
+    def _saved_words(self, answer: Answer) -> str:
+        """Return the words by which a saved game knows an answer.
+
+        The format writes any pair that could be a cell as that cell's name. So a game still loads once its
+        rule has gained or lost `places=True`.
+        """
+        option = answer.option
+        if type(option) is tuple and all(type(part) is int for part in option) and option in CELL_AT:
+            return self.name_of(option)
+        return self._option_in_words(option)
 
     def _repr_svg_(self) -> str:
         return str(drawing_of(self))

@@ -1,6 +1,7 @@
 """A position as people read it, change it and step it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from simlib.core.compiler.jit import Integers, Records
 from simlib.core.game.choosers import Engine
 from simlib.core.game.luck import DRAWN, Luck
 from simlib.core.game.positions import Frame, RuledPosition, changed
+from simlib.core.game.script import Answer
 from simlib.core.game.step import Waiting
 from simlib.core.game.strategy import Moves
 from simlib.core.game.turns import made
@@ -242,6 +244,25 @@ class Position(RuledPosition[Rules, Move, Turn]):
         if PLACES[code] == "hive":
             raise ValueError(f"a mark is on a square or in a pocket, not {brief(given)}")
         return PLACES[code]
+
+    def _place_of(self, option: object) -> Place | None:
+        """Return the place that an option of a question with `places=True` stands for, if any."""
+        if isinstance(option, str) and option == "blossom":
+            return "blossom"
+        with suppress(ValueError):
+            return PLACES[place_code(self._rules.board, option)]
+        return None
+
+    def _explain_places(self) -> str:
+        board = self._rules.board
+        pocket = (
+            f', a pocket such as "pocket {board.hideouts[0]}"' if board.pockets and board.hideouts else ""
+        )
+        return f'A place is a square from 0 to {board.squares - 1}{pocket}, "hive" or "blossom"'
+
+    def _saved_words(self, answer: Answer) -> str:
+        """Return the words by which a saved game knows an answer."""
+        return self._option_in_words(answer.option)
 
     def _with_frame(self, frame: Frame) -> "Position":
         return Position(self._rules, frame, self._notes)

@@ -1,7 +1,10 @@
 import json
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import count
 from multiprocessing import get_context
 
+import numpy as np
 import pytest
 from numpy.random import default_rng
 from pandas.testing import assert_frame_equal
@@ -43,6 +46,127 @@ def test_equal_options_of_one_type_count_once_and_a_single_one_is_taken_unasked(
     assert list(map(repr, options)) == ["1", "True", "1.0", "[2]", "None"]
     position = race(asking("a", "a")).position
     assert (position.question, position.notes["answer"]) == (None, 0)
+
+
+@dataclass
+class Card:
+    values: list
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda n: n,
+        lambda n: [n],
+        lambda n: (n, [n]),
+        lambda n: {"n": [n]},
+        lambda n: {n},
+        lambda n: Card([n]),
+    ],
+    ids=["hashable", "list", "tuple", "dict", "set", "dataclass"],
+)
+def test_among_many_options_only_the_equal_ones_are_compared(wrap):
+    compared = []
+
+    class Counted(int):
+        __hash__ = int.__hash__
+
+        def __eq__(self, other):
+            compared.append(other)
+            return int(self) == int(other)
+
+    options = [wrap(Counted(n)) for n in [*range(999), 500]]
+    assert len(race(asking(*options)).moves) == 999
+    assert len(compared) < 5 * len(options)  # Every pair would be 500 for each option.
+
+
+def test_options_that_only_their_own_class_can_compare_count_once_too():
+    class Parity:
+        def __init__(self, n):
+            self.n = n
+
+        def __eq__(self, other):
+            return self.n % 2 == other.n % 2
+
+    assert [move.option.n for move in race(asking(*map(Parity, range(5)))).moves] == [0, 1]
+    pair = np.array([1, 2])
+    assert len(race(asking(pair, np.array([3, 4]), pair, np.array([5]), np.array([5]))).moves) == 3
+
+
+@pytest.mark.parametrize(
+    ("call", "message", "limit"),
+    [
+        (lambda items: choose("Which?", items), "over 1,000 options", 1_000),
+        (simlib.roll, "1 to 10,000 faces", 10_000),
+    ],
+)
+def test_endless_options_and_faces_are_read_only_to_their_limit(call, message, limit):
+    for items in (endless := count(), range(10**18)):
+        with pytest.raises(ValueError, match=message):
+            race(rule_with(before_move=lambda position, items=items: call(items)))
+    assert next(endless) == limit + 1
+
+
+def test_an_option_is_a_place_only_if_the_rule_says_so():
+    def answers(game, *options, **how):
+        position = simlib.Match(game.Rules(house=[asking(*options, **how)]), seed=1).position
+        return [(move.place, position.describe(move)) for move in position.moves]
+
+    assert answers(summ, 0, "hive") == [(None, "0"), (None, "hive")]
+    assert answers(summ, False, 0, True, np.int64(1), "hive", "blossom", "stay", places=True) == [
+        (None, "No"),
+        (0, "0"),
+        (None, "Yes"),
+        (1, "1"),
+        ("hive", "hive"),
+        ("blossom", "blossom"),
+        (None, "stay"),
+    ]
+    name = simlib.Match(croc.Rules(), seed=1).position.name_of
+    assert answers(croc, (1, 2), croc.Suit.SUNS) == [(None, "(1, 2)"), (None, "suns")]
+    assert answers(croc, None, (1, 2), [2, 1], name((0, 3)), croc.Suit.SUNS, places=True) == [
+        (None, "None"),
+        *((cell, name(cell)) for cell in [(1, 2), (2, 1), (0, 3)]),
+        (croc.Suit.SUNS, "suns"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "places", "message"),
+    [
+        (summ, [3, 24], True, "option 24 is no place. A place is a square from 0 to 23"),
+        (summ, [3, 1.0], True, "option 1.0 is no place"),
+        (summ, [3, (1, 2)], True, r"option \(1, 2\) is no place"),
+        (summ, [False, True], True, "none of its options"),
+        (summ, ["pocket 4", "red"], True, "none of its options"),
+        (summ, [3, 4], [3, 4], "places must be true or false"),
+        (croc, [(0, 0), (6, 0)], True, r"option \(6, 0\) is no place. .* to \(5, 3\)"),
+        (croc, [0, 1], True, "option 0 is no place"),
+    ],
+)
+def test_options_that_cannot_be_places_are_refused(game, options, places, message):
+    with pytest.raises(ValueError, match=f"'Odd' in game 0, turn 1: before_move .*{message}"):
+        simlib.Match(game.Rules(house=[asking(*options, places=places)]))
+
+
+@pytest.mark.parametrize(("game", "options"), [(summ, [False, 4]), (croc, [False, (1, 2)])])
+@pytest.mark.parametrize("saved_with", [False, True])
+@pytest.mark.parametrize("loaded_with", [False, True])
+def test_a_saved_game_loads_with_or_without_places(game, options, saved_with, loaded_with, tmp_path):
+    match = simlib.Match(game.Rules(house=[asking(*options, places=saved_with)]), seed=1)
+    match.play(match.moves[1])
+    simlib.save_game(match, path := tmp_path / "game.json")
+    (answer,) = json.loads(path.read_text())["moves"]
+    assert answer["answer"] == ("4" if game is summ else "2 of crowns")  # As release 0.3 wrote it.
+    loaded = simlib.load_game(path, house=[asking(*options, places=loaded_with)])
+    assert loaded.position.notes["answer"] == 1
+
+
+def test_a_turn_in_words_says_which_rolls_are_the_next_turns():
+    match = race(rule_with(before_move=lambda position: position.replace(pips=simlib.roll(3))))
+    turn = match.play(match.moves[0])
+    assert [roll.turn for roll in turn.rolls] == [2]
+    assert str(turn).endswith(f". In turn 2, Odd rolls {turn.after.pips}.")
 
 
 @pytest.mark.parametrize("hook", ["before_move", "after_move", "after_turn"])

@@ -7,13 +7,14 @@ A turn runs through `House.stages`:
 A question breaks it off, and the step that answers goes on from the same stage.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simlib.core.game.luck import Luck
 from simlib.core.game.script import RUNNING, Answer, Question, Roll, Script, Unanswered
 from simlib.core.game.turns import Turn, made
 from simlib.core.inputs.checks import brief
-from simlib.core.rules.house import Stage
+from simlib.core.rules.house import House, Stage
 
 if TYPE_CHECKING:
     from simlib.core.game.positions import AnyRuled
@@ -47,6 +48,23 @@ class Waiting(NamedTuple):
     now: "AnyRuled"  # As the hook was given it.
     past: tuple[int, ...]  # The hook's rolls and answers so far.
     question: Question
+
+
+class OpeningLuck(Luck):
+    """The same luck, which also keeps the rules' rolls. An opening has no turn that could hold them."""
+
+    __slots__ = ("_stages", "rolls")
+
+    def __init__(self, luck: Luck, house: House) -> None:
+        super().__init__(luck.key, luck.is_dealt)
+        self._stages = {stage.stream: stage for stage in house.stages}
+        self.rolls: list[Roll] = []
+
+    def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
+        face = super().roll(stream, turn, number, faces)
+        stage = self._stages[stream]
+        self.rolls.append(Roll(stage.name, stage.hook, faces, faces[face], turn))
+        return face
 
 
 def opening(position: "AnyRuled", luck: Luck, first_stage: int) -> "AnyRuled":
@@ -113,11 +131,11 @@ def _through(
                     raise RuleFailed.raising(stage.name, script.mover.turn, stage.hook, error) from error
             if script.question:
                 waiting = Waiting(
-                    stage.number, turn if stage.takes_turn else None, now, script.past, script.question
+                    stage.number, turn if stage.takes_turn else None, now, tuple(script.past), script.question
                 )
-                return turn, now._asking(waiting, script.mover.turn), script.rolls
+                return turn, now._asking(waiting, script.mover.turn), tuple(script.rolls)
             if script.past:
-                script.past, script.read, script.rolled = (), 0, 0
+                script.past, script.read, script.rolled = [], 0, 0
             if found is not now:
                 try:
                     now = _checked(found, now, script)
@@ -126,7 +144,7 @@ def _through(
                     raise RuleFailed(
                         stage.name, script.mover.turn, f"{stage.hook} returned {error}"
                     ) from None
-        return turn, now, script.rolls
+        return turn, now, tuple(script.rolls)
     finally:
         RUNNING.reset(outer)
 

@@ -15,7 +15,7 @@ class _Fields(NamedTuple, Generic[P, M]):
     move: M
     after: P
     account: tuple[int, ...] = ()  # What the game did in its half of the turn, in the engine's numbers.
-    rolls: tuple[Roll, ...] = ()  # Those of typed rules.
+    rolls: tuple[Roll, ...] = ()  # Those of typed rules. The last may be the next turn's, from `before_move`.
     completes: Any | EllipsisType = ...  # `whole`, unless that is this very step.
 
 
@@ -43,16 +43,34 @@ class Turn(_Fields[P, M]):
     def _outcome_in_words(self) -> str:
         return ""
 
-    def __str__(self) -> str:
+    def _rolls_by_time(self) -> tuple[list[Roll], list[Roll], list[Roll]]:
+        """Split the rolls: those before the tongue or the bite, the turn's others, and the next turn's."""
+        before: Any = self.before
+        early, late, next_turns = [], [], []
+        for roll in self.rolls:
+            if roll.turn != before.turn:
+                next_turns.append(roll)
+            elif roll.hook == "after_move":
+                early.append(roll)
+            else:
+                late.append(roll)
+        return early, late, next_turns
+
+    def _own_turn_in_words(self) -> str:
+        """Tell the step, without any roll that it made for the next turn."""
         before: Any = self.before
         if isinstance(self.move, Answer):
             who = f"The {ORDINALS[before.seat]} player" if before.rules.seats > 1 else "The player"
             move = f"{before.question} {who} answers: {before.describe(self.move)}."
         else:
             move = self._move_in_words()
-        early = [str(roll) for roll in self.rolls if roll.hook == "after_move"]
-        late = [str(roll) for roll in self.rolls if roll.hook != "after_move"]
-        return " ".join(filter(None, [move, *early, self._outcome_in_words(), *late]))
+        early, late, _ = self._rolls_by_time()
+        return " ".join(filter(None, [move, *map(str, early), self._outcome_in_words(), *map(str, late)]))
+
+    def __str__(self) -> str:
+        *_, next_turns = self._rolls_by_time()
+        coming = [f"In turn {roll.turn}, {roll}" for roll in next_turns]
+        return " ".join([self._own_turn_in_words(), *coming])
 
     def __repr__(self) -> str:
         return f"<turn: {self}>"
