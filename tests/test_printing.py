@@ -216,7 +216,7 @@ class Weather(simlib.HouseRule):
                 "12 or more is a win",
                 "Add any bonus",
                 "fly the first pad of the ace row",
-                "Here pads is the first pad of",
+                "Here pads is (0, 0), (2, 2) and (4, 1)",
             ],
         ),
         (rules_with(SavingThrow), ["Rolls for SavingThrow Roll an ordinary die", "Here needs is 4"]),
@@ -235,6 +235,17 @@ def test_the_kit_has_the_marks_dice_and_tokens_that_a_rule_needs(rules, said, tm
     assert [each for each in said if each not in words] == []
 
 
+def test_a_pair_of_numbers_is_not_taken_for_a_pad(tmp_path):
+    rule = rule_with(
+        odds=(2, 2),
+        marks=lambda position: {(2, 2): "fly"},
+        set_up=lambda position: position.replace(bonus=sum(simlib.roll([(0, 1), (1, 2)]))),
+    )
+    words = " ".join(pages(croc.Rules(house=[rule]), tmp_path)[1])
+    assert "Here odds is 2 and 2." in words
+    assert "1 to 3 (0, 1) 4 to 6 (1, 2)" in words
+
+
 def test_the_kit_has_the_drops_that_a_rule_lets_the_players_collect():
     rules = summ.Rules(board="brisk", players=2, drops=1, house=[AgainstTheFrog(goal=3)])
     assert summ_herum.kit(rules, PAPERS["a4"])[2]["blocks"][-1]["svg"].count("#f7c600") == 3
@@ -249,7 +260,8 @@ def test_marks_that_every_game_has_are_on_the_pond():
     ("value", "words"),
     [
         ({10, 2, 3}, "2, 3 and 10"),
-        ({1: 2, 3: (4, 5)}, "2 for 1 and (4 and 5) for 3"),
+        ({1: 2, 3: (4, 5)}, "2 for 1 and (4, 5) for 3"),
+        ([[1, 2], 3], "(1 and 2) and 3"),
         (np.array([0.5, 2]), "0.5 and 2"),
         (range(2, 9), "2 to 8"),
         (croc.Suit.SUNS, "suns"),

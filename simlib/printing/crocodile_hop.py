@@ -9,17 +9,22 @@ from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing import pieces
 from simlib.crocodile_hop.players.card import CARD, HOW_TO_READ
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, RANKS, ROWS
+from simlib.printing.card import Card, Line, make_card
 from simlib.printing.document import Block, Paper, heading, listing, page, paragraph, strong
 from simlib.printing.house_needs import BONUS, Needs
 from simlib.printing.house_page import house_page, mark
-from simlib.printing.parts import CUT, Line, drawing, playtest_sheet, ruler, rules_card
+from simlib.printing.parts import CUT, card_page, drawing, playtest_sheet, ruler
 from simlib.svg import INK, Content, at, box, circle, text
 
 _STEP, _SCALE = 90, 0.38  # A cell of the pond in units, and millimetres to a unit.
 
 
-def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
+def card(rules: Rules) -> Card:
     credit = "Crocodile Hop is a solitaire for the piecepack by Tim Schutz. These rules are in our own words."
+    return make_card(rules, credit, _set_up(rules), _turn(rules), _end(rules))
+
+
+def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
     needs = Needs(rules)
     has_bonus = BONUS in needs.notes
     score = f"The points of the frogs that are left, {'with the bonus' if has_bonus else 'from 0 to 10'}."
@@ -28,14 +33,7 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
         "score": f'{score} If you stopped early, write "gave up".',
     }
     return [
-        rules_card(
-            rules,
-            credit,
-            _set_up(rules),
-            _turn(rules),
-            _end(rules, has_bonus),
-            {cell: _place(cell) for cell in needs.marks},
-        ),
+        card_page(card(rules)),
         _how_to_win(rules),
         page(heading("The pond", 1), _pond(rules, needs.marks), ruler()),
         page(
@@ -75,7 +73,7 @@ def _set_up(rules: Rules) -> list[Line]:
     return [
         Line(
             "There is a lily pad and a tile for each suit and rank. The suits are suns, moons, crowns and"
-            " arms, and the ranks are ace (A), 2, 3, 4, 5 and null (N). You also need an ordinary die."
+            " arms, and the ranks are ace (A), 2, 3, 4, 5 and null (N)."
         ),
         Line("Lay the pads on the pond, each rank in its own row, with the suits in any order by chance."),
         Line(
@@ -85,8 +83,8 @@ def _set_up(rules: Rules) -> list[Line]:
         ),
         Line(taken, ("thrill_seeker", "pads_removed", "pile_size")),
         Line(
-            "For each frog roll the die for a row, and put it on the pad of its suit there. If that pad is"
-            " gone, roll again."
+            "For each frog roll an ordinary die for a row, and put it on the pad of its suit there. If that"
+            " pad is gone, roll again."
         ),
     ]
 
@@ -130,13 +128,14 @@ def _turn(rules: Rules) -> list[Line]:
     ]
 
 
-def _end(rules: Rules, has_bonus: bool) -> list[Line]:
+def _end(rules: Rules) -> list[Line]:
     points = ", ".join(f"{suit} {POINTS[suit]}" for suit in sorted(Suit, key=lambda suit: -POINTS[suit]))
-    bonus, win = " Add any bonus points." if has_bonus else "", rules.points_to_win
+    bonus = " Add any bonus points that a house rule gives." if rules.house else ""
+    win = rules.points_to_win
     verdicts = (
         f"{win} or more is a win, and with all four frogs a perfect game. {win - 1} is neither won nor lost"
     )
-    if win > 2 or has_bonus:
+    if win > 2 or rules.house:
         verdicts += f", {win - 2} is a loss, and less is a disaster"
     return [
         Line(

@@ -1,7 +1,7 @@
 """What it takes to play typed rules at a table. Only playing them can show that."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -9,25 +9,15 @@ import numpy as np
 
 from simlib.batch.playing import in_game
 from simlib.core.game.game import game_of
-from simlib.core.game.luck import Luck, key_from
+from simlib.core.game.luck import Luck
 from simlib.core.game.positions import AnyRuled
+from simlib.core.game.script import Roll
+from simlib.core.game.step import OpeningLuck
 from simlib.core.rules.rules import BaseRules
 
 GAMES, SEED = 60, 0
 BONUS = "bonus"
 _MOST_STEPS = 600  # Of one game, which may never end.
-
-
-class _Watched(Luck):
-    """A set-up is no turn, so only this can tell of its rolls."""
-
-    def __init__(self, key: int) -> None:
-        super().__init__(key)
-        self.dice: list[tuple[int, Sequence[object]]] = []
-
-    def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
-        self.dice.append((stream, faces))
-        return super().roll(stream, turn, number, faces)
 
 
 class Needs:
@@ -41,7 +31,7 @@ class Needs:
         self.tokens = Counter[str]()  # The most marks of each label at one time.
         self.drops = 0  # The most that the players held between them.
         self.marks_vary = False  # Within a game.
-        self.names_winners = self.shares_wins = self.all_lose = False
+        self.shares_wins = self.all_lose = False
         self._starts: list[AnyRuled] = []
         for number in range(GAMES if rules.house else 0):
             with in_game(number):
@@ -65,12 +55,12 @@ class Needs:
         return any(start.marks.keys() - self.marks.keys() for start in self._starts)
 
     def _play(self, rules: BaseRules, rng: np.random.Generator) -> None:
-        game, luck, first = game_of(rules), _Watched(key_from(rng)), None
-        position, player = game.opening(rules, None, luck), game.strategies[game.baseline]
-        for stage in rules.house.stages:
-            for stream, faces in luck.dice:
-                if (stream, "set_up") == (stage.stream, stage.hook):
-                    self.dice[stage.name][tuple(map(position._option_in_words, faces))] = None
+        game = game_of(rules)
+        player = game.strategies[game.baseline]
+        luck = OpeningLuck(Luck.blind(rng), rules.house)
+        position = game.opening(rules, None, luck)
+        self._note_dice(position, luck.rolls)
+        first = None
         for _ in range(_MOST_STEPS):
             marks = position.marks
             if first is None and not position.question:
@@ -88,12 +78,14 @@ class Needs:
                 else player(position, position.moves, rng)
             )
             turn = position.step(move, rng)
-            for roll in turn.rolls:
-                self.dice[roll.rule][tuple(map(position._option_in_words, roll.faces))] = None
+            self._note_dice(position, turn.rolls)
             position = turn.after
-        self.names_winners |= position._has_named_winners
         self.shares_wins |= len(position.winners) > 1
         self.all_lose |= position._ended
+
+    def _note_dice(self, position: AnyRuled, rolls: Iterable[Roll]) -> None:
+        for roll in rolls:
+            self.dice[roll.rule][tuple(map(position._option_in_words, roll.faces))] = None
 
     def _note(self, position: AnyRuled) -> None:
         for name, value in position.notes.items():

@@ -10,22 +10,10 @@ import numpy as np
 from simlib.core.rules.house_rule import HouseRule, name_of, parameters
 from simlib.study.phrases import listing
 
-Cells = Mapping[tuple[int, int], str]  # Pairs of numbers that are known to be places, and their names.
 
-
-def parameters_in_words(rule: HouseRule, cells: Cells | None = None) -> str:
+def parameters_in_words(rule: HouseRule) -> str:
     """Such as "Here limit is 8.", with a sentence for each."""
-    values = {name: _with_names(value, cells or {}) for name, value in parameters(rule).items()}
-    return " ".join(f"Here {_spaced(name)} is {_value(value)}." for name, value in values.items())
-
-
-def _with_names(value: object, cells: Cells) -> object:
-    if not cells or not isinstance(value, list | tuple | set | frozenset):
-        return value
-    if all(type(part) is int for part in value):
-        return cells.get(value, value) if isinstance(value, tuple) else value
-    parts = [_with_names(part, cells) for part in value]
-    return sorted(parts, key=str) if isinstance(value, Set) else parts
+    return " ".join(f"Here {_spaced(name)} is {_value(value)}." for name, value in parameters(rule).items())
 
 
 def _spaced(name: str) -> str:
@@ -69,5 +57,7 @@ def _value(value: object) -> str:
 
 def _part(value: object) -> str:
     """A list within a list has brackets, which show where it ends."""
+    if isinstance(value, tuple):  # As the rule's author typed it, since it may be a cell.
+        return f"({', '.join(map(_part, value))})"
     words = _value(value)
     return f"({words})" if " and " in words else words

@@ -3,12 +3,13 @@
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
 from simlib.core.game.game import game_of
 from simlib.core.game.house_file import file_of
-from simlib.core.rules.house_rule import about, name_of
-from simlib.core.rules.rules import BaseRules, in_words, rule_fields
+from simlib.core.rules.house_rule import name_of
+from simlib.core.rules.rules import BaseRules
+from simlib.printing.card import ABOUT_THE_BAR, Card
 from simlib.printing.dice import Face, Reading
 from simlib.printing.document import (
     Block,
@@ -22,18 +23,10 @@ from simlib.printing.document import (
     strong,
     table,
 )
-from simlib.printing.house_words import Cells, parameters_in_words
 from simlib.svg import INK, Content, at, canvas, circle, path, text
 
 CUT: dict[str, Any] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}  # A line to cut along.
 _ROW_HEIGHT = 10
-
-
-class Line(NamedTuple):
-    """A paragraph of the rules, and the fields of `Rules` that shape it."""
-
-    words: str
-    fields: tuple[str, ...] = ()
 
 
 def drawing(content: Content, box: tuple[float, float, float, float], scale: float, alt: str) -> Block:
@@ -75,43 +68,16 @@ def ruler() -> Block:
     return drawing([marks, words], (0, 0, 540, 15), 0.25, "A line of 50 millimetres")
 
 
-def rules_card(
-    rules: BaseRules,
-    credit: str,
-    set_up: list[Line],
-    turn: list[Line],
-    end: list[Line],
-    cells: Cells | None = None,
-) -> Block:
-    """A rule that no line speaks of is added in its own words, so the card is whole whatever is in force."""
-    parts = {"Setting up": set_up, "A turn": turn, "The end": end}
-    changed, known = rules.changes(), rule_fields(type(rules))
-    told = {field for lines in parts.values() for line in lines for field in line.fields}
-    blocks = [heading(game_of(rules).title, 1), paragraph(credit)]
-    if changed:
-        blocks.append(
-            paragraph("A bar in the margin marks what differs from the standard game.", marked=True)
-        )
-    for title, lines in parts.items():
+def card_page(card: Card) -> Block:
+    blocks = [heading(card.title, 1), paragraph(card.credit)]
+    if card.changed:
+        blocks.append(paragraph(ABOUT_THE_BAR, marked=True))
+    for title, lines in card.sections.items():
         blocks.append(heading(title))
-        blocks += [paragraph(line.words, marked=bool(changed.keys() & line.fields)) for line in lines]
-    untold = [
-        f"{known[name].about}: {in_words(name, changed[name])}."
-        for name in changed
-        if name in known.keys() - told
-    ]
-    if more := [*untold, *_house_rules(rules, cells)]:
-        blocks += [
-            heading("House rules"),
-            *(paragraph(each, marked=True) for each in more),
-        ]
+        for line in lines:
+            name = [strong(line.name, ". ")] if line.name else []
+            blocks.append(paragraph(*name, line.words, marked=card.is_marked(line)))
     return page(*blocks)
-
-
-def _house_rules(rules: BaseRules, cells: Cells | None) -> Iterator[Words]:
-    for rule in rules.house:
-        how = about(rule) or "Ask its designer how it goes."
-        yield [strong(name_of(rule), ". "), f"{how} {parameters_in_words(rule, cells)}"]
 
 
 def _how_to_check(rules: BaseRules, rules_file: str | None) -> list[Block]:

@@ -1,25 +1,18 @@
 """Summ herum's kit."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import product
 from math import ceil
 
 from simlib.core.inputs.checks import ORDINALS, plural
+from simlib.printing.card import Card, Line, make_card
 from simlib.printing.dice import reading
 from simlib.printing.document import Block, Paper, Words, heading, page, paragraph, table
 from simlib.printing.house_needs import Needs
 from simlib.printing.house_page import house_page, mark
-from simlib.printing.parts import (
-    CUT,
-    Line,
-    cut_out,
-    die_table,
-    drawing,
-    icon,
-    playtest_sheet,
-    ruler,
-    rules_card,
-)
+from simlib.printing.parts import CUT, card_page, cut_out, die_table, drawing, icon, playtest_sheet, ruler
+from simlib.study.phrases import listing
 from simlib.summ_herum import Board, Rules
 from simlib.summ_herum.boards.board import COLOUR_NAMES, FACES, RECONSTRUCTION
 from simlib.summ_herum.drawing import pieces
@@ -45,18 +38,22 @@ def scale_of(board: Board) -> float:
     return (10.2 if board.pockets else 9.3) / SQUARE
 
 
-def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
+def card(rules: Rules) -> Card:
     credit = (
         "Summ herum is published by HABA. These rules are in our own words. "
         f"{RECONSTRUCTION}, and this one is called {rules.board.name}."
     )
+    return make_card(rules, credit, _set_up(rules), _turn(rules), _end(rules))
+
+
+def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block]:
     needs, columns = Needs(rules), dict(_COLUMNS)
     if needs.shares_wins:
         columns["winner"] += ' For a shared win write "1 and 3" or "all".'
     if needs.all_lose:
         columns["winner"] += ' If all lose, write "nobody".'
     return [
-        rules_card(rules, credit, _set_up(rules), _turn(rules), _end(rules, needs)),
+        card_page(card(rules)),
         page(heading("The board's signs, and the dice", 1), _legend(rules.board), *_dice(rules.board)),
         page(heading("Pieces to cut out", 1), *_pieces(rules, needs)),
         *house_page(rules, needs, place_name),
@@ -84,8 +81,9 @@ def _set_up(rules: Rules) -> list[Line]:
         Line(
             "You need two ordinary dice that you can tell apart: one for the bees and one for the frog. The"
             " next page says what their faces stand for.",
-            ("board",),
+            is_for_paper=True,
         ),
+        Line(_dice_in_words(rules.board), ("board",)),
         Line(who, ("players", "colours", "head_start")),
         Line(f"Put {plural(rules.bees, 'bee')} of your colour on your hive.", ("bees",)),
         Line(f"Lay the tongue beside {start}. It always points at one square.", ("tongue_start",)),
@@ -98,6 +96,21 @@ def _set_up(rules: Rules) -> list[Line]:
             Line(f"As a head start, give {' and '.join(starts) or 'nobody a drop'}.", ("head_start",))
         )
     return lines
+
+
+def _dice_in_words(board: Board) -> str:
+    def describe(faces: list[str]) -> str:
+        counts = Counter(faces)
+        if len(counts) == 1:
+            return f"always shows {faces[0]}"
+        if len(set(counts.values())) == 1:
+            *others, last = counts
+            return f"shows {', '.join(others)} or {last}, each as often"
+        return "shows " + listing(f"{face} on {plural(count, 'face')}" for face, count in counts.items())
+
+    pips = [str(face) for face in sorted(board.pips)]
+    colours = sorted(board.frog_die, key=FACES.index)
+    return f"The bees' die {describe(pips)}. The frog's die {describe(colours)}."
 
 
 def _turn(rules: Rules) -> list[Line]:
@@ -151,8 +164,8 @@ def _turn(rules: Rules) -> list[Line]:
     return lines
 
 
-def _end(rules: Rules, needs: Needs) -> list[Line]:
-    unless = ", unless a house rule says otherwise" if needs.names_winners else ""
+def _end(rules: Rules) -> list[Line]:
+    unless = ", unless a house rule says otherwise" if rules.house else ""
     lines = [
         Line(f"The first player to have {plural(rules.drops, 'drop')} wins at once{unless}.", ("drops",))
     ]
