@@ -7,14 +7,20 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.random import default_rng
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.summ_herum.danger import dangers
+from simlib.play.saved import game_text
+from simlib.summ_herum.danger import Danger, dangers
 from simlib.widgets import GameBoard
 from simlib.widgets.playing.controllers import RingController
-from tests.support import race
+from tests import ideas
+from tests.support import race, seeds, summ_rules
 from tests.typed_rules import rule_with
+from tests.widgets.test_game_board import region, send
 
 POCKETS = replace(summ.load_board(), pockets=True)
 NO_HIDING = rule_with(allows=lambda position, move: move.end not in position.rules.board.hideouts)
@@ -63,7 +69,7 @@ def test_the_marks_are_the_chances_of_real_turns(experienced, changes):
             real = {move: real_chances(position, move) for move in of_order}
             for bee in {None, *(move.start for move in of_order)}:
                 moves = [move for move in of_order if bee in (None, move.start)]
-                found, expected = dangers(position, moves), defaultdict(list)
+                found, expected = dangers(position, moves, in_next_turn=order), defaultdict(list)
                 for move in moves:
                     for square, chance in real[move].items():
                         expected[square].append(chance)
@@ -72,6 +78,82 @@ def test_the_marks_are_the_chances_of_real_turns(experienced, changes):
                     assert mark == (pytest.approx(max(chances)), len(set(chances)) > 1), (position, square)
                     at_risk += square in found
     assert at_risk > 10
+
+
+HOUSE_RULES = [NO_HIDING, ideas.MayPass(), ideas.Gamble(), ideas.LastWakesTheFrog(), ideas.FinishTheRound()]
+
+
+def captures_after(position, moves, rng):
+    """Play real turns with random dice and answers, and return the squares on which bees were caught."""
+    squares = set()
+    for move in moves * 8:
+        step = position.step(move, rng)
+        while not step.whole:
+            step = step.after.step(step.after.moves[rng.integers(len(step.after.moves))], rng)
+        if step.whole.victim is not None:
+            squares.add(step.whole.after.tongue)
+    return squares
+
+
+@settings(max_examples=40)
+@given(summ_rules(), st.lists(st.sampled_from(HOUSE_RULES), max_size=2, unique_by=id), st.booleans(), seeds)
+def test_no_bee_is_caught_on_a_square_with_no_mark(rules, house, experienced, seed):
+    rules = replace(rules, house=house, experienced=experienced or rules.experienced, turn_limit=30)
+    match, rng = simlib.replay(rules, "random", seed=seed), default_rng(seed)
+    for played in range(match.length):
+        position = match.go_to(played).position
+        controller = RingController(match)
+        controller.shows_danger = True
+        for is_person in (False, True):
+            found, legend = controller._dangers(is_person)
+            if "in this turn" in legend:
+                moves = position.moves
+                if is_person and not position.question:  # The picture is that of the bee going first.
+                    moves = tuple(move for move in moves if not move.frog_first)
+                assert captures_after(position, moves, rng) <= found.keys(), (position, legend)
+
+
+def test_before_a_strategys_move_the_marks_cover_both_orders():
+    rules = summ.Rules(experienced=True)
+    match, uncovered = simlib.replay(rules, "random", seed=1), 0
+    for played in range(match.length):
+        position = match.go_to(played).position
+        bee_first = [move for move in position.moves if not move.frog_first]
+        missed = (
+            captures_after(position, position.moves, default_rng(1)) - dangers(position, bee_first).keys()
+        )
+        if missed:
+            board = GameBoard(match)
+            send(board, "shade")
+            assert missed <= marks(region(board, "stage")).keys()
+            assert "whether the bee or the frog goes first" in region(board, "choices")
+            uncovered += 1
+    assert uncovered
+
+
+def test_show_danger_stays_on_until_it_is_turned_off():
+    board = GameBoard(summ.Rules(), seed=1)
+    race_file = game_text(simlib.replay(summ.Rules(players=2), "runner").go_to(3)).encode()
+    pond_file = game_text(simlib.Match(simlib.crocodile_hop.Rules())).encode()
+    send(board, "shade")
+    for change in (
+        lambda: setattr(board._form.form.preset.menu, "value", "children"),
+        lambda: send(board, "new"),
+        lambda: send(board, "load", race_file, value="race.json"),
+        lambda: send(board, "take"),
+        lambda: [send(board, "load", file, value="game.json") for file in (pond_file, race_file)],
+    ):
+        match = board.match
+        change()
+        assert board.match is not match
+        assert marks(region(board, "stage"))
+    for act in ("shade", "new"):
+        send(board, act)
+    assert marks(region(board, "stage")) == {}
+
+
+def test_a_small_chance_is_not_rounded_to_none():
+    assert str(Danger(1 / 216, False, True)) == "<1%"
 
 
 def test_the_bee_that_is_about_to_fly_is_no_shield():
@@ -122,9 +204,9 @@ def test_every_bee_at_stake_has_a_label_and_none_overlap(squares):
     )
     for played in range(0, match.length, 4):
         controller = RingController(match.go_to(played))
-        controller.shaded = True
+        controller.shows_danger = True
         svg = controller.picture(None, True)
-        assert {square for square, mark in controller._dangers()[0].items() if mark.is_at_stake} <= set(
+        assert {square for square, mark in controller._dangers(True)[0].items() if mark.is_at_stake} <= set(
             marks(svg)
         )
         boxes = re.findall(r'translate\((\S+) (\S+)\)" data-danger="\d+"><rect [^>]*? width="(\S+)"', svg)

@@ -12,6 +12,8 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.play.saved import game_text
+from simlib.printing import crocodile_hop, summ_herum
+from simlib.printing.document import PAPERS
 from simlib.summ_herum.drawing.geometry import HOME, Geometry
 from simlib.summ_herum.previews import capture_chances
 from simlib.svg import joined
@@ -309,9 +311,45 @@ def test_a_review_announces_itself_and_stays_when_a_costly_move_is_opened(monkey
     assert "best" in region(board, "stage")
 
 
-def test_how_to_play_explains_nulls_suits_and_the_lap():
-    words = region(GameBoard(croc.Rules()), "rules")
-    assert all(part in words for part in ("a null is any distance", "black moons", "lap"))
+@pytest.mark.parametrize(
+    ("rules", "said", "unsaid"),
+    [
+        (croc.Rules(), ["a null is your choice", "black moons", "lap the pond", "diagonal"], ["A bar"]),
+        (croc.PRESETS["very hard"], ["along its row or its column", "show 2"], ["iagonal"]),
+        (
+            croc.Rules(wrap=False, points_to_win=7),
+            ["No hop may cross", "7 or more is a win"],
+            ["wraps", "9 a"],
+        ),
+        (summ.Rules(), ["shows 1, 2 or 3", "back to its hive"], ["Roll both", "next page"]),
+        (summ.PRESETS["children"], ["shows 1, 2, 3, 4, 5 or 6", "nearest empty hideout"], ["TOML"]),
+        (summ.Rules(one_way=True, experienced=True), ["rolled, clockwise", "Roll both"], ["either way"]),
+    ],
+)
+def test_how_to_play_states_the_rules_in_force(rules, said, unsaid):
+    words = region(GameBoard(rules), "rules")
+    assert [part for part in said if part not in words] == []
+    assert [part for part in unsaid if part in words] == []
+
+
+@pytest.mark.parametrize(
+    ("kit", "rules"),
+    [
+        (crocodile_hop.kit, croc.Rules(pile_size=7, frogs_rest=False)),
+        (summ_herum.kit, replace(RACE, catch_up=1, house=[FrogWins(limit=2)])),
+    ],
+)
+def test_how_to_play_has_the_words_of_the_kits_card(kit, rules):
+    def plain(words):
+        if isinstance(words, dict):
+            return plain(words["words"])
+        return words if isinstance(words, str) else "".join(map(plain, words))
+
+    _, *printed = kit(rules, PAPERS["a4"])[0]["blocks"]
+    on_paper = [(plain(block), block["kind"] == "marked") for block in printed]
+    _, *shown = ElementTree.fromstring(region(GameBoard(rules), "rules"))
+    on_screen = [("".join(part.itertext()), "border" in part.get("style", "")) for part in shown]
+    assert on_screen[:-3] == [line for line in on_paper if "The next page" not in line[0]]
 
 
 def test_a_board_keeps_its_typed_rule_and_its_start_through_new_games_and_loads():

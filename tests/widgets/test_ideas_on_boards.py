@@ -1,5 +1,6 @@
 """Rules that roll, ask and score, on the boards."""
 
+import re
 import threading
 from dataclasses import replace
 from itertools import product
@@ -114,11 +115,69 @@ def test_options_that_are_places_can_be_picked_on_the_picture():
         send(board, starts[-1])
     assert starts == [f"cell:{row}:{column}" for row, column in board.match.position.frogs]
 
-    def lit(question):
-        rule = rule_with(before_move=lambda position: simlib.choose(question, [2, 3]) and position)
-        return targets(region(GameBoard(summ.Rules(house=[rule]), seed=1), "stage"), lit=True)
 
-    assert (lit("To which square?"), lit("How many squares?")) == (["place:2", "place:3"], [])
+def test_only_options_that_the_rule_calls_places_are_lit():
+    def lit(game, options, **how):
+        def ask(position):
+            simlib.choose("Where, on which square?", options, **how)
+            return position
+
+        board = GameBoard(game.Rules(house=[rule_with(before_move=ask)]), seed=1)
+        return set(targets(region(board, "stage"), lit=True))
+
+    assert lit(summ, [False, 0, 2, "hive"]) == set()
+    assert lit(summ, [False, 0, 2, "hive"], places=True) == {"place:0", "place:2", "place:hive:0"}
+    position = simlib.Match(croc.Rules(), seed=1).position
+    options = [False, position.face_up[1], croc.Suit.ARMS]
+    assert lit(croc, options) == set()
+    cells = {f"cell:{row}:{column}" for row, column in (position.face_up[1], position.frogs[croc.Suit.ARMS])}
+    assert lit(croc, options, places=True) == {"tile:1", *cells}
+
+
+@pytest.mark.parametrize("game", [summ, croc])
+@pytest.mark.parametrize("asks", [False, True])
+def test_each_roll_is_logged_in_its_own_turn_and_stands_beside_its_question(game, asks):
+    def hook_named(name):
+        def hook(given):
+            turn = getattr(given, "before", given).turn
+            simlib.roll([f"{name}@{turn}"])
+            if asks:
+                simlib.choose(f"{name}?", [False, True])
+            return getattr(given, "after", given)
+
+        return hook
+
+    names = ["set_up", "before_move", "after_move", "after_turn"]
+    rules = game.Rules(house=[rule_with(**{name: hook_named(name) for name in names})])
+    board, logged = GameBoard(rules, [None] * rules.seats, seed=1), set()
+    while True:
+        position = board.match.position
+        for line in ElementTree.fromstring(f"<p>{region(board, 'log')}</p>"):
+            label, _, story = "".join(line.itertext()).partition(". ")
+            for name, turn in re.findall(r"(\w+)@(\d+)", story):
+                assert label == ("Set-up" if name == "set_up" else turn)
+                logged.add((name, int(turn)))
+        if asks and position.question:
+            beside = re.findall(r"(\w+)@(\d+)", words(board, "question"))
+            assert beside[-1][0] == position.question[:-1]
+            assert {int(turn) for _, turn in beside} == {position.turn}
+        if position.turn == 3:
+            break
+        send(board, "play:0")
+    assert logged == {("set_up", 1), *product(names[1:], [1, 2]), ("before_move", 3)}
+
+
+def test_the_first_roll_of_a_game_from_a_given_start_is_shown():
+    def reroll(position):
+        pips = simlib.roll(12)
+        return position.replace(pips=pips) if simlib.choose("Take it?", [False, True]) else position
+
+    start = summ.position(rules=summ.Rules(house=[rule_with(before_move=reroll)]), tongue=3)
+    for seed in range(3):
+        board = GameBoard(start, seed=seed)
+        beside = words(board, "question")
+        send(board, "play:1")
+        assert beside.startswith(f"Odd rolled {board.match.position.pips}. Take it?")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def regions(sitting: Sitting, review: Review | None, goal: int | None, shelved: 
         "advice": [sitting.hint, review and review.words],
         "log": controller.log(),
         "chart": review and review.chart,
-        "rules": controller.how_to_play(),
+        "rules": controller.how_to_play,
     }
 
 

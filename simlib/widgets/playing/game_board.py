@@ -56,6 +56,7 @@ class GameBoard(Panel):
         game_of(match.rules).aim(match.rules, goal)
         super().__init__()
         self._house, self._goal = one_or_more(house), goal
+        self._shows_danger = False
         self._lock = threading.RLock()
         self._surface, self._shelf = Surface(self._handle), Shelf()
         self._review: tuple[object, coaching.Review] | None = None  # Beside its game's last turn.
@@ -80,6 +81,7 @@ class GameBoard(Panel):
         self._background.cancel()
         with self._lock:
             self._sitting = Sitting(match, arrival, reviewed)
+            self._sitting.controller.shows_danger = self._shows_danger
             self._banner.clear()
             self._goal = self._goal if self._goal in self._sitting.game.goals(match.rules) else None
             if self._form.form.game is not self._sitting.game:
@@ -200,12 +202,17 @@ class GameBoard(Panel):
 
     def _click(self, target: str) -> None:
         sitting = self._sitting
-        if not sitting.controller.change_view(target):
-            sitting.check_persons_turn()
-            if (move := sitting.controller.click(target)) is not None:
-                return self._play(move)
+        sitting.check_persons_turn()
+        if (move := sitting.controller.click(target)) is not None:
+            return self._play(move)
         sitting.last = None
         return self._draw()
+
+    def _on_shade(self) -> None:
+        self._shows_danger = not self._shows_danger
+        self._sitting.controller.shows_danger = self._shows_danger
+        self._sitting.last = None
+        self._draw()
 
     def _on_play(self, index: int) -> None:
         self._sitting.check_persons_turn()

@@ -1,17 +1,20 @@
 """What a board asks of a game's controller, and the words that both games share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from itertools import zip_longest
-from typing import Any, Generic
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import groupby, zip_longest
+from typing import Any, Generic, NamedTuple
 
+from simlib.core.game.choosers import Streams
 from simlib.core.game.game import find_strategy, game_of
 from simlib.core.game.positions import P, T
-from simlib.core.game.step import RuleFailed
-from simlib.core.rules.house_rule import about
+from simlib.core.game.script import Answer, Roll
+from simlib.core.game.step import OpeningLuck, RuleFailed
 from simlib.core.rules.notes import Notes
-from simlib.core.rules.rules import M, R, in_words, rule_fields
+from simlib.core.rules.rules import M, R
 from simlib.play.match import Match
+from simlib.printing.card import ABOUT_THE_BAR, Card
 from simlib.svg import MARK_LETTERS, Content, Markup, Targets, tag
 from simlib.widgets.parts.surface import html_button
 
@@ -20,15 +23,27 @@ _KEYS = (
     "Keyboard: arrows or Tab move between lit places or answers, and Enter picks one. "
     "U undoes, R redoes and H hints."
 )
+_BAR = "border-left: 3px solid; padding-left: 8px"
+
+
+class LogLine(NamedTuple):
+    when: str  # The turn's number, or "Set-up".
+    words: str
+    is_persons: bool = False  # Whether it tells a move that a person played.
+
+    def __str__(self) -> str:
+        return f"{self.when}. {self.words}"
 
 
 class Controller(ABC, Generic[R, P, M, T]):
     """It holds a move half chosen. `click` raises a ValueError that says why a click is no use."""
 
-    RULES: tuple[str, ...]
+    ON_SCREEN: str  # What How to play adds to the rules. It must hold under any rules.
+    shows_danger = False  # The board sets it, so that it outlasts one game.
 
     def __init__(self, match: Match[R, P, M, T]) -> None:
         self.match, self._game = match, game_of(match.rules)
+        self._opening_rolls = self._find_opening_rolls()
         self.clear()
 
     def clear(self) -> None:
@@ -72,14 +87,17 @@ class Controller(ABC, Generic[R, P, M, T]):
     def _prompt(self) -> str: ...
 
     @abstractmethod
-    def _option_targets(self, options: Sequence[Any]) -> list[str | None]:
-        """Where each option of the open question is in the picture, if it is a place."""
+    def _place_targets(self, place: Any) -> list[str]:
+        """Return where in the picture the place of an answer can be clicked."""
 
     def _answers_by_target(self) -> dict[str, M]:
+        """A place that two answers stand for is left out, since a click could not tell them apart."""
         answers: Any = self.match.moves
-        targets = self._option_targets([answer.option for answer in answers])
-        pairs = zip(targets, answers, strict=True)
-        return {target: answer for target, answer in pairs if target and targets.count(target) == 1}
+        by_target: dict[str, list[M]] = {}
+        for answer in answers:
+            for target in [] if answer.place is None else self._place_targets(answer.place):
+                by_target.setdefault(target, []).append(answer)
+        return {target: found[0] for target, found in by_target.items() if len(found) == 1}
 
     def _lit_answers(self) -> Targets:
         answers, describe = self._answers_by_target(), self.match.position.describe
@@ -87,16 +105,33 @@ class Controller(ABC, Generic[R, P, M, T]):
         return Targets({target: f"Answer: {describe(each)}" for target, each in answers.items()}, best=best)
 
     def question(self, listening: bool) -> Content:
-        """The open question, with a button for each answer."""
+        """The open question, after any rolls of its turn, with a button for each answer."""
         if not (question := self.match.position.question):
             return None
         answers = self.match.moves
         keys = _keys([self.match.position.describe(answer) for answer in answers])
         buttons = [self._button(each, "answer", listening, key) for each, key in zip_longest(answers, keys)]
-        return [tag("p", tag("b", question)), tag("div", buttons, role="group", aria_label=question)]
+        rolls = self._rolls_of_this_turn()
+        return [
+            bool(rolls) and tag("div", rolls_in_words(rolls)),
+            tag("p", tag("b", question)),
+            tag("div", buttons, role="group", aria_label=question),
+        ]
+
+    def _find_opening_rolls(self) -> list[Roll]:
+        """Open the game again, to see the typed rules' rolls before the first move or question."""
+        match = self.match
+        luck = OpeningLuck(Streams.of(match.seed, match.game).luck, match.rules.house)
+        self._game.opening(match.rules, match.start, luck)
+        return luck.rolls
+
+    def _rolls_of_this_turn(self) -> list[Roll]:
+        rolls = [*self._opening_rolls, *(roll for step in self.match.turns for roll in step.rolls)]
+        return [roll for roll in rolls if roll.turn == self.match.position.turn]
 
     def _button(self, move: M, kind: str = "", enabled: bool = True, shortcut: str | None = None) -> Markup:
-        words, act = self.match.position.describe(move), f"play:{self.match.moves.index(move)}"
+        number = move.number if isinstance(move, Answer) else self.match.moves.index(move)
+        words, act = self.match.position.describe(move), f"play:{number}"
         classes = f"{kind} best" if move == self.best else kind
         return html_button(words if kind else capital(words), act, enabled, shortcut=shortcut, class_=classes)
 
@@ -110,7 +145,7 @@ class Controller(ABC, Generic[R, P, M, T]):
 
     @abstractmethod
     def story(self, turn: T, player: str) -> str:
-        """A turn in words. `player` is the name of whoever played it."""
+        """Tell a step, without any roll for the next turn. `player` is the name of whoever played it."""
 
     def pause(self, last: T | None) -> int:
         """Milliseconds to leave a position on show before a strategy moves."""
@@ -143,10 +178,6 @@ class Controller(ABC, Generic[R, P, M, T]):
         """Buttons of this game's own."""
         return None
 
-    def change_view(self, target: str) -> bool:
-        """Take a click that only changes the view, and say whether it was one."""
-        return False
-
     def name(self, seat: int, player: str | None = None) -> str:
         """Of whoever has a seat, or of a `player` who had it. Those who share a name are told apart."""
         seats = self.match.seats
@@ -157,42 +188,67 @@ class Controller(ABC, Generic[R, P, M, T]):
         sees = is_seated and strategy is not None and find_strategy(self._game, strategy).clairvoyant
         return f"{name} (sees the piles)" if sees else name
 
-    def _stories(self, count: int) -> list[tuple[str, bool]]:
-        """The latest turns, each with whether a person played it."""
-        latest = zip(self.match.turns[-count:], self.match.played_by[-count:], strict=True)
-        return [
-            (
-                f"{turn.before.turn}. {self.story(turn, self.name(turn.before.seat, by.name))}",
-                by.strategy is None,
-            )
-            for turn, by in latest
-        ]
+    def _log_lines(self, count: int) -> list[LogLine]:
+        """Tell the latest `count` steps in order. Rolls before a turn's move have a line of their own."""
+        steps = self.match.turns
+        lines = _lines_of_rolls(self._opening_rolls) if len(steps) < count else []
+        for step, by in zip(steps[-count:], self.match.played_by[-count:], strict=True):
+            story = self.story(step, self.name(step.before.seat, by.name))
+            lines.append(LogLine(str(step.before.turn), story, by.strategy is None))
+            *_, next_turns = step._rolls_by_time()
+            lines += _lines_of_rolls(next_turns)
+        return lines
 
     def last_story(self) -> str:
-        return "".join(story for story, _ in self._stories(1))
+        """Tell the latest step, or else the opening, and any rolls since."""
+        lines = self._log_lines(1)
+        rolls_since = [f"In turn {line.when}, {line.words}" for line in lines[1:]]
+        return " ".join([*map(str, lines[:1]), *rolls_since])
 
     def log(self) -> Content:
         """The set-up, and then the latest turn first. Among rivals, people's own turns stand out."""
         match = self.match
         setup = "; ".join([f"Seed {match.seed}, game {match.game}", *match.rules.changes_in_words()])
-        stories = reversed(self._stories(max(3, _LOGGED * match.rules.seats // 4)))
-        lines = [tag("b", story) if own and match.rules.seats > 1 else story for story, own in stories]
+        latest = reversed(self._log_lines(max(3, _LOGGED * match.rules.seats // 4)))
+        has_rivals = match.rules.seats > 1
+        lines = [tag("b", str(line)) if line.is_persons and has_rivals else str(line) for line in latest]
         return [tag("p", line) for line in (setup, *lines)]
 
+    @abstractmethod
+    def _card(self) -> Card:
+        """Return the rules in force, as the kit prints them."""
+
+    @cached_property
     def how_to_play(self) -> Markup:
-        rules, known = self.match.rules, rule_fields(type(self.match.rules))
-        changes = [
-            (in_words(name, value), known[name].about)
-            for name, value in rules.changes().items()
-            if name in known
-        ]
-        changes += zip(rules.house.in_words(), map(about, rules.house), strict=True)
-        differs = bool(changes) and [
-            tag("p", "These are the standard rules. This game differs:"),
-            tag("ul", [tag("li", tag("b", name), meaning and f". {meaning}") for name, meaning in changes]),
-        ]
-        paragraphs = [[tag("p", paragraph) for paragraph in self.RULES], differs, tag("p", _KEYS)]
-        return tag("details", tag("summary", f"How to play {self._game.title}"), paragraphs)
+        card = self._card()
+        parts: list[Content] = [tag("p", card.credit)]
+        if card.changed:
+            parts.append(tag("p", ABOUT_THE_BAR, style=_BAR))
+        for title, lines in card.sections.items():
+            parts.append(_heading(title))
+            for line in lines:
+                if not line.is_for_paper:
+                    name = line.name and tag("b", line.name, ". ")
+                    parts.append(tag("p", name, line.words, style=_BAR if card.is_marked(line) else None))
+        parts += [_heading("On the screen"), tag("p", self.ON_SCREEN), tag("p", _KEYS)]
+        return tag("details", tag("summary", f"How to play {card.title}"), parts)
+
+
+def _heading(title: str) -> Markup:
+    return tag("h4", title, style="margin: 12px 0 4px")
+
+
+def rolls_in_words(rolls: Iterable[Roll]) -> str:
+    return " ".join(f"{roll.rule} rolled {roll.result}." for roll in rolls)
+
+
+def _lines_of_rolls(rolls: Iterable[Roll]) -> list[LogLine]:
+    """Return a line for the rolls of the set-up, and one for those of each turn."""
+
+    def label(roll: Roll) -> str:
+        return "Set-up" if roll.hook == "set_up" else str(roll.turn)
+
+    return [LogLine(when, rolls_in_words(group)) for when, group in groupby(rolls, label)]
 
 
 def _keys(options: list[str]) -> list[str]:

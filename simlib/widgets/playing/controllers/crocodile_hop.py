@@ -1,17 +1,16 @@
 """Crocodile Hop by clicks: a tile, a frog, a landing."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from simlib.core.inputs.checks import plural
 from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing.geometry import route_to, routes
-from simlib.crocodile_hop.drawing.picture import CELLS, cell_target, picture
+from simlib.crocodile_hop.drawing.picture import cell_target, picture
 from simlib.crocodile_hop.drawing.pieces import LETTERS
 from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import WIN, Rules, Suit
 from simlib.crocodile_hop.turns import Turn
+from simlib.printing.card import Card
+from simlib.printing.crocodile_hop import card
 from simlib.svg import Content, Markup, Targets, tag
 from simlib.widgets.playing.controllers.controller import Controller
 
@@ -25,22 +24,14 @@ _ENDINGS = {
 
 
 class PondController(Controller[Rules, Position, Move, Turn]):
-    RULES = (
-        "Keep the four frogs alive while the crocodile eats the pond, one lily pad a turn. Each frog wears "
-        "its points. 10 is perfect, 9 a win, 8 neither, 7 a loss and less a disaster.",
-        "Each pad and tile has a suit: red suns, black moons, green crowns or blue arms. It also has a rank, "
-        "one to a row: ace, 2, 3, 4, 5 and null. So the 3 of moons is the black pad in the third row.",
-        "In each turn pick a face-up tile, then a frog, then its landing. The frog hops in a straight "
-        "line, diagonals too, over anything, onto a pad with no other frog. It goes exactly as far as the "
-        "tile says: an ace is 1, and a null is any distance from 1 to 5.",
-        "A hop over an edge comes back in on the far side. The pond is four pads wide, so a 4 sideways is a "
-        "lap: the frog lands where it started, and that counts as its hop.",
-        "Then the crocodile eats the pad that matches the tile, and any frog on it. Teeth mark the two "
-        "pads at risk.",
-        "The frog that hopped last rests for a turn. If no frog can reach a pad with either tile, one must "
-        "hop into the water and is lost. If none can hop at all, the crocodile just eats.",
-        "Crocodile Hop is by Tim Schutz.",
+    ON_SCREEN = (
+        "The board sets the game up. In each turn pick a tile, then a frog, then its landing. The suits are "
+        "red suns, black moons, green crowns and blue arms, so the 3 of moons is the black pad in the third "
+        "row. Each frog wears its points, and teeth mark the pads of the face-up tiles."
     )
+
+    def _card(self) -> Card:
+        return card(self.match.rules)
 
     def clear(self) -> None:
         super().clear()
@@ -79,15 +70,14 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         if move in self.moves and self._ends(move):
             self.pile, self.frog = move.pile, move.frog
 
-    def _option_targets(self, options: Sequence[Any]) -> list[str | None]:
+    def _place_targets(self, place: Cell | Suit) -> list[str]:
+        """A frog is clicked where it sits. A cell stands for its pad, and for its tile if that is face up."""
         position = self.match.position
-        named = [position.frogs[each] if isinstance(each, Suit) else each for each in options]
-        cells = [each if _is_cell(each) else None for each in named]
-        if not any(isinstance(each, Suit) for each in options) and all(
-            cell in position.face_up for cell in cells if cell
-        ):
-            return [f"tile:{position.face_up.index(cell)}" if cell else None for cell in cells]
-        return [cell_target(cell) if cell else None for cell in cells]
+        if isinstance(place, Suit):
+            pad = position.frogs[place]
+            return [cell_target(pad)] if pad else []
+        tiles = [f"tile:{pile}" for pile, tile in enumerate(position.face_up) if tile == place]
+        return [cell_target(place), *tiles]
 
     def _place_name(self, place: Cell) -> str:
         return self.match.position.name_of(place)
@@ -216,7 +206,8 @@ class PondController(Controller[Rules, Position, Move, Turn]):
 
     def story(self, turn: Turn, player: str) -> str:
         players = {seat.name for seat in (*self.match.played_by, *self.match.seats)}
-        return f"{player}: {turn}" if len(players) > 1 else str(turn)
+        words = turn._own_turn_in_words()
+        return f"{player}: {words}" if len(players) > 1 else words
 
     def outcome(self) -> str:
         position, rules = self.match.position, self.match.rules
@@ -226,7 +217,3 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         end = "A house rule ends the game" if position._ended else "The game is over"
         score = plural(position.score, "point")
         return f"{end}, with {score}. It takes {rules.points_to_win} to win: {verdict}."
-
-
-def _is_cell(option: object) -> bool:
-    return type(option) is tuple and all(type(part) is int for part in option) and option in CELLS

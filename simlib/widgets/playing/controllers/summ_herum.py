@@ -1,12 +1,10 @@
 """Summ herum by clicks: where a bee should fly, and which bee if two can."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
-
 from simlib.core.inputs.checks import ORDINALS
 from simlib.core.rules.notes import Notes
-from simlib.summ_herum.boards.board import COLOUR_NAMES, RECONSTRUCTION
+from simlib.printing.card import Card
+from simlib.printing.summ_herum import card
+from simlib.summ_herum.boards.board import COLOUR_NAMES
 from simlib.summ_herum.danger import Danger, changes_turns, dangers
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.picture import BEAT, flight_of, picture, place_target
@@ -18,32 +16,25 @@ from simlib.summ_herum.rules import Rules
 from simlib.summ_herum.turns import Turn
 from simlib.svg import Content, Markup, Targets, canvas, tag
 from simlib.widgets.parts.surface import html_button
-from simlib.widgets.playing.controllers.controller import Controller, capital
-
-_ASKS_FOR_A_PLACE = re.compile(r"\b(where|square|which bee|hideout)\b", re.IGNORECASE)
+from simlib.widgets.playing.controllers.controller import Controller, capital, rolls_in_words
 
 
 class RingController(Controller[Rules, Position, Move, Turn]):
-    RULES = (
-        "Fly your bees from your hive to your blossom. Each arrival earns a drop of honey, and the bee "
-        "goes home. The first to collect the drops shown under the blossoms wins.",
-        "The dice roll themselves. Fly one bee as many steps as the dots show, either way round. A bee "
-        "that would end on another goes a step further. No bee may step on the tongue. If no bee can fly, "
-        "pass.",
-        "Then comes the frog die. On black he sleeps. On a colour his tongue sweeps clockwise to the next "
-        "symbol of that colour, and the first bee in its way goes back to its hive. A bee in a bush is "
-        "safe.",
-        "In the experienced variant you see both dice, and choose whether your bee or the frog goes first.",
-        f"Summ herum is published by HABA. {RECONSTRUCTION}.",
+    ON_SCREEN = (
+        "The board sets the game up, rolls the dice and moves the tongue. Pick a lit place to fly to, and "
+        "pick the bee first if two can get there. A bush is a hideout. Show danger marks where the frog may "
+        "catch a bee."
     )
-    shaded = False
     _previewed: Position | None = None  # Where a person has already watched the frog go first.
+
+    def _card(self) -> Card:
+        return card(self.match.rules)
 
     def clear(self) -> None:
         super().clear()
         self.frog_first = bool(self.moves) and all(move.frog_first for move in self.moves)
         self.bee: Place | None = None
-        self._found: dict[tuple[Move, ...], tuple[dict[int, Danger], str]] = {}  # By `_dangers`.
+        self._found: dict[object, tuple[dict[int, Danger], str]] = {}  # The cache of `_dangers`.
 
     def _target(self, place: Place | None) -> str:
         return place_target(place, self.match.position.seat)
@@ -63,14 +54,8 @@ class RingController(Controller[Rules, Position, Move, Turn]):
             self.frog_first, self.bee = move.frog_first, None
             self.bee = move.start if move in self._flights() else None
 
-    def _option_targets(self, options: Sequence[Any]) -> list[str | None]:
-        """A number could as well be a count, so it is a square only if the question speaks of a place."""
-        board, question = self.match.rules.board, self.match.position.question or ""
-        places: list[Place] = ["hive", "blossom", *(f"pocket {at}" for at in board.hideouts if board.pockets)]
-        places += range(board.squares) if _ASKS_FOR_A_PLACE.search(question) else ()
-        return [
-            self._target(each) if type(each) in (int, str) and each in places else None for each in options
-        ]
+    def _place_targets(self, place: Place) -> list[str]:
+        return [self._target(place)]
 
     def _addressee(self) -> str:
         position = self.match.position
@@ -82,10 +67,6 @@ class RingController(Controller[Rules, Position, Move, Turn]):
 
     def _place_name(self, place: Place) -> str:
         return place_name(place)
-
-    def change_view(self, target: str) -> bool:
-        self.shaded ^= target == "shade"
-        return target == "shade"
 
     def _click(self, target: str) -> Move | None:
         if target in ("bee first", "frog first"):
@@ -117,7 +98,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
             place_target(place, seat): seat for seat, bees in enumerate(position.bees) for place in bees
         }
         if owners.get(target) == position.seat:
-            return "The tongue blocks that bee both ways."
+            return "The tongue blocks that bee."
         if target.startswith(("place:hive", "place:blossom")) and not target.endswith(f":{position.seat}"):
             return "That belongs to another player."
         if target in owners:
@@ -149,7 +130,8 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         return len({move.frog_first for move in self.moves}) == 2
 
     def picture(self, last: Turn | None, listening: bool) -> Markup:
-        position, scene = self.match.position, self._scene
+        position = self.match.position
+        scene = self._scene if listening else position
         flights = self._flights() if listening else []
         lit = {self._target(move.end): f"Fly here from {place_name(move.start)}" for move in flights}
         ends = set(lit)
@@ -168,37 +150,44 @@ class RingController(Controller[Rules, Position, Move, Turn]):
             swept=bool(last and flight_of(last).frog_first and last.before is self._previewed),
             marks=self.marks,
             flights=[route(position, move) for move in flights],
-            dangers=self._dangers()[0],
+            dangers=self._dangers(listening)[0],
         )
 
-    def _dangers(self) -> tuple[dict[int, Danger], str]:
-        """The marks of Show danger, and what they mean."""
+    def _dangers(self, listening: bool) -> tuple[dict[int, Danger], str]:
+        """Return the marks of Show danger, and what they mean.
+
+        A person's marks follow the order and the bee that they have picked. A strategy may play any move.
+        """
         position = self.match.position
-        if not self.shaded or position.over:
+        if not self.shows_danger or position.over:
             return {}, ""
         waiting = position._waiting
         if waiting and not (position._is_mid_turn and waiting.turn and not waiting.turn.move.frog_first):
             return {}, "The danger shows once the question is answered."
-        moves = position.moves if waiting else tuple(self._moves())
-        if moves not in self._found:
+        moves = tuple(self._moves()) if listening and not waiting else position.moves
+        in_next_turn = listening and self.frog_first
+        key = moves, listening
+        if key not in self._found:
             try:
-                found = dangers(position, moves)
-                self._found[moves] = found, self._legend(found)
+                found = dangers(position, moves, in_next_turn)
+                self._found[key] = found, self._legend(found, listening)
             except ValueError as error:  # A typed rule fails in a turn that may never be played.
-                self._found[moves] = {}, f"The danger cannot be worked out: {error}"
-        return self._found[moves]
+                self._found[key] = {}, f"The danger cannot be worked out: {error}"
+        return self._found[key]
 
-    def _legend(self, found: dict[int, Danger]) -> str:
+    def _legend(self, found: dict[int, Danger], listening: bool) -> str:
         position = self.match.position
-        when = "in this turn, after the flight"
-        if self.frog_first:
+        when = "in this turn"
+        if listening and self.frog_first:
             when = "in the next turn, if no other bee flies first"
             when += " and no house rule steps in" if position.rules.house else ""
+        elif self._two_orders:
+            when += ", if the bee goes first" if listening else ", whether the bee or the frog goes first"
         if not found:
             return f"No bee can be caught {when}."
         words = [f"The chance that a bee there is caught {when}."]
         if any(danger.varies for danger in found.values()):
-            cause = "the flight or on an answer" if changes_turns(position) else "which flight is made"
+            cause = "the move or on an answer" if changes_turns(position) else "which move is played"
             words.append(f"Any with ≤ depends on {cause}.")
         if changes_turns(position):
             words.append("Only squares where a bee can be are marked.")
@@ -223,8 +212,8 @@ class RingController(Controller[Rules, Position, Move, Turn]):
             listening and self._two_orders and orders,
             [self._button(move) for move in moves if move.end is not None and move not in flights],
             passes,
-            switch("Show danger", "shade", self.shaded, "d"),
-            self.shaded and tag("p", self._dangers()[1]),
+            switch("Show danger", "shade", self.shows_danger, "d"),
+            self.shows_danger and tag("p", self._dangers(listening)[1]),
         ]
 
     def players(self) -> Content:
@@ -258,16 +247,13 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         else:
             flight = "collected a drop" if end == "blossom" else f"flew to {place_name(end)}"
             move = f"{player} rolled {before._roll_in_words()} and {'passed' if end is None else flight}."
-        early, late = (
-            [
-                f"{roll.rule} rolled {roll.result}."
-                for roll in turn.rolls
-                if (roll.hook == "after_move") is is_early
-            ]
-            for is_early in (True, False)
-        )
+        early, late, _ = turn._rolls_by_time()
         frog = self._frogs_part(turn)
-        return " ".join([*frog, move, *early, *late] if frog_first else [move, *early, *frog, *late])
+        if frog_first:
+            parts = [*frog, move, rolls_in_words(early), rolls_in_words(late)]
+        else:
+            parts = [move, rolls_in_words(early), *frog, rolls_in_words(late)]
+        return " ".join(filter(None, parts))
 
     def _frogs_part(self, turn: Turn) -> list[str]:
         if turn.face and turn._square is None:
