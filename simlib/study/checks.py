@@ -38,12 +38,12 @@ def reading(games: pd.DataFrame, only: AnyGame | None = None) -> Iterator[AnyGam
 
 def games_in(games: pd.DataFrame, seeds: ArrayLike) -> NDArray[np.int64] | None:
     """A number for each row, which only rows of the same seed and game share. `seeds` lists all, in order."""
-    table = games.reset_index("game") if "game" in games.index.names and "game" not in games else games
     is_joined = isinstance(games.attrs["seed"], list)
-    if "game" not in table or (is_joined and "seed" not in table):
+    if "game" not in (*games, *games.index.names) or (is_joined and "seed" not in games):
         return None
-    seed = np.searchsorted(seeds, table.seed if is_joined else games.attrs["seed"])
-    return seed * (MAX_GAMES + 1) + table.game.to_numpy(np.int64, na_value=-1)
+    numbers = games.game if "game" in games else games.index.get_level_values("game")
+    seed = np.searchsorted(seeds, games.seed if is_joined else games.attrs["seed"])
+    return seed * (MAX_GAMES + 1) + numbers.to_numpy(np.int64, na_value=-1)
 
 
 def seeds_of(setup: SetUp) -> int | str:

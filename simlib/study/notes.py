@@ -1,6 +1,7 @@
 """The notes of typed rules, as measures."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,14 +14,23 @@ from simlib.core.measures.measure import RULED_ENDS, Measure
 NO_SUCH_NOTE = "A rule's note has no value in games without that rule, so no change in it is known"
 
 
-def note_measures(*setups: SetUp) -> dict[str, Measure]:
-    """Each note's last value, by its column's name, or as `note_eaten` if another measure has that."""
-    taken = [*game_named(setups[0]["game"]).measures(), *RULED_ENDS, "wins"]
-    return {
-        f"note_{column}" if column in taken else column: _last_value(column, label)
-        for setup in setups
-        for column, label in _labels(setup).items()
-    }
+def note_measures(setup: SetUp, *beside: SetUp) -> dict[str, Measure]:
+    """Return a measure of each note's last value, for games of this set-up.
+
+    It has its column's name, or a name such as `note_eaten` if another measure has that. A note that only
+    the set-ups `beside` it keep has no value: a count of captures would not have stayed at its first one.
+    """
+    taken = [*game_named(setup["game"]).measures(), *RULED_ENDS, "wins"]
+    kept = _labels(setup)
+    labels = kept | {column: label for other in beside for column, label in _labels(other).items()}
+    measures = {}
+    for column, label in labels.items():
+        name = f"note_{column}" if column in taken else column
+        if column in kept:
+            measures[name] = Measure(label, partial(_last_values, column))
+        else:
+            measures[name] = Measure(label, _no_values, if_stopped="settled")
+    return measures
 
 
 def _labels(setup: SetUp) -> dict[str, str]:
@@ -35,10 +45,9 @@ def _labels(setup: SetUp) -> dict[str, str]:
     return labels
 
 
-def _last_value(column: str, label: str) -> Measure:
-    def values(games: pd.DataFrame) -> pd.Series:
-        """A game without the rule has none. A count of captures would not have stayed at its first value."""
-        is_kept = column in games and column in _labels(games.attrs)
-        return games[column] if is_kept else pd.Series(np.nan, games.index)
+def _last_values(column: str, games: pd.DataFrame) -> pd.Series:
+    return games[column] if column in games else _no_values(games)
 
-    return Measure(label, values)
+
+def _no_values(games: pd.DataFrame) -> pd.Series:
+    return pd.Series(np.nan, games.index)

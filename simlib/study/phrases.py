@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from simlib import summ_herum as summ
-from simlib.core.inputs.checks import ORDINALS
+from simlib.core.inputs.checks import ORDINALS, plural
 from simlib.core.rules.house_rule import name_of
 from simlib.core.rules.rules import BaseRules, in_words, rule_fields
 from simlib.summ_herum.boards.board import COLOUR_NAMES
@@ -97,6 +97,7 @@ def _board_differences(board: summ.Board, usual: summ.Board) -> Iterator[str]:
         is_ordinary = tuple(sorted(board.pips)) == ORDINARY_DIE
         yield "an ordinary die" if is_ordinary else f"a die numbered {', '.join(map(str, board.pips))}"
     if "frog_die" in changed:
-        yield f"a frog die with {board.frog_die.count('black')} black faces of {len(board.frog_die)}"
+        black_faces = plural(board.frog_die.count("black"), "black face")
+        yield f"a frog die with {black_faces} of {len(board.frog_die)}"
     if "pockets" in changed:
         yield f"hideouts {'beside' if board.pockets else 'on'} the track"

@@ -48,11 +48,12 @@ def summarize(games: pd.DataFrame, *, measures: Measures | None = None) -> pd.Da
     `measures` adds some of your own. `games` counts those in which a measure has a value.
     A measure that the turn limit cut off has bounds, and no `value`.
     """
+    own = own_measures(measures)
     with reading(games) as game:
-        found = take_all(measures_of(game, games) | own_measures(measures), games)
+        found = take_all(measures_of(game, games) | own, games)
     rows = [(*taken.estimate(), int(taken.counted.sum())) for taken in found.values()]
     table = pd.DataFrame(rows, pd.Index(found, name="measure"), [*Estimate._fields, "games"])
-    return annotated(table.assign(seed=seeds_of(games.attrs)), games.attrs, _stopped(games))
+    return annotated(table.assign(seed=seeds_of(games.attrs)), games.attrs, _stopped(own, games))
 
 
 def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | None = None) -> pd.DataFrame:
@@ -62,15 +63,33 @@ def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | N
     A quantile is compared only if it is one of those, and is never paired. A rule's note that only one side
     keeps has that side's value, and no change.
     """
+    own = own_measures(measures)
+    befores, afters = take_both(first, second, own)
+    return change_table(first, second, befores, afters, own)
+
+
+def take_both(
+    first: pd.DataFrame, second: pd.DataFrame, own: Measures
+) -> tuple[dict[str, Taken], dict[str, Taken]]:
+    """Take the measures that `compare` gives, in each of two batches."""
     with reading(first) as game, reading(second) as other:
         if game is not other:
             raise ValueError(f"cannot compare {game.title} with {other.title}")
         ours, theirs = measures_of(game, first, second), measures_of(game, second, first)
         shared = [name for name, each in ours.items() if name in theirs and not each.quantile]
-        befores, afters = (
-            take_all({name: side[name] for name in shared} | own_measures(measures), games)
-            for side, games in ((ours, first), (theirs, second))
-        )
+        befores = take_all({name: ours[name] for name in shared} | dict(own), first)
+        afters = take_all({name: theirs[name] for name in shared} | dict(own), second)
+    return befores, afters
+
+
+def change_table(
+    first: pd.DataFrame,
+    second: pd.DataFrame,
+    befores: Mapping[str, Taken],
+    afters: Mapping[str, Taken],
+    own: Measures,
+) -> pd.DataFrame:
+    """Return the table that `compare` gives. `own` holds the measures that are the user's."""
     pairs, rows = pairs_of(first, second), []
     for before, after in zip(befores.values(), afters.values(), strict=True):
         paired = None if before.measure.quantile else pairs
@@ -81,14 +100,20 @@ def compare(first: pd.DataFrame, second: pd.DataFrame, *, measures: Measures | N
     table = pd.DataFrame(rows, pd.Index(befores, name="measure"), columns)
     table = table.assign(games=min(len(first), len(second)), seed=seeds_of(second.attrs))
     lone = note_measures(first.attrs).keys() ^ note_measures(second.attrs).keys()
-    remarks = [_stopped(first, second), NO_SUCH_NOTE if lone - own_measures(measures).keys() else ""]
+    remarks = [_stopped(own, first, second), NO_SUCH_NOTE if lone - own.keys() else ""]
     setup = second.attrs | {"against": first.attrs} | caveats_of(first.attrs, second.attrs)
     return annotated(table, setup, ". ".join(filter(None, remarks)))
 
 
-def _stopped(*batches: pd.DataFrame) -> str:
+def _stopped(own: Measures, *batches: pd.DataFrame) -> str:
+    """Return a note on the games that the turn limit stopped, if there are any."""
     count = sum(int(cut.sum()) for cut in map(cut_off, batches) if cut is not None)
-    return f"The turn limit stopped {plural(count, 'game')}, so some measures are bounds" if count else ""
+    if not count:
+        return ""
+    note = f"The turn limit stopped {plural(count, 'game')}, so some measures are bounds"
+    if any(measure.if_stopped == "unknown" for measure in own.values()):
+        note += ". A Measure of your own has the widest bounds, unless you give it if_stopped"
+    return note
 
 
 def annotated(table: pd.DataFrame, setup: SetUp, note: str = "") -> pd.DataFrame:

@@ -1,14 +1,13 @@
 """A measure's values in one batch, and the interval that suits them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simlib.core.inputs.checks import brief
+from simlib.core.inputs.checks import brief, plural
 from simlib.core.measures.intervals import (
     ANY_NUMBER,
     UNKNOWN,
@@ -21,7 +20,7 @@ from simlib.core.measures.intervals import (
     ratio,
 )
 from simlib.core.measures.measure import Column, Measure, Measures
-from simlib.study.unfinished import continuations, cut_off
+from simlib.study.unfinished import cut_off
 
 Mask = NDArray[np.bool_]
 
@@ -86,15 +85,16 @@ def take(measure: Measure, games: pd.DataFrame) -> Taken:
 
 
 def take_all(measures: Measures, games: pd.DataFrame) -> dict[str, Taken]:
-    found = {name: _as_played(measure, games) for name, measure in measures.items()}
-    if (cut := cut_off(games)) is None or not cut.any():
-        return found
-    later = list(continuations(games, cut))
-    return {name: _had_they_gone_on(taken, cut, later) for name, taken in found.items()}
+    stopped = cut_off(games)
+    if stopped is None:
+        stopped = np.zeros(len(games), bool)
+    return {name: _take(measure, games, stopped) for name, measure in measures.items()}
 
 
-def _as_played(measure: Measure, games: pd.DataFrame) -> Taken:
+def _take(measure: Measure, games: pd.DataFrame, stopped: Mask) -> Taken:
     values, is_truth = _read(measure, measure.of, games)
+    if measure.if_stopped == "unknown":
+        values = np.where(stopped, np.nan, values)
     per = _read(measure, measure.per, games)[0] if measure.per else None
     if np.isinf(values).any() or (per is not None and np.isinf(per).any()):
         raise ValueError(
@@ -105,36 +105,28 @@ def _as_played(measure: Measure, games: pd.DataFrame) -> Taken:
         counted &= _read(measure, measure.among, games)[0] > 0
     if measure.span and per is None and (np.clip(values, *measure.span) != values)[counted].any():
         raise ValueError(f"measure {measure.label!r} lies outside its span {measure.span} in some games")
+
+    least = most = values
+    if stopped.any() and measure.if_stopped != "settled":
+        least, most = _bounds(measure, values, is_truth, stopped)
+        counted |= stopped  # It might have come to count, and counting it gives the wider bounds.
     is_share = is_truth and not measure.per and not measure.quantile
     less = measure.less(games) if measure.less else 0
-    return Taken(measure, values, values, per, counted, is_share, less)
+    return Taken(measure, least, most, per, counted, is_share, less)
 
 
-def _had_they_gone_on(taken: Taken, cut: Mask, later: Sequence[pd.DataFrame]) -> Taken:
-    """With the least and the most that each unfinished game could come to."""
-    measure, counted = taken.measure, taken.counted.copy()
-
-    def tried(column: Column) -> Numbers:
-        """[continuation, unfinished game]. A missing number could be anything."""
-        try:
-            with np.errstate(all="ignore"):
-                return np.array([_read(measure, column, table)[0][cut] for table in later])
-        except ValueError:  # Such as making a whole number of an endless game.
-            return np.full((1, cut.sum()), np.nan)
-
-    if measure.per and taken.per is not None and (tried(measure.per) != taken.per[cut]).any():
-        return taken  # A rate whose divisor would still grow is taken over the turns that were played.
-    values = tried(measure.of)
-    if not taken.is_share:  # So that a bound is "over" the limit, and not over one turn more.
-        values = np.vstack([values, taken.least[cut]])
-    if measure.among:
-        belongs = tried(measure.among) != 0
-        counted[cut] = belongs.any(axis=0) & ~np.isnan(taken.least[cut])
-        values[:, ~belongs.all(axis=0)] = np.nan  # It is not even known whether the game counts.
-    lowest, highest = measure.span or ((0, 1) if taken.is_share else ANY_NUMBER)
-    least, most = taken.least.copy(), taken.most.copy()
-    least[cut], most[cut] = np.fmax(values.min(axis=0), lowest), np.fmin(values.max(axis=0), highest)
-    return replace(taken, least=least, most=most, counted=counted)
+def _bounds(measure: Measure, values: Numbers, is_truth: bool, stopped: Mask) -> tuple[Numbers, Numbers]:
+    """Return the least and the most that each game could come to, by what the measure declares."""
+    if measure.per:
+        lowest, highest = ANY_NUMBER  # A rate's span is that of the whole rate, and not of one game's count.
+    elif is_truth:
+        lowest, highest = 0, 1
+    else:
+        lowest, highest = measure.span or ANY_NUMBER
+    is_missing = np.isnan(values)
+    may_fall = stopped & (is_missing | (measure.if_stopped == "at most"))
+    may_rise = stopped & (is_missing | (measure.if_stopped == "at least"))
+    return np.where(may_fall, lowest, values), np.where(may_rise, highest, values)
 
 
 def _read(measure: Measure, column: Column, games: pd.DataFrame) -> tuple[Numbers, bool]:
@@ -146,7 +138,7 @@ def _read(measure: Measure, column: Column, games: pd.DataFrame) -> tuple[Number
     if np.shape(found) != (len(games),):
         got = f"{len(found):,}" if np.ndim(found) == 1 else brief(found)  # type: ignore[arg-type]
         raise ValueError(
-            f"measure {measure.label!r} must give a value for each of {len(games):,} games, not {got}"
+            f"measure {measure.label!r} must give a value for each of {plural(len(games), 'game')}, not {got}"
         )
     series = pd.Series(found, copy=False)
     if series.dtype == object:

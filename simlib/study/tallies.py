@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-import numpy as np
 import pandas as pd
 
 from simlib.core.game.game import AnyGame, game_named
@@ -10,8 +9,18 @@ from simlib.core.inputs.checks import brief
 from simlib.core.measures.measure import Measures, own_measures
 from simlib.study.checks import reading
 from simlib.study.notes import note_measures
-from simlib.study.summary import Row, compare, described, measures_of, provenance, row, tidy, unfinished_share
-from simlib.study.taken import take, take_all
+from simlib.study.summary import (
+    Row,
+    change_table,
+    described,
+    measures_of,
+    provenance,
+    row,
+    take_both,
+    tidy,
+    unfinished_share,
+)
+from simlib.study.taken import take_all
 
 Batches = Mapping[str, pd.DataFrame]
 Rows = Iterator[Row]
@@ -41,15 +50,16 @@ def measured(batches: Batches, *, measures: Measures | None = None) -> pd.DataFr
 
     With `measures` of your own or a rule's notes, each row also has a `label` and `percent`.
     """
+    own = own_measures(measures)
 
     def rows(games: pd.DataFrame) -> Rows:
         ours = measures_of(game_named(games.attrs["game"]), games, *batches.values())
         notes = ours.keys() & note_measures(
             games.attrs, *(getattr(each, "attrs", {}) for each in batches.values())
         )
-        for name, taken in take_all(ours | own_measures(measures), games).items():
+        for name, taken in take_all(ours | own, games).items():
             words = described(taken) if measures or notes else {}
-            is_note = {"is_note": name in notes - own_measures(measures).keys()} if notes else {}
+            is_note = {"is_note": name in notes and name not in own} if notes else {}
             yield row(taken.estimate(), measure=name) | words | is_note
 
     return tally(batches, rows)
@@ -61,15 +71,19 @@ def effects(batches: Batches, *, measures: Measures | None = None) -> pd.DataFra
     (label, first), *others = batches.items()
     if not others:
         raise ValueError("an effect needs two set-ups to compare")
+    own = own_measures(measures)
     tables = []
     for series, second in others:
-        changes = compare(first, second, measures=measures).reset_index()
+        befores, afters = take_both(first, second, own)
+        changes = change_table(first, second, befores, afters, own).reset_index()
         rows = changes[["measure", "first", "second", "value", "low", "high", "paired"]].to_dict("records")
-        own, notes = own_measures(measures), note_measures(first.attrs, second.attrs)
+        notes = note_measures(first.attrs, second.attrs)
         for each in rows:
-            if measure := (notes | own).get(name := each["measure"]):
-                each |= described(take(measure, first if np.isnan(each["second"]) else second))
-            each |= {"is_note": name in notes.keys() - own.keys()} if notes else {}
+            name = each["measure"]
+            if name in own or name in notes:
+                each |= described(afters[name] if afters[name].counted.any() else befores[name])
+            if notes:
+                each["is_note"] = name in notes and name not in own
         shares = [share for share in map(unfinished_share, (first, second)) if share is not None]
         setup, source = changes.attrs | {"games": int(changes.games.iloc[0])}, provenance(first.attrs)
         table = tidy([{"series": series} | each for each in rows], setup, max(shares, default=None))

@@ -28,6 +28,7 @@ def _wins(seat: int) -> Measure:
         f"Wins of the {ORDINALS[seat]} player",
         lambda games: won(games, seat),
         percent=True,
+        if_stopped="settled",
         definition="Of all games played. A shared win counts in full, and an unfinished game is nobody's.",
     )
 
@@ -36,26 +37,35 @@ MEASURES = {
     "turns": Measure(
         "Mean turns",
         lambda g: g.turns,
+        if_stopped="at least",
         definition="Turns of all players together.",
     ),
     "median_turns": Measure(
         "Median turns",
         lambda g: g.turns,
         quantile=0.5,
+        if_stopped="at least",
         definition="Half of all games are no longer.",
     ),
     "long_turns": Measure(
         "Turns of a long game",
         lambda g: g.turns,
         quantile=0.95,
+        if_stopped="at least",
         definition="One game in twenty is longer.",
     ),
-    "captures": Measure("Captures a game", lambda g: g.captures, definition="Bees that the frog caught."),
+    "captures": Measure(
+        "Captures a game",
+        lambda g: g.captures,
+        if_stopped="at least",
+        definition="Bees that the frog caught.",
+    ),
     "captures_per_turn": Measure(
         "Turns with a capture",
         lambda g: g.captures,
         per=_turns_played,
         percent=True,
+        if_stopped="settled",
         definition="Captures divided by the turns played.",
     ),
     "capture_rate": Measure(
@@ -63,6 +73,7 @@ MEASURES = {
         lambda g: g.captures,
         per=lambda g: g.waking_rolls,
         percent=True,
+        if_stopped="settled",
         definition="Captures divided by the coloured rolls on which the frog moved.",
     ),
     "fresh_captures": Measure(
@@ -70,12 +81,19 @@ MEASURES = {
         lambda g: g.fresh_captures,
         per=lambda g: g.captures,
         percent=True,
+        if_stopped="settled",
         definition="Captures of a bee that left the hive in its owner's latest move, of all captures.",
     ),
-    "passes": Measure("Passes a game", lambda g: g.passes, definition="Turns in which no bee flew."),
+    "passes": Measure(
+        "Passes a game", lambda g: g.passes, if_stopped="at least", definition="Turns in which no bee flew."
+    ),
     **{f"wins_{seat}": _wins(seat) for seat in range(4)},
     UNFINISHED: Measure(
-        "Unfinished games", unfinished, percent=True, definition="Games stopped at the turn limit."
+        "Unfinished games",
+        unfinished,
+        percent=True,
+        if_stopped="settled",
+        definition="Games stopped at the turn limit.",
     ),
 }
 
@@ -83,6 +101,12 @@ MEASURES = {
 def measures_for(seats: int) -> dict[str, Measure]:
     absent = [f"wins_{seat}" for seat in range(seats, 4)]
     return {name: measure for name, measure in MEASURES.items() if name not in absent}
+
+
+def _duration(amount: float, unit: str) -> str:
+    """Return words such as "1 minute" or "2.5 minutes"."""
+    number = f"{amount:g}"
+    return f"1 {unit}" if number == "1" else f"{number} {unit}s"
 
 
 @built_in
@@ -94,9 +118,10 @@ def minutes(*, seconds_a_turn: float = 10, quantile: float | None = None) -> Mea
     else:
         label = f"Minutes within which {100 * positive('quantile', quantile):g}% of games end"
     return Measure(
-        f"{label}, at {pace:g} seconds a turn",
+        f"{label}, at {_duration(pace, 'second')} a turn",
         lambda games: games.turns * pace / 60,
         quantile=quantile,
+        if_stopped="at least",
     )
 
 
@@ -104,10 +129,12 @@ def minutes(*, seconds_a_turn: float = 10, quantile: float | None = None) -> Mea
 def over_within(minutes: float, *, seconds_a_turn: float = 10) -> Measure:
     """The share of games that end within so many minutes at this pace."""
     limit, pace = positive("minutes", minutes), positive("seconds_a_turn", seconds_a_turn)
+    most_turns = round(60 * limit / pace, 9)
     return Measure(
-        f"Games finished within {limit:g} minutes, at {pace:g} seconds a turn",
-        lambda games: games.turns <= round(60 * limit / pace, 9),
+        f"Games finished within {_duration(limit, 'minute')}, at {_duration(pace, 'second')} a turn",
+        lambda games: games.turns + unfinished(games) <= most_turns,  # A stopped game needs another turn.
         percent=True,
+        if_stopped="at most",
     )
 
 
@@ -148,4 +175,5 @@ def _edge(whose: str, seat_under: Callable[[Rules], int | None]) -> Measure:
         among=lambda games: (games.winner.notna() | marked(games, SHARED)) & (seat(games) is not None),
         less=lambda games: 1 / games.attrs["rules"]["players"],
         percent=True,
+        if_stopped="settled",
     )

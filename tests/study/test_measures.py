@@ -137,3 +137,9 @@ def test_losses_begin_at_a_given_start():
     start = simlib.replay(croc.Rules(), "careful", seed=1).go_to(12).position
     table = study.losses_by_turn({"late": simlib.simulate(start, "random", games=50)})
     assert table.turn.tolist() == list(range(13, 19))
+
+
+def test_a_label_has_one_minute_and_one_second_in_the_singular():
+    assert summ.over_within(1, seconds_a_turn=1).label == "Games finished within 1 minute, at 1 second a turn"
+    assert summ.over_within(1.5).label == "Games finished within 1.5 minutes, at 10 seconds a turn"
+    assert summ.minutes(seconds_a_turn=1.0).label == "Mean minutes, at 1 second a turn"

@@ -1,9 +1,11 @@
 """A rule's notes as measures, and scores with a bonus or another number of points to win."""
 
+import warnings
 from functools import cache
 
 import numpy as np
 import pytest
+from pandas.errors import PerformanceWarning
 
 import simlib
 from simlib import charts, study
@@ -154,3 +156,23 @@ def test_solvers_refuse_rearranged_piles():
 )
 def test_a_bound_is_rounded_outwards(estimate, rounding, words):
     assert study.worded(Estimate(*estimate), rounding=rounding) == words
+
+
+@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
+def test_thirty_notes_for_each_seat_are_measured_with_no_warning():
+    rule = rule_with(seat_notes={f"n{i}": i for i in range(30)}, set_up=lambda position: position)
+    with warnings.catch_warnings(action="ignore", category=PerformanceWarning):  # Only measuring is on trial.
+        games = simlib.simulate(summ.Rules(drops=1, house=[rule]), "runner", games=10)
+    batches = {"plain": games, "indexed": games.set_index("game")}
+    assert simlib.summarize(batches["indexed"]).value["n29_3"] == 29
+    assert simlib.compare(*batches.values()).value["n29_3"] == 0
+    assert study.measured(batches).is_note.sum() == 2 * 120
+    assert study.effects(batches).is_note.sum() == 120
+    assert len(study.lengths(batches)) > 0
+    assert len(study.capture_counts(batches)) > 0
+
+
+def test_a_change_in_a_note_of_true_or_false_is_a_percentage_even_if_games_were_stopped():
+    rule = rule_with(notes={"late": False}, after_turn=lambda turn: turn.after)
+    batches = {"plain": played(RACE), "ruled": played(simlib.redesigned(RACE, turn_limit=20, house=[rule]))}
+    assert study.effects(batches).set_index("measure").percent["late"]

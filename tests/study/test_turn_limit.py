@@ -19,7 +19,7 @@ MINE = {
     "late": Measure("Late", lambda g: g.turns > 65),
     "window": Measure("Between", lambda g: g.turns.between(70, 90)),
     "speed": Measure("Speed", lambda g: 100 / g.turns),
-    "drops": Measure("Drops", lambda g: g.drops_1),
+    "drops": Measure("Drops", lambda g: g.drops_1, span=(0, TWO.drops)),
     "lead": Measure("Lead", lambda g: g.drops_0 - g.drops_1),
     "victim": Measure("Loses more", lambda g: g.captures_0 > g.captures_1),
     "whole": Measure("Rounds", lambda g: (g.turns / 2).astype(int)),
@@ -50,12 +50,15 @@ def test_a_measure_that_was_cut_off_has_no_value_and_its_bounds_hold_the_truth()
     assert ((found.low <= truth) & (truth <= found.high)).all()
     assert found.low["turns"] > 50
     assert found.high["turns"] == np.inf
-    assert np.isfinite(found.loc[["in 12 minutes", "drops", "lead", "speed"], ["low", "high"]]).all(axis=None)
+    assert np.isfinite(found.loc[["in 12 minutes", "late", "window", "drops"], ["low", "high"]]).all(
+        axis=None
+    )
 
 
 @pytest.mark.parametrize("minutes", [8, 10])
 def test_what_is_settled_by_the_limit_keeps_its_value(minutes):
-    measures = {"over": summ.over_within(minutes), "mine": Measure("Quick", lambda g: g.turns <= 6 * minutes)}
+    quick = Measure("Quick", lambda g: (g.turns <= 6 * minutes) & g.winner.notna(), if_stopped="settled")
+    measures = {"over": summ.over_within(minutes), "mine": quick}
     cut, whole = (
         simlib.summarize(simlib.simulate(rules, "runner", games=500), measures=measures)
         for rules in (CUT, TWO)
