@@ -190,7 +190,7 @@ def test_sweeps_and_searches_give_bounds_for_a_band_beyond_the_limit():
 
 
 @pytest.mark.parametrize("limits", [(70, 5_000), (60, 70)])
-def test_charts_say_that_a_measure_is_unknown(limits):
+def test_charts_draw_a_measure_that_is_unknown(limits):
     measures = {"lead": LEAD}
     batches = {str(limit): played(TWO, limit) for limit in limits}
     line = simlib.sweep(TWO, "runner", {"turn_limit": limits}, games=100, measures=measures)
@@ -202,4 +202,4 @@ def test_charts_say_that_a_measure_is_unknown(limits):
         charts.heat_map(grid, "lead"),
     ):
         assert figure.render()
-        assert any("unknown" in text.get_text() for axes in figure.axes for text in axes.texts)
+        assert "only bounds" in figure.texts[1].get_text().replace("\n", " ")
