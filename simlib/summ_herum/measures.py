@@ -23,6 +23,14 @@ def _turns_played(games: pd.DataFrame) -> pd.Series:
     return games.turns - (games.attrs.get("start", {}).get("turn", 1) - 1)
 
 
+def _fewest_turns(games: pd.DataFrame) -> pd.Series:
+    """Return the least that each game could last.
+
+    A stopped game needs another turn, unless there is a typed rule, which might end it before the next move.
+    """
+    return games.turns if "house" in games.attrs["rules"] else games.turns + unfinished(games)
+
+
 def _wins(seat: int) -> Measure:
     return Measure(
         f"Wins of the {ORDINALS[seat]} player",
@@ -129,10 +137,9 @@ def minutes(*, seconds_a_turn: float = 10, quantile: float | None = None) -> Mea
 def over_within(minutes: float, *, seconds_a_turn: float = 10) -> Measure:
     """The share of games that end within so many minutes at this pace."""
     limit, pace = positive("minutes", minutes), positive("seconds_a_turn", seconds_a_turn)
-    most_turns = round(60 * limit / pace, 9)
     return Measure(
         f"Games finished within {_duration(limit, 'minute')}, at {_duration(pace, 'second')} a turn",
-        lambda games: games.turns + unfinished(games) <= most_turns,  # A stopped game needs another turn.
+        lambda games: _fewest_turns(games) <= round(60 * limit / pace, 9),
         percent=True,
         if_stopped="at most",
     )

@@ -9,6 +9,7 @@ import simlib
 from simlib import Measure, Target, charts, study
 from simlib import summ_herum as summ
 from simlib.cli import main
+from tests.typed_rules import rule_with
 
 TWO = summ.Rules(players=2)
 CUT = replace(TWO, turn_limit=60)
@@ -64,6 +65,21 @@ def test_what_is_settled_by_the_limit_keeps_its_value(minutes):
         for rules in (CUT, TWO)
     )
     assert cut.value["over"] == cut.value["mine"] == whole.value["over"]
+
+
+def test_a_rule_might_have_ended_a_stopped_game_before_its_next_move():
+    rule = rule_with(
+        before_move=lambda position: position.replace(over=True) if position.turn > 18 else position
+    )
+    cut, whole = (
+        simlib.summarize(
+            simlib.simulate(replace(TWO, turn_limit=limit, house=[rule]), "runner", games=20),
+            measures={"in time": summ.over_within(3)},
+        ).loc["in time"]
+        for limit in (18, 100)
+    )
+    assert np.isnan(cut.value)
+    assert cut.high == whole.value == 1
 
 
 def test_the_command_gives_a_bound(capsys):
