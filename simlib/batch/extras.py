@@ -1,6 +1,7 @@
 """What typed rules add to a batch's records and tables: their notes, and how they ended a game."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -61,16 +62,16 @@ def with_columns(table: pd.DataFrame, records: Records, rules: BaseRules) -> pd.
     """A column appears only if some game needs it, so that a rule that does nothing changes no table."""
     if not rules.house:
         return table
-    for name, column in _wins(table, records, rules.seats).items():
-        table[name] = column
+    columns: dict[str, NDArray[Any]] = dict(_wins(table, records, rules.seats))
     for i, (name, first) in enumerate(note_columns(rules).items()):
         # A note keeps the type of its first value, unless a rule gave it one that the type cannot hold.
         values = records["notes"][:, i]
         kinds = [kind for kind in (bool, int, float) if kind is float or isinstance(first, kind)]
-        table[name] = next(values.astype(kind) for kind in kinds if (values.astype(kind) == values).all())
+        columns[name] = next(values.astype(kind) for kind in kinds if (values.astype(kind) == values).all())
     if records[ENDED].any():
-        table[ENDED] = records[ENDED]
-    return table
+        columns[ENDED] = records[ENDED]
+    # They are added all at once, since pandas warns when a table has grown by a hundred single columns.
+    return pd.concat([table, pd.DataFrame(columns, table.index)], axis=1)
 
 
 def _wins(table: pd.DataFrame, records: Records, seats: int) -> dict[str, NDArray[np.bool_]]:

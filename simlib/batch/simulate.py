@@ -37,10 +37,12 @@ def simulate(
 
     In place of `rules`, a position makes every game start there, and the seed decides the rest.
     `strategy` is a name or a function of (view, moves, rng) for every seat, or a list with one a seat.
-    The rows do not depend on `workers`, which defaults to the machine's cores, or on `executor`.
+    The rows do not depend on `workers`, the number of threads (one a core at most), or on `executor`.
     """
     batch = Batch.of(rules, strategy, seed)
-    return games_table(batch, game_numbers(games, batch.game.ROW), workers, executor)
+    return games_table(
+        batch, game_numbers(games, extras.widened(batch.game.ROW, batch.rules)), workers, executor
+    )
 
 
 def games_table(
@@ -52,7 +54,9 @@ def games_table(
 def played_rows(
     batch: Batch, games: range, workers: int | None = None, executor: Executor | None = None
 ) -> Records:
-    rows = np.empty(len(games), extras.widened(batch.game.ROW, batch.rules))
+    record = extras.widened(batch.game.ROW, batch.rules)
+    _check_room(len(games), record)
+    rows = np.empty(len(games), record)
     with closing(_chunks(batch, batch.play, games, workers, executor)) as chunks:
         for first, (chunk, *_) in chunks:
             # As bytes, since numpy copies records a field at a time.
@@ -81,15 +85,16 @@ def trace(
     batch = Batch.of(rules, strategy, seed)
     if not batch.game.TURN.names:
         raise ValueError(f"{batch.game.title} does not record its turns")
-    numbers = game_numbers(games, batch.game.TURN)
+    numbers = game_numbers(games, extras.widened(batch.game.TURN, batch.rules))
     parts, size = [], 0
     with closing(_chunks(batch, partial(_turns, batch), numbers, workers, executor)) as chunks:
         for _, turns in chunks:
             parts.append(turns)
             size += turns.nbytes
-            # Only play shows how long games are.
-            if len(turns) and (len(parts) == min(20, games) or len(parts) % 100 == 0):
-                expected = _COPIES * size * games // (int(turns["game"][-1]) + 1)
+            # Only play shows how long games are, and the first few are too small a sample.
+            played = int(turns["game"][-1]) + 1 if len(turns) else 0
+            if played >= min(20, games):
+                expected = _COPIES * size * games // played
                 fits_in_memory(f"games={games:,}", expected - size, "trace fewer games")
     turns = np.concatenate(parts)
     table = extras.with_columns(batch.game.turns_table(batch.rules, turns), turns, batch.rules)
@@ -108,8 +113,12 @@ def _turns(batch: Batch, first: int, count: int) -> Records:
 
 def game_numbers(games: int, record: np.dtype[np.void], batches: int = 1) -> range:
     count = whole("games", games, 1, 10**18)
-    fits_in_memory(f"games={count:,}", _COPIES * batches * count * record.itemsize, "play fewer games")
+    _check_room(count, record, batches)
     return range(whole("games", count, 1, MAX_GAMES))
+
+
+def _check_room(games: int, record: np.dtype[np.void], batches: int = 1) -> None:
+    fits_in_memory(f"games={games:,}", _COPIES * batches * games * record.itemsize, "play fewer games")
 
 
 def _chunks(

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from simlib.batch.executors import Job
+from simlib.core.system.machine import cores
 from simlib.core.system.progress import progress
 
 T = TypeVar("T")
@@ -23,6 +24,8 @@ def in_chunks(
     work: Callable[[int, int], T], games: range, label: str, workers: int, executor: Executor | None
 ) -> Generator[tuple[int, T], None, None]:
     """Yield (first, work(first, count)) in order. With one worker, all runs on the caller's thread."""
+    if executor is None:
+        workers = min(workers, cores())  # More threads would be no faster, and each takes memory.
     with ExitStack() as stack:
         step = stack.enter_context(progress(label, len(games), "games"))
         seconds = REMOTE_CHUNK_SECONDS if executor else CHUNK_SECONDS

@@ -1,13 +1,14 @@
 """A game as a small JSON file. It holds no tiles or dice: the seed and the game's number decide those."""
 
 import json
+import re
 from copy import copy
 from enum import Enum
 from typing import Any
 
 from simlib.core.game.game import AnyGame, find_strategy, game_of, rules_from, start_from
 from simlib.core.game.positions import Position
-from simlib.core.game.script import Answer
+from simlib.core.game.script import MAX_OPTIONS, Answer
 from simlib.core.inputs.checks import brief, errors_about, listed, one_of, whole
 from simlib.core.inputs.files import TOO_DEEP, PathLike, check_format, check_nesting, read_text, write_file
 from simlib.core.rules.house import Offered
@@ -104,14 +105,55 @@ def parse_game(text: str, file_name: str, house: Offered = ()) -> AnyMatch:
         with errors_about("seats"):
             seats = [_read_seat(game, seat) for seat in given_seats]
         match: AnyMatch = Match(start_from(saved, rules), seats, seed=saved["seed"], game=saved["number"])
-        for turn, given in enumerate(listed("moves", saved["moves"]), 1):
+        if not isinstance(saved["moves"], list):  # Only the file's size limits their number.
+            raise ValueError(f"moves must be a list, not {brief(saved['moves'])}")
+        for turn, given in enumerate(saved["moves"], 1):
             with errors_about(f"move {turn}"):
                 by = _read_seat(game, given.pop("by")) if isinstance(given, dict) and "by" in given else None
-            if not (found := [move for move in match.moves if _plain(match.position, move) == given]):
-                why = "comes after the end of the game" if match.over else "is not legal"
-                raise ValueError(f"move {turn}, {brief(given)}, {why}")
+            if not (found := [move for move in match.moves if _is_saved_as(match.position, move, given)]):
+                raise ValueError(_why_unplayable(match.position, turn, given))
             match.play(found[0], by)
         return match.go_to(whole("played", saved["played"], 0, match.length))
+
+
+def _is_saved_as(position: Position[Any], move: Any, saved: Any) -> bool:
+    entry = _plain(position, move)
+    if not isinstance(saved, dict) or entry.keys() != saved.keys():
+        return False
+    return all(_settled(entry[key]) == _settled(saved[key]) for key in entry)
+
+
+def _settled(words: object) -> object:
+    """Take out of any text what differs between two processes: addresses, and the order within sets."""
+    if not isinstance(words, str):
+        return words
+    words = re.sub(r" at 0x[0-9a-fA-F]+", "", words)
+    return re.sub(r"(?<=\{)[^{}]*(?=\})", lambda members: ", ".join(sorted(members[0].split(", "))), words)
+
+
+def _why_unplayable(position: Position[Any], turn: int, saved: Any) -> str:
+    """Say why a saved move is none of the position's moves."""
+    if position.over:
+        return f"move {turn}, {brief(saved)}, comes after the end of the game"
+    old_question = saved.get("question") if isinstance(saved, dict) else None
+    new_question = position.question
+    if not old_question and not new_question:
+        return f"move {turn}, {brief(saved)}, is not legal"
+    if not old_question:
+        change = f"a rule now asks {new_question!r}, where the saved game has no question"
+    elif not new_question:
+        change = f"the question {old_question!r} is no longer asked"
+    elif _settled(old_question) != _settled(new_question):
+        change = f"the question has changed from {old_question!r} to {new_question!r}"
+    else:
+        options = [position.describe(move) for move in position.moves]
+        number = whole(f"the option of move {turn}", saved.get("option"), 0, MAX_OPTIONS - 1)
+        now = f"is now {options[number]!r}" if number < len(options) else "is gone"
+        change = (
+            f"the options of {new_question!r} have changed to {brief(options)}. "
+            f"The answer was option {number + 1}, {saved.get('answer')!r}, which {now}"
+        )
+    return f"at move {turn}, {change}. Give the rule as it was when the game was saved"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from simlib.batch.tables.files import load_table, save_table
 from simlib.core.inputs.checks import flag, one_of, plural
 from simlib.core.inputs.files import PathLike, as_path, check_writable, read_bytes, unused_path, write_file
+from simlib.core.rules.fingerprints import fingerprint
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUMES
@@ -44,7 +45,8 @@ def write_report(
     """Run the experiments, and write data/ and docs/ under `out`. Returns the path of the report in Markdown.
 
     Given `rules`, the report is on that variant, beside the standard game.
-    Only with `replace` does it take the place of a larger study, or of files that you wrote or edited.
+    Only with `replace` does it take the place of a larger study, of one on another design, or of
+    files that you wrote or edited.
     """
     scale = QUICK if flag("quick", quick) else 1
     study = Study(board, scale=scale, seconds_a_turn=seconds_a_turn, solve=not quick, slip=slip, rules=rules)
@@ -62,7 +64,10 @@ def write_study(out: PathLike, study: Study, replace: bool = False) -> Path:
         "seconds_a_turn": plan.seconds_a_turn,
         "slip": plan.slip,
         "board": plan.board.to_dict(),
-    } | ({"variant": tables.variant._asdict()} if tables.variant else {})
+    }
+    if tables.variant and plan.rules:
+        design = {"rules": plan.rules.to_dict(), "code": fingerprint(plan.rules.house)}
+        about |= {"variant": tables.variant._asdict(), "design": design}
     names = storage.file_names(tables, needed)
     _replaced(folder, about, names, replace)  # So that a bad folder wastes no games.
     for name in (ABOUT, *names):
@@ -120,12 +125,23 @@ def _loss(earlier: About, new: About) -> str:
     """What is there that the new study would not make good."""
     if ("variant" in earlier) != ("variant" in new):
         return "another kind of study"
+    if "variant" in earlier and not _is_same_variant(earlier, new):
+        return (
+            f"a report on other rules, or on other code for them ({', '.join(earlier['variant']['changes'])})"
+        )
     if earlier["scale"] > new["scale"]:
         return "the full study" if earlier["scale"] == 1 else "a larger study"
     others = [name for name in ("board", "seconds_a_turn", "slip", "seed") if earlier[name] != new[name]]
-    if others and earlier["scale"] >= 1 and "variant" not in earlier:
+    if others and earlier["scale"] >= 1:
         return f"the full study, for another value of {others[0]}"
-    return ""
+    return "a study of another board" if "board" in others else ""
+
+
+def _is_same_variant(earlier: About, new: About) -> bool:
+    """Before version 0.4, a study held its variant only in words."""
+    if "design" in earlier:
+        return bool(earlier["design"] == new["design"])
+    return all(new["variant"].get(key) == value for key, value in earlier["variant"].items())
 
 
 def _check_unedited(folder: Path, names: Iterable[str], own: dict[str, str]) -> None:

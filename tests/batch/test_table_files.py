@@ -219,17 +219,32 @@ def test_every_game_that_is_played_can_be(rules):
     games = simlib.simulate(rules, "random", games=20)
     check_possible(games)
     with pytest.raises(ValueError, match="row 1 cannot be a game"):
-        check_possible(games.assign(**{"score" if isinstance(rules, croc.Rules) else "winner": 11}))
+        check_possible(
+            games.assign(**{"score" if isinstance(rules, croc.Rules) else "winner": 11}).astype(games.dtypes)
+        )
 
 
-def test_format_1_tells_a_cut_from_a_filter(tmp_path):
-    lines = (SAMPLES / "table-format-1.csv").read_text().splitlines(keepends=True)
-    (path := tmp_path / "t.csv").write_text("".join(lines[:2] + lines[3:]))
-    assert simlib.load_table(path).game.tolist() == [0, 2, 3, 4]
-    path.write_text("".join(lines[:4]))
-    with pytest.raises(ValueError, match="ends after 3 of its batch's 5 games"):
+def test_the_first_games_that_the_first_release_saved_open():
+    table = simlib.load_table(SAMPLES / "table-head-format-1.csv")
+    games = simlib.simulate(summ.Rules(players=2), "runner", games=100, seed=7)
+    assert_frame_equal(table, games.head(20)[table.columns])
+    assert simlib.summarize(table).games["turns"] == 20
+
+
+def test_a_description_of_games_that_the_first_release_saved_opens():
+    table = simlib.load_table(SAMPLES / "table-describe-format-1.csv")
+    assert (table.index[0], table.winner.iloc[0]) == ("count", 100)
+
+
+def test_format_1_is_refused_if_it_is_cut_within_a_row_or_holds_no_possible_game(tmp_path):
+    text = (SAMPLES / "table-format-1.csv").read_text()
+    (path := tmp_path / "t.csv").write_text(text[:-9])
+    with pytest.raises(ValueError, match="cut short, in row 5"):
         simlib.load_table(path)
-    assert len(simlib.load_table(path, edited=True)) == 3
+    path.write_text(text.replace("\n1,2,78,16,", "\n1,2,78,17,"))
+    with pytest.raises(ValueError, match="row 2 cannot be a game"):
+        simlib.load_table(path)
+    assert simlib.load_table(path, edited=True).captures[1] == 17
 
 
 @pytest.mark.parametrize("separator", [";", "\t", "|", ", "])

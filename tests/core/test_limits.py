@@ -1,5 +1,6 @@
 """Files past a limit of size or nesting, and their neighbours just inside it."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -9,7 +10,9 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
+import simlib
 from simlib import summ_herum as summ
+from simlib.core.inputs.checks import MAX_ENTRIES, listed
 from simlib.core.inputs.files import MAX_DEPTH
 from simlib.core.inputs.toml_text import parse_toml, toml_text
 from tests.support import SAMPLES
@@ -96,3 +99,24 @@ def test_toml_is_written_faithfully_or_not_at_all():
 def test_a_board_is_written_as_the_release_wrote_it(tmp_path):
     summ.save_board(summ.load_board(sample := SAMPLES / "board-format-1.toml"), tmp_path / "again.toml")
     assert (tmp_path / "again.toml").read_bytes() == sample.read_bytes()
+
+
+@pytest.mark.parametrize("make", [itertools.count, lambda: range(10**12), lambda: [0] * (MAX_ENTRIES + 1)])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda entries: summ.Rules(house=entries),
+        lambda entries: summ.Rules(head_start=entries),
+        lambda entries: simlib.redesigned(summ.Rules(), hideouts=entries),
+        lambda entries: simlib.join(entries),
+        lambda entries: simlib.sweep(summ.Rules(), "runner", {"drops": iter(entries)}),
+        lambda entries: simlib.search(summ.Rules(), {"drops": [1]}, entries),
+    ],
+)
+def test_an_endless_or_huge_list_is_refused_with_the_limit(use, make):
+    with pytest.raises(ValueError, match="too many entries: the limit for any list is 100,000"):
+        use(make())
+
+
+def test_a_list_may_reach_the_limit():
+    assert listed("squares", range(MAX_ENTRIES)) == tuple(range(MAX_ENTRIES))

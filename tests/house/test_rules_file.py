@@ -1,3 +1,6 @@
+from dataclasses import dataclass, field
+from fractions import Fraction
+
 import pytest
 from hypothesis import given, settings
 
@@ -104,3 +107,112 @@ def test_the_command_line_takes_a_rules_file_and_flags_override_it(tmp_path, cap
     assert "holds rules of Summ herum, not of Crocodile Hop" in capsys.readouterr().err
     assert main(["simulate", "crocodile-hop", "--pads-removed", "0", *flags[2:]]) == 0
     assert simlib.load_table(tmp_path / "games.csv").attrs["rules"] == croc.Rules(pads_removed=0).to_dict()
+
+
+class Tuned(simlib.HouseRule):
+    on = True
+    rate = 0.25
+    limit = 10
+    top_speed = 1
+    label = "slow"
+    squares = (1, 2)
+    prices = {"hive": 1}
+    suit = croc.Suit.SUNS
+    odds = Fraction(1, 3)
+    most: int | None = None
+    place: "int | str" = 3
+
+    def set_up(self, position):
+        return position
+
+
+def load_typed(parameters, folder, kind=Tuned):
+    lines = ['game = "summ_herum"', "[[house]]", f'name = "{kind.__name__}"', "[house.parameters]"]
+    (folder / "rules.toml").write_text("\n".join([*lines, parameters]), encoding="utf-8")
+    return simlib.load_rules(folder / "rules.toml", house=[kind]).house[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "meant"),
+    [
+        ('on = "no"', "on", False),
+        ('on = " Off"', "on", False),
+        ("on = 0", "on", False),
+        ('On = "Yes"', "on", True),
+        ('rate = "0.5"', "rate", 0.5),
+        ("Limit = 8", "limit", 8),
+        ("limit = 8.0", "limit", 8),
+        ("limit = 2.5", "limit", 2.5),
+        ('"Top speed" = "2"', "top_speed", 2),
+        ("top-speed = 2", "top_speed", 2),
+        ('label = "No"', "label", "No"),
+        ('squares = ["4", 5, 6.0]', "squares", (4, 5, 6)),
+        ('prices = { blossom = "2" }', "prices", {"blossom": 2}),
+        ('suit = "Crowns"', "suit", croc.Suit.CROWNS),
+        ('odds = "1/6"', "odds", Fraction(1, 6)),
+        ('most = "7"', "most", 7),
+        ('place = "hive"', "place", "hive"),
+    ],
+)
+def test_a_parameter_is_read_as_it_was_meant(line, name, meant, tmp_path):
+    assert repr(getattr(load_typed(line, tmp_path), name)) == repr(meant)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('on = "nein"', "Tuned.on: it must be true or false, not 'nein'"),
+        ("on = 2", "true or false, not 2"),
+        ('rate = "0,5"', "Tuned.rate: it must be a number .* no comma, not '0,5'"),
+        ('rate = "50%"', "must be a number"),
+        ('limit = ""', "must be a number"),
+        ("limit = true", "must be a number"),
+        ("limit = [8]", "must be a number"),
+        ("limit = 2003-01-02", "must be a number"),
+        ("label = 3", "must be text"),
+        ('squares = "4, 5"', "must be a list"),
+        ('squares = [4, "five"]', "must be a number"),
+        ("prices = 2", "must be a table"),
+        ('suit = "spades"', "must be one of"),
+        ('odds = "1/0"', "must be a number"),
+        ('most = "many"', "must be a number"),
+        ("limit = 8\nLimit = 9", "Tuned.limit is given twice"),
+    ],
+)
+def test_a_parameter_of_the_wrong_type_is_refused(line, message, tmp_path):
+    with pytest.raises(ValueError, match=f"rules.toml: .*{message}"):
+        load_typed(line, tmp_path)
+
+
+def test_a_rule_that_needs_arguments_is_read_by_its_defaults_and_annotations(tmp_path):
+    class Called(Tuned):
+        def __init__(self, steps: int, loud=True):
+            self.steps, self.loud = steps, loud
+
+    @dataclass
+    class Data(simlib.HouseRule):
+        steps: int
+        loud: bool = True
+        on: bool = True
+        tiles: set = field(default_factory=set)
+        set_up = Tuned.set_up
+
+    for kind in (Called, Data):
+        rule = load_typed('Steps = "2"\nloud = "no"\non = "no"', tmp_path, kind)
+        assert repr((rule.steps, rule.loud, rule.on)) == "(2, False, False)"
+
+
+def test_values_of_other_types_that_were_saved_come_back(tmp_path):
+    rules = summ.Rules(house=[Tuned(on="no", rate="0,5", limit=8.0, label=3, squares=[1, "hive"])])
+    simlib.save_rules(rules, tmp_path / "rules.toml")
+    simlib.save_game(simlib.Match(rules), tmp_path / "game.json")
+    assert repr(simlib.load_rules(tmp_path / "rules.toml", house=[Tuned])) == repr(rules)
+    assert repr(simlib.load_game(tmp_path / "game.json", house=[Tuned]).rules) == repr(rules)
+
+
+def test_a_name_that_no_file_can_hold_is_refused_when_the_rule_is_given(tmp_path):
+    longest = type("R" * 80, (Tuned,), {})
+    simlib.save_rules(rules := summ.Rules(house=[longest()]), tmp_path / "rules.toml")
+    assert simlib.load_rules(tmp_path / "rules.toml", house=[longest]) == rules
+    with pytest.raises(ValueError, match="a house rule's name must be one line of 1 to 80 characters"):
+        summ.Rules(house=[type("R" * 81, (Tuned,), {})()])

@@ -73,3 +73,49 @@ def test_who_played_each_turn_is_kept_reviewed_and_saved(tmp_path):
     for each in (match, *map(simlib.load_game, (tmp_path / "game.json", SAMPLES / "hop-game-format-2.json"))):
         assert simlib.review(each).player.tolist() == [*["greedy"] * 4, "Zoë", "careful"]
         assert (each.seats, each.turns) == (match.seats, match.turns)
+
+
+def asking(question, options):
+    class Asks(simlib.HouseRule):
+        def set_up(self, position):
+            if question:
+                simlib.choose(question, options)
+            return position
+
+    return Asks
+
+
+def save_last_answer(kind, path):
+    match = simlib.Match(croc.Rules(house=[kind()]))
+    match.play(match.moves[-1])
+    simlib.save_game(match, path)
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "message"),
+    [
+        ("Which lane?", "abc", r"the question has changed from 'Which way\?' to 'Which lane\?'"),
+        ("Which way?", "abd", r"options .* changed to \['a', 'b', 'd'\].* option 3, 'c', which is now 'd'"),
+        ("Which way?", "cab", "option 3, 'c', which is now 'b'"),
+        ("Which way?", "ab", "option 3, 'c', which is gone"),
+        (None, "", r"the question 'Which way\?' is no longer asked"),
+    ],
+)
+def test_a_question_that_has_changed_is_named(question, options, message, tmp_path):
+    save_last_answer(asking("Which way?", list("abc")), tmp_path / "game.json")
+    with pytest.raises(ValueError, match=f"at move 1, .*{message}"):
+        simlib.load_game(tmp_path / "game.json", house=[asking(question, list(options))])
+
+
+def test_a_question_that_is_new_is_named(tmp_path):
+    save_last_answer(asking(None, []), tmp_path / "game.json")
+    with pytest.raises(ValueError, match=r"a rule now asks 'Which way\?'"):
+        simlib.load_game(tmp_path / "game.json", house=[asking("Which way?", [1, 2])])
+
+
+def test_an_answer_loads_though_its_words_hold_an_address_or_a_set(tmp_path):
+    old, new = (object(), {0, 8}), (object(), {8, 0})
+    assert str(old[1]) != str(new[1])
+    save_last_answer(asking("Which?", [None, old]), tmp_path / "game.json")
+    match = simlib.load_game(tmp_path / "game.json", house=[asking("Which?", [None, new])])
+    assert match.turns[0].move.option is new

@@ -65,18 +65,18 @@ def test_a_report_that_is_stopped_leaves_the_one_before(folder, monkeypatch, sto
 
     monkeypatch.setattr(Path, "replace", stopping)
     with pytest.raises(error):
-        write(folder, 5)
+        write(folder, 5, replace=True)
     assert contents(folder) == before
 
 
 @pytest.mark.parametrize("moves", [0, 2, 5, 8])
 def test_a_kill_among_the_last_renames_shows_no_mixture_and_is_made_good(folder, monkeypatch, moves):
-    write(whole := shutil.copytree(folder, folder.with_name("whole")), 5)
+    write(whole := shutil.copytree(folder, folder.with_name("whole")), 5, replace=True)
     steps = iter([*[shutil.move] * moves, lambda *_: sys.exit()])
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "move", lambda *paths: next(steps)(*paths))
         with pytest.raises(SystemExit):
-            write(folder, 5)
+            write(folder, 5, replace=True)
     assert contents(folder).get("docs/report.md") in (None, contents(whole)["docs/report.md"])
     redraw_report(folder)
     assert contents(folder) == contents(whole)
@@ -161,3 +161,47 @@ def test_a_study_that_is_replaced_leaves_none_of_its_files_and_takes_no_other(tm
     left = {each.stem for each in path.parent.iterdir() if not each.stem.startswith("variant")}
     assert left == {"study", "best_play", "my-board", "simulated-playtests"}
     assert (tmp_path / "outside.txt").exists()
+
+
+def test_a_report_on_another_design_is_replaced_only_on_request(folder):
+    before = contents(folder)
+    with pytest.raises(ValueError, match=r"holds a report on other rules.*piles of eight.*--replace"):
+        write(folder, 5)
+    assert contents(folder) == before
+    write(folder, 8)
+    assert contents(folder) == before
+    assert "piles of five" in write(folder, 5, replace=True).read_text("utf-8")
+
+
+def bonus_rule(name="Bonus", points=1, factor=1):
+    def set_up(self, position):
+        return position.replace(bonus=self.points * factor)
+
+    return type(name, (simlib.HouseRule,), {"points": points, "set_up": set_up})()
+
+
+def test_a_report_on_a_typed_rule_is_kept_from_another_name_parameter_or_code(tmp_path):
+    def write_on(rule):
+        write_study(tmp_path, Study(scale=TINY, rules=croc.Rules(pile_size=2, house=[rule])))
+
+    write_on(bonus_rule())
+    before = contents(tmp_path)
+    for other in (bonus_rule(name="Gift"), bonus_rule(points=2), bonus_rule(factor=2)):
+        with pytest.raises(ValueError, match=r"holds a report on other rules.*Bonus"):
+            write_on(other)
+    assert contents(tmp_path) == before
+    write_on(bonus_rule())
+
+
+def test_a_report_that_the_second_release_stored_is_kept_from_another_design(tmp_path):
+    shutil.unpack_archive(SAMPLES / "variant-study-format-1.zip", tmp_path)
+    with pytest.raises(ValueError, match="holds a report on other rules"):
+        write(tmp_path, 8)
+
+
+def test_a_small_study_is_kept_from_one_of_another_board(tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    path = tmp_path / "data" / "study.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"scale": TINY}))
+    with pytest.raises(ValueError, match="a study of another board"):
+        write_report(tmp_path, board="hungry", quick=True)

@@ -40,8 +40,8 @@ def write_csv(plain: pd.DataFrame, header: Header, path: Path) -> None:
             cells[name] = _each_distinct(column, escaped)
     if broken := [name for name in plain if "\n" in name]:
         raise ValueError(f"CSV cannot keep the line break in the heading {brief(broken[0])}: use .parquet")
-    cells = cells.rename(columns=escaped)
-    cells[SETUP] = pd.Series(json.dumps(header), sorted({0, len(cells) - 1}), "category")
+    setup = pd.Series(json.dumps(header), sorted({0, len(cells) - 1}), "category", SETUP)
+    cells = pd.concat([cells.rename(columns=escaped), setup.reindex(cells.index)], axis=1)
     cells.to_csv(path, index=False, lineterminator="\n")
 
 

@@ -59,7 +59,8 @@ def load_table(path: PathLike, *, edited: bool = False) -> pd.DataFrame:
         try:
             plain, header = _read(as_path(path), is_csv)
             change, table = change_in(plain, header, is_csv), restored(plain, header)
-            if change or (is_csv and header["format"] == 1):  # Which has no sums to show a change.
+            # Format 1 has no sums to show a change, so only its rows can.
+            if change or (is_csv and header["format"] == 1 and not edited):
                 check_possible(table)
         except OSError as error:
             raise ValueError(error.strerror or f"it is damaged ({error})") from None
@@ -72,7 +73,7 @@ def load_table(path: PathLike, *, edited: bool = False) -> pd.DataFrame:
                 f"{change}. It is cut short or damaged, or a spreadsheet misread it. If you changed it on "
                 "purpose, use load_table(path, edited=True)."
             )
-        return table
+        return table.copy()  # This joins its columns' storage, or pandas would warn of a wide table.
 
 
 def _read(path: Path, is_csv: bool) -> tuple[pd.DataFrame, Header]:

@@ -7,15 +7,22 @@ from simlib.core.game.game import game_named, game_of, known_games
 from simlib.core.inputs.checks import brief, errors_about, listed
 from simlib.core.inputs.files import PathLike, as_path, check_format, read_text, write_file
 from simlib.core.inputs.toml_text import as_meant, parse_toml, tidy_keys, toml_text
-from simlib.core.rules.house import Offered
+from simlib.core.rules.house import House, Offered
+from simlib.core.rules.house_rule import InRulesFile, name_of, parameters
 from simlib.core.rules.rules import AnyRules, BaseRules
+from simlib.core.rules.saved_parameters import for_a_rules_file
 
 FORMAT = 1
 
 
 def save_rules(rules: BaseRules, path: PathLike) -> None:
     """Write a file that `load_rules` and `--rules` read. It names typed house rules, and holds no code."""
-    write_file(path, toml_text({"format": FORMAT, "game": game_of(rules).name} | rules.to_typed()))
+    values = {"format": FORMAT, "game": game_of(rules).name} | rules.to_typed()
+    if rules.house:
+        values["house"] = [
+            {"name": name_of(rule), "parameters": for_a_rules_file(rule)} for rule in rules.house
+        ]
+    write_file(path, toml_text(values))
 
 
 def load_rules(path: PathLike, *, house: Offered = ()) -> AnyRules:
@@ -36,13 +43,14 @@ def read_rules(path: PathLike) -> AnyRules:
             raise ValueError(f"game is missing: start the file with {lines}")
         name = as_meant(values.pop("game"))
         kind = game_named(re.sub("[ -]+", "_", name) if isinstance(name, str) else name).rules_type
-        named = {"house": _house_entries(values.pop("house"))} if "house" in values else {}
+        house = _read_house(values.pop("house", []))
         read = {name: kind.read_typed(name, value, as_path(path).parent) for name, value in values.items()}
         given = {name: value for name, value in read.items() if value is not None}
-        return kind.from_dict(given | named)
+        rules = kind.from_dict(given)
+        return rules._under(house) if house else rules
 
 
-def _house_entries(typed: Any) -> list[Any]:
+def _read_house(typed: Any) -> House:
     """A rule with no parameters may be given by its name alone."""
     entries = []
     for entry in [typed] if isinstance(typed, str | dict) else listed("house", typed):
@@ -50,4 +58,4 @@ def _house_entries(typed: Any) -> list[Any]:
             raise ValueError(f"each of house must be a rule's name, not {brief(entry)}")
         entry = {"name": entry} if isinstance(entry, str) else tidy_keys(entry)
         entries.append(entry | {"name": str(entry.get("name", "")).strip()})
-    return entries
+    return House(InRulesFile(name_of(rule), parameters(rule)) for rule in House.named_in(entries))

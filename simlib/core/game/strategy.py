@@ -15,6 +15,7 @@ from simlib.core.compiler.crossing import Tables
 from simlib.core.compiler.jit import Records, compiled, inlined, is_ours
 from simlib.core.compiler.rng import draw
 from simlib.core.compiler.snapshots import snapshot
+from simlib.core.inputs.signatures import signature_of
 from simlib.core.rules.rules import BaseRules
 from simlib.core.rules.shortcuts import Shortcut
 
@@ -118,7 +119,7 @@ def strategy(
 
     `prepare(rules)` runs once a batch, in Python, and gives the numbers that arrive as `tables`.
     """
-    if inspect.isfunction(prepare) and len(inspect.signature(prepare).parameters) == 4:
+    if inspect.isfunction(prepare) and len(signature_of(prepare).parameters) == 4:
         raise ValueError("write @strategy() with its brackets, or @strategy(prepare=...)")
     return lambda choose: Strategy(choose.__name__, compiled(choose), prepare, clairvoyant, shortcut)
 

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -15,6 +16,7 @@ T = TypeVar("T")
 
 MAX_SEED = 2**63 - 1
 MAX_GAMES = 2**31 - 1
+MAX_ENTRIES = 100_000  # In any list that a user gives.
 ORDINALS = ("first", "second", "third", "fourth")  # What people call seats 0 to 3.
 
 _brief = reprlib.Repr()
@@ -57,13 +59,19 @@ def one_line(field: str, text: object) -> str:
 
 
 def listed(field: str, value: object, length: int | None = None, *, ordered: bool = True) -> tuple[Any, ...]:
-    if type(value) not in (list, tuple) and (
+    """Return the entries of an iterable. An endless one is read only as far as the limit."""
+    if type(value) is list or type(value) is tuple:  # A house rule may come here in every turn.
+        items = tuple(value)
+    elif (
         isinstance(value, str | bytes | Mapping)
         or not isinstance(value, Iterable)
         or (ordered and isinstance(value, Set))
     ):
         raise ValueError(f"{field} must be a list, not {brief(value)}")
-    items: tuple[Any, ...] = tuple(value)  # type: ignore[arg-type]
+    else:
+        items = tuple(islice(value, MAX_ENTRIES + 1))
+    if len(items) > MAX_ENTRIES:
+        raise ValueError(f"{field} has too many entries: the limit for any list is {MAX_ENTRIES:,}")
     if length is not None and len(items) != length:
         raise ValueError(f"{field} must have {length} entries, not {len(items)}: {brief(list(items))}")
     return items

@@ -1,11 +1,12 @@
-"""Refusing a typed rule of which a part would never be called."""
+"""Refusing a typed rule of which a part would never be called, or whose name no file can hold."""
 
 import dis
-import inspect
 from difflib import get_close_matches
 from types import CodeType, FunctionType
 
 from simlib.core.compiler.snapshots import names_in
+from simlib.core.inputs.checks import one_line
+from simlib.core.inputs.signatures import signature_of
 from simlib.core.rules.house_rule import HOOKS, HouseRule, defines, methods_of, name_of
 
 _HOOKS_ARGUMENTS = (("turn",), ("position",), ("position", "move"))
@@ -13,6 +14,7 @@ _HOOKS_ARGUMENTS = (("turn",), ("position",), ("position", "move"))
 
 def check_hooks(rule: HouseRule) -> None:
     name, methods = name_of(rule), methods_of(type(rule))
+    one_line("a house rule's name", name)  # No file with another name could be loaded.
     missing = [hook for hook in HOOKS if not defines(rule, hook)]
     for hook in missing:
         if any(_is_beside(hook, method) or _is_within(hook, method.__code__) for method in methods):
@@ -22,7 +24,7 @@ def check_hooks(rule: HouseRule) -> None:
     mentioned = {word for method in methods for word in _words_in(method)}
     for word, value in vars(type(rule)).items():
         if isinstance(getattr(value, "__func__", value), FunctionType) and word not in (*HOOKS, *mentioned):
-            takes = tuple(inspect.signature(getattr(rule, word)).parameters)
+            takes = tuple(signature_of(getattr(rule, word)).parameters)
             meant = get_close_matches(word.lower(), missing, cutoff=0.7)
             if not word.startswith("_") and (
                 meant or takes in _HOOKS_ARGUMENTS or len(missing) == len(HOOKS)

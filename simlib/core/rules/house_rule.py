@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from simlib.core.inputs.checks import brief
 from simlib.core.inputs.literals import literal
+from simlib.core.inputs.signatures import annotations_of, signature_of
 
 HOOKS = ("set_up", "before_move", "extra_moves", "allows", "after_move", "after_turn", "marks")
 _NOTES = ("notes", "seat_notes")
@@ -33,7 +34,7 @@ class HouseRule:
     def __init_subclass__(cls, **options: Any) -> None:
         """A dataclass would take our method as the default of a field that has a hook's name."""
         super().__init_subclass__(**options)
-        for name in set(HOOKS).intersection(inspect.get_annotations(cls)).difference(vars(cls)):
+        for name in set(HOOKS).intersection(annotations_of(cls)).difference(vars(cls)):
             setattr(cls, name, MISSING)
 
     def __new__(cls, *arguments: object, **named: object) -> Self:
@@ -94,6 +95,10 @@ class Absent(HouseRule):
         self.name, self.saved = name, dict(saved)
 
 
+class InRulesFile(Absent):
+    """Stands for a rule that a rules file names, whose parameters a person may have typed."""
+
+
 def name_of(rule: HouseRule) -> str:
     return rule.name if isinstance(rule, Absent) else type(rule).__name__
 
@@ -137,7 +142,7 @@ def state_of(rule: HouseRule) -> dict[str, Any]:
 
 
 def _signature(kind: type[HouseRule]) -> inspect.Signature:
-    return inspect.signature(partial(kind.__init__, None))  # type: ignore[arg-type]
+    return signature_of(partial(kind.__init__, None))  # type: ignore[arg-type]
 
 
 def _arguments_of(rule: HouseRule) -> dict[str, Any]:
@@ -164,6 +169,18 @@ def parameters(rule: HouseRule) -> dict[str, Any]:
         vars(rule)["_as_made"] = {name: literal(value) for name, value in fresh.items()}
     attributes = _attributes(rule).items()
     return arguments | {name: now for name, now in attributes if literal(now) != rule._as_made.get(name)}
+
+
+def declared_values(kind: type[HouseRule]) -> dict[str, Any]:
+    """Return each parameter's default, or None if it has none, without calling the rule's `__init__`."""
+    values = _attributes(HouseRule.__new__(kind))
+    if is_dataclass(kind):
+        factories = {each.name: each.default_factory for each in fields(kind)}
+        return values | {name: make() for name, make in factories.items() if make is not MISSING}
+    if kind.__init__ is not HouseRule.__init__:
+        for name, argument in _signature(kind).parameters.items():
+            values[name] = None if argument.default is argument.empty else argument.default
+    return values
 
 
 def with_parameters(rule: HouseRule, changes: Mapping[str, Any]) -> HouseRule:

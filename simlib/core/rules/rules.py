@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, lru_cache, wraps
-from inspect import get_annotations
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from simlib.core.inputs.checks import flag, one_of, whole
+from simlib.core.inputs.signatures import annotations_of
 from simlib.core.inputs.toml_text import as_meant
 from simlib.core.rules.house import NO_HOUSE, House, Offered
 
@@ -100,7 +100,7 @@ class BaseRules:
         """A user's subclass may give the game's rules other defaults, and nothing else reaches the engine."""
         kinds = type(self).__mro__
         for kind in kinds[: kinds.index(_games_own(type(self)))]:
-            declared = get_annotations(kind) if "__dataclass_fields__" in vars(kind) else {}
+            declared = annotations_of(kind) if "__dataclass_fields__" in vars(kind) else {}
             for name in (*declared, *vars(kind)):
                 if name in (*known, "house") and name not in declared:
                     raise ValueError(

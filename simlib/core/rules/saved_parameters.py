@@ -18,6 +18,7 @@ from simlib.core.inputs.toml_text import as_meant
 from simlib.core.rules.house_rule import (
     Absent,
     HouseRule,
+    InRulesFile,
     Written,
     made,
     methods_of,
@@ -25,6 +26,7 @@ from simlib.core.rules.house_rule import (
     parameters,
     with_parameters,
 )
+from simlib.core.rules.typed_parameters import read_parameters
 
 _TAG = "$value"
 
@@ -39,6 +41,21 @@ def for_a_file(rule: HouseRule) -> dict[str, Any]:
     return found
 
 
+def for_a_rules_file(rule: HouseRule) -> dict[str, Any]:
+    """Like `for_a_file`, but it also tags each value that would be taken for a person's slip."""
+    kind, values = type(rule), for_a_file(rule)
+    defaults = _defaults(kind)
+    for name, value in parameters(rule).items():
+        text = literal(value, marked)
+        try:
+            stands = literal(read_parameters(kind, defaults, {name: value})[name], marked) == text
+        except ValueError:
+            stands = False
+        if not stands:
+            values[name] = {_TAG: text}
+    return values
+
+
 def from_a_file(name: str, saved: dict[str, Any]) -> Absent:
     def read(value: Any) -> Any:
         is_tagged = isinstance(value, dict) and list(value) == [_TAG]
@@ -50,8 +67,9 @@ def from_a_file(name: str, saved: dict[str, Any]) -> Absent:
 def as_saved(saved: Absent, given: HouseRule | type[HouseRule]) -> HouseRule:
     """The user's rule, or one of the user's class, with the parameters of the file."""
     kind, own = (given, _defaults(given)) if isinstance(given, type) else (type(given), parameters(given))
+    values = read_parameters(kind, own, saved.saved) if isinstance(saved, InRulesFile) else saved.saved
     changes = {}
-    for name, value in saved.saved.items():
+    for name, value in values.items():
         own_text = literal(own[name], marked) if name in own else None
         if not isinstance(value, Written):
             if literal(value := _like(own.get(name), value), marked) != own_text:
