@@ -13,6 +13,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from simlib.core.inputs.signatures import annotations_of
 from simlib.core.system.cache import Entry
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -41,6 +42,7 @@ def compiled(function: F, **options: object) -> F:
     """Compile on first use, free of the GIL. Only functions in the package's folders are kept on disk."""
     # An option that is left out is inherited from whichever caller happens to compile the function first.
     usual = {"nogil": True, "error_model": "numpy", "_nrt": True, "fastmath": False}
+    function.__annotations__ = annotations_of(function)  # numba would fail at one that names a later class.
     dispatcher = numba.njit(**usual | options)(function)
     in_a_folder = is_ours(function) and function.__module__.count(".") > 1
     if in_a_folder and "<locals>" not in function.__qualname__:  # A closure's name does not say what it does.
