@@ -40,9 +40,8 @@ def simulate(
     The rows do not depend on `workers`, the number of threads (one a core at most), or on `executor`.
     """
     batch = Batch.of(rules, strategy, seed)
-    return games_table(
-        batch, game_numbers(games, extras.widened(batch.game.ROW, batch.rules)), workers, executor
-    )
+    numbers = game_numbers(games, extras.widened(batch.game.ROW, batch.rules))
+    return games_table(batch, numbers, workers, executor)
 
 
 def games_table(

@@ -126,9 +126,8 @@ def _loss(earlier: About, new: About) -> str:
     if ("variant" in earlier) != ("variant" in new):
         return "another kind of study"
     if "variant" in earlier and not _is_same_variant(earlier, new):
-        return (
-            f"a report on other rules, or on other code for them ({', '.join(earlier['variant']['changes'])})"
-        )
+        changes = ", ".join(earlier["variant"]["changes"])
+        return f"a report on other rules, or on other code for them ({changes})"
     if earlier["scale"] > new["scale"]:
         return "the full study" if earlier["scale"] == 1 else "a larger study"
     others = [name for name in ("board", "seconds_a_turn", "slip", "seed") if earlier[name] != new[name]]

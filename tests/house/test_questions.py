@@ -283,7 +283,7 @@ def test_format_3_opens_whole_and_an_answer_that_is_no_longer_offered_is_refused
     saved = json.loads(sample.read_text(encoding="utf-8"))
     next(move for move in saved["moves"] if "answer" in move)["answer"] = "the bank"
     (tmp_path / "game.json").write_text(json.dumps(saved))
-    with pytest.raises(ValueError, match=r"move \d+.*is not legal"):
+    with pytest.raises(ValueError, match=r"move \d+.*the options .* have changed"):
         simlib.load_game(tmp_path / "game.json", house=[ideas.SavingThrow])
 
 

@@ -48,7 +48,7 @@ def for_a_rules_file(rule: HouseRule) -> dict[str, Any]:
     for name, value in parameters(rule).items():
         text = literal(value, marked)
         try:
-            stands = literal(read_parameters(kind, defaults, {name: value})[name], marked) == text
+            stands = literal(read_parameters(kind, defaults, {name: value}).get(name), marked) == text
         except ValueError:
             stands = False
         if not stands:
