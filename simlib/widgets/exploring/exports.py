@@ -50,7 +50,6 @@ class Exports(w.VBox):
             control.description = f"Replay {which} game"
         for of_game, stage in self._stages.items():
             show(stage, of_game == game.name)
-        self._saved.say()
         self._fill()
 
     def _replay(self, share: float) -> None:

@@ -2,13 +2,12 @@
 
 const PATIENCE = 2500; // Milliseconds.
 
-function render({ model, el }) {
+function render({ model, el, onModel, removed }) {
   const [notice, unsaved] = [0, 1].map(() =>
     Object.assign(document.createElement("div"), { className: "simlib-error", role: "alert", hidden: true }),
   );
   el.classList.add("simlib-link");
   el.append(notice, unsaved);
-  const finished = new AbortController();
   let timer;
 
   function listen(type, action) {
@@ -16,7 +15,7 @@ function render({ model, el }) {
       const panel = event.target.closest?.(".simlib-panel");
       if (panel && panel === el.closest(".simlib-panel")) action(event, panel);
     };
-    window.addEventListener(type, inPanel, { capture: true, signal: finished.signal });
+    window.addEventListener(type, inPanel, { capture: true, signal: removed });
   }
 
   function ping() {
@@ -65,9 +64,9 @@ function render({ model, el }) {
     }
   }
 
-  model.on("change:earlier", store);
-  model.on("change:latest", store);
-  model.on("msg:custom", (answer) => {
+  onModel("change:earlier", store);
+  onModel("change:latest", store);
+  onModel("msg:custom", (answer) => {
     clearTimeout(timer);
     timer = undefined;
     notice.hidden = true;
@@ -83,11 +82,5 @@ function render({ model, el }) {
     // Storage is switched off, which `store` reports.
   }
   model.send(greeting);
-
-  return () => {
-    finished.abort();
-    clearTimeout(timer);
-  };
+  removed.addEventListener("abort", () => clearTimeout(timer));
 }
-
-export default { render };

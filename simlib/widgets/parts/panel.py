@@ -1,10 +1,8 @@
 """What the explorer, the boards and the editor share: one owner of their work, their parts and their page."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as w
 import psutil
 import traitlets
@@ -13,23 +11,27 @@ from simlib.core.system.machine import process_stamp
 from simlib.widgets.parts import cells
 from simlib.widgets.parts.background import Background
 from simlib.widgets.parts.controls import Banner, close_all
+from simlib.widgets.parts.scripted import Script, Scripted, read_asset, read_script
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 _BETWEEN = "\f"  # Separates a backup's texts. JSON never holds it.
 _MOST_EARLIER = 1_000_000  # Characters. A browser has about five million for all of a site's panels.
 
 
-class Link(anywidget.AnyWidget):
+class _LinkScript(Script):
+    _esm = read_script("link.js")
+    _css = read_asset("link.css")
+
+
+class Link(Scripted):
     """A panel's script: it holds the keys, notices when Python has gone, and keeps a backup of the work."""
 
-    _esm = Path(__file__).with_name("link.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("link.css").read_text(encoding="utf-8")
     place = traitlets.Unicode().tag(sync=True)  # What the browser stores the backup under.
     earlier = traitlets.Unicode().tag(sync=True)  # The backup's first part, which seldom has to be sent.
     latest = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, place: str, restore: Callable[[list[str], str], None]) -> None:
-        super().__init__(place=place)
+        super().__init__(_LinkScript, place=place)
         self._restore, self._was_shown = restore, False
         self.on_msg(self._received)
 

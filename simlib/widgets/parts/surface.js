@@ -21,7 +21,7 @@ const FRAME = `
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 const UPLOAD_LIMIT = 8_000_001; // A byte more than Python accepts, so that it can say so.
 
-function render({ model, el }) {
+function render({ model, el, onModel, removed }) {
   const root = document.createElement("div");
   root.className = "simlib-board";
   root.innerHTML = FRAME;
@@ -31,6 +31,7 @@ function render({ model, el }) {
   const [slider, picker] = root.querySelectorAll("input");
   const stage = root.querySelector("[data-region=stage]");
   const shown = {};
+  const view = Math.random().toString(36); // A board may be shown twice, or in two tabs.
   let timer;
   let wanted = null; // Where the slider was put, until Python has got there.
   let awaitingHint = false;
@@ -39,7 +40,7 @@ function render({ model, el }) {
   const places = () => [...stage.querySelectorAll(".lit")].sort((a, b) => a.dataset.order - b.dataset.order);
   const lit = () => [...places(), ...root.querySelectorAll(".answer:not([aria-disabled])")];
   const isChoice = (element) => stage.contains(element) || element.matches(".answer");
-  const send = (act, more, buffers) => model.send({ act, ...more }, undefined, buffers);
+  const send = (act, more, buffers) => model.send({ act, view, ...more }, undefined, buffers);
   const sendOnce = (act) => send(act, { version: model.get("page").version });
 
   function draw() {
@@ -117,10 +118,11 @@ function render({ model, el }) {
     picker.value = "";
   });
 
-  model.on("change:page", draw);
-  model.on("msg:custom", (file) => root.contains(document.activeElement) && download(file));
+  onModel("change:page", draw);
+  // This listener outlasts the view, since a busy kernel may send a file long after it was asked for.
+  model.on("msg:custom", (file) => file.view === view && download(file));
   draw();
-  return () => clearTimeout(timer);
+  removed.addEventListener("abort", () => clearTimeout(timer));
 }
 
 function animate(region) {
@@ -135,5 +137,3 @@ function download({ name, text }) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
-
-export default { render };

@@ -1,25 +1,28 @@
 """The browser's side of a board. Python draws everything, and the script only relays clicks and keys."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import traitlets
 
 from simlib.svg import Content, Markup, joined, tag
+from simlib.widgets.parts.scripted import Script, Scripted, read_asset, read_script
 
 Handler = Callable[[str, Any], None]
 
 
-class Surface(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("surface.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("surface.css").read_text(encoding="utf-8")
+class _SurfaceScript(Script):
+    _esm = read_script("surface.js")
+    _css = read_asset("surface.css")
+
+
+class Surface(Scripted):
     page = traitlets.Dict().tag(sync=True)
 
     def __init__(self, handler: Handler) -> None:
-        super().__init__()
+        super().__init__(_SurfaceScript)
         self._handler = handler
+        self._asking_view: str | None = None
         self.version = 0
         self.on_msg(self._received)
 
@@ -32,10 +35,12 @@ class Surface(anywidget.AnyWidget):
         self.page = {"version": self.version, "regions": html} | settings
 
     def download(self, name: str, text: str) -> None:
-        self.send({"name": name, "text": text})
+        """Hand a file to the view whose click is being handled."""
+        self.send({"name": name, "text": text, "view": self._asking_view})
 
     def _received(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message.get("version", self.version) == self.version:
+            self._asking_view = message.get("view")
             value = message.get("value")
             self._handler(message["act"], (value, bytes(buffers[0])) if buffers else value)
 
