@@ -9,7 +9,7 @@ import pandas as pd
 
 from simlib.charts.estimates import bar_panels, column_panels
 from simlib.charts.marks import MARK, Scale, dot_panels, dots_height, lines, scale_of
-from simlib.charts.style import Chart, chart, legend, page, series_name
+from simlib.charts.style import Chart, amount, chart, legend, page, series_name
 from simlib.core.inputs.checks import ORDINALS, one_of, positive
 from simlib.core.measures.measure import ENDED, RULED_ENDS, SHARED, UNFINISHED
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
@@ -117,12 +117,13 @@ def length(
         axes, table, "turns", "Turns, of all players together", Scale("Games still going (%)", True)
     )
     if limit is not None:
-        handles[f"{limit:g} minutes"] = axes.axvline(positive("limit", limit) / pace, **MARK)
+        limit = positive("limit", limit)
+        handles[amount(limit, "minute")] = axes.axvline(limit / pace, **MARK)
     legend(figure, handles)
     axes.margins(x=0)
     there_and_back: Any = (lambda turns: turns * pace, lambda time: time / pace)
     minutes = axes.secondary_xaxis("top", functions=there_and_back)
-    minutes.set_xlabel(f"Minutes, at {seconds_a_turn:g} seconds a turn")
+    minutes.set_xlabel(f"Minutes, at {amount(seconds_a_turn, 'second')} a turn")
     return figure
 
 

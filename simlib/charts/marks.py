@@ -13,7 +13,16 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
 from simlib.charts.settings import GRID, INK, MUTED
-from simlib.charts.style import Chart, Handle, colour_of, legend, series_name, series_styles
+from simlib.charts.style import (
+    LINE_HEIGHT,
+    Chart,
+    Handle,
+    colour_of,
+    legend,
+    series_name,
+    series_styles,
+    wrapped,
+)
 from simlib.games import MEASURES
 from simlib.study.wording import Shown
 
@@ -21,6 +30,7 @@ DASHES, _MARKERS = ("-", "--", ":", "-."), "osD^v"
 
 # The line of a value to compare with.
 MARK: dict[str, Any] = {"color": INK, "linewidth": 1.1, "linestyle": (0, (3, 2))}
+_LETTER_WIDTH = 0.08  # Inches that a label may take for each letter. Small letters need a little less.
 MANY = 16  # More bars than this get one small line each for their labels.
 
 
@@ -48,7 +58,7 @@ def labelled(label: str, percent: bool) -> Scale:
 
 
 def set_scale(axis: XAxis | YAxis, scale: Scale, width: int, ticks: int = 6) -> None:
-    axis.set_label_text(textwrap.fill(scale.label, width))
+    axis.set_label_text("\n".join(wrapped(scale.label, width, _LETTER_WIDTH * width, 10)))
     axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
         FuncFormatter(lambda v, _: f"{round(v * 100**scale.percent, 9):z,g}".replace("-", "−"))
@@ -198,13 +208,19 @@ def lines(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) -
     if table[x].dtype.kind in "iu":
         axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
     axes.set_xlabel(x_label)
-    set_scale(axes.yaxis, scale, 44)
+    set_scale(axes.yaxis, scale, 38)
     return handles
 
 
 def dots_height(table: pd.DataFrame, y: str) -> float:
     most = table.groupby(y).series.nunique().max()
-    return float(1.0 + table[y].nunique() * max(0.44, 0.3 * most + 0.1))
+    longest_name = max(len(_row_name(place)) for place in table[y].unique())
+    return float(1.0 + table[y].nunique() * max(0.44, 0.3 * most + 0.1, LINE_HEIGHT * longest_name + 0.08))
+
+
+def _row_name(place: object) -> list[str]:
+    """Return the lines of the name beside a row of dots."""
+    return wrapped(series_name(place), 34, 2.8, 10)
 
 
 def dots(
@@ -237,7 +253,7 @@ def dots(
             write(axes, words, (value, place), (0, 3.5))
     for between in range(1, len(places)):
         axes.axhline(between - 0.5, color=GRID, linewidth=0.6, zorder=0)
-    axes.set_yticks(range(len(places)), [textwrap.fill(series_name(place), 34) for place in places])
+    axes.set_yticks(range(len(places)), ["\n".join(_row_name(place)) for place in places])
     axes.set_ylim(len(places) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.14)

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from simlib.charts.marks import Scale, set_scale
 from simlib.charts.settings import INK
-from simlib.charts.style import Chart, Handle, chart, legend, page
+from simlib.charts.style import Chart, Handle, amount, chart, legend, page
 from simlib.core.game.game import game_named
 from simlib.core.inputs.checks import ORDINALS
 from simlib.playtests.check import FITS, MISFIT, TOO_FEW, UNTOLD
@@ -35,10 +35,8 @@ def playtests(check: pd.DataFrame) -> Chart:
         game_name=game.name,
         rules=json.dumps(setup["rules"]),
     )
-    note = (
-        f"The model is {players}, at {setup['seconds_a_turn']:g} seconds a turn, with the notes' mix of"
-        " players."
-    )
+    pace = amount(setup["seconds_a_turn"], "second")
+    note = f"The model is {players}, at {pace} a turn, with the notes' mix of players."
     note = " ".join([note, *setup["assumed"]])
     title = verdict(check)
     figure = page(source, f"{game.title}: {title[0].lower()}{title[1:]}", 0.4 + 2.5 * down, note)

@@ -13,8 +13,10 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.container import Container
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.transforms import Bbox
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox, offset_copy
 
 from simlib.charts.settings import MUTED, styled
 from simlib.core.game.game import game_named, rules_from
@@ -41,6 +43,8 @@ STRATEGY_COLOURS = {
 OTHER_COLOURS = ("#332288", "#D55E00", "#44AA99", "#882255", "#999933", "#117733", "#CC6677", "#6699CC")
 _SHARING = 3  # More series of one strategy than this are hard to tell apart by their dashes alone.
 WIDTH = 9.0
+INNER_WIDTH = WIDTH - 0.3  # Inches between the margins.
+LINE_HEIGHT = 0.18  # Inches, for a line of a panel's title or of a row's name.
 
 _UNDATED: dict[str, dict[str, None]] = {
     "png": {"Software": None},
@@ -76,6 +80,15 @@ class Chart(Figure):
             for axes in self.axes:
                 axes.set_position(Bbox(axes.get_position(original=True).get_points().round(5)))
 
+    def make_room(self, inches: float) -> None:
+        """Lengthen the page, and give all of the new room to its panels. Call this before `legend`."""
+        engine: Any = self.get_layout_engine()
+        left, bottom, width, height = engine.get()["rect"]
+        old = self.get_figheight()
+        new = old + inches
+        self.set_figheight(new)
+        engine.set(rect=(left, bottom * old / new, width, (height * old + inches) / new))
+
     def save(self, path: PathLike) -> None:
         """Write a PNG, SVG or PDF file, by its ending."""
         write_file(path, self.render(as_path(path).suffix.lower().lstrip("."), dpi=150))
@@ -110,16 +123,35 @@ def chart(source: str, *columns: str, game: str | None = None) -> Callable[[Draw
     return decorate
 
 
+def text_width(text: str, size: float, *, bold: bool = False) -> float:
+    """Return the width of a text's longest line, in inches."""
+    font = FontProperties(size=size, weight="bold" if bold else "normal")
+    sizes = [text_to_path.get_text_width_height_descent(line, font, False) for line in text.split("\n")]
+    return max(points for points, _, _ in sizes) / 72
+
+
+def wrapped(text: str, letters: int, inches: float, size: float, *, bold: bool = False) -> list[str]:
+    """Break a text into lines of at most so many letters, or fewer if those would be wider than `inches`."""
+    lines = textwrap.wrap(text, letters)
+    while letters > 1 and text_width("\n".join(lines), size, bold=bold) > inches:
+        letters = letters * 19 // 20
+        lines = textwrap.wrap(text, letters)
+    return lines
+
+
 def page(table: pd.DataFrame, title: str, height: float, note: str = "") -> Chart:
     """An empty chart with its title, and a footnote that says where the numbers come from."""
-    heading, footnote = textwrap.wrap(title, 84), textwrap.wrap(f"{note} {_source(table)}".strip(), 130)
+    heading = wrapped(title, 84, INNER_WIDTH, 12.5, bold=True)
+    footnote = wrapped(f"{note} {_source(table)}".strip(), 130, INNER_WIDTH, 8.5)
     above, below = 0.2 + 0.23 * len(heading), 0.14 + 0.15 * len(footnote)
     height += above + below
     figure = Chart(figsize=(WIDTH, height))
     figure.table, figure.title = table, title
     figure.set_layout_engine("constrained", rect=(0.008, below / height, 0.98, 1 - (above + below) / height))
-    figure.text(0.012, 1 - 0.12 / height, "\n".join(heading), size=12.5, weight="bold", va="top")
-    figure.text(0.012, 0.08 / height, "\n".join(footnote), size=8.5, color=MUTED)
+    # Both keep their distance from the edge in inches, if the page is lengthened.
+    lowered, raised = (offset_copy(figure.transFigure, figure, y=inches) for inches in (-0.12, 0.08))
+    figure.text(0.012, 1, "\n".join(heading), size=12.5, weight="bold", va="top", transform=lowered)
+    figure.text(0.012, 0, "\n".join(footnote), size=8.5, color=MUTED, transform=raised)
     return figure
 
 
@@ -165,12 +197,17 @@ def colour_of(strategy: str) -> str:
     return STRATEGY_COLOURS.get(strategy, "#7f9bb3")
 
 
+def amount(number: float, unit: str) -> str:
+    """Return such words as "1 minute" or "2.5 minutes"."""
+    return f"1 {unit}" if number == 1 else f"{number:g} {unit}s"
+
+
 def series_name(label: object) -> str:
     return "clairvoyant (sees the piles)" if label == "clairvoyant" else str(label)
 
 
 def legend(figure: Chart, handles: dict[str, Handle]) -> None:
-    labels = [textwrap.fill(label, 120) for label in handles]
+    labels = ["\n".join(wrapped(label, 120, INNER_WIDTH - 0.5, 10)) for label in handles]
     across = max(1, min(len(labels), 112 // (max(map(len, labels)) + 6)))
     if sum(len(label) + 7 for label in labels) < 112:
         across = len(labels)
