@@ -11,6 +11,7 @@ from simlib.core.game.script import choose, roll
 from simlib.core.game.strategy import StrategyError
 from simlib.core.measures.measure import Measure
 from simlib.core.rules.house_rule import HouseRule
+from simlib.core.system.tracebacks import shorten_tracebacks as _shorten_tracebacks
 from simlib.design.changes import redesigned
 from simlib.design.results import Design, Search
 from simlib.design.search import search
@@ -28,6 +29,8 @@ from simlib.study.joining import join
 from simlib.study.summary import compare, summarize
 from simlib.study.tournament import tournament
 from simlib.version import VERSION as __version__
+
+_shorten_tracebacks()
 
 __all__ = [
     "Design",

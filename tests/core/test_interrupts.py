@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 from numba.core import event
 
 import simlib
@@ -80,16 +79,6 @@ def test_an_interrupt_during_compiling_leaves_the_compiler_usable():
         simlib.simulate(croc.Rules(), even, games=9)
     assert listener.passes <= 10  # The pass that it fell in, and the one around that.
     assert len(simlib.simulate(croc.Rules(), even, games=9)) == 9
-
-
-def test_a_stopped_sweep_says_in_one_line_that_it_resumes(capsys):
-    with watched(lambda label, done: interrupt()):
-        InteractiveShell().run_cell(
-            "import simlib\nsimlib.sweep(simlib.crocodile_hop.Rules(), 'greedy', {'lap': [True]})"
-        )
-    (line,) = capsys.readouterr().out.strip().splitlines()
-    assert line.startswith("KeyboardInterrupt")
-    assert "goes on from there" in line
 
 
 def test_a_second_interrupt_gets_through_to_work_that_is_stuck(monkeypatch):

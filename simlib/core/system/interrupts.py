@@ -10,7 +10,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from types import FrameType
 
 PATIENCE = 5  # Seconds. If the first interrupt has waited so long, a second is raised wherever it falls.
@@ -26,7 +25,7 @@ class _Handler:
         self.heard_at = self.heard_at or time.monotonic()
         if self.at_once or time.monotonic() - self.heard_at > PATIENCE:
             self.at_once = False  # The clearing up that follows is not to be interrupted.
-            raise KeyboardInterrupt
+            raise KeyboardInterrupt(self.remark)
 
 
 _handler: _Handler | None = None
@@ -40,14 +39,7 @@ def _active() -> _Handler | None:
 def check() -> None:
     """Raise an interrupt that was deferred, or that something swallowed."""
     if (handler := _active()) and handler.heard_at:
-        raise _interrupt(handler.remark)
-
-
-def _interrupt(remark: str) -> KeyboardInterrupt:
-    error = KeyboardInterrupt(remark) if remark else KeyboardInterrupt()
-    # IPython shows these lines in place of a traceback, which here would only list our own frames.
-    vars(error)["_render_traceback_"] = partial(list, [f"KeyboardInterrupt: stopped. {remark}".strip()])
-    return error
+        raise KeyboardInterrupt(handler.remark)
 
 
 @contextmanager
@@ -71,7 +63,7 @@ def deferred(remark: str = "") -> Iterator[None]:
     finally:
         _restore()
         if handler.heard_at:
-            raise _interrupt(remark)
+            raise KeyboardInterrupt(remark)
 
 
 @contextmanager
