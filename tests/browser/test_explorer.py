@@ -20,5 +20,5 @@ def test_a_control_changes_the_chart_and_a_long_run_can_be_cancelled(lab):
         expect(page.get_by_text("Cancelled.")).to_be_visible()
 
         type_in(page, "Seed", "<b>x</b>")
-        expect(page.get_by_role("alert").filter(has_text="seed must be")).to_contain_text("'<b>x</b>'")
+        expect(page.get_by_role("alert").filter(has_text="Seed must be")).to_contain_text("'<b>x</b>'")
         assert page.errors == []

@@ -28,9 +28,9 @@ def test_clicks_change_the_board_and_its_figures():
 @pytest.mark.parametrize(
     ("field", "typed", "message"),
     [
-        ("squares", "99", "squares must be"),
+        ("squares", "99", "Squares must be"),
         ("pips", "1 <b>", "&lt;b&gt;"),
-        ("frog_die", "", "at least one face"),
+        ("frog_die", "", "Frog die is empty"),
     ],
 )
 def test_an_invalid_board_is_explained_and_never_played(field, typed, message, monkeypatch):

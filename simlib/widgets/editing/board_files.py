@@ -12,7 +12,7 @@ import ipywidgets as w
 
 from simlib.core.inputs.files import as_path, check_writable, unused_path
 from simlib.summ_herum import Board, BoardWarning, load_board, save_board
-from simlib.widgets.parts.controls import LABELLED, Banner, Note, button, flow, show
+from simlib.widgets.parts.controls import LABELLED, Banner, Note, button, flow, required, show
 
 
 class BoardFiles(w.VBox):
@@ -48,8 +48,12 @@ class BoardFiles(w.VBox):
         self._last_saved = None
 
     @property
+    def _typed_name(self) -> str:
+        return required(self.name, str.strip, "a name such as my-board.toml")
+
+    @property
     def path(self) -> Path:
-        path = as_path(self.name.value.strip()).absolute()
+        path = as_path(self._typed_name).absolute()
         if path.suffix.lower() != ".toml":
             raise ValueError(f"a board's file name must end in .toml, not {path.name!r}")
         return path
@@ -81,7 +85,7 @@ class BoardFiles(w.VBox):
         self.withdraw()
         save_board(self._board(), path)
         if path != self.path:
-            self.name.value = str(Path(self.name.value.strip()).with_name(path.name))
+            self.name.value = str(Path(self._typed_name).with_name(path.name))
         self._last_saved = self._on_disk()
         out = f"{path.with_suffix('')}-report"
         report = [sys.executable, "-m", "simlib", "report", "--board", str(path), "--out", out]
@@ -91,6 +95,6 @@ class BoardFiles(w.VBox):
     def _load(self) -> None:
         self.withdraw()
         with warnings.catch_warnings(action="ignore", category=BoardWarning):  # The editor shows them itself.
-            board = load_board(self.name.value.strip())
+            board = load_board(self._typed_name)
         self.forget_save()
         self._loaded(board)

@@ -26,7 +26,19 @@ from simlib.summ_herum.rules import NoPinkSymbol
 from simlib.svg import Content, Targets, tag
 from simlib.widgets.editing.board_files import BoardFiles
 from simlib.widgets.parts.background import Run
-from simlib.widgets.parts.controls import button, checkbox, choice, flow, message_of, set_quietly, text_box
+from simlib.widgets.parts.controls import (
+    button,
+    checkbox,
+    choice,
+    flow,
+    labelled_errors,
+    labels_of,
+    message_of,
+    required,
+    set_quietly,
+    text_box,
+    with_labels,
+)
 from simlib.widgets.parts.panel import Panel
 from simlib.widgets.parts.surface import Surface, html_button
 from simlib.widgets.playing.game_board import GameBoard, match_from
@@ -87,6 +99,8 @@ class BoardEditor(Panel):
             "frog_die": text_box("Frog die", "", "340px"),
             "pockets": checkbox("Hideouts are pockets"),
         }
+        self._labels = labels_of(self._fields)
+        self._labels |= {f"symbols.{face}": f"the list of {face} symbols" for face in FACES[:3]}
         self._players = choice("Players", (2, 3, 4), 4)
         self._strategy = choice(
             "Strategy", [name for name in STRATEGIES if name not in ("optimal", "planner")], "runner"
@@ -115,7 +129,12 @@ class BoardEditor(Panel):
 
     @property
     def _rules(self) -> Rules:
-        board = board_from_dict(self._draft | {"squares": typed_number(self._fields["squares"].value)})
+        squares = required(self._fields["squares"], typed_number, "a whole number")
+        required(self._fields["name"], str.strip, "a name for the board")
+        required(self._fields["pips"], _die_faces, "the pips on each face, such as 1 2 3")
+        required(self._fields["frog_die"], _die_faces, "the colour of each face, such as black pink")
+        with labelled_errors(self._labels):
+            board = board_from_dict(self._draft | {"squares": squares})
         if board.name in BUILT_IN and not is_built_in(board):  # Or it would pass for the built-in one.
             board = replace(board, name=f"{board.name}, changed", warn=False)
         try:
@@ -161,9 +180,7 @@ class BoardEditor(Panel):
             values = {name: control.value for name, control in self._fields.items()}
             with suppress(ValueError):  # Measuring says what is wrong, and the ring stays as it was.
                 self._draft = resized(self._drawn, typed_number(values["squares"]))
-            self._draft |= {
-                name: board_words(values[name].replace(",", " ").split()) for name in ("pips", "frog_die")
-            }
+            self._draft |= {name: _die_faces(values[name]) for name in ("pips", "frog_die")}
             self._draft |= {"name": values["name"].strip(), "pockets": values["pockets"]}
             self._measure()
 
@@ -210,7 +227,9 @@ class BoardEditor(Panel):
             rules, strategy = self._rules, self._strategy.value
         except ValueError as error:
             return self._failed(error)
-        cautions = "".join(f"Allowed, but odd: {caution}. " for caution in rules.board.cautions)
+        cautions = "".join(
+            f"Allowed, but odd: {with_labels(caution, self._labels)}. " for caution in rules.board.cautions
+        )
 
         def job(run: Run) -> None:
             for games in sorted({min(_FIRST_LOOK, self._games), self._games}):
@@ -283,6 +302,10 @@ class BoardEditor(Panel):
     def _stills(self) -> dict[str, str]:
         words = "The board editor. Run this cell to use it. Undo then brings back a board that was left here."
         return {"image/svg+xml": _sketch(self._draft)._repr_svg_(), "text/plain": words}
+
+
+def _die_faces(text: str) -> list[int | str]:
+    return board_words(text.replace(",", " ").split())
 
 
 def _sketch(draft: Draft) -> Board:

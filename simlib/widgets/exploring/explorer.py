@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from contextlib import nullcontext
 from enum import Enum, auto
 from functools import partial
 
@@ -12,7 +13,7 @@ from simlib import charts, study
 from simlib.batch.chunks import Batch, Strategies
 from simlib.batch.simulate import game_numbers
 from simlib.core.game.game import fill_seats, game_of
-from simlib.core.inputs.checks import one_of, positive
+from simlib.core.inputs.checks import ORDINALS, errors_about, one_of, positive
 from simlib.core.rules.rules import BaseRules, typed_number
 from simlib.design.changes import told_apart
 from simlib.games import GAMES
@@ -20,7 +21,18 @@ from simlib.widgets.exploring.exports import Exports
 from simlib.widgets.exploring.sample import Sample
 from simlib.widgets.exploring.snippets import python_for
 from simlib.widgets.parts.background import Run
-from simlib.widgets.parts.controls import Note, button, checkbox, choice, flow, show, text_box
+from simlib.widgets.parts.controls import (
+    Note,
+    button,
+    checkbox,
+    choice,
+    flow,
+    labelled_errors,
+    labels_of,
+    required,
+    show,
+    text_box,
+)
 from simlib.widgets.parts.forms import SetupForm
 from simlib.widgets.parts.panel import Panel
 
@@ -163,7 +175,8 @@ class Explorer(Panel):
         self._background.cancel()
         self._banner.clear()
         try:
-            self._background.start(partial(_to_the_end, self._plan()))
+            with labelled_errors(labels_of({"games": self._games, "seed": self._seed})):
+                self._background.start(partial(_to_the_end, self._plan()))
         except Exception as error:
             self._failed(error)
 
@@ -179,8 +192,14 @@ class Explorer(Panel):
 
     def _read_setups(self, forms: list[SetupForm]) -> tuple[Sample, int]:
         """The games to play, and how many. The sample is new, unless the present one is still asked for."""
-        batches = [Batch.of(form.rules, form.strategies, typed_number(self._seed.value)) for form in forms]
-        wanted = len(game_numbers(typed_number(self._games.value), batches[0].game.ROW, len(batches)))
+        seed = required(self._seed, typed_number, "a whole number")
+        games = required(self._games, typed_number, "how many to play")
+        batches = []
+        for ordinal, form in zip(ORDINALS, forms, strict=False):
+            with errors_about(f"In the {ordinal} set-up") if len(forms) > 1 else nullcontext():
+                rules = form.rules
+            batches.append(Batch.of(rules, form.strategies, seed))
+        wanted = len(game_numbers(games, batches[0].game.ROW, len(batches)))
         labels = [str(label) for label in told_apart(list(map(_label, batches)), batches)]
         if labels[1:] == labels[:1]:
             labels[1] += " (again)"
@@ -196,7 +215,10 @@ class Explorer(Panel):
         state = _State.CANCELLED if self._state is _State.CANCELLED and same_games else _State.PLAYING
         self._sample, self._wanted = sample, wanted
         tally, draw = CHARTS[self._game.value][self._chart.value]
-        options = {"seconds_a_turn": typed_number(self._pace.value)} if draw is charts.length else {}
+        options = {}
+        if draw is charts.length:
+            options["seconds_a_turn"] = required(self._pace, typed_number, "a number")
+            positive(self._pace.description, options["seconds_a_turn"])
 
         def advance(run: Run, seconds: float) -> bool:
             tables = sample.grow(wanted if state is _State.PLAYING else min(sample.played, wanted), seconds)

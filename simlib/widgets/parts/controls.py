@@ -1,18 +1,54 @@
 """The small widgets that the panels are made from."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import ipywidgets as w
 
 from simlib.svg import tag
+
+T = TypeVar("T")
 
 LABELLED = {"style": {"description_width": "initial"}}
 
 
 def message_of(error: Exception) -> str:
     return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+
+
+def with_labels(message: str, labels: Mapping[str, str]) -> str:
+    """Return a check's message with the labels that a form shows in place of the fields' names in Python.
+
+    A name that is also a plain word, such as "drops", counts only at the start, where checks put the field.
+    """
+    for name, label in labels.items():
+        start = "^" if name.isalpha() else r"(?<!\S)"
+        message = re.sub(rf"^each of {re.escape(name)} ", f"Each number in {label} ", message)
+        message = re.sub(rf"{start}{re.escape(name)}(?=[ ,]|$)", label, message)
+    return message
+
+
+@contextmanager
+def labelled_errors(labels: Mapping[str, str]) -> Iterator[None]:
+    """Reword any ValueError of this block `with_labels`."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(with_labels(str(error), labels)) from None
+
+
+def labels_of(controls: Mapping[str, w.Widget]) -> dict[str, str]:
+    return {name: control.description for name, control in controls.items()}
+
+
+def required(box: w.Text, parse: Callable[[str], T], wanted: str) -> T:
+    """Return what is typed in a box that may not be left empty. `wanted` says what to type there."""
+    value = parse(box.value)
+    if value in (None, "", []):
+        raise ValueError(f"{box.description} is empty: type {wanted}")
+    return value
 
 
 class Banner(w.HTML):

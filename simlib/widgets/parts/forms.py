@@ -10,7 +10,7 @@ import ipywidgets as w
 from simlib.batch.chunks import Strategies
 from simlib.core.game.game import AnyGame, fill_seats, find_strategy, game_of
 from simlib.core.game.strategy import Strategy, StrategyLike
-from simlib.core.inputs.checks import ORDINALS, errors_about
+from simlib.core.inputs.checks import MAX_GAMES, MAX_SEED, ORDINALS, errors_about, whole
 from simlib.core.rules.rules import AnyRules, BaseRules, Rule, rule_fields, typed_number, typed_numbers
 from simlib.design.changes import told_apart
 from simlib.play.match import AnyMatch, Match, Seat
@@ -26,6 +26,9 @@ from simlib.widgets.parts.controls import (
     choice,
     explained,
     flow,
+    labelled_errors,
+    labels_of,
+    required,
     set_quietly,
     show,
     text_box,
@@ -208,9 +211,11 @@ class RulesForm:
     @property
     def rules(self) -> AnyRules:
         values = {name: value for name in self._rules if (value := self._value(name)) is not None}
-        rules = self.game.rules_type(house=self.house.house, **values)
+        house = self.house.house
         pips = "pips" in self.fields and typed_numbers(self.fields["pips"].value)
-        return self.game.redesigned(rules, {"pips": pips}) if pips else rules
+        with labelled_errors(labels_of(self.fields)):
+            rules = self.game.rules_type(house=house, **values)
+            return self.game.redesigned(rules, {"pips": pips}) if pips else rules
 
 
 class SetupForm(w.VBox):
@@ -305,7 +310,7 @@ class MatchForm(w.VBox):
         for name, player in list(zip(self.names, self.players, strict=True))[: rules.seats]:
             strategy = player.value or None
             seats.append(Seat(name.value.strip(), strategy) if name.value.strip() else strategy)
-        seed, game = typed_number(self.seed.value), typed_number(self.game.value)
+        seed, game = _whole_number_in(self.seed, MAX_SEED), _whole_number_in(self.game, MAX_GAMES)
         start = rules
         if self.from_position.value:
             with errors_about("the given position does not fit these rules"):
@@ -318,6 +323,10 @@ class MatchForm(w.VBox):
                 start = self.form.game.position_from_dict(rules, parts | {"notes": notes})
         number = game + 1 if next_deal and (seed, game) == self._deal else game
         return playable(Match(start, seats, seed=seed, game=number))
+
+
+def _whole_number_in(box: w.Text, highest: int) -> int:
+    return whole(box.description, required(box, typed_number, "a whole number"), 0, highest)
 
 
 def playable(match: AnyMatch) -> AnyMatch:

@@ -1,6 +1,8 @@
 """Controls for typed house rules: a tick for each, and a box for each of its numbers and flags."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
 from numbers import Real
@@ -12,7 +14,7 @@ import numpy as np
 from simlib.core.inputs.checks import brief
 from simlib.core.rules.house import House
 from simlib.core.rules.house_rule import HouseRule, about, name_of, parameters, with_parameters
-from simlib.widgets.parts.controls import checkbox, close_all, flow, show, text_box
+from simlib.widgets.parts.controls import checkbox, close_all, flow, required, show, text_box
 
 
 class _RuleRow:
@@ -33,20 +35,20 @@ class _RuleRow:
     @property
     def rule(self) -> HouseRule:
         """An unedited box keeps the parameter's exact value, which its text may have rounded."""
-        edited = {name: box.value for name, box in self.boxes.items() if box.value != self._first[name]}
-        changes = {name: _read(name, typed) for name, typed in edited.items()}
+        changes = {name: _read(box) for name, box in self.boxes.items() if box.value != self._first[name]}
         return with_parameters(self.given, changes) if changes else self.given
 
 
-def _read(name: str, typed: Any) -> Any:
-    for kind in (int, float, Fraction) if isinstance(typed, str) else ():
-        try:
-            return kind(typed)
-        except (ValueError, ZeroDivisionError):
-            continue
-    if isinstance(typed, str):
-        raise ValueError(f"{name} must be a number, not {brief(typed)}")
-    return typed
+def _read(box: w.Text | w.Checkbox) -> Any:
+    if isinstance(box, w.Checkbox):
+        return box.value
+    typed = required(box, str.strip, "a number")
+    for kind in (int, float, Fraction):
+        with suppress(ValueError, ZeroDivisionError):
+            number = kind(typed)
+            if not (isinstance(number, float) and math.isnan(number)):
+                return number
+    raise ValueError(f"{box.description} must be a number, not {brief(typed)}")
 
 
 class HouseForm(w.VBox):
