@@ -130,6 +130,9 @@ while True:
         expect(page.get_by_text("playing", exact=True)).to_be_visible()
         command(page, "notebook:interrupt-kernel")
         expect(page.get_by_text("KeyboardInterrupt").first).to_be_visible()
+        # The error shows before its cell has ended, and the kernel drops any cell that is sent until then.
+        page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
+        page.evaluate(f"{SESSION}.session.kernel.requestKernelInfo().then(() => {{}})")
         page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 2")
         command(page, "notebook:run-cell")
         expect(page.locator(".jp-OutputArea-output").last).to_have_text("43")

@@ -44,6 +44,13 @@ CELLS = {
     "stop": 'with watched(watch):\n    simlib.simulate(croc.Rules(house=[Stopper()]), "planner", games=1)',
     "sweep": """with watched(lambda *_: signal.raise_signal(signal.SIGINT)):
     simlib.sweep(croc.Rules(), "greedy", {"lap": [True]})""",
+    "endless": """import _thread, threading
+def endless(position, moves, rng):
+    threading.Timer(0.1, _thread.interrupt_main).start()
+    for number in range(10**12):
+        if number < 0:
+            pass
+simlib.simulate(croc.Rules(), endless, games=1)""",
     "library": "np.stack([])",
     "own": 'raise ValueError("mine")',
     "bug": "simlib.core.inputs.checks.plural(np.zeros(2), 'game')",
@@ -71,6 +78,7 @@ def shown(tmp_path_factory):
         ("notes", r"ValueError: .*'7o'.* \[Cell In\[2\], line 2\]"),
         ("field", r"ValueError: players must be .* not 9 \[Cell In\[4\], line 1\]"),
         ("sweep", r"KeyboardInterrupt: stopped\. .*goes on from there.*"),
+        ("endless", r"KeyboardInterrupt: stopped\. \[Cell In.*, in endless\]"),
         ("stop", r"KeyboardInterrupt: stopped\. \[Cell In\[1\], line 21, in allows\]"),
     ],
 )

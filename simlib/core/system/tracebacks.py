@@ -71,22 +71,25 @@ def _is_users_frame(frame: FrameType) -> bool:
 
 def _brief_traceback(error: BaseException, shell: Any) -> list[str]:
     """Return one line, or else each of the user's lines on the way to the error, and then the message."""
-    places = []
-    for frame, number in _users_frames(error):
-        file, function = frame.f_code.co_filename, frame.f_code.co_name
-        name = " ".join(shell.compile.format_code_name(file) or [file])
-        place = (
-            f"{name}, line {number}" if function == "<module>" else f"{name}, line {number}, in {function}"
-        )
-        places.append((place, linecache.getline(file, number).strip()))
+    places = [_describe_line(frame, number, shell) for frame, number in _users_frames(error)]
     places = list(dict.fromkeys(places))[-_MOST_PLACES:]
-
     is_interrupt = isinstance(error, KeyboardInterrupt)
     message = f"{type(error).__name__}: {'stopped. ' if is_interrupt else ''}{error}".strip()
     if places and (is_interrupt or len(places) == 1):
         last_place, _ = places[-1]
         return [f"{message} [{last_place}]"]
     return [*(f"{place}: {source}" for place, source in places), message]
+
+
+def _describe_line(frame: FrameType, number: int | None, shell: Any) -> tuple[str, str]:
+    """Return a line's place and its source. An interrupt at the end of a loop may have no line number."""
+    file, function = frame.f_code.co_filename, frame.f_code.co_name
+    place = " ".join(shell.compile.format_code_name(file) or [file])
+    if number is not None:
+        place += f", line {number}"
+    if function != "<module>":
+        place += f", in {function}"
+    return place, linecache.getline(file, number or 0).strip()
 
 
 def _users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
