@@ -1,11 +1,13 @@
 """Changing rules by name, which is how sweeps and searches move through designs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from simlib.core.game.game import game_of
+from simlib.core.game.game import find_strategy, game_of
+from simlib.core.game.strategy import StrategyLike
 from simlib.core.inputs.checks import brief, listed, one_of, same
 from simlib.core.rules.house import House
 from simlib.core.rules.house_rule import HouseRule
@@ -71,6 +73,25 @@ def told_apart(labels: Sequence[Label], things: Sequence[object]) -> list[Label]
         number = next(n for n, other in enumerate(sharing, 1) if same(thing, other))
         distinct.append(text if number == 1 else f"{text} ({number})")
     return distinct
+
+
+def labels_of(values: Sequence[Any]) -> list[Label]:
+    """Label one parameter's values, in the order given, so that different values read differently."""
+    return told_apart([label(value) for value in values], values)
+
+
+def named_apart(rules: BaseRules, *strategies: StrategyLike) -> list[StrategyLike]:
+    """Return the strategies, with "(2)", "(3)" and so on added to the names that different ones share.
+
+    Two lambdas share a name, and so do two functions from one factory. A built-in strategy keeps its own.
+    """
+    found = [find_strategy(game_of(rules), each) for each in strategies]
+    in_order = sorted(found, key=lambda strategy: not strategy.is_built_in)
+    names = dict(zip(in_order, told_apart([each.name for each in in_order], in_order), strict=True))
+    return [
+        given if names[strategy] == strategy.name else replace(strategy, name=str(names[strategy]))
+        for given, strategy in zip(strategies, found, strict=True)
+    ]
 
 
 def described(changes: Mapping[str, Any]) -> str:

@@ -18,7 +18,7 @@ from simlib.core.inputs.checks import MAX_SEED, brief, listed, one_of, whole
 from simlib.core.measures.measure import RULED_ENDS, UNFINISHED, Measure
 from simlib.core.rules.rules import BaseRules, R
 from simlib.core.system import interrupts
-from simlib.design.changes import described, grid_of, told_apart
+from simlib.design.changes import grid_of, told_apart
 from simlib.design.results import Design, Search
 from simlib.design.space import Space, optimise
 from simlib.design.sweep import MAX_POINTS
@@ -112,7 +112,7 @@ def search(
     winners = sorted(ranked, key=ranked.__getitem__)[:best]
 
     designs, rows = [], []
-    labels = told_apart([described(space.changes[design]) for design in winners], winners)
+    labels = [space.in_words(design) for design in winners]
     confirmed = zip(winners, labels, measure(winners, confirm, seed + 2), strict=True)
     for design, label, found in sorted(confirmed, key=lambda each: not all(row["met"] for row in each[2])):
         designs.append(Design(design, space.changes[design], all(row["met"] for row in found)))

@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import combinations, islice, product
 from typing import Any, Generic
 
+from simlib.core.inputs.checks import same
 from simlib.core.rules.rules import R, rule_fields
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
-from simlib.design.changes import Grid, redesigned
+from simlib.design.changes import Grid, described, label, labels_of, redesigned
 from simlib.design.sweep import MAX_POINTS
 from simlib.design.targets import Target
 
@@ -47,6 +48,15 @@ class Space(Generic[R]):
             return None
         self.changes[design] = min(self.changes.get(design, changes), changes, key=len)
         return design
+
+    def in_words(self, design: R) -> str:
+        """Say what a design changes. Values that share a name are numbered in the order they were given."""
+        labels = {}
+        for name, value in self.changes[design].items():
+            namesakes = [each for each in self.grid[name] if label(each) == label(value)]
+            index = next(index for index, each in enumerate(namesakes) if same(each, value))
+            labels[name] = labels_of(namesakes)[index]
+        return described(labels)
 
     def new_values(self, name: str) -> list[int]:
         """The indices of a parameter's values, without one that the rules already have."""

@@ -15,7 +15,7 @@ from simlib.core.inputs.checks import errors_about
 from simlib.core.measures.measure import RULED_ENDS, Measures, own_measures
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
-from simlib.design.changes import described, grid_of, label, redesigned, told_apart
+from simlib.design.changes import described, grid_of, labels_of, redesigned
 from simlib.design.trials import Trial, run_trials
 
 MAX_POINTS = 100_000
@@ -48,7 +48,7 @@ def sweep(
         with errors_about(f"at {described(point)}"):
             design = redesigned(rules, **{name: value for name, value in point.items() if name != "strategy"})
             trials.append(Trial(Batch.of(design, point.get("strategy", strategy), seed), games, measures=own))
-    labels = product(*(told_apart([label(value) for value in values], values) for values in grid.values()))
+    labels = product(*map(labels_of, grid.values()))
     found = run_trials(trials, "Sweeping", workers, executor)
     # A rule's own parameter may have the name of a column, such as "games". It then goes by its full name.
     of_house = rules.house.parameters()
