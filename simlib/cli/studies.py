@@ -7,15 +7,15 @@ from typing import Any
 
 from simlib import summ_herum as summ
 from simlib.batch.tables.files import save_table, table_path
-from simlib.cli.given_rules import add_rules_options, given_rules, rules_of_any_game
+from simlib.cli.given_rules import add_rules_options, rules_of_any_game
 from simlib.cli.options import Commands, numbers_given
-from simlib.core.game.game import game_of
 from simlib.core.game.rules_file import read_rules
 from simlib.core.inputs.files import check_writable
 from simlib.core.rules.house import named
 from simlib.core.rules.rules import AnyRules
 from simlib.core.system.folders import PACKAGE, in_checkout
 from simlib.crocodile_hop.players.learning import ROUNDS, SEED, learn
+from simlib.design.changes import redesigned
 from simlib.study import bounds
 from simlib.study.wording import worded
 
@@ -33,7 +33,8 @@ def add_commands(commands: Commands) -> None:
     )
     report.add_argument("--quick", action="store_true", help="fewer games, and stored exact values")
     report.add_argument("--board", metavar="BOARD", help="Summ herum's board: a built-in name or a TOML file")
-    add_rules_options(report.add_argument_group("a variant to report on, beside the standard game"))
+    variant = "a variant to report on, beside the same without its typed rules, or else the standard game"
+    add_rules_options(report.add_argument_group(variant))
     report.add_argument("--seconds-a-turn", metavar="N", help="Summ herum's pace (default: 10)")
     report.add_argument(
         "--slip", metavar="N", help="the share of its turns in which the model child slips (default: 0.2)"
@@ -117,9 +118,12 @@ def _report(options: argparse.Namespace, _: list[str]) -> None:
 
 
 def _study_of(options: argparse.Namespace) -> dict[str, Any]:
+    from simlib.report.variant.pair import on_board  # matplotlib is slow to import.
+
     rules = rules_of_any_game(options)
     if options.preset and options.board and isinstance(rules, summ.Rules):
-        rules = given_rules(options, game_of(rules), board=options.board)  # It takes the preset's die.
+        placed = on_board(rules, summ.load_board(options.board))
+        rules = redesigned(placed, preset=options.preset)  # The board takes the preset's die.
     given = {"board": options.board, "rules": rules, "quick": options.quick or None}
     given = {name: value for name, value in given.items() if value is not None}
     return given | numbers_given(options, "seconds_a_turn", "slip")

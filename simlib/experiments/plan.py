@@ -1,7 +1,7 @@
 """What an experiment is told: the board, how many games, and the seed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -37,6 +37,8 @@ class Plan:
     slip: float = SLIP
     seconds_a_turn: float = SECONDS_A_TURN
     rules: BaseRules | None = None  # A designer's own variant.
+    # Games that several experiments of one study read. No other study gets them, since a rule may be edited.
+    kept: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def key(self, *parts: str) -> list[Any]:
         """For the cache."""

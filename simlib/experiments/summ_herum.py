@@ -18,9 +18,10 @@ from simlib.core.measures.intervals import UNKNOWN, Estimate, proportion
 from simlib.core.rules.shortcuts import Unsolvable
 from simlib.core.system.folders import shipped
 from simlib.core.system.machine import TooLarge
+from simlib.design.changes import told_apart
 from simlib.experiments.plan import Plan, Skipped, stacked
 from simlib.games import SUMM_HERUM
-from simlib.study.summary import Row, tidy
+from simlib.study.summary import Row, caveats_of, tidy
 from simlib.study.tournament import play_arrangements, wins_of
 from simlib.summ_herum import Rules, Solution, solve
 from simlib.summ_herum.boards.family import plausible_boards
@@ -66,14 +67,21 @@ def rotated_winners(plan: Plan, rules: Rules, strategy: StrategyLike, full: int)
 
 def wins_against(plan: Plan, rules: Rules, hero: str, rest: str, full: int) -> NDArray[np.bool_]:
     """For each game, whether one `hero` beats a table of the `rest`. The hero takes each seat in turn."""
+    return play_against(plan, rules, hero, rest, full)[0]
+
+
+def play_against(
+    plan: Plan, rules: Rules, hero: str, rest: str, full: int
+) -> tuple[NDArray[np.bool_], dict[str, list[str]]]:
+    """Return what `wins_against` does, and the part of a set-up that holds those games' caveats."""
     hero, rest = (find_strategy(SUMM_HERUM, plan.player(each)).name for each in (hero, rest))
     tables = [
         [hero if seat == own else rest for seat in range(rules.players)] for own in range(rules.players)
     ]
-    played = play_arrangements(
-        [Batch.of(rules, seats, plan.seed) for seats in tables], plan.games(full, rules)
-    )
-    return np.concatenate([wins_of(hero, *each) for each in played])
+    batches = [Batch.of(rules, seats, plan.seed) for seats in tables]
+    played = list(play_arrangements(batches, plan.games(full, rules)))
+    won = np.concatenate([wins_of(hero, *each) for each in played])
+    return won, caveats_of(*(games.attrs for _, games in played))
 
 
 def table_for(plan: Plan, rules: Rules, seats: Strategies, games: int, *rows: Row) -> pd.DataFrame:
@@ -89,16 +97,18 @@ def traced(
 
 def on_each_board(plan: Plan, run: Callable[[Plan], pd.DataFrame]) -> pd.DataFrame:
     """The family's, and the plan's own if that is another."""
+    boards = list(dict.fromkeys([*plausible_boards(), plan.board]))
+    names = told_apart([board.name for board in boards], boards)  # An edited board may have kept its name.
     tables = []
-    for board in dict.fromkeys([*plausible_boards(), plan.board]):
+    for name, board in zip(names, boards, strict=True):
         try:
             table = run(replace(plan, board=board))
         except Skipped:
             raise
         except ValueError as error:
-            raise ValueError(f'on the board "{board.name}": {error}') from error
+            raise ValueError(f'on the board "{name}": {error}') from error
         tables.append(
-            table.assign(board=board.name, in_family=board in plausible_boards(), studied=board == plan.board)
+            table.assign(board=name, in_family=board in plausible_boards(), studied=board == plan.board)
         )
     return stacked(tables)
 

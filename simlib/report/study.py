@@ -1,7 +1,6 @@
 """The study, one section at a time, for notebooks."""
 
 import html
-from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -12,7 +11,6 @@ from simlib.charts import Chart
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import MAX_SEED, chance, flag, one_of, positive, whole
 from simlib.core.inputs.files import PathLike
-from simlib.core.rules.house_rule import about, name_of
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUMES
@@ -21,15 +19,14 @@ from simlib.core.system.progress import progress
 from simlib.experiments.plan import SECONDS_A_TURN, Plan
 from simlib.games import SUMM_HERUM
 from simlib.play.match import AnyMatch, replay
-from simlib.printing.house_words import parameters_in_words
 from simlib.report.contents import EXPERIMENTS, figures_of, questions_of
 from simlib.report.questions import Question
-from simlib.report.tables import NoAnswer, Tables, Variant
+from simlib.report.tables import NoAnswer, Tables
 from simlib.report.variant import abuse, learners
-from simlib.report.variant.pair import PLAYERS, pair_of
+from simlib.report.variant.pair import board_and_rules, boards_played, describe_variant
 from simlib.report.words import plain
 from simlib.study import bounds
-from simlib.study.phrases import differences
+from simlib.study.phrases import listing
 from simlib.summ_herum import Board, load_board
 from simlib.summ_herum.players.slips import SLIP
 
@@ -52,12 +49,13 @@ class Study:
 
     `scale` is the share of the full report's games. Without `solve`, exact values come only from storage.
     `seconds_a_turn` and the model child's rate of `slip`s can come from `fit_playtests`.
-    Given `rules`, it has other sections, which set that variant beside the standard game on `board`.
+    Given `rules`, it has other sections, which set that variant beside the same design without its typed
+    rules or, if it has none, beside the standard game. Both are played on `board`, if one is given.
     """
 
     def __init__(
         self,
-        board: Board | PathLike = "reference",
+        board: Board | PathLike | None = None,
         *,
         scale: float = QUICK,
         seed: int = SEED,
@@ -66,9 +64,9 @@ class Study:
         slip: float = SLIP,
         rules: BaseRules | None = None,
     ) -> None:
-        board = board if isinstance(board, Board) else load_board(board)
-        if isinstance(rules, summ.Rules) and "board" not in rules.changes():
-            rules = replace(rules, board=board)
+        if board is not None and not isinstance(board, Board):
+            board = load_board(board)
+        board, rules = board_and_rules(board, rules)
         self._plan = plan = Plan(
             board,
             positive("scale", scale),
@@ -78,9 +76,8 @@ class Study:
             positive("seconds_a_turn", seconds_a_turn),
             rules,
         )
-        self._tables = Tables(
-            self._run, plan.seconds_a_turn, board, plan.slip, None if rules is None else _variant(plan, rules)
-        )
+        variant = None if rules is None else describe_variant(plan, rules)
+        self._tables = Tables(self._run, plan.seconds_a_turn, board, plan.slip, variant)
 
     @property
     def board(self) -> Board:
@@ -116,8 +113,10 @@ class Study:
         except NoAnswer as why:
             display(Markdown(str(why)))
             return
-        is_race = (found.game or game_of(self._plan.rules)) is SUMM_HERUM
-        caveat = f"\n\n*{SUMM_HERUM.caveat}: here {plain(self.board.name)}.*" if is_race else ""
+        rules = self._plan.rules
+        is_race = (found.game or game_of(rules)) is SUMM_HERUM
+        boards = boards_played(self._tables, rules) if isinstance(rules, summ.Rules) else [self.board.name]
+        caveat = f"\n\n*{SUMM_HERUM.caveat}: here {plain(listing(boards))}.*" if is_race else ""
         display(
             *[answer.figure()] if answer.draw else [],
             Markdown((answer.words if answer.draw else answer.text) + caveat),
@@ -159,14 +158,3 @@ class Study:
         # One bar, not one for each batch.
         with interrupts.deferred(RESUMES), progress("Running an experiment", 1, "experiment"):
             return EXPERIMENTS[name](self._plan)
-
-
-def _variant(plan: Plan, rules: BaseRules) -> Variant:
-    one_of("game for the report", game_of(rules).name, PLAYERS)
-    rules.house.check_present()
-    standard, _ = pair_of(plan).values()
-    typed: dict[str, str] = {}
-    for number, rule in enumerate(rules.house, 1):
-        name = f"{name_of(rule)}, as rule {number}" if name_of(rule) in typed else name_of(rule)
-        typed[name] = f"{about(rule)} {parameters_in_words(rule)}".strip()
-    return Variant(game_of(rules).name, rules.seats, differences(rules, standard), typed)

@@ -1,7 +1,7 @@
 """The tables that the report reads, and whether their numbers can bear a sentence."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import isnan
 from typing import Any, NamedTuple, Protocol
@@ -41,8 +41,10 @@ class Variant(NamedTuple):
 
     game: str
     players: int
-    changes: list[str]  # In words.
+    changes: list[str]  # How it differs from the game that it is set beside, in words.
     typed: dict[str, str]  # Each typed rule's name, and its docstring and parameters.
+    # How both games differ from the standard one. Studies up to release 0.3 were all set beside that.
+    shared: Sequence[str] = ()
 
 
 @dataclass

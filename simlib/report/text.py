@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from simlib.games import GAMES
-from simlib.report.contents import ADVICE, FINDINGS, PICTURED, parts_of, questions_of
+from simlib.report.contents import ADVICE, FINDINGS, PICTURED, experiments_in, parts_of, questions_of
 from simlib.report.questions import Picture, Question
 from simlib.report.tables import NoAnswer, Tables
+from simlib.report.variant.change import variant_measures
+from simlib.report.variant.pair import comparison, on_boards, random_answers
 from simlib.report.words import grid, percent, plain
-from simlib.study.phrases import counted, listing
 from simlib.summ_herum import plausible_boards
 
 _INTRODUCTIONS = {
@@ -103,16 +104,17 @@ def first_page(t: Tables) -> list[str]:
         hop, race = _INTRODUCTIONS.values()
         race += " " + _BOARDS.format(board=plain(t.board.name), count=len(plausible_boards()))
         return [_both_games(t), hop, race, "## What we found", findings, "## What to change", advice]
-    changes = plain(listing(variant.changes, "the same rules as the standard game"))
-    players = f" Both games are for {counted(variant.players, 'player')} here." if variant.players > 1 else ""
+    played = [t(name) for name in experiments_in(parts_of(t)) if name in t]
+    boards = on_boards(t, t(variant_measures)) if variant_measures in t else ""
     caveat = "Only the learner plans for a typed house rule. Our other players keep to it, and ignore it."
     return [
         _INTRODUCTIONS[variant.game],
-        f"The variant has {changes}.{players}",
+        f"{comparison(t)} {boards}".strip(),
         *(f"**{plain(name)}:** {plain(words)}" for name, words in variant.typed.items() if words),
         "## What we found",
         _bullets(t, [partial(_finding, question) for question in questions_of(t).values()]),
         caveat if variant.typed else "",
+        random_answers(*played),
     ]
 
 

@@ -35,6 +35,11 @@ def amount(found: Found, times: float = 1, roughly: str = "") -> str:
     return roughly + about(times * found.value)
 
 
+def with_unit(number: str, unit: str) -> str:
+    """Put the unit after a number in words, as in "about 1 minute" or "over 20 minutes"."""
+    return f"{number} {unit}" if number.split()[-1] == "1" else f"{number} {unit}s"
+
+
 def portion(found: Found) -> str:
     """A share that unfinished games do not bias, or its bounds if the turn limit leaves it open."""
     if isnan(found.value):
@@ -55,8 +60,7 @@ def percent(found: Found | float) -> str:
 
 def gap(found: Found | float) -> str:
     """A difference of shares, without its sign. "Points" alone is kept for a score."""
-    size = percentage(abs(_value(found)))
-    return f"{size} percentage point{'' if size == '1' else 's'}"
+    return with_unit(percentage(abs(_value(found))), "percentage point")
 
 
 def span(low: str, high: str) -> str:

@@ -19,7 +19,7 @@ from simlib.report.questions import Answer, question
 from simlib.report.summ_herum import family
 from simlib.report.summ_herum.measures import check_games_end, of_four, race_measures, tables_of
 from simlib.report.tables import Tables, by_order, by_side, sound
-from simlib.report.words import about, amount, by_kind, kinds, percent, portion, several
+from simlib.report.words import about, amount, by_kind, kinds, percent, portion, several, with_unit
 from simlib.study import tallies, traces
 from simlib.study.summary import Row, row
 from simlib.study.taken import take_all
@@ -40,14 +40,14 @@ def how_often(t: Tables) -> Answer:
         with styled():  # The chart's own titles have more digits than the text.
             for axes, name in zip(chart.axes, LADDER, strict=True):
                 caught = amount(t.row(race_captures, name, "captures"))
-                axes.set_title(f"Four {several(name)}: {caught} captures a game, on average")
+                axes.set_title(f"Four {several(name)}: {with_unit(caught, 'capture')} a game, on average")
         return chart
 
+    caught = with_unit(amount(children, roughly="about "), "bee")
     return Answer(
-        f"On this board the frog catches {amount(children, roughly='about ')} bees in a game of"
-        " four children",
+        f"On this board the frog catches {caught} in a game of four children",
         f"That is a capture in {portion(rate)} of their turns. Four"
-        f" racers lose {amount(racers)} bees, and four careful players {amount(careful)}.",
+        f" racers lose {with_unit(amount(racers), 'bee')}, and four careful players {amount(careful)}.",
         draw,
     )
 
@@ -141,5 +141,6 @@ def whose(t: Tables) -> Answer:
             "The frog catches fewer of the first player's bees than the last's",
             "There are too few games to say whom the frog picks on",
         ),
-        f"Among four racers the first loses {about(first)} bees a game, and the fourth {about(last)}.",
+        f"Among four racers the first loses {with_unit(about(first), 'bee')} a game, and the fourth"
+        f" {about(last)}.",
     )

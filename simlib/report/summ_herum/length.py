@@ -9,7 +9,7 @@ from simlib.report.questions import Answer, question
 from simlib.report.summ_herum import family
 from simlib.report.summ_herum.measures import race_measures, unfinished
 from simlib.report.tables import Found, Tables
-from simlib.report.words import amount, by_kind, percent
+from simlib.report.words import amount, by_kind, percent, with_unit
 
 
 @experiment("board", "slip")
@@ -28,16 +28,20 @@ def how_long(t: Tables) -> Answer:
         found = t.row(race_measures, name, measure, players=players)
         return _minutes(t, found) if found.value > 0 or found.low > 0 else "an unknown number of"
 
+    typical = with_unit(length("child", 4), "minute")
+    longest = with_unit(length("child", 4, "long_turns"), "minute")
+    for_three = with_unit(length("child", 3), "minute")
+    pace = with_unit(f"{t.seconds_a_turn:g}", "second")
     stuck = (
         f" Up to {percent(unfinished(t))} of games reached the turn limit, and did not end."
         if unfinished(t)
         else ""
     )
     return Answer(
-        f"Four children typically need {length('child', 4)} minutes",
-        f"Half of their games are longer, and one in twenty passes {length('child', 4, 'long_turns')}"
-        f" minutes. Three children need {length('child', 3)} minutes, two children {length('child', 2)}, and"
-        f" four careful players {length('careful', 4)}.{stuck} Both the {t.seconds_a_turn:g} seconds a turn"
+        f"Four children typically need {typical}",
+        f"Half of their games are longer, and one in twenty passes {longest}."
+        f" Three children need {for_three}, two children {length('child', 2)}, and"
+        f" four careful players {length('careful', 4)}.{stuck} Both the {pace} a turn"
         f" and the {PATIENCE} minutes that a young child will give a game are our assumptions.",
         lambda title: charts.length(by_kind(t(race_lengths)), t.seconds_a_turn, limit=PATIENCE, title=title),
     )
@@ -53,6 +57,6 @@ def headline(t: Tables) -> str:
         else "Summ herum's length depends on its board"
     )
     return (
-        f"**{finding}.** Four children typically need {_minutes(t, here)} minutes on our board, and"
-        f" {everywhere} on the plausible ones. We assume that they will give it {PATIENCE}."
+        f"**{finding}.** Four children typically need {with_unit(_minutes(t, here), 'minute')} on our board,"
+        f" and {everywhere} on the plausible ones. We assume that they will give it {PATIENCE}."
     )

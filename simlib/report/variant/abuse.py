@@ -17,7 +17,7 @@ from simlib.report.questions import Answer, Picture, question
 from simlib.report.tables import Found, Tables, rules_in
 from simlib.report.variant.habits import Habit, Watched
 from simlib.report.variant.noise import beyond_noise
-from simlib.report.variant.pair import USES
+from simlib.report.variant.pair import USES, other_side
 from simlib.report.variant.watching import LEARNER, Pair, table_of, watched_pair
 from simlib.report.words import percent, plain, source
 from simlib.study.summary import Row, row
@@ -27,7 +27,6 @@ _LESSONS_DIFFER = 0.05  # Two lessons of the same game give habits that differ b
 _ALWAYS, _NEVER = 0.9, 0.1  # "Never" is a share of what a blind choice would give it.
 _SAVED_UP = 0.25  # By so much the usual answer must be rarer as a player's last one.
 _MOST_OPTIONS = 12
-_NOTHING_NEW = "Players who have learnt the rule play much as they do in the standard game"
 
 # For a habit of the standard game: the words for more of it and for less, and what its share is of.
 _WORDS = {
@@ -154,7 +153,7 @@ def _abuse(t: Tables, new: Found) -> Abuse | None:
         return None
     more, less, doing = _WORDS[name]
     when = "of games" if name == "given_up" else "of the turns in which they have the choice"
-    words = f"They {doing} in {share} {when}, against {percent(float(old.value))} in the standard game."
+    words = f"They {doing} in {share} {when}, against {percent(float(old.value))} in {other_side(t)}."
     return Abuse(change.value, new, f"Players {more if way > 0 else less}", words)
 
 
@@ -196,7 +195,8 @@ def how_abused(t: Tables) -> Answer:
             if top.spent
             else f"- No answer to “{plain(asked)}” is always or never taken. {taken}."
         )
-    finding, words = (found[0].headline, found[0].words) if found else (_NOTHING_NEW, "")
+    nothing_new = f"Players who have learnt the rule play much as they do in {other_side(t)}"
+    finding, words = (found[0].headline, found[0].words) if found else (nothing_new, "")
     parts, pictures = [words, "\n".join(bullets)], []
     if case := plainest_case(t):
         parts.append(_case_in_words(case))

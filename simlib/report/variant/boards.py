@@ -13,12 +13,13 @@ from simlib.experiments import MOSTLY, PATIENCE, Plan, Skipped, experiment
 from simlib.experiments.summ_herum import on_each_board, table_for
 from simlib.report.figures import in_time_by_board
 from simlib.report.questions import Answer, question
-from simlib.report.tables import NoAnswer, Tables
+from simlib.report.tables import NoAnswer, Tables, rules_in
 from simlib.report.variant.noise import clearly_apart
-from simlib.report.variant.pair import GAMES, NAMES, USES, check_is_race, pair_of, timed_measures
+from simlib.report.variant.pair import GAMES, SIDES, USES, check_is_race, pair_of, side_names, timed_measures
 from simlib.report.words import percent, plain
-from simlib.study.phrases import counted
+from simlib.study.phrases import counted, differences, listing
 from simlib.study.summary import row
+from simlib.summ_herum.boards.layouts import changed_dice, has_same_layout
 
 
 @experiment(*USES)
@@ -30,16 +31,9 @@ def variant_boards(plan: Plan) -> pd.DataFrame:
     rules = plan.rules
     if not isinstance(rules, summ.Rules):
         raise Skipped("the game has no board")
-    dice = {
-        name: getattr(rules.board, name)
-        for name in ("pips", "frog_die")
-        if getattr(rules.board, name) != getattr(plan.board, name)
-    }
-    if (
-        replace(rules.board, name=plan.board.name, warn=False) != replace(plan.board, **dice, warn=False)
-        or rules.tongue_start is not None
-    ):
+    if not has_same_layout(rules.board, plan.board) or rules.tongue_start is not None:
         raise Skipped("the variant belongs to a board of its own")
+    dice = changed_dice(rules.board, plan.board)
     measure = timed_measures(plan)["in_time"]
 
     def one_board(each: Plan) -> pd.DataFrame:
@@ -75,12 +69,12 @@ def on_other_boards(t: Tables) -> Answer:
     )
     if not table.in_family.any():
         raise NoAnswer(f"This has no answer.{left_out}")
-    old, new = (t(variant_boards, series=name, in_family=True).value for name in NAMES)
+    old, new = (t(variant_boards, series=name, in_family=True).value for name in SIDES)
     if new.isna().any() or old.isna().any():
         raise NoAnswer(f"This has no answer, since the turn limit stops games within {PATIENCE} minutes.")
     met = [(shares >= MOSTLY).sum() or "none" for shares in (new, old)]
     by_board = (
-        t(variant_boards, series=name, in_family=True).sort_values("board").itertuples() for name in NAMES
+        t(variant_boards, series=name, in_family=True).sort_values("board").itertuples() for name in SIDES
     )
     differs = any(clearly_apart(after, before) for before, after in zip(*by_board, strict=True))
     against = f"against {met[1]}" if differs else "which is no clear change"
@@ -88,6 +82,18 @@ def on_other_boards(t: Tables) -> Answer:
         f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, {against}"
         + (f", with {len(faults)} more left out" if len(faults) else ""),
         f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes."
-        + left_out,
-        in_time_by_board(table, NAMES),
+        f" {_dice_played(t)}{left_out}",
+        in_time_by_board(table, side_names(t)),
     )
+
+
+def _dice_played(t: Tables) -> str:
+    """Say which dice the variant had on the plausible boards, as its rows record them."""
+    own = {board.name: summ.Rules(board=board) for board in summ.plausible_boards()}
+    changes: list[str] = []
+    for found in t(variant_boards, series="variant", in_family=True).itertuples():
+        played = summ.Rules(board=rules_in(found).board)  # type: ignore[attr-defined]
+        changes += differences(played, own[found.board])
+    if not changes:
+        return "Each board is played with its own dice."
+    return f"On every board the variant has {listing(dict.fromkeys(changes))}."

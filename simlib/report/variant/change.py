@@ -1,4 +1,4 @@
-"""What a designer's own rules change, beside the standard game."""
+"""What a designer's own rules change, beside the game that they are compared with."""
 
 from functools import partial
 from math import isfinite, isnan
@@ -14,8 +14,18 @@ from simlib.report.figures import IN_TIME, PAIRED, after_change, bars
 from simlib.report.questions import Answer, question
 from simlib.report.tables import Tables
 from simlib.report.variant.noise import beyond_noise, clearly_apart
-from simlib.report.variant.pair import NAMES, PLAYERS, USES, is_race, play_both, timed_measures
-from simlib.report.words import a, amount, cell, grid, kinds, percent, portion, sentence, source
+from simlib.report.variant.pair import (
+    PLAYERS,
+    SIDES,
+    USES,
+    is_race,
+    other_side,
+    play_both,
+    random_answers,
+    side_names,
+    timed_measures,
+)
+from simlib.report.words import a, amount, cell, grid, kinds, percent, portion, sentence, source, with_unit
 from simlib.study.phrases import kind_of
 from simlib.study.wording import shown_as
 
@@ -34,25 +44,31 @@ def variant_measures(plan: Plan) -> pd.DataFrame:
 @question("variant_change", "What does the variant change?")
 def what_changes(t: Tables) -> Answer:
     if is_race(t):
-        old, new = (partial(t.row, variant_measures, name, player="child") for name in NAMES)
+        old, new = (partial(t.row, variant_measures, name, player="child") for name in SIDES)
         change = t.row(variant_measures, "change", "minutes", player="child")
         unclear = "of unknown length" if isnan(change.value) else "not clearly longer or shorter"
         how = (unclear, "longer", "shorter")[beyond_noise(change)]
         finding = (
-            f"The variant is {how}: children need {amount(new('minutes'))} minutes on average, against"
-            f" {amount(old('minutes'))}"
+            f"The variant is {how}: children need {with_unit(amount(new('minutes')), 'minute')} on average,"
+            f" against {amount(old('minutes'))}"
         )
-        stopped = float(new("unfinished").value)
+        captures = with_unit(amount(new("captures")), "bee")
+        pace = with_unit(f"{t.seconds_a_turn:g}", "second")
         words = (
             f"They finish within {PATIENCE} minutes in {portion(new('in_time'))} of games, against"
-            f" {portion(old('in_time'))}. The frog catches {amount(new('captures'))} bees a game, against"
-            f" {amount(old('captures'))}. Both the {t.seconds_a_turn:g} seconds a turn and the {PATIENCE}"
+            f" {portion(old('in_time'))}. The frog catches {captures} a game, against"
+            f" {amount(old('captures'))}. Both the {pace} a turn and the {PATIENCE}"
             " minutes are our assumptions."
         )
+        stopped = [
+            f"{percent(share)} of their games in {name}"
+            for name, side in (("the variant", new), (other_side(t), old))
+            if (share := float(side("unfinished").value))
+        ]
         if stopped:
             words += (
-                f" The turn limit stops {percent(stopped)} of their games in the variant. The figures are for"
-                " games that are played to the end, so some are only bounds."
+                f" The turn limit stops {', and '.join(stopped)}. The figures are for games that are played"
+                " to the end, so some are only bounds."
             )
         scales = {"minutes": Scale("Mean minutes"), "in_time": IN_TIME, "captures": scale_of("captures")}
     else:
@@ -80,7 +96,8 @@ def what_changes(t: Tables) -> Answer:
     ]
     table = table[table.low.notna()].reset_index()
     table = table.assign(series=table.player, panel=table.measure)
-    return Answer(finding, words, bars(table.assign(label=kinds(table)), scales, PAIRED, NAMES["standard"]))
+    figure = bars(table.assign(label=kinds(table)), scales, PAIRED, side_names(t)["standard"])
+    return Answer(finding, words, figure)
 
 
 @experiment(*USES)
@@ -94,18 +111,18 @@ def variant_spread(plan: Plan) -> pd.DataFrame:
 @question("variant_spread", "How do its games vary?")
 def spread(t: Tables) -> Answer:
     table = t(variant_spread)
-    table = table.assign(series=table.series.map(NAMES))
+    table = table.assign(series=table.series.map(side_names(t)))
     if not is_race(t):
-        old, new = (t.at(variant_measures, name, "perfect", player="careful") for name in NAMES)
+        old, new = (t.at(variant_measures, name, "perfect", player="careful") for name in SIDES)
         finding = (
             f"A careful player gets the full 10 points in {percent(new)} of games, against {percent(old)}"
         )
         if not beyond_noise(t.row(variant_measures, "change", "perfect", player="careful")):
             finding = f"A careful player's share of perfect games, {percent(new)}, does not clearly change"
         return Answer(finding, "", lambda title: charts.scores(table, title=title))
-    old, new = (t.row(variant_measures, name, "long_turns", player="child") for name in NAMES)
+    old, new = (t.row(variant_measures, name, "long_turns", player="child") for name in SIDES)
     after, before = (amount(each, t.minutes(1)) for each in (new, old))
-    finding = f"One children's game in twenty passes {after} minutes"
+    finding = f"One children's game in twenty passes {with_unit(after, 'minute')}"
     if clearly_apart(new, old):
         finding += f", against {before}"
     elif isfinite(new.high + old.high):
@@ -128,10 +145,11 @@ def every_measure(t: Tables) -> Answer:
         for _, found in measures.groupby("measure", sort=False):
             label, is_share = shown_as(next(found.itertuples()))
             cells = {row.series: cell(row, is_share, row.series == "change") for row in found.itertuples()}
-            rows.append([label, *(cells.get(name, "") for name in (*NAMES, "change"))])
-        parts.append(
-            grid(
-                [sentence(kind_of(player)), *NAMES.values(), "Change, in percentage points for a share"], rows
-            )
-        )
-    return Answer("", "\n\n".join([*parts, source(table)]))
+            rows.append([label, *(cells.get(name, "") for name in (*SIDES, "change"))])
+        head = [
+            sentence(kind_of(player)),
+            *side_names(t).values(),
+            "Change, in percentage points for a share",
+        ]
+        parts.append(grid(head, rows))
+    return Answer("", "\n\n".join(filter(None, [*parts, source(table), random_answers(table)])))

@@ -4,16 +4,17 @@ import pandas as pd
 
 from simlib import charts
 from simlib import summ_herum as summ
+from simlib.batch.chunks import Batch
 from simlib.core.inputs.checks import ORDINALS
 from simlib.experiments import Plan, Skipped, experiment, stacked
-from simlib.experiments.summ_herum import share, table_for, wins_against
+from simlib.experiments.summ_herum import play_against, share
 from simlib.report.questions import Answer, question
 from simlib.report.tables import Tables
 from simlib.report.variant.change import variant_measures
 from simlib.report.variant.noise import clearly_apart
-from simlib.report.variant.pair import GAMES, NAMES, USES, check_is_race, pair_of
+from simlib.report.variant.pair import GAMES, SIDES, USES, check_is_race, pair_of, side_names
 from simlib.report.words import percent, several
-from simlib.study.summary import row
+from simlib.study.summary import row, tidy
 
 
 @experiment(*USES)
@@ -23,9 +24,10 @@ def variant_care(plan: Plan) -> pd.DataFrame:
     for name, rules in pair_of(plan).items():
         if not isinstance(rules, summ.Rules):
             raise Skipped("a solitaire has no rivals")
-        won = wins_against(plan, rules, "careful", "child", GAMES)
+        won, caveats = play_against(plan, rules, "careful", "child", GAMES)
         seats = ["careful", *[plan.player("child")] * (rules.players - 1)]
-        tables.append(table_for(plan, rules, seats, len(won), row(share(won), series=name, measure="care")))
+        setup = Batch.of(rules, seats, plan.seed).setup(len(won)) | caveats
+        tables.append(tidy([row(share(won), series=name, measure="care")], setup))
     return stacked(tables)
 
 
@@ -36,9 +38,9 @@ def fairness_and_care(t: Tables) -> Answer:
     seats = [f"wins_{seat}" for seat in range(len(ORDINALS)) if f"wins_{seat}" in set(table.measure)]
     old, new = (
         max((t.at(variant_measures, name, seat, player="child") for seat in seats), key=lambda row: row.value)
-        for name in NAMES
+        for name in SIDES
     )
-    care = [t.at(variant_care, name) for name in NAMES]
+    care = [t.at(variant_care, name) for name in SIDES]
     own = table.query("series == 'variant'")
     fair, nobody = own.value[own.measure.isin(seats)].mean(), own.value[own.measure == "ended"].sum()
     usual = "" if percent(fair) == percent(1 / len(seats)) else f", against {percent(1 / len(seats))}"
@@ -55,5 +57,5 @@ def fairness_and_care(t: Tables) -> Answer:
         f"The luckiest place at the table wins {percent(new)} of games, against {percent(old)}, where a fair"
         f" share is {percent(fair)}{usual}. One careful player among {several('child')} wins"
         f" {percent(care[1])}, {for_care}.",
-        lambda title: charts.seats(table.assign(series=table.series.map(NAMES)), title=title),
+        lambda title: charts.seats(table.assign(series=table.series.map(side_names(t))), title=title),
     )

@@ -56,6 +56,7 @@ class Watched(NamedTuple):
     did: list[Counter[Habit]]  # and those that were taken.
     cases: dict[Habit, list[Occasion]]  # The first few of each that were taken.
     last: Counter[Habit]  # Each player's last answer to each question, in each game.
+    guessed: bool  # Whether any question was answered at random.
 
     def counts(self, habit: Habit) -> tuple[list[int], list[int]]:
         """For each game, how often it was done, and how often it could have been."""
@@ -152,10 +153,13 @@ def watch(
     choosers = {name: Chooser(Player(find_strategy(game, name), rules), game.engine) for name in names}
     planner = taught(rules) if habits else None
     cases, last = dict[Habit, list[Occasion]](), Counter[Habit]()
+    guessed = False
     with progress("Watching games", games, "games") as report:
         for number, table in enumerate(tables):
             with in_game(number), interrupts.allowed():
-                first, steps = _played(rules, [choosers[name] for name in table], Streams.of(seed, number))
+                seats = [choosers[name] for name in table]
+                first, steps = _played(rules, seats, Streams.of(seed, number))
+                guessed |= any(seats[each.before.seat].answers_at_random(each.before) for each in steps)
                 rows.append(_row(steps[-1].after if steps else first, steps))
                 offered = list(_occasions(number, steps)) if planner else []
                 taken = [each for each in offered if planner and _was_done(*each, planner)]
@@ -166,7 +170,7 @@ def watch(
                 if len(cases.setdefault(habit, [])) < _CASES:
                     cases[habit].append(case)
             report(1)
-    return Watched(pd.DataFrame(rows), could, did, cases, last)
+    return Watched(pd.DataFrame(rows), could, did, cases, last, guessed)
 
 
 def _played(

@@ -6,15 +6,26 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from simlib import summ_herum as summ
 from simlib.charts.marks import Scale
 from simlib.charts.style import Chart
 from simlib.core.inputs.checks import ORDINALS
 from simlib.experiments import Plan, experiment
 from simlib.report.figures import bars
 from simlib.report.questions import Answer, question
-from simlib.report.tables import Found, Tables
+from simlib.report.tables import Found, Tables, rules_in
 from simlib.report.variant.noise import beyond_noise
-from simlib.report.variant.pair import NAMES, USES, is_race
+from simlib.report.variant.pair import (
+    SIDES,
+    USES,
+    boards_played,
+    comparison,
+    is_race,
+    on_boards,
+    other_side,
+    random_answers,
+    side_names,
+)
 from simlib.report.variant.watching import IGNORER, LEARNER, Pair, change_rows, table_of, watched_pair
 from simlib.report.words import about, amount, cell, gap, grid, percent, plain, source
 from simlib.study.summary import Row
@@ -22,7 +33,7 @@ from simlib.study.summary import Row
 WHO = {IGNORER: "Players who ignore it", LEARNER: "Players who have learnt it"}
 
 # Two lessons of the same game differ by chance too. Beyond sampling, a change in a learner's play must be
-# more than this: of a share or a score, or for a count, of the standard game's.
+# more than this: of a share or a score, or for a count, of the other side's.
 _LESSONS_DIFFER = {"share": 0.03, "score": 0.1, "count": 0.05}
 
 _LABELS = {
@@ -79,7 +90,7 @@ def _moved(t: Tables, player: str, measure: str) -> int:
 def findings(t: Tables, player: str) -> list[str]:
     """A sentence for each thing that the rule clearly changes for these players."""
     moved, found = partial(_moved, t, player), []
-    old, new = (partial(t.row, variant_learners, name, player=player) for name in NAMES)
+    old, new = (partial(t.row, variant_learners, name, player=player) for name in SIDES)
 
     def against(measure: str) -> str:
         words = amount if measure in _KINDS else _share
@@ -93,8 +104,9 @@ def findings(t: Tables, player: str) -> list[str]:
         found.append(f"The game is {'easier' if way > 0 else 'harder'}: they win {against('win')}.")
     if way := moved("score"):
         found.append(f"The mean score {'rises' if way > 0 else 'falls'} to {against('score')}.")
-    if moved("unfinished"):
-        found.append(f"Games stall: the turn limit stops {against('unfinished')}.")
+    if way := moved("unfinished"):
+        how = "stall" if way > 0 else "stall less"
+        found.append(f"Games {how}: the turn limit stops {against('unfinished')}.")
     if moved("nobody"):
         found.append(f"Nobody wins {_share(new('nobody'))} of games.")
     found += _fairness(t, player)
@@ -119,7 +131,7 @@ def _fairness(t: Tables, player: str) -> list[str]:
         return []
     wins = [
         t(variant_learners, player=player, series=name).set_index("measure").value.filter(like="won_")
-        for name in NAMES
+        for name in SIDES
     ]
     seat = int(
         max(moved, key=lambda name: abs(t.row(variant_learners, "change", name, player=player).value))[-1]
@@ -130,13 +142,13 @@ def _fairness(t: Tables, player: str) -> list[str]:
     )
     return [
         f"It is {how}: the {ORDINALS[seat]} player wins {new} where a fair share is {fair}, against {old}"
-        " in the standard game."
+        f" in {other_side(t)}."
     ]
 
 
 def _care(t: Tables, player: str) -> str:
     """What a rule rewards need not be care, so the learner's kind of it has another name."""
-    old, new = (t.row(variant_learners, name, "care", player=player) for name in NAMES)
+    old, new = (t.row(variant_learners, name, "care", player=player) for name in SIDES)
     care, moved = "Care" if player == IGNORER else "Thinking ahead", _moved(t, player, "care")
     beside = "a racer in the same seat" if is_race(t) else "a beginner"
     gain, before = gap(float(new.value)), about(100 * float(old.value))
@@ -196,27 +208,33 @@ def verdict(t: Tables) -> Answer:
         + ("" if _moved(t, player, "care") else f" {_care(t, player)}")
         for player, who in WHO.items()
     ]
-    board = f" on the board “{plain(t.board.name)}” only, which is a reconstruction" if is_race(t) else ""
+    rules = rules_in(next(table.itertuples()))
+    where = "under these rules only"
+    if isinstance(rules, summ.Rules):
+        where = f"on the board “{plain(boards_played(t, rules)[-1])}” only, which is a reconstruction"
     aim = "" if is_race(t) else " It plays only to win, so it may score less than the expert."
     method = (
         f"Every seat is played by `{IGNORER}`, who ignores the rule, or by `{LEARNER}`, who has learnt it."
-        f"{aim} The learner is measured{board or ' under these rules only'}. {source(table)}"
+        f"{aim} The learner is measured {where}. {source(table)}"
         " The sentences allow for the many things that we looked at, so they may pass over a change that"
         " the table hints at."
     )
-    parts = ["\n".join(bullets), _doubt(t), _grid(table), method]
+    sides = f"{comparison(t)} {on_boards(t, table)}".strip()
+    parts = [sides, "\n".join(bullets), random_answers(table), _doubt(t), _grid(t), method]
     return Answer(finding, "\n\n".join(filter(None, parts)), _figure(t))
 
 
-def _grid(table: pd.DataFrame) -> str:
+def _grid(t: Tables) -> str:
+    table = t(variant_learners)
     rows = []
     for measure in [name for name in _LABELS if name in set(table.measure) - {"edge"}]:
         found = {(each.player, each.series): each for each in table[table.measure == measure].itertuples()}
-        cells = [found.get((player, name)) for player in WHO for name in NAMES]
+        cells = [found.get((player, name)) for player in WHO for name in SIDES]
         is_share, is_gain = measure not in _KINDS, measure == "care"
         label = _LABELS[measure] + (", in percentage points" if is_gain else "")
         rows.append([label, *(cell(each, is_share, is_gain) if each else "none" for each in cells)])
-    return grid(["", "Standard, ignoring", "Variant, ignoring", "Standard, learnt", "Variant, learnt"], rows)
+    other = "No rule" if t.variant and t.variant.shared else "Standard"
+    return grid(["", f"{other}, ignoring", "Variant, ignoring", f"{other}, learnt", "Variant, learnt"], rows)
 
 
 def _figure(t: Tables) -> Callable[[str], Chart]:
@@ -229,6 +247,5 @@ def _figure(t: Tables) -> Callable[[str], Chart]:
         name: Scale(_LABELS[name] + ("" if name in _KINDS else " (%)"), name not in _KINDS)
         for name in measures
     }
-    return bars(
-        drawn.assign(label=drawn.player.map(WHO), panel=drawn.measure), scales, mark=NAMES["standard"]
-    )
+    drawn = drawn.assign(label=drawn.player.map(WHO), panel=drawn.measure)
+    return bars(drawn, scales, mark=side_names(t)["standard"])

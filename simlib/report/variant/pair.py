@@ -1,25 +1,159 @@
 """The two games that a variant's questions compare, and who plays them."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from simlib import summ_herum as summ
+from simlib.batch.extras import GUESSED
+from simlib.core.game.game import game_of
+from simlib.core.inputs.checks import brief, one_of
 from simlib.core.measures.measure import Measure
+from simlib.core.rules.house_rule import about, name_of
 from simlib.core.rules.rules import BaseRules
 from simlib.experiments import PATIENCE, Plan
-from simlib.report.tables import NoAnswer, Tables
+from simlib.printing.house_words import parameters_in_words
+from simlib.report.tables import NoAnswer, Tables, Variant, rules_in
+from simlib.report.words import plain, sentence
+from simlib.study.phrases import counted, differences, listing
+from simlib.summ_herum.boards.board_file import BUILT_IN
+from simlib.summ_herum.boards.layouts import changed_dice, has_same_layout, rebuilt
 
 GAMES = 40_000
 PLAYERS = {"crocodile_hop": ("greedy", "careful", "expert"), "summ_herum": ("child", "runner", "careful")}
 USES = ("rules", "board", "slip", "seconds_a_turn")
-NAMES = {"standard": "The standard game", "variant": "The variant"}
+# The two games' series in a table. The first is whatever the variant is set beside.
+SIDES = ("standard", "variant")
+
+
+def on_board(rules: summ.Rules, board: summ.Board) -> summ.Rules:
+    """Return the rules on the study's board, with any dice of their own. Refuse rules for another board.
+
+    Rules that chose no board are on `reference`, as a preset is. A redesign of the study's board is kept.
+    """
+    reference = summ.load_board("reference")
+    if rules.board == board:
+        return rules
+    if _original_board(rules.board) == reference:
+        return replace(rules, board=rebuilt(board, changed_dice(rules.board, reference)))
+    if has_same_layout(rules.board, board):
+        return replace(rules, board=rebuilt(board, changed_dice(rules.board, board)))
+    if rules.board.name == f"{board.name}, changed":
+        return rules
+    raise ValueError(
+        f"the study is on the board {brief(board.name)}, and its rules are on another board,"
+        f" {brief(rules.board.name)}: give the board only once"
+    )
+
+
+def board_and_rules(board: summ.Board | None, rules: BaseRules | None) -> tuple[summ.Board, BaseRules | None]:
+    """Return the board of a study's standard game, and the rules of its variant."""
+    if isinstance(rules, summ.Rules):
+        if board:
+            rules = on_board(rules, board)
+        if rules.house:  # Both games are then on the variant's board.
+            board = _original_board(board or rules.board)
+    return board or summ.load_board("reference"), rules
+
+
+def _original_board(board: summ.Board) -> summ.Board:
+    """Return the built-in board that this one is with other dice, or else this one."""
+    name = board.name.removesuffix(", changed")
+    if name in BUILT_IN and has_same_layout(board, summ.load_board(name)):
+        return summ.load_board(name)
+    return board
 
 
 def pair_of(plan: Plan) -> dict[str, BaseRules]:
-    """The standard game has as many players as the variant."""
+    """Return the variant and its other side.
+
+    That is the same design without its typed rules or, if it has none, the standard game.
+    """
     rules = plan.rules
     assert rules
-    standard = plan.race(players=rules.seats) if isinstance(rules, summ.Rules) else type(rules)()
-    return {"standard": standard, "variant": rules}
+    other = rules.built_in() if rules.house else _standard_game(plan, rules)
+    return {"standard": other, "variant": rules}
+
+
+def _standard_game(plan: Plan, rules: BaseRules) -> BaseRules:
+    """Return the standard game on the study's board, for as many players as these rules have."""
+    if not isinstance(rules, summ.Rules):
+        return game_of(rules).rules_type()
+    tongue_start = None if plan.board.symbols.pink else rules.tongue_start  # It must start somewhere.
+    return plan.race(players=rules.players, tongue_start=tongue_start)
+
+
+def describe_variant(plan: Plan, rules: BaseRules) -> Variant:
+    """Return what a stored study must know of its two games, since it keeps no code."""
+    game = game_of(rules).name
+    one_of("game for the report", game, PLAYERS)
+    rules.house.check_present()
+    other = pair_of(plan)["standard"]
+    typed: dict[str, str] = {}
+    for number, rule in enumerate(rules.house, 1):
+        name = f"{name_of(rule)}, as rule {number}" if name_of(rule) in typed else name_of(rule)
+        typed[name] = f"{about(rule)} {parameters_in_words(rule)}".strip()
+    shared = differences(other, _standard_game(plan, rules))
+    return Variant(game, rules.seats, differences(rules, other), typed, shared)
+
+
+def other_side(t: Tables) -> str:
+    """Name the game that the variant is set beside, for the middle of a sentence."""
+    assert t.variant
+    if not t.variant.shared:
+        return "the standard game"
+    return f"the same design without the {'rule' if len(t.variant.typed) == 1 else 'rules'}"
+
+
+def side_names(t: Tables) -> dict[str, str]:
+    """Return a heading for each of the two series."""
+    return {"standard": sentence(other_side(t)), "variant": "The variant"}
+
+
+def comparison(t: Tables) -> str:
+    """Say, in Markdown, how the two games differ and what they share."""
+    assert t.variant
+    changes = plain(listing(t.variant.changes, "the same rules as the standard game"))
+    sentences = [f"The variant has {changes}."]
+    if t.variant.players > 1:
+        sentences.append(f"Both games are for {counted(t.variant.players, 'player')} here.")
+    sentences.append(f"The variant is set beside {other_side(t)}.")
+    if t.variant.shared:
+        sentences.append(f"Both have {plain(listing(t.variant.shared))}.")
+    return " ".join(sentences)
+
+
+def boards_played(t: Tables, rules: summ.Rules) -> list[str]:
+    """Name the board of the other side, and then that of the variant with these rules, if it is another.
+
+    A change of dice makes no other board, and `comparison` tells of it.
+    """
+    assert t.variant
+    if has_same_layout(rules.board, t.board):
+        return [t.board.name]
+    return [rules.board.name] if t.variant.shared else [t.board.name, rules.board.name]
+
+
+def on_boards(t: Tables, table: pd.DataFrame) -> str:
+    """Say, in Markdown, on which board each game of this table was played."""
+    rules = rules_in(next(table[table.series == "variant"].itertuples()))
+    if not isinstance(rules, summ.Rules):
+        return ""
+    names = [f"“{plain(name)}”" for name in boards_played(t, rules)]
+    if len(names) == 1:
+        return f"Both are played on the board {names[0]}."
+    return f"{sentence(other_side(t))} is played on the board {names[0]}, and the variant on {names[1]}."
+
+
+def random_answers(*tables: pd.DataFrame) -> str:
+    """Return a warning if any player in these tables' games answered a question at random."""
+    notes = [note for table in tables if "note" in table for note in table["note"].dropna()]
+    if not any(GUESSED in note for note in notes):
+        return ""
+    return (
+        "**A question has no default, so every player but the learner answers it at random.** Give it a"
+        " default to see players who answer in the usual way."
+    )
 
 
 def play_both(plan: Plan, strategy: str) -> dict[str, pd.DataFrame]:

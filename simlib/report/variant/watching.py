@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from simlib.batch.chunks import Batch
+from simlib.batch.extras import GUESSED
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import game_of
 from simlib.core.game.strategy import Strategy
 from simlib.core.measures.intervals import Estimate, Span, mean, paired, widest_difference
 from simlib.core.planning import learning
-from simlib.core.planning.planner import lesson_key, taught
+from simlib.core.planning.planner import taught
 from simlib.core.rules.rules import BaseRules
 from simlib.experiments import Plan, Skipped
 from simlib.experiments.plan import FEWEST_GAMES
@@ -39,6 +40,7 @@ class Side:
             name: watch(rules, partial(_all, name), games, seed, habits=name == LEARNER)
             for name in (IGNORER, LEARNER, self.careless)
         }
+        self.guessed = any(each.guessed for each in self.alone.values())
         self.care = {name: self._gain(name, self.careless) for name in (IGNORER, LEARNER)}
         self.edge = self._gain(LEARNER, IGNORER)
 
@@ -50,6 +52,7 @@ class Side:
             return hero if seat == game % seats else rest
 
         among = watch(self.rules, seated, self.games, self.seed) if seats > 1 else self.alone[hero]
+        self.guessed |= among.guessed
         return self._heros_wins(among) - self._heros_wins(self.alone[rest])
 
     def _heros_wins(self, watched: Watched) -> NDArray[np.float64]:
@@ -65,10 +68,18 @@ class Pair(NamedTuple):
 def watched_pair(plan: Plan) -> Pair:
     if not (plan.rules and plan.rules.house):
         raise Skipped("the variant has no typed rule, and our players plan for the built-in ones")
-    pair = pair_of(plan).values()
-    games = _WATCHING * learning.STEPS / max(_steps_a_game(rules, plan.seed + 1) for rules in pair)
+    if "watched" not in plan.kept:
+        plan.kept["watched"] = _watch_both(plan)
+    return plan.kept["watched"]
+
+
+def _watch_both(plan: Plan) -> Pair:
+    other, variant = pair_of(plan).values()
+    games = (
+        _WATCHING * learning.STEPS / max(_steps_a_game(rules, plan.seed + 1) for rules in (other, variant))
+    )
     games = max(int(round(games * min(plan.scale / _QUICK, 1), -1)), FEWEST_GAMES)
-    return Pair(*(_side(rules, lesson_key(rules), games, plan.seed) for rules in pair))
+    return Pair(_other_side(other, learning.STEPS, games, plan.seed), Side(variant, games, plan.seed))
 
 
 def _steps_a_game(rules: BaseRules, seed: int) -> float:
@@ -79,8 +90,8 @@ def _steps_a_game(rules: BaseRules, seed: int) -> float:
 
 
 @lru_cache(maxsize=3)
-def _side(rules: BaseRules, lesson: str, games: int, seed: int) -> Side:
-    """`lesson` tells an edited rule from its old self. The standard game's side outlasts such an edit."""
+def _other_side(rules: BaseRules, learning_steps: int, games: int, seed: int) -> Side:
+    """Watch the side that has no typed rule. Its games still hold after a rule has been edited."""
     return Side(rules, games, seed)
 
 
@@ -109,4 +120,6 @@ def change_rows(
 
 def table_of(plan: Plan, pair: Pair, rows: Sequence[Row]) -> pd.DataFrame:
     setup = Batch.of(pair.variant.rules, LEARNER, plan.seed).setup(pair.variant.games)
+    if pair.variant.guessed:
+        setup["caveats"] = [*setup.get("caveats", []), GUESSED]
     return tidy(rows, setup | {"strategies": [IGNORER, LEARNER]})

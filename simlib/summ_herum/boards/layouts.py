@@ -9,6 +9,7 @@ from simlib.summ_herum.boards.board import FACES, MAX_SQUARES, Board
 from simlib.summ_herum.boards.board_file import BUILT_IN, board_from_dict, is_built_in, load_board
 
 LAYOUT = ("route", "hideout_every", "symbol_every", "first_symbol", "black_faces")
+DICE = ("pips", "frog_die")
 PARAMETERS = (*(field.name for field in fields(Board)), *LAYOUT)
 
 
@@ -62,6 +63,16 @@ def rebuilt(board: Board, changes: Mapping[str, Any]) -> Board:
         if is_built_in(original)
         else replace(made, name=f"{original.name[:70]}, changed", warn=False)
     )
+
+
+def changed_dice(board: Board, usual: Board) -> dict[str, Any]:
+    """Return the dice in which this board differs from the usual one, as changes for `rebuilt`."""
+    return {name: getattr(board, name) for name in DICE if getattr(board, name) != getattr(usual, name)}
+
+
+def has_same_layout(board: Board, other: Board) -> bool:
+    """Say whether two boards differ in nothing but their names and their dice."""
+    return replace(other, name=board.name, warn=False, **changed_dice(board, other)) == board
 
 
 def with_own_die(board: Board) -> Board:
