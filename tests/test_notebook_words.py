@@ -236,6 +236,7 @@ def test_house_rules_are_added_to_the_rules_given(notebook):
         play(replace(hop, house=[ThreeFrogs()]), "random").score == 9,
     )
     assert_says(words, "games with no frog lost change by", 100 * (three.mean() - four.mean()))
+    assert "set beside the same design without the rule. Both have two drops to win" in words
 
 
 @pytest.mark.parametrize(("most", "answer", "verdict"), [(5, "No", "missed"), (500, "Yes", "met")])
@@ -244,3 +245,66 @@ def test_house_rules_judge_a_target_that_is_a_ceiling(tmp_path, most, answer, ve
     words = run("07", tmp_path, settings, {"targets": f"targets = [Target('turns', high={most})]"}).words
     assert f"\n{answer}, to judge by" in words
     assert f"Mean turns, with runner: {verdict}." in words
+
+
+TWINS = """
+def like(game, name):
+    return lambda view, moves, rng: game.STRATEGIES[name](view, moves, rng)
+
+games, few_games = 40, 10
+"""
+
+
+def test_summ_herum_tells_a_player_from_a_rival_of_the_same_name(notebook):
+    settings = "rules, patience = summ.Rules(players=2, drops=1, board='brisk'), 1"
+    ran = notebook("04", TWINS, settings, "player, rival = like(summ, 'child'), like(summ, 'careful')")
+    own, rivals = (
+        play(ran.names["rules"], ran.names["like"](summ, name), 40) for name in ("child", "careful")
+    )
+    assert own.captures.mean() != rivals.captures.mean()
+    assert_says(ran.words, "With <lambda>, he catches", own.captures.mean())
+    assert "One <lambda> (2) meets 1 playing as <lambda>." in ran.words
+    assert "within 1 minute:" in ran.words
+
+
+def test_crocodile_hop_tells_players_of_one_name_apart_and_aims_at_the_rules_own_win(notebook):
+    settings = "rules = croc.Rules(points_to_win=10, pile_size=6)"
+    ran = notebook("03", TWINS, settings, "player, rivals = like(croc, 'greedy'), [like(croc, 'careful')]")
+    for label, name in (("<lambda>", "greedy"), ("<lambda> (2)", "careful")):
+        scores = play(ran.names["rules"], ran.names["like"](croc, name), 40).score
+        assert_says(ran.words, f"{label} wins", 100 * (scores == 10).mean())
+
+
+@pytest.mark.parametrize("number", ["06", "07"])
+def test_the_labs_tell_players_of_one_name_apart(notebook, number):
+    ran = notebook(
+        number,
+        TWINS,
+        "hop, hop_players = croc.Rules(pile_size=4), [like(croc, 'random'), like(croc, 'careful')]",
+        "race = summ.Rules(players=2, board='brisk')",
+        "race_player, rival = like(summ, 'child'), like(summ, 'careful')",
+    )
+    assert {label.partition(",")[0] for label in ran.names["batches"]} == {"<lambda>", "<lambda> (2)"}
+    assert ran.names["targets"][-1].measure == "wins"
+
+
+def test_the_first_look_takes_a_function_for_its_player(notebook):
+    ran = notebook("01", TWINS, "hop_player, hop_rival = like(croc, 'greedy'), like(croc, 'careful')")
+    explorer = next(thing for thing in ran.shown if isinstance(thing, Explorer))
+    assert len(explorer.batches) == 2
+
+
+def test_variants_put_a_presets_die_on_every_board(notebook):
+    ran = notebook("05", "race, race_player = summ.PRESETS['children'], 'runner'")
+    assert "Every board is played with your pips: 1, 2, 3, 4, 5, 6." in ran.words
+    assert "Your rules already have both changes" in ran.words
+    rates = ran.names["rates"].set_index("series").value
+    assert set(rates.index) == {board.name for board in summ.plausible_boards()}
+    hungry = play(simlib.redesigned(summ.Rules(board="hungry"), preset="children"), "runner", games=FEW)
+    assert rates["hungry"] == pytest.approx(hungry.captures.sum() / hungry.waking_rolls.sum())
+
+
+def test_variants_keep_a_plausible_board_beside_yours_of_the_same_name(notebook):
+    edited = "simlib.redesigned(summ.Rules(), route=6, name='reference')"
+    labels = notebook("05", f"race = {edited}").names["rates"].series
+    assert set(labels) == {*(board.name for board in summ.plausible_boards()), "your board, reference"}
