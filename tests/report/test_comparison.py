@@ -127,13 +127,15 @@ def test_a_verdict_that_the_third_release_stored_says_what_it_was_set_beside(tmp
     assert "same design" not in text
 
 
-@pytest.mark.parametrize("default", [{}, {"default": 0}], ids=["no default", "default"])
-def test_answers_at_random_are_told_of(default, tmp_path):
+@pytest.mark.parametrize(
+    ("hook", "default"), [("set_up", {}), ("before_move", {}), ("set_up", {"default": 0})], ids=str
+)
+def test_answers_at_random_are_told_of(hook, default, tmp_path):
     def ask(position):
         simlib.choose("Which hand?", [0, 1], **default)
         return position
 
-    study = Study(rules=summ.Rules(players=2, drops=1, house=[rule_with(set_up=ask)]), scale=TINY)
+    study = Study(rules=summ.Rules(players=2, drops=1, house=[rule_with(**{hook: ask})]), scale=TINY)
     first_page = write_study(tmp_path, study).read_text("utf-8").partition("## Once players")[0]
     assert (AT_RANDOM in first_page) == (AT_RANDOM in study.verdict().text) == (not default)
     for name in ("variant_learners", "variant_measures", "variant_care", "variant_spread", "variant_boards"):

@@ -9,7 +9,7 @@ import pandas as pd
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.batch.playing import in_game
-from simlib.core.game.choosers import Chooser, Streams
+from simlib.core.game.choosers import Chooser, RandomAnswer, Streams
 from simlib.core.game.game import find_strategy, game_of
 from simlib.core.game.luck import Luck
 from simlib.core.game.players import Player
@@ -157,9 +157,8 @@ def watch(
     with progress("Watching games", games, "games") as report:
         for number, table in enumerate(tables):
             with in_game(number), interrupts.allowed():
-                seats = [choosers[name] for name in table]
-                first, steps = _played(rules, seats, Streams.of(seed, number))
-                guessed |= any(seats[each.before.seat].answers_at_random(each.before) for each in steps)
+                first, steps = _played(rules, [choosers[name] for name in table], Streams.of(seed, number))
+                guessed |= any(isinstance(each.move, RandomAnswer) for each in steps)
                 rows.append(_row(steps[-1].after if steps else first, steps))
                 offered = list(_occasions(number, steps)) if planner else []
                 taken = [each for each in offered if planner and _was_done(*each, planner)]
