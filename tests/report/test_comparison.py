@@ -13,8 +13,8 @@ from simlib.batch.extras import GUESSED
 from simlib.cli import main
 from simlib.report import Study, redraw_report
 from simlib.report.storage import stored
+from simlib.report.summ_herum import length
 from simlib.report.tables import Tables, rules_in
-from simlib.report.text import report_text
 from simlib.report.variant.pair import pair_of
 from simlib.report.writer import write_study
 from tests.benchmarks.planner import Idle
@@ -151,12 +151,13 @@ def test_a_rule_that_ends_a_stalled_design_is_not_said_to_stall_it():
 
 
 def test_no_report_says_one_minutes():
-    committed, about = stored(ROOT)
+    committed, _ = stored(ROOT)
     said = ""
     for players, measure in ((4, "median_turns"), (4, "long_turns"), (3, "median_turns")):
         turns = committed.row("race_measures", "child", measure, players=players).value
-        said += report_text(Tables(committed, 60 / turns), about)
-    said += report_text(Tables(committed, 1), about)
+        tables = Tables(committed, 60 / turns)
+        said += length.how_long.answer(tables).text + length.headline(tables)
+    said += length.how_long.answer(Tables(committed, 1)).text
     rules = summ.Rules(players=2, drops=1)
     usual = Study(rules=rules, scale=TINY).table("variant_measures")
     turns = usual.query("player == 'child' and series == 'variant'").set_index("measure").value

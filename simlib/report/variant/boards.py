@@ -13,7 +13,7 @@ from simlib.experiments import MOSTLY, PATIENCE, Plan, Skipped, experiment
 from simlib.experiments.summ_herum import on_each_board, table_for
 from simlib.report.figures import in_time_by_board
 from simlib.report.questions import Answer, question
-from simlib.report.tables import NoAnswer, Tables, rules_in
+from simlib.report.tables import NoAnswer, Tables
 from simlib.report.variant.noise import clearly_apart
 from simlib.report.variant.pair import GAMES, SIDES, USES, check_is_race, pair_of, side_names, timed_measures
 from simlib.report.words import percent, plain
@@ -52,7 +52,8 @@ def variant_boards(plan: Plan) -> pd.DataFrame:
             .drop(columns="unfinished")
         )
 
-    return on_each_board(plan, one_board)
+    new_dice = differences(plan.race(board=rules.board), plan.race())
+    return on_each_board(plan, one_board).assign(dice=listing(new_dice, "that board's own dice"))
 
 
 @question("variant_boards", "Does it hold on other plausible boards?")
@@ -78,22 +79,12 @@ def on_other_boards(t: Tables) -> Answer:
     )
     differs = any(clearly_apart(after, before) for before, after in zip(*by_board, strict=True))
     against = f"against {met[1]}" if differs else "which is no clear change"
+    # A study up to release 0.3 did not record its dice in words.
+    dice = f" On every board the variant has {plain(table.dice.iloc[0])}." if "dice" in table else ""
     return Answer(
         f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, {against}"
         + (f", with {len(faults)} more left out" if len(faults) else ""),
         f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes."
-        f" {_dice_played(t)}{left_out}",
+        f"{dice}{left_out}",
         in_time_by_board(table, side_names(t)),
     )
-
-
-def _dice_played(t: Tables) -> str:
-    """Say which dice the variant had on the plausible boards, as its rows record them."""
-    own = {board.name: summ.Rules(board=board) for board in summ.plausible_boards()}
-    changes: list[str] = []
-    for found in t(variant_boards, series="variant", in_family=True).itertuples():
-        played = summ.Rules(board=rules_in(found).board)  # type: ignore[attr-defined]
-        changes += differences(played, own[found.board])
-    if not changes:
-        return "Each board is played with its own dice."
-    return f"On every board the variant has {listing(dict.fromkeys(changes))}."
