@@ -48,6 +48,11 @@ class Batch:
     def game(self) -> AnyGame:
         return game_of(self.rules)
 
+    @property
+    def game_record(self) -> np.dtype[np.void]:
+        """The record of one game, with what the typed rules add to it."""
+        return extras.widened(self.game.ROW, self.rules)
+
     @cached_property
     def players(self) -> list[Player]:
         """Seats with the same strategy share a player, so that it is prepared once."""

@@ -40,8 +40,7 @@ def simulate(
     The rows do not depend on `workers`, the number of threads (one a core at most), or on `executor`.
     """
     batch = Batch.of(rules, strategy, seed)
-    numbers = game_numbers(games, extras.widened(batch.game.ROW, batch.rules))
-    return games_table(batch, numbers, workers, executor)
+    return games_table(batch, game_numbers(games, batch.game_record), workers, executor)
 
 
 def games_table(
@@ -53,9 +52,8 @@ def games_table(
 def played_rows(
     batch: Batch, games: range, workers: int | None = None, executor: Executor | None = None
 ) -> Records:
-    record = extras.widened(batch.game.ROW, batch.rules)
-    _check_room(len(games), record)
-    rows = np.empty(len(games), record)
+    _check_room(len(games), batch.game_record)
+    rows = np.empty(len(games), batch.game_record)
     with closing(_chunks(batch, batch.play, games, workers, executor)) as chunks:
         for first, (chunk, *_) in chunks:
             # As bytes, since numpy copies records a field at a time.

@@ -78,18 +78,30 @@ def decimals(table: pd.DataFrame, scale: Scale) -> int:
     return 2 if top < 1 else 1 if top < 10 or (top < 100 and 0 < width < 1.5) else 0
 
 
-def written(table: pd.DataFrame, scale: Scale) -> list[str]:
-    """Each value, or the bound that stands for it."""
+def written(table: pd.DataFrame, scale: Scale, *, both_ends: bool = True) -> list[str]:
+    """Return each value in words, or the bounds that stand for it."""
     digits = decimals(table, scale)
-    sides = np.select([table.value.notna(), np.isfinite(table.low)], ["", "over "], "under ")
-    steps = (100**scale.percent * 10**digits * _known(table)).to_numpy(float).round(6)
-    # A bound is rounded so that it stays true.
-    bounds = np.where(sides == "over ", np.floor(steps), np.ceil(steps)) / 10**digits
-    words = scale.words or (lambda value: f"{100**scale.percent * value:z,.{digits}f}")
-    return [
-        "" if np.isnan(at) else (f"{side}{bound:z,.{digits}f}" if side else words(at)).replace("-", "−")
-        for side, at, bound in zip(sides, _known(table), bounds, strict=True)
-    ]
+    unit = 100**scale.percent
+    words = scale.words or (lambda value: f"{unit * value:z,.{digits}f}")
+
+    def bound(number: float, outwards: Callable[[float], float]) -> str:
+        return f"{outwards(round(unit * 10**digits * number, 6)) / 10**digits:z,.{digits}f}"
+
+    def label(value: float, low: float, high: float) -> str:
+        if not np.isnan(value):
+            return words(value)
+        if both_ends and np.isfinite(low) and np.isfinite(high):
+            return f"{bound(low, np.floor)} to {bound(high, np.ceil)}"
+        if np.isfinite(low):
+            return f"over {bound(low, np.floor)}"
+        return f"under {bound(high, np.ceil)}" if np.isfinite(high) else ""
+
+    return [label(*row).replace("-", "−") for row in zip(table.value, table.low, table.high, strict=True)]
+
+
+def _is_unknown(table: pd.DataFrame) -> pd.Series:
+    """Return which rows the turn limit leaves with no value and no bound."""
+    return table.value.isna() & np.isinf(table.low) & np.isinf(table.high)
 
 
 def _finite(numbers: pd.Series) -> pd.Series:
@@ -189,7 +201,8 @@ def bars(axes: Axes, rows: pd.DataFrame, places: list[str], scale: Scale, width:
 
 def lines(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) -> dict[str, Handle]:
     handles: dict[str, Handle] = {}
-    table = placed(table.assign(words=written(table, scale)))
+    unknown = table[x][_is_unknown(table)].unique()
+    table = placed(table.assign(words=written(table, scale, both_ends=table.series.nunique() == 1)))
     for label, rows, colour, repeat in series_styles(table):
         if repeat >= len(DASHES):
             raise ValueError(f"{table.series.nunique()} lines cannot be told apart: pick rows of the table")
@@ -205,6 +218,9 @@ def lines(axes: Axes, table: pd.DataFrame, x: str, x_label: str, scale: Scale) -
     for at, place, words in zip(bounds[x], bounds.place, bounds.words, strict=True):
         if table[x].nunique() <= 10:  # The lowest bound holds for every line there.
             write(axes, words, (at, place), (0, -13))
+    for at in unknown:
+        axes.plot([at], [0], alpha=0, transform=axes.get_xaxis_transform())  # So that the axis reaches it.
+        write(axes, "unknown", (at, 0.02), (0, 1), xycoords=("data", "axes fraction"), rotation=90)
     if table[x].dtype.kind in "iu":
         axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
     axes.set_xlabel(x_label)
@@ -235,6 +251,7 @@ def dots(
     """A row for each of `places`. Series share a row side by side, and an exact value is a diamond."""
     handles: dict[str, Handle] = {}
     table = table.reset_index(drop=True)
+    is_unknown = _is_unknown(table)
     labels, table = pd.Series(written(table, scale)), placed(table)
     sharing = {place: list(dict.fromkeys(rows.series)) for place, rows in table.groupby(y)}
     for label, rows, colour, repeat in series_styles(table):
@@ -251,6 +268,15 @@ def dots(
         )
         for place, value, words in zip(at, rows.place, labels[rows.index], strict=True):
             write(axes, words, (value, place), (0, 3.5))
+        for place in np.asarray(at)[is_unknown[rows.index]]:
+            write(
+                axes,
+                "unknown",
+                (0.5, place),
+                (0, 0),
+                xycoords=("axes fraction", "data"),
+                backgroundcolor="white",
+            )
     for between in range(1, len(places)):
         axes.axhline(between - 0.5, color=GRID, linewidth=0.6, zorder=0)
     axes.set_yticks(range(len(places)), ["\n".join(_row_name(place)) for place in places])

@@ -24,8 +24,8 @@ def could_be(row: Measured) -> tuple[float, float]:
     """A row's value twice, or else the least and the most that its unfinished games leave open."""
     if isnan(row["value"]):
         return row["low"], row["high"]
-    is_of_wins = re.fullmatch(r"wins(_\d)?", row["measure"])
-    return row["value"], row["value"] + (row.get(UNFINISHED, 0) if is_of_wins else 0)
+    is_of_endings = re.fullmatch(r"wins(_\d)?", row["measure"]) or row["measure"] in RULED_ENDS
+    return row["value"], row["value"] + (row.get(UNFINISHED, 0) if is_of_endings else 0)
 
 
 def _named(game: AnyGame, seats: int | None = None) -> Measures:

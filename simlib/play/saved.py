@@ -82,7 +82,7 @@ def _read_seat(game: AnyGame, entry: Any) -> Seat:
 
 def _plain(position: Position[Any], move: Any) -> dict[str, Any]:
     if isinstance(move, Answer):  # With its words, so that a rule which now offers others is noticed.
-        return {"question": position.question, "option": move.number, "answer": position.describe(move)}
+        return {"question": position.question, "option": move.number, "answer": position._saved_words(move)}
     fields = move._asdict().items()
     return {k: str(v) if isinstance(v, Enum) else list(v) if isinstance(v, tuple) else v for k, v in fields}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from simlib.batch.tables.files import load_table, save_table
 from simlib.core.inputs.checks import flag, one_of, plural
 from simlib.core.inputs.files import PathLike, as_path, check_writable, read_bytes, unused_path, write_file
-from simlib.core.rules.fingerprints import fingerprint
+from simlib.core.rules.contents import code_digest
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUMES
@@ -35,7 +35,7 @@ _REMEDY = "Choose another folder, or to replace it give --replace, which in Pyth
 def write_report(
     out: PathLike,
     *,
-    board: Board | PathLike = "reference",
+    board: Board | PathLike | None = None,
     quick: bool = False,
     seconds_a_turn: float = SECONDS_A_TURN,
     slip: float = SLIP,
@@ -44,7 +44,8 @@ def write_report(
 ) -> Path:
     """Run the experiments, and write data/ and docs/ under `out`. Returns the path of the report in Markdown.
 
-    Given `rules`, the report is on that variant, beside the standard game.
+    Given `rules`, the report is on that variant, beside the same design without its typed rules or, if it has
+    none, beside the standard game.
     Only with `replace` does it take the place of a larger study, of one on another design, or of
     files that you wrote or edited.
     """
@@ -66,7 +67,7 @@ def write_study(out: PathLike, study: Study, replace: bool = False) -> Path:
         "board": plan.board.to_dict(),
     }
     if tables.variant and plan.rules:
-        design = {"rules": plan.rules.to_dict(), "code": fingerprint(plan.rules.house)}
+        design = {"rules": plan.rules.to_dict(), "code": code_digest(plan.rules.house)}
         about |= {"variant": tables.variant._asdict(), "design": design}
     names = storage.file_names(tables, needed)
     _replaced(folder, about, names, replace)  # So that a bad folder wastes no games.

@@ -73,7 +73,7 @@ def play_arrangements(
     batches: Sequence[Batch], games: int, workers: int | None = None, executor: Executor | None = None
 ) -> Iterator[tuple[Batch, pd.DataFrame]]:
     """Each batch with an equal share of the games. No two meet the same dice, so games are independent."""
-    each = -(-len(game_numbers(games, batches[0].game.ROW)) // len(batches))
+    each = -(-len(game_numbers(games, batches[0].game_record)) // len(batches))
     with progress("Rotating seats", len(batches), "tables") as step:
         tables = []
         for i, batch in enumerate(batches):

@@ -216,3 +216,9 @@ def test_a_name_that_no_file_can_hold_is_refused_when_the_rule_is_given(tmp_path
     assert simlib.load_rules(tmp_path / "rules.toml", house=[longest]) == rules
     with pytest.raises(ValueError, match="a house rule's name must be one line of 1 to 80 characters"):
         summ.Rules(house=[type("R" * 81, (Tuned,), {})()])
+
+
+def test_rules_whose_names_differ_only_in_case_are_told_apart(tmp_path):
+    kinds = [type(name, (simlib.HouseRule,), {"set_up": lambda self, start: start}) for name in ("Ab", "AB")]
+    simlib.save_rules(summ.Rules(house=[kind() for kind in kinds]), tmp_path / "rules.toml")
+    assert list(map(type, simlib.load_rules(tmp_path / "rules.toml", house=kinds).house)) == kinds

@@ -203,3 +203,19 @@ def test_charts_draw_a_measure_that_is_unknown(limits):
     ):
         assert figure.render()
         assert "only bounds" in figure.texts[1].get_text().replace("\n", " ")
+        assert "unknown" in [text.get_text() for axes in figure.axes for text in axes.texts]
+
+
+def test_a_chart_writes_both_bounds_of_a_share():
+    batches = {"cut": played(TWO, 70), "whole": played(TWO)}
+    table = study.measured(batches, measures={"band": BAND})
+    high = table.high[table.measure == "band"].iloc[0]
+    assert charts.side_by_side(table).axes[0].texts[0].get_text() == f"0 to {np.ceil(100 * high):.0f}"
+
+
+def test_a_target_for_games_that_a_rule_ends_allows_for_the_stopped_ones():
+    rules = replace(TWO, turn_limit=70, house=[FrogWins(limit=14)])
+    found = simlib.search(rules, {"bees": [2]}, [Target("ended", high=0.15)], games=20, confirm=100)
+    row = found.table.iloc[0]
+    assert row.value < 0.15 < row.value + row.unfinished
+    assert not found.designs[0].meets

@@ -143,7 +143,7 @@ def test_a_bad_file_or_form_leaves_the_game_alone():
     assert "&lt;new&gt;.json: it has format 9" in region(board, "alert")
     board._form.seed.value = "x"
     board._form.start.click()
-    assert "seed must be" in board._banner.value
+    assert "Seed must be" in board._banner.value
     assert board.match is match
     assert len(match.turns) == 1
 

@@ -57,7 +57,7 @@ def test_the_die_can_be_typed_and_stays_when_the_board_changes():
     assert form.rules.board == summ.load_board("hungry")
     form.fields["pips"].value = "1 two"
     board._form.start.click()
-    assert "pips must be" in board._banner.value
+    assert "Die must be" in board._banner.value
 
 
 def test_a_preset_that_cannot_be_dealt_says_why_and_leaves_the_game():

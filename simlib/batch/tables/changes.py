@@ -25,9 +25,10 @@ def check_possible(games: pd.DataFrame, *, ranges_only: bool = False) -> None:
     if set(expected) <= set(games):
         if not ranges_only and not games.dtypes[expected.columns].equals(expected.dtypes):
             return  # It was saved with other types, as sums or means of games are.
-        gaps = {name: "Float64" for name in expected if games[name].dtype.kind == "f"}  # NaN fails a check.
+        # A NaN would fail a check, where a missing value passes.
+        gaps = {name: games[name].astype("Float64") for name in expected if games[name].dtype.kind == "f"}
         standard = not (ranges_only or rules.house or "start" in games.attrs)
-        for words, holds in game.row_checks(rules, games.astype(gaps), standard).items():
+        for words, holds in game.row_checks(rules, games.assign(**gaps), standard).items():
             if len(rows := np.flatnonzero(~holds.to_numpy(bool, na_value=True))):
                 raise ValueError(f"row {rows[0] + 1:,} cannot be a game under its rules, since {words}")
 

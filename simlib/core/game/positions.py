@@ -48,6 +48,8 @@ class Position(Protocol[M]):
 
     def describe(self, move: M) -> str: ...
 
+    def _saved_words(self, answer: Answer) -> str: ...
+
     @property
     def _waiting(self) -> Waiting | None: ...
 
@@ -335,6 +337,18 @@ class RuledPosition(ABC, Generic[R, M, T]):
 
     @abstractmethod
     def _move_in_words(self, move: M) -> str: ...
+
+    @abstractmethod
+    def _place_of(self, option: object) -> object:
+        """Return the place that an option of a question with `places=True` stands for, or None."""
+
+    @abstractmethod
+    def _explain_places(self) -> str:
+        """Say what a place is in this game, for an error."""
+
+    @abstractmethod
+    def _saved_words(self, answer: Answer) -> str:
+        """Return the words by which a saved game knows an answer. They do not depend on `places`."""
 
 
 AnyRuled = RuledPosition[Any, Any, Any]

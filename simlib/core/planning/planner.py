@@ -51,11 +51,6 @@ def taught(rules: BaseRules, thorough: bool = True) -> Planner:
     return Planner(rules, trained_network(rules, thorough))
 
 
-def lesson_key(rules: BaseRules) -> tuple[str, bytes]:
-    """Return a key that changes whenever these rules are edited, or are learnt again."""
-    return code_digest(rules.house), trained_network(rules, thorough=False).weights.tobytes()
-
-
 def plan(position: AnyRuled, moves: Sequence[Any], rng: np.random.Generator) -> Any:
     """Plans for any typed rule. It looks ahead through the rule, and learns it from games against itself.
 

@@ -74,7 +74,6 @@ def is_from_library(module_name: str | None) -> bool:
     return path is None or path.startswith(_LIBRARY_FOLDERS) or str(module_name).split(".")[0] == "simlib"
 
 
-@lru_cache(maxsize=1_024)
 def is_users_class(kind: type) -> bool:
     is_rule = issubclass(kind, HouseRule) and kind is not HouseRule
     return is_rule or not is_from_library(kind.__module__)

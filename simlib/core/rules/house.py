@@ -169,12 +169,13 @@ class House(tuple[HouseRule, ...]):
         for each in one_or_more(offered):
             if not issubclass(each if isinstance(each, type) else type(each), HouseRule):
                 raise ValueError(f"each of house must be a HouseRule, not {brief(each)}")
-            name = each.__name__ if isinstance(each, type) else name_of(each)
-            by_name.setdefault(name.lower(), []).append(each)
+            by_name.setdefault(_class_name(each).lower(), []).append(each)
         rules = list(self)
         for index, rule in enumerate(self):
             if isinstance(rule, Absent) and rule.name.lower() in by_name:
-                rules[index] = _last_that_fits(rule, by_name[rule.name.lower()])
+                alike = by_name[rule.name.lower()]
+                exact = [each for each in alike if _class_name(each) == rule.name]
+                rules[index] = _last_that_fits(rule, exact or alike)
         (house := House(rules)).check_present()
         return house
 
@@ -199,6 +200,10 @@ def one_or_more(given: Any) -> tuple[Any, ...]:
     return (
         (given,) if isinstance(given, HouseRule | type) else listed("house", () if given is None else given)
     )
+
+
+def _class_name(given: HouseRule | type[HouseRule]) -> str:
+    return given.__name__ if isinstance(given, type) else name_of(given)
 
 
 def _last_that_fits(saved: Absent, offered: list[HouseRule | type[HouseRule]]) -> HouseRule:

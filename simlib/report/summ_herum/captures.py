@@ -116,7 +116,10 @@ def race_victims(plan: Plan) -> pd.DataFrame:
     """Bees that each seat loses, and what the first seat loses more than the last."""
 
     def rows(games: pd.DataFrame) -> Iterator[Row]:
-        losses = {f"seat {seat}": Measure("Bees lost", itemgetter(f"captures_{seat}")) for seat in range(4)}
+        losses = {
+            f"seat {seat}": Measure("Bees lost", itemgetter(f"captures_{seat}"), if_stopped="at least")
+            for seat in range(4)
+        }
         losses["first minus last"] = Measure(
             "More bees lost", lambda games: games.captures_0 - games.captures_3, span=ANY_NUMBER
         )

@@ -199,7 +199,7 @@ class Explorer(Panel):
             with errors_about(f"In the {ordinal} set-up") if len(forms) > 1 else nullcontext():
                 rules = form.rules
             batches.append(Batch.of(rules, form.strategies, seed))
-        wanted = len(game_numbers(games, batches[0].game.ROW, len(batches)))
+        wanted = len(game_numbers(games, batches[0].game_record, len(batches)))
         labels = [str(label) for label in told_apart(list(map(_label, batches)), batches)]
         if labels[1:] == labels[:1]:
             labels[1] += " (again)"

@@ -160,6 +160,8 @@ class GameBoard(Panel):
                 self._sitting.refusal = ""
                 if self.match.position is not self._sitting.position:  # Python code has played on `match`.
                     self._person_moved(Pace.PAUSED)
+                    if name == "save":  # It does not depend on the picture that was clicked.
+                        self._on_save()
                 elif action := getattr(self, f"_on_{name}", None):
                     action(*([int(argument)] if argument else [] if value is None else [value]))
                 else:
