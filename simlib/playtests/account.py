@@ -10,6 +10,7 @@ from simlib.playtests.sheets import Sheet
 from simlib.study.phrases import listing
 
 _NAMED = 10  # Rows or faults, before "and 5 more".
+_NAMED_OF_SHEET = 50  # The rows that are named in the account of a sheet, which no chart has to hold.
 _READ_AS = {
     "players": "the number of players",
     "winner": "the winner, where 1 started",
@@ -50,19 +51,29 @@ def of_sheet(
         f"The header is row {sheet.header + 1}{where}{above}.",
         f"Read: {'; '.join(meanings)}.",
         *([f"Not used: {', '.join(map(brief, unused))}."] if unused else []),
-        *(f"{remark}: {named(f'row {row}' for row in rows)}." for remark, rows in remarks.items()),
+        *(
+            f"{remark}: {named((f'row {row}' for row in rows), _NAMED_OF_SHEET)}."
+            for remark, rows in remarks.items()
+        ),
     ]
 
 
-def named(games: Iterable[str]) -> str:
+def named(games: Iterable[str], most: int = _NAMED) -> str:
     """Such as "rows 4 and 7", from "row 4" and "row 7"."""
     first, *others = games
     if not others:
         return first
     noun = first.split()[0]
     numbers = [each.removeprefix(f"{noun} ") for each in (first, *others)]
-    more = [f"{len(numbers) - _NAMED:,} more"] if len(numbers) > _NAMED else []
-    return f"{noun}s {listing([*numbers[:_NAMED], *more])}"
+    more = [f"{len(numbers) - most:,} more"] if len(numbers) > most else []
+    return f"{noun}s {listing([*numbers[:most], *more])}"
+
+
+def ask_to_check(games: Iterable[str]) -> list[str]:
+    """Return the account's line on the games that a result hangs on, or no line if there are none."""
+    if not (games := list(dict.fromkeys(games))):
+        return []
+    return [f"A result hangs on one game, so look for a typing error or a row of totals: {named(games)}."]
 
 
 def refuse(faults: Sequence[str]) -> None:

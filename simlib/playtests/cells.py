@@ -11,6 +11,7 @@ _GIVEN_UP = re.compile(
     r"\b(?:g[ai]ven? up|abandoned|aborted|unfinished|(?:not|did not|didn['’]t)"
     r" finish(?:ed)?|dnf|abgebrochen|aufgegeben)\b"
 )
+_GAVE_UP = re.compile(r"\b(?:gave|given) up\b")
 _DENIED = re.compile(r"\b(?:not|never|nobody|no one|almost|nearly|wanted to|nicht|fast)\b|n['’]t")
 NOBODY = re.compile(r"none|nobody|no[ -]one|no winner|(?:the )?frog|niemand|keiner")
 _EVERYBODY = re.compile(r"all|both|every(?:body|one)|alle|beide")
@@ -18,6 +19,8 @@ STOPPED = re.compile(r"quit|stopped")
 _ROUGHLY = re.compile(r"^(?:~|≈|ca\b\.?|c\.|approx\.?|about|around|etwa)\s*")
 _NUMBER = r"\d+(?:[.,]\d+)*(?:e[+-]?\d\d?)?"
 _CLOCK = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?: ?(h|mins?|minutes))?")
+_CLOCK_UNITS = {"h": "hours"} | dict.fromkeys(("min", "mins", "minutes"), "minutes and seconds")
+_MOST_HOURS = 3  # A clock is read as so many hours or more only if it cannot mean minutes.
 _DURATION = re.compile(
     rf"(?:({_NUMBER}) ?(?:h|hrs?|hours?|std)\.? ?)?"
     rf"(?:({_NUMBER}) ?(?:m|mins?|minutes?|minuten|['’]|$)\.? ?)?"
@@ -40,17 +43,23 @@ def tidied(cell: str) -> str:
     return "" if _BLANK.fullmatch(text) else text
 
 
-def without_giving_up(text: str) -> str | None:
-    """What is left of "87 (gave up)" or "gave up after 20 min", or None if it says no such thing."""
-    if not _GIVEN_UP.search(text):
-        return None
+def without_giving_up(text: str) -> str:
+    """Return what is left of "87 (gave up)" or "gave up after 20 min"."""
     return re.sub(r"^(?:after|at|in|nach) ", "", _GIVEN_UP.sub("", text).strip(" ()[],;:!.-–"))
 
 
-def remark_gives_up(text: str) -> bool | None:
-    """Of free text. None if it mentions giving up, but may deny it."""
-    rest = without_giving_up(text)
-    return False if rest is None else None if _DENIED.search(rest) else True
+def mentions_giving_up(text: str) -> bool:
+    return bool(_GIVEN_UP.search(text))
+
+
+def surely_gives_up(text: str, has_result: bool) -> bool:
+    """Say whether text that mentions giving up can mean nothing else.
+
+    "Nearly gave up" can. So can "abandoned a bee", in a game that has a winner or a score.
+    """
+    if _DENIED.search(_GIVEN_UP.sub("", text)):
+        return False
+    return not has_result or bool(_GAVE_UP.search(text))
 
 
 def truth(text: str) -> bool:
@@ -73,18 +82,18 @@ def count(column: str, text: str) -> float:
 
 
 def are_durations(column: Sequence[str]) -> bool:
-    """Whether more of its clocks begin with hours, as 0:25:00 and 1:05:30 do, than with minutes: 12:30:00."""
+    """Say whether a cell can only be hours, minutes and seconds, as 0:25:00, 1:05:30 and 1:05:00 h can."""
     clocks = [clock for clock in map(_CLOCK.fullmatch, column) if clock and clock[3]]
-    with_hours = sum(not int(clock[1]) or clock[3] != "00" for clock in clocks)
-    return with_hours > sum(int(clock[1]) >= 3 and clock[3] == "00" for clock in clocks)
+    return any(int(clock[1]) == 0 or clock[3] != "00" or clock[4] == "h" for clock in clocks)
 
 
 def minutes(text: str, unit: str, marks: set[str]) -> float:
     """`unit` is that of the column, and `marks` are the decimal marks of the rest of it."""
     if clock := _CLOCK.fullmatch(text):
-        has_hours = unit.startswith("hours") or (unit == DURATIONS and clock[3])
-        implied = "h" if has_hours else "min" if unit.endswith("seconds") else None
-        return _from_clock(*map(int, filter(None, clock.groups()[:3])), unit=clock[4] or implied)
+        first, second = int(clock[1]), int(clock[2])
+        if clock[3]:
+            return _from_three_parts(first, second, int(clock[3]), unit)
+        return _from_two_parts(first, second, _CLOCK_UNITS.get(clock[4], unit))
     if len(text) > 40:  # The patterns below are slow on a long run of digits.
         raise ValueError("is not a number")
     if re.fullmatch(_NUMBER, text):
@@ -96,15 +105,28 @@ def minutes(text: str, unit: str, marks: set[str]) -> float:
     return 60 * hours + whole + seconds / 60
 
 
-def _from_clock(first: int, second: int, third: int | None = None, *, unit: str | None) -> float:
-    hours_first = 60 * first + second + (third or 0) / 60
-    if unit == "h" or third:
-        return hours_first
-    if first >= 3 or (unit and third is None):  # A spreadsheet turns 12:30 into 12:30:00.
+def _from_two_parts(first: int, second: int, unit: str) -> float:
+    """Read a length such as 12:30, which is minutes and seconds unless the unit says otherwise."""
+    if unit.startswith("hours"):
+        return 60 * first + second
+    if unit.endswith("seconds") or first >= _MOST_HOURS:
         return first + second / 60
     if first == 0:  # No game is over in under a minute.
-        return hours_first
-    raise ValueError(f"may be {hours_first:g} minutes, or {first} min {second} s: write which")
+        return second
+    raise ValueError(f"may be {60 * first + second} minutes, or {first} min {second} s: write which")
+
+
+def _from_three_parts(first: int, second: int, third: int, unit: str) -> float:
+    """Read a length such as 0:12:30. One that ends in :00 may be what a spreadsheet made of a typed 12:30."""
+    if third or first == 0 or unit.startswith("hours") or (unit == DURATIONS and first < _MOST_HOURS):
+        return 60 * first + second + third / 60
+    if unit == "minutes and seconds":
+        return first + second / 60
+    headings = '"Time (h:mm)"' if unit == DURATIONS else '"Time (h:mm)" or "Time (mm:ss)"'
+    raise ValueError(
+        f"may be {60 * first + second:,} minutes, or {first} min {second} s: write which, or head the column"
+        f" {headings}"
+    )
 
 
 def _why_no_number(text: str) -> str:

@@ -1,17 +1,18 @@
 """`check_playtests`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from simlib.batch.chunks import Strategies
 from simlib.core.inputs.checks import positive, whole
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
-from simlib.playtests.account import Accounted, named
+from simlib.playtests.account import Accounted, ask_to_check
 from simlib.playtests.model import (
     NOTED,
     WON,
@@ -26,6 +27,8 @@ from simlib.playtests.notes import for_players, usable
 from simlib.study.summary import annotated
 
 Models = Mapping[int, pd.DataFrame]  # Simulated games, by the number of players.
+Row = dict[str, Any]  # One measure's row in the table of a check.
+Flags = NDArray[np.bool_]
 
 FITS, MISFIT, TOO_FEW, UNTOLD = "fits", "does not fit", "too few games to tell", "cannot be told"
 FALSE_ALARMS = 0.05  # For all measures together.
@@ -62,7 +65,8 @@ def check_playtests(
     That is where so many simulated games would fall, with the same players. The ranges are as wide as they
     must be for notes from the model to fit them all nineteen times in twenty. `verdict` also says where they
     are too wide to tell much, and `games_needed` how many games would do. Where it cannot be told for another
-    reason, `why` gives that. The table is displayed under its `attrs["account"]` of how the notes were taken.
+    reason, `why` gives that. If one game decides whether a measure fits, or moves its figure a long way,
+    `why` names that game. The table is displayed under its `attrs["account"]` of how the notes were taken.
     """
     strategy = default_player(rules) if strategy is None else strategy
     notes, read, assumed = usable(played, rules, strategy, seed)
@@ -83,15 +87,17 @@ def check_playtests(
     rows = _rows(notes, models, seed)
     if not rows:
         raise NothingToCheck("no game in the notes has a result that the model could be checked against")
-    if notes.far.any():
-        without = _rows(notes[~notes.far], models, seed)
-        hangs = {"fits": True, "verdict": UNTOLD, "why": f"it hangs on {named(notes.name[notes.far])}"}
-        for name, row in rows.items():
-            other = without.get(name, row | hangs)
-            rows[name] = other if other["fits"] == row["fits"] else other | hangs
+    hangs_on = {}
+    for name, game, other in _deciding_games(notes, rows, models, seed):
+        hangs_on[name] = notes.name[game]
+        figure = NOTED[name].format(other["observed"])
+        outcome = "fits" if other["fits"] else MISFIT
+        why = f"it hangs on {hangs_on[name]}, without which it is {figure} and {outcome}"
+        rows[name]["why"] = "; ".join(filter(None, [rows[name]["why"], why]))
+    assumed += ask_to_check(hangs_on.values())
     table = pd.DataFrame.from_dict(rows, "index").rename_axis("measure").assign(seed=seed)
-    spreads = _spreads(notes[~notes.far], models, pace)
-    setup |= {"spreads": spreads, "assumed": assumed, "account": [*read, *assumed]}
+    spreads = _spreads(notes, models, pace)
+    setup |= {"spreads": spreads, "hangs_on": hangs_on, "assumed": assumed, "account": [*read, *assumed]}
     return annotated(Accounted(table), setup)
 
 
@@ -106,7 +112,55 @@ def _with_winners(model: pd.DataFrame, seed: int) -> pd.DataFrame:
     return model
 
 
-def _rows(notes: pd.DataFrame, models: Models, seed: int) -> dict[str, dict[str, Any]]:
+def _deciding_games(
+    notes: pd.DataFrame, rows: Mapping[str, Row], models: Models, seed: int
+) -> Iterator[tuple[str, int, Row]]:
+    """Yield each measure that hangs on one game, with that game and the measure's row without it.
+
+    Arithmetic finds the game, and the check is then run again without it. So what is said of it is what
+    a user gets by deleting its row.
+    """
+    reruns: dict[int, dict[str, Row]] = {}
+    for name, row in rows.items():
+        if (game := _most_telling_game(name, row, notes, models)) is None:
+            continue
+        if game not in reruns:
+            reruns[game] = _rows(notes.drop(index=game), models, seed)
+        other = reruns[game].get(name)
+        if other and _differs(row, other["observed"], other["fits"]):
+            yield name, game, other
+
+
+def _most_telling_game(name: str, row: Row, notes: pd.DataFrame, models: Models) -> int | None:
+    """Leave out each game in turn. Of those that change the result, return the one that moves it the most."""
+    weights, top, bottom = _counted(name, notes, models)
+    if np.count_nonzero(bottom) < 2:
+        return None
+    parts = {players: NOTED[name].parts(model) for players, model in models.items()}
+    means = notes.players.map({players: each[0].sum() / each[1].sum() for players, each in parts.items()})
+    # Each game is set against the model's games with as many players, since those leave the range with it.
+    residuals = np.nan_to_num(top - means.to_numpy() * bottom)
+    shifts = (residuals.sum() - residuals) / (bottom.sum() - bottom) - residuals.sum() / bottom.sum()
+    # Fewer games have a wider range. Shrinking the figure's distance from the middle comes to the same.
+    distances = (row["observed"] + shifts - row["expected"]) * np.sqrt(1 - weights / weights.sum())
+    fits = _is_in_range(row["expected"] + distances, row["low"], row["high"])
+    moves = np.abs(shifts) * _differs(row, row["observed"] + shifts, fits)
+    # If several games move it alike, as wins do, the verdict is close and no one of them decides it.
+    (furthest,) = np.nonzero(np.isclose(moves, moves.max()))
+    return int(notes.index[furthest[0]]) if len(furthest) == 1 else None
+
+
+def _differs(row: Row, observed: Floats, fits: Flags) -> Flags:
+    """Say whether the verdict changes, or the figure moves by over half the width of the range."""
+    changes: Flags = fits != row["fits"]
+    return changes | (np.abs(observed - row["observed"]) > (row["high"] - row["low"]) / 2 + 1e-9)
+
+
+def _is_in_range(observed: Floats, low: float, high: float) -> Flags:
+    return (low - 1e-9 <= observed) & (observed <= high + 1e-9)
+
+
+def _rows(notes: pd.DataFrame, models: Models, seed: int) -> dict[str, Row]:
     # Every game of the solitaire has the same turns, and so the model has no spread in minutes.
     names = ["score"] if max(models) == 1 else list(NOTED)
     counted = {name: each for name in names if (each := _counted(name, notes, models)).weights.any()}
@@ -169,7 +223,7 @@ def _row(
     expected: float,
     low: float,
     high: float,
-) -> dict[str, Any]:
+) -> Row:
     noted, games = NOTED[name], int(np.count_nonzero(counted.weights[~notes.given_up]))
     observed, why = counted.top.sum() / counted.bottom.sum(), ""
     matters = noted.matters * (expected if noted.relative else 1)
@@ -182,7 +236,7 @@ def _row(
     stopped = may_be_longer.map({players: model.stopped.mean() for players, model in models.items()}).sum()
     if name in _LENGTHS and stopped > FALSE_ALARMS / 10:
         high, why = np.inf, "the notes have no turns, and the turn limit stops some of the model's games"
-    fits = bool(low - 1e-9 <= observed <= high + 1e-9)
+    fits = bool(_is_in_range(observed, low, high))
     return {
         "observed": observed,
         "expected": expected,

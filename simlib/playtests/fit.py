@@ -1,8 +1,7 @@
 """`fit_playtests`."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,22 +9,25 @@ from scipy import special
 
 from simlib import summ_herum as summ
 from simlib.core.game.game import game_of
-from simlib.core.inputs.checks import flag, whole
+from simlib.core.inputs.checks import flag, plural, whole
 from simlib.core.measures.intervals import UNKNOWN, Estimate, Z
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
-from simlib.playtests.account import Accounted
+from simlib.playtests.account import Accounted, ask_to_check
 from simlib.playtests.check import FALSE_ALARMS
 from simlib.playtests.model import Floats, default_player, if_picked, if_played_on, simulated
 from simlib.playtests.notes import for_players, usable
 from simlib.study.summary import annotated
+from simlib.study.wording import worded
+from simlib.summ_herum.boards.board import Board
 from simlib.summ_herum.boards.family import plausible_boards
 
 _TRIED = np.linspace(0, 1, 11)  # The rates of slips that are played. Those between are interpolated.
 _FINE = np.linspace(0, 1, 501)
 _FAR = 4  # Standard errors. More slips only lengthen games, so beyond this none need be tried.
 _VAGUE = 0.1  # If rates this far apart fit equally well, none is the estimate.
+_LONG_WAY = 1  # The standard errors by which one game must move a fit to be named.
 _ROUNDED_TO = (300, 60, 30, 6, 1)  # Seconds.
 _FOR_FAMILY = 8  # Each board of the family gets this many times fewer games.
 
@@ -36,17 +38,21 @@ def fit_playtests(
 ) -> pd.DataFrame:
     """The `seconds_a_turn`, and the model child's rate of `slip`s, each with its 95% interval.
 
-    One that the notes cannot give is missing, and `why` says so. `attrs["ruled_out"]` names the boards of the
-    plausible family on which no rate of slips gives such games, and `attrs["not_ruled_out"]` the others.
-    `boards=False` spares the time that those take. The table is displayed under its `attrs["account"]`.
+    One that the notes cannot give is missing, and `why` says so. If one game moves it a long way, `why` names
+    that game. `attrs["ruled_out"]` names the boards of the plausible family on which no rate of slips gives
+    such games, and `attrs["not_ruled_out"]` the others. `boards=False` spares the time that those take. The
+    table is displayed under its `attrs["account"]`.
     """
     games, boards = whole("games", games, 2 * _FOR_FAMILY, 10**7), flag("boards", boards)
     notes, read, assumed = usable(played, rules, default_player(rules), seed)
     setup = {"game": game_of(rules).name, "rules": rules.to_dict(), "games": games, "seed": seed}
-    notes = notes[~notes.far]
     timed = notes.dropna(subset=["minutes", "turns"])
-    pace = _pace(60 * timed.minutes.to_numpy(), timed.turns.to_numpy()) if len(timed) else UNKNOWN
+    pace = _pace_of(timed)
     why = "" if len(timed) else "it needs the minutes and the turns of the same games"
+    hangs_on = []
+    if (game := _game_that_moves_the_pace(timed)) is not None:
+        hangs_on.append(notes.name[game])
+        why = _hangs_on(notes.name[game], _pace_of(timed.drop(index=game)))
     rows = {"seconds_a_turn": (*pace, len(timed), why)}
 
     counted = notes.turns.notna() | notes.captures.notna() & ~notes.given_up
@@ -59,15 +65,46 @@ def fit_playtests(
         rules = replace(rules, turn_limit=max(rules.turn_limit, summ.Rules().turn_limit))
         reached = notes.turns.fillna(60 * notes.minutes / pace.value)
         notes = notes.assign(given_up=notes.given_up | notes.stopped, reached=reached)
-        slip, why = _slip(_misses(notes, rules, games, seed))
+        misses = _misses(notes, rules, games, seed)
+        slip, why = _slip(misses)
+        if (game := _game_that_pulls(misses.pulls[[0]])) is not None:
+            other, _ = _slip(_misses(notes.drop(index=game), rules, games, seed))
+            if not np.allclose(other, slip, equal_nan=True):
+                hangs_on.append(notes.name[game])
+                why = "; ".join(filter(None, [why, _hangs_on(notes.name[game], other)]))
         rows["slip"] = (*slip, int(counted.sum()), why)
         if boards:
-            fitting = dict(_boards(notes, rules, games // _FOR_FAMILY, seed))
-            setup["ruled_out"] = [name for name, fits in fitting.items() if not fits]
-            setup["not_ruled_out"] = [name for name, fits in fitting.items() if fits]
+            suspect = _game_that_pulls(misses.pulls)
+            of_boards, deciding = _fit_boards(notes, rules, suspect, games // _FOR_FAMILY, seed)
+            setup |= of_boards
+            hangs_on += deciding
     table = pd.DataFrame.from_dict(rows, "index", columns=[*Estimate._fields, "games", "why"])
-    setup["account"] = [*read, *assumed]
+    setup["account"] = [*read, *assumed, *ask_to_check(hangs_on)]
     return annotated(Accounted(table.rename_axis("measure").assign(seed=seed)), setup)
+
+
+def _hangs_on(game: str, without: Estimate) -> str:
+    figure = "has no single value" if np.isnan(without.value) else f"is {worded(without, most=2)}"
+    return f"it hangs on {game}, without which it {figure}"
+
+
+def _pace_of(timed: pd.DataFrame) -> Estimate:
+    return _pace(60 * timed.minutes.to_numpy(), timed.turns.to_numpy()) if len(timed) else UNKNOWN
+
+
+def _game_that_moves_the_pace(timed: pd.DataFrame) -> int | None:
+    """Leave out each game in turn. Return one that takes the pace outside the interval of the others."""
+    if len(timed) < 3:
+        return None
+    pace = _pace_of(timed).value
+    without_each = _log_paces_without_each(60 * timed.minutes.to_numpy(), timed.turns.to_numpy())
+    game = int(timed.index[np.abs(without_each - np.log(pace)).argmax()])
+    others = _pace_of(timed.drop(index=game))
+    return None if others.low <= pace <= others.high else game
+
+
+def _log_paces_without_each(seconds: Floats, turns: Floats) -> Floats:
+    return np.log((seconds.sum() - seconds) / (turns.sum() - turns))
 
 
 def _pace(seconds: Floats, turns: Floats) -> Estimate:
@@ -75,7 +112,7 @@ def _pace(seconds: Floats, turns: Floats) -> Estimate:
     value, games = seconds.sum() / turns.sum(), len(turns)
     if games < 2:
         return UNKNOWN._replace(value=value)
-    without_each = np.log((seconds.sum() - seconds) / (turns.sum() - turns))
+    without_each = _log_paces_without_each(seconds, turns)
     step = next((step for step in _ROUNDED_TO if not (seconds.round() % step).any()), 1)
     rounding = step / seconds.mean()
     variance = (games - 1) * without_each.var() + rounding**2 / 12 / games
@@ -91,6 +128,13 @@ class _Misses(NamedTuple):
     slips: Floats
     sums: Floats  # [slip, sign]
     covariances: Floats  # [slip, sign, sign]
+    pulls: pd.DataFrame  # [game, sign]: by how many standard errors each game moves the sums.
+
+
+def _game_that_pulls(pulls: pd.DataFrame) -> int | None:
+    """Return the game that moves any of these signs the most, if that is a long way."""
+    furthest = pulls.abs().max(axis=1)
+    return int(furthest.idxmax()) if furthest.max() > _LONG_WAY else None
 
 
 def _signs(games: pd.DataFrame, with_turns: bool) -> Floats:
@@ -108,11 +152,16 @@ def _misses(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> _M
     shares = (
         ~np.isnan(_signs(notes[~notes.given_up] if not notes.given_up.all() else notes, with_turns))
     ).mean(0)
+    residuals = []
     for slip in _TRIED:
-        parts = [
-            _miss(group, simulated(for_players(rules, players), summ.child(slip), games, seed), shares)
-            for players, group in groups
-        ]
+        parts = []
+        by_game = []
+        for players, group in groups:
+            model = simulated(for_players(rules, players), summ.child(slip), games, seed)
+            *part, of_group = _miss(group, model, shares)
+            parts.append(part)
+            by_game.append(of_group)
+        residuals.append(by_game)
         found.append([np.sum(each, axis=0) for each in zip(*parts, strict=True)])
         _, most, covariance = found[-1]
         if most[0] < -_FAR * np.sqrt(covariance[0, 0]) and not rules.house:
@@ -125,13 +174,22 @@ def _misses(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> _M
     )
     if (least < most).any():  # Each sign is taken at its own best, so they no longer move together.
         covariances = covariances * np.eye(least.shape[1])
-    return _Misses(slips, np.clip(0, least, most), covariances)
+    sums = np.clip(0, least, most)
+    best = np.abs(sums[:, 0]).argmin()
+    nearest = pd.concat(residuals[np.abs(tried - slips[best]).argmin()])
+    # Leaving a game out moves the mean by its distance from the mean, shared among the other games.
+    counts = nearest.count()
+    pulls = (nearest - nearest.mean()) * counts / (counts - 1) / np.sqrt(covariances[best].diagonal())
+    return _Misses(slips, sums, covariances, pulls)
 
 
-def _miss(notes: pd.DataFrame, model: pd.DataFrame, shares: Floats) -> tuple[Floats, Floats, Floats]:
+def _miss(
+    notes: pd.DataFrame, model: pd.DataFrame, shares: Floats
+) -> tuple[Floats, Floats, Floats, pd.DataFrame]:
     """The least and the most that the sums can be, given the games with no length, and their covariance.
 
     `shares` says how many of the finished games have each sign. Those given up must not outweigh them.
+    The last value is what each game adds to the sums, which is NaN if it does not count.
     """
     real, expected = (_signs(each, with_turns=len(shares) > 1) for each in (notes, model))
     given_up, reached = notes.given_up.to_numpy(), notes.reached.to_numpy()
@@ -139,14 +197,15 @@ def _miss(notes: pd.DataFrame, model: pd.DataFrame, shares: Floats) -> tuple[Flo
     went_on = if_played_on(reached[cut], model.turns.to_numpy(), expected)
     went_on[:, 0] = np.fmax(went_on[:, 0], real[cut, 0])
     real[cut], weights[cut] = went_on, shares
-    sums, games = np.nansum(weights * (real - expected.mean(axis=0)), axis=0), weights.sum(axis=0)
+    residuals = pd.DataFrame(weights * (real - expected.mean(axis=0)), notes.index).where(weights > 0)
+    sums, games = residuals.sum().to_numpy(), weights.sum(axis=0)
     # The second term is the model's own error, which every game shares.
     pairs = weights.T @ weights + np.outer(games, games) / len(model)
     covariance = pairs * (np.atleast_2d(np.cov(expected.T)) + 1e-9 * np.eye(len(shares)))
     if (seen := (cut | ~given_up).mean()) in (0, 1):
-        return sums, sums, covariance
+        return sums, sums, covariance, residuals
     down, up = games * np.array([if_picked(sign, np.ones(len(sign)), seen) for sign in expected.T]).T
-    return sums - up, sums - down, covariance / seen
+    return sums - up, sums - down, covariance / seen, residuals
 
 
 def _slip(misses: _Misses) -> tuple[Estimate, str]:
@@ -163,14 +222,40 @@ def _slip(misses: _Misses) -> tuple[Estimate, str]:
     return Estimate(best[len(best) // 2], low, high), ""
 
 
-def _boards(notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int) -> Iterator[tuple[str, bool]]:
-    boards = plausible_boards()
-    if rules.board.pips not in {board.pips for board in boards}:  # The players brought a die of their own.
-        boards = tuple(replace(board, pips=rules.board.pips) for board in boards)
-    with progress("Trying other boards", len(boards), "boards") as step:
-        for board in boards:
-            _, sums, covariances = _misses(notes, replace(rules, board=board, tongue_start=None), games, seed)
+def _fit_boards(
+    notes: pd.DataFrame, rules: summ.Rules, suspect: int | None, games: int, seed: int
+) -> tuple[dict[str, Any], list[str]]:
+    """Return the fit's attrs on the plausible boards, and the `suspect` game's name if they hang on it."""
+    family = list(plausible_boards())
+    about = "Each was played with its own die."
+    if sorted(rules.board.pips) not in [sorted(board.pips) for board in family]:
+        family = [replace(board, pips=rules.board.pips) for board in family]
+        about = "Each was played with the die of these rules."
+    ruled_out = _ruled_out(family, notes, rules, games, seed)
+    hangs_on = []
+    if suspect is not None:
+        without = _ruled_out(family, notes.drop(index=suspect), rules, games, seed)
+        if changed := len(set(without) ^ set(ruled_out)):
+            hangs_on.append(notes.name[suspect])
+            about += (
+                f" For {plural(changed, 'board')} this hangs on {hangs_on[0]}, without which the notes rule"
+                f" out {len(without)}."
+            )
+    left = [board.name for board in family if board.name not in ruled_out]
+    return {"ruled_out": ruled_out, "not_ruled_out": left, "about_boards": about}, hangs_on
+
+
+def _ruled_out(
+    family: list[Board], notes: pd.DataFrame, rules: summ.Rules, games: int, seed: int
+) -> list[str]:
+    names = []
+    with progress("Trying other boards", len(family), "boards") as step:
+        for board in family:
+            on_board = replace(rules, board=board, tongue_start=None)
+            _, sums, covariances, _ = _misses(notes, on_board, games, seed)
             distances = np.einsum("si,sij,sj->s", sums, np.linalg.pinv(covariances), sums)
             signs = np.count_nonzero(covariances[0].diagonal())
-            yield board.name, not signs or bool(distances.min() <= special.chdtri(signs, FALSE_ALARMS))
+            if signs and distances.min() > special.chdtri(signs, FALSE_ALARMS):
+                names.append(board.name)
             step(1)
+    return names

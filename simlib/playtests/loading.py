@@ -1,7 +1,9 @@
 """`load_playtests`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -16,7 +18,6 @@ from simlib.playtests.headings import meaning_of
 from simlib.playtests.model import WON
 from simlib.playtests.notes import SPANS, completed
 from simlib.playtests.sheets import MAX_BYTES, Sheet, read_sheet
-from simlib.playtests.totals import Totals
 from simlib.playtests.workbook import DITTO
 from simlib.summ_herum.boards.board import COLOUR_NAMES
 
@@ -24,6 +25,15 @@ _TYPES = {"row": "string"} | dict.fromkeys(SPANS, "Int64") | {"minutes": "Float6
 _TYPES |= {"given_up": "bool", "no_winner": "bool"} | dict.fromkeys([SHARED, *WON], "bool")
 _AMOUNTS = ("turns", "rounds", "minutes", "captures", "score")
 _DITTOS = (DITTO, "''", "〃", "”", "“", "„", "ditto", "dito")
+_WINNERS = {"winner", "colour", SHARED}  # The keys by which a game says who won it.
+_TOTAL = re.compile(
+    r"(?:grand |sub)?totals?|sum|summe|(?:ins)?gesamt|median|m(?:in|ax)imum"
+    r"|average|avg|mean|mittel(?:wert)?|(?:durch)?schnitt|ø"
+)
+_ASK_IF_GIVEN_UP = (
+    "Has a remark and no winner, and is counted as played to its end. Write yes or no for it in a column"
+    ' "given up"'
+)
 
 
 def load_playtests(
@@ -47,6 +57,14 @@ def load_playtests(
         return _Reader(read_sheet(content, sheet), names).table()
 
 
+def _plain(label: str) -> str:
+    return label.lower().rstrip(":.")
+
+
+def _is_total(label: str) -> bool:
+    return bool(_TOTAL.fullmatch(_plain(label)))
+
+
 class _Reader:
     """It goes on after a fault, so that one message can name them all."""
 
@@ -60,7 +78,7 @@ class _Reader:
         self._marks = spellings.decimal_marks(pd.Series(lengths, dtype=object))
         if cells.are_durations(lengths) and self._units["minutes"].startswith("minutes"):
             self._units["minutes"] = cells.DURATIONS
-        self._totals, self._above = Totals(), [""] * len(self._headings)
+        self._above = [""] * len(self._headings)
         self._remarks = defaultdict[str, list[int]](list)  # For the account, with the rows that each is of.
 
     def _cells(self, column: int) -> list[str]:
@@ -80,7 +98,7 @@ class _Reader:
 
     def table(self) -> pd.DataFrame:
         rows = [(number, row) for number, row in enumerate(self._body, self._sheet.header + 2) if any(row)]
-        games = [game for i, each in enumerate(rows, 1) if (game := self._game(*each, len(rows) - i))]
+        games = [game for number, row in rows if (game := self._game(number, row))]
         account.refuse(self._faults)
         if rows and (empty := set(range(rows[0][0], rows[-1][0])).difference(dict(rows))):
             self._remarks["Empty"] = sorted(empty)
@@ -95,7 +113,7 @@ class _Reader:
         table.attrs["account"] = account.of_sheet(self._sheet, read, [*self._others.values()], self._remarks)
         return table
 
-    def _game(self, number: int, row: list[str], rows_below: int) -> dict[str, Any]:
+    def _game(self, number: int, row: list[str]) -> dict[str, Any]:
         """Empty for a row that is no game."""
         if any(row[(width := len(self._headings)) :]):
             self._faults.append(
@@ -107,28 +125,42 @@ class _Reader:
         if all(row[i].lower() == self._headings[i].lower() for i in self._columns.values()):
             self._remarks["Left out, as the header again"].append(number)
             return {}
-        faults, game = len(self._faults), dict[str, Any]()
+        label = next(filter(None, row))
+        if self._may_be_a_group(label, row.index(label)):
+            self._remarks[f"Counted as a game, since {brief(label)} is among other names"].append(number)
+        elif _is_total(label):
+            self._remarks[f"Left out, as labelled {_plain(label)!r}"].append(number)
+            return {}
+        game = dict[str, Any]()
         row = [self._undittoed(number, i, cell) for i, cell in enumerate(row)]
         for name, i in self._columns.items():
             try:
                 game |= self._cell(name, cells.tidied(row[i]))
             except ValueError as cause:
                 self._fault(number, i, row[i], str(cause))
-        has_outcome = game.keys() & {"winner", "colour", SHARED, "given_up", "no_winner"}
-        amounts = {name: game[name] for name in _AMOUNTS if name in game and not has_outcome}
-        if not has_outcome and (why := self._totals.why_no_game(row, amounts, rows_below < 3)):
-            del self._faults[faults:]
-            self._remarks[f"Left out, as {why}"].append(number)
-            return {}
         self._check(number, row, game)
-        if not game:
+        game |= self._ending(number, row, game)
+        if game in ({}, {"given_up": False}):
             self._remarks["Left out, with nothing in the columns that are read"].append(number)
             return {}
-        if not rows_below and self._totals.are_means(amounts):
-            self._remarks["Counted as a game, though it equals the mean of those above"].append(number)
-        self._totals.add(row, {name: game[name] for name in _AMOUNTS if name in game})
+        has_remark = any(re.search(r"[^\W\d_]", cells.tidied(row[i])) for i in self._others)
+        if has_remark and not game.keys() & {*_WINNERS, "given_up"}:
+            self._remarks[_ASK_IF_GIVEN_UP].append(number)
         self._above = row
         return {"row": str(number)} | game | {name: row[i] or None for i, name in self._others.items()}
+
+    def _may_be_a_group(self, label: str, column: int) -> bool:
+        """Say whether the label is "average" in a column of other words, such as "strong" and "weak"."""
+        return _plain(label) == "average" and column in self._worded_columns
+
+    @cached_property
+    def _worded_columns(self) -> set[int]:
+        """The unused columns in which some cell begins with a letter, and is no label of a total."""
+        return {
+            column
+            for column in self._others
+            if any(cell[:1].isalpha() and not _is_total(cell) for cell in self._cells(column))
+        }
 
     def _undittoed(self, number: int, column: int, cell: str) -> str:
         if cell.lower() not in _DITTOS:
@@ -141,16 +173,18 @@ class _Reader:
         return self._above[column]
 
     def _cell(self, column: str, text: str) -> dict[str, Any]:
+        """Return what the cell adds to its game. Any mention of giving up is left to `_ending`."""
+        mentions_giving_up = cells.mentions_giving_up(text)
+        if mentions_giving_up:
+            text = cells.without_giving_up(text)
         if column == "winner" and cells.NOBODY.fullmatch(text):
-            return {"no_winner": True}
-        rest = "" if column == "winner" and cells.STOPPED.fullmatch(text) else cells.without_giving_up(text)
-        if rest is not None:
-            noted = self._cell(column, rest) if column not in ("winner", "given_up") else {}
-            return noted | {"given_up": True}
-        if not text:
+            return {"given_up" if mentions_giving_up else "no_winner": True}
+        if column == "winner" and cells.STOPPED.fullmatch(text):
+            return {"given_up": True}
+        if not text or (mentions_giving_up and column in ("winner", "given_up")):
             return {}
         if column == "given_up":
-            return {column: True} if cells.truth(text) else {}
+            return {column: cells.truth(text)}
         if column == "winner" and (seats := cells.sharers(text, self._colours)):
             return {SHARED: True} | {name: seat in seats for seat, name in enumerate(WON)}
         if column == "winner":
@@ -163,7 +197,7 @@ class _Reader:
         return {column: cells.count(column, text)}
 
     def _check(self, number: int, row: list[str], game: dict[str, Any]) -> None:
-        """What a game must be, and a row of totals need not."""
+        """Note a fault for each number that no game can have."""
         for name in filter(game.__contains__, ("players", *_AMOUNTS)):
             at = self._columns.get(name, self._columns.get("turns", self._columns.get("rounds", 0)))
             (low, high), value = SPANS[name], game[name]
@@ -173,21 +207,29 @@ class _Reader:
                 self._fault(number, at, row[at], "is not a whole number")
             elif not low <= value <= high:
                 self._fault(number, at, row[at], f"is not from {low} to {high:,}")
-        is_settled = game.keys() & {"winner", "colour", SHARED, "score"} or "given_up" in self._columns
-        for i in () if is_settled else self._others:
-            if given_up := cells.remark_gives_up(cells.tidied(row[i])):
-                game["given_up"] = True
-            elif given_up is None and not game.keys() & {"given_up", "no_winner"}:
-                cause = 'may mean that the game was given up: add a column "given up", or a winner'
-                self._fault(number, i, row[i], cause)
-        if "no_winner" in game:  # Unless the notes say that it was given up, a rule may have ended it.
-            game |= {"no_winner": "given_up" not in game, "given_up": True}
-        if "winner" in self._columns:
+        if "winner" in game and game["winner"] >= game.get("players", 4):
             at = self._columns["winner"]
-            if game.get("winner", 0) >= game.get("players", 4):
-                self._fault(number, at, row[at], f"is not one of the {game['players']:g} players")
-            if game.get("given_up") and game.keys() & {"winner", "colour", SHARED}:
-                self._fault(number, at, row[at], "won a game that is marked as given up")
+            self._fault(number, at, row[at], f"is no player in a game for {game['players']:g}")
+
+    def _ending(self, number: int, row: list[str], game: dict[str, Any]) -> dict[str, bool]:
+        """Return `given_up` if any cell of the row says so, and `no_winner` if nobody won."""
+        answer = game.get("given_up")  # From the column "given up". It is None if that says nothing.
+        has_result = bool(game.keys() & {*_WINNERS, "score"})
+        ending = {}
+        for column, cell in enumerate(row):
+            if answer or not cells.mentions_giving_up(text := cells.tidied(cell)):
+                continue
+            if not cells.surely_gives_up(text, has_result and column in self._others):
+                if answer is None:
+                    cause = 'may mean that the game was given up: write yes or no in a column "given up"'
+                    self._fault(number, column, cell, cause)
+            elif answer is None:
+                ending["given_up"] = True
+            else:
+                self._fault(number, column, cell, 'contradicts the no under "given up": change one of them')
+        if "no_winner" in game:  # Unless the notes say that it was given up, a rule may have ended it.
+            return {"no_winner": not (answer or ending), "given_up": True}
+        return ending
 
     def _fault(self, number: int, column: int, cell: str, cause: str) -> None:
         self._faults.append(f"row {number}, column {brief(self._headings[column])}: {brief(cell)} {cause}")

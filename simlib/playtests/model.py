@@ -34,6 +34,11 @@ class Noted(NamedTuple):
         top = self.of(games).to_numpy(float)
         return top, np.ones(len(games)) if self.per is None else self.per(games).to_numpy(float)
 
+    def format(self, value: float) -> str:
+        if np.isnan(value):
+            return "unknown"
+        return f"{value:.0%}" if self.percent else f"{value:,.{0 if value >= 100 else 1}f}"
+
 
 def _wins(seat: int) -> Noted:
     return Noted(

@@ -34,12 +34,11 @@ SPANS = {
 
 
 _RESULTS = ("winner", "turns", "minutes", "captures", "score")
-_GAP = np.log(1.5)  # Between a game that is far from the others and the nearest of those.
 _TO_SEE_AN_END = 300  # Games, to find out whether a house rule ends any.
 
 
 class Notes(NamedTuple):
-    """`games` has `SPANS`, `WON` and `ended` as floats, `name`, `shared`, `given_up`, `stopped`, `far`."""
+    """`games` has `SPANS`, `WON` and `ended` as floats, `name`, `shared`, `given_up`, `stopped`."""
 
     games: pd.DataFrame
     read: list[str]  # The account: what was read,
@@ -105,8 +104,10 @@ def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: i
     notes = notes.assign(name=names, given_up=marks.given_up & ~ended, ended=np.nan)
     unused = [name for name in _RESULTS if name not in wanted and notes[name].notna().any()]
     notes[unused] = np.nan
+    has_result = notes[["winner", "colour", "score"]].notna().any(axis=1) | notes.shared
     notes.loc[notes.given_up, ["winner", "colour", "score"]] = np.nan
-    notes = with_wins(notes, given)
+    notes["shared"] &= ~notes.given_up
+    notes = with_wins(notes, given.assign(**{SHARED: notes.shared}))
     if isinstance(rules, summ.Rules):
         refuse([f"{name} {cause}" for name, cause in _impossible(notes, rules)])
         stopped = notes.won_0.isna() & ~ended & (notes.turns >= rules.turn_limit)
@@ -122,7 +123,6 @@ def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: i
         empty["winner"] &= ~(ended | stopped | notes.shared)
         if ends and not empty.winner.any():  # An empty cell could stand for nobody.
             notes[ENDED] = ended.astype(float).mask(notes.given_up)
-    far = _far(notes)
     has_length = notes[["turns", "minutes"]].notna().any(axis=1) & (rules.seats > 1)
     remarks = {
         f"No number of players, so taken to have {rules.seats}, as the rules do": unseated,
@@ -133,9 +133,9 @@ def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: i
         },
         "No winner, so taken to be ended by a house rule": ended,
         "Stopped at the turn limit": stopped,
+        "Given up, so its winner or its score is not counted": notes.given_up & has_result,
         "Given up, so counted as the simulated games that went on longer": notes.given_up & has_length,
         "Given up with no length, so allowed to be any of the model's games": notes.given_up & ~has_length,
-        **{f"Far from all the others in {what}, so left out of the figures": far[what] for what in far},
     }
     read = [f"The notes hold {plural(len(notes), 'game')}.", *played.attrs.get("account", [])]
     read += [f"Not used in {game.title}: {', '.join(unused)}."] if unused else []
@@ -144,7 +144,7 @@ def usable(played: pd.DataFrame, rules: BaseRules, strategy: Strategies, seed: i
         for remark, rows in remarks.items()
         if rows.any()
     ]
-    return Notes(notes.assign(far=far.any(axis=1), stopped=stopped), read, assumed)
+    return Notes(notes.assign(stopped=stopped), read, assumed)
 
 
 def _numbers(given: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
@@ -186,35 +186,14 @@ def _impossible(notes: pd.DataFrame, rules: summ.Rules) -> Iterator[tuple[str, s
         ):
             cause = f"has a winner who is not one of its {game.players} players: note the players"
         elif game.captures > most:
-            cause = f"has {game.captures:,.0f} captures in {most:,.0f} turns, and a turn has at most one"
+            counts = f"{game.captures:,.0f} captures in {plural(int(most), 'turn')}"
+            cause = f"has {counts}, and a turn has at most one"
         elif np.fmax(game.turns, game.captures) > rules.turn_limit:
             cause = (
-                f"goes on past these rules' turn_limit of {rules.turn_limit:,}: mend it, or raise the limit"
+                f"goes on past these rules' turn limit of {rules.turn_limit:,}: mend it, or raise the limit"
             )
         elif not game.given_up and most < min((drops - 1) * game.players + 1, rules.turn_limit):
             cause = f"is over after {plural(int(most), 'turn')}, before anybody can have {drops} drops"
         else:
             continue
         yield game.name, cause
-
-
-def _far(notes: pd.DataFrame) -> pd.DataFrame:
-    """[game, what]: over three times the median or under a third, and over four robust deviations from it."""
-    sizes = pd.DataFrame(
-        {
-            "turns": np.log(notes.turns / notes.players),
-            "minutes": np.log(notes.minutes / notes.players),
-            "captures": np.log(notes.captures / notes.players + 2),  # One or two more are no surprise.
-            "score": notes.score * np.log(3) / 5,  # Five points count as three times.
-        }
-    )
-    whole = sizes[~notes.given_up]
-    sizes = sizes.mask((sizes < whole.median()).mul(notes.given_up, axis=0))  # One may give up at any time.
-    pace = {"seconds a turn": np.log(notes.minutes / notes.turns).where(notes.players > 1)}
-    sizes, whole = sizes.assign(**pace), whole.assign(**pace)
-    middle = whole.median()
-    reach = np.maximum(4 * 1.4826 * (whole - middle).abs().median(), np.log(3))
-    usual = whole[(whole - middle).abs() <= reach]
-    is_apart = (sizes > usual.max() + _GAP) | (sizes < usual.min() - _GAP)
-    far = ((sizes - middle).abs() > reach) & is_apart & (whole.count() > 2)
-    return far.assign(score=far.score & (far.score.sum() < 3))  # More low scores are how the game goes.

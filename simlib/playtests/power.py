@@ -45,7 +45,7 @@ def playtests_needed(
                 f"over {np.floor(10 * each) / 10:,.1f}" if cut else f"{each:,.1f}"
                 for cut, each in zip(stopped, means, strict=True)
             )
-            why = f"the turn limit stops games, so the means are {' and '.join(words)}: raise turn_limit"
+            why = f"the turn limit stops games, so the means are {' and '.join(words)}: raise the limit"
             rows[name] = (*np.where(stopped, np.nan, means), np.nan, np.nan, np.nan, why)
         elif name != "minutes" and (variance := one.var() + other.var()) > 0:
             gap, half = abs(other.mean() - one.mean()), Z * (variance / games) ** 0.5
@@ -56,7 +56,14 @@ def playtests_needed(
     )
     table = table.rename_axis("measure").sort_values(["playtests", "low"], kind="stable")
     setup = models[1].attrs | {"against": models[0].attrs} | caveats_of(*(model.attrs for model in models))
+    setup["differences"] = _differences(first, second)
     return annotated(table.assign(games=games, seed=seed), setup)
+
+
+def _differences(first: BaseRules, second: BaseRules) -> list[str]:
+    """Return the fields in which the two designs differ, since two boards or rules may share a name."""
+    changed = first.changes() | second.changes()
+    return [name for name in changed if getattr(first, name) != getattr(second, name)]
 
 
 def _by_game(noted: Noted, games: pd.DataFrame) -> Floats:

@@ -47,10 +47,13 @@ def _sheets(content: bytes, wanted: str | None) -> dict[str, Rows]:
         raise MemoryError
     book, cells = CalamineWorkbook.from_filelike(io.BytesIO(content)), 0
     sheets: dict[str, Rows] = {name: [] for name in book.sheet_names}
-    in_ods = list(_merged_in_ods(parts)) if parts and "content.xml" in parts.namelist() else []
+    in_ods = list(_merged_in_ods(parts)) if parts and "content.xml" in parts.namelist() else None
     for name in sheets.keys() if wanted is None else sheets.keys() & {wanted}:
         page = book.get_sheet_by_name(name)
-        merged = page.merged_cell_ranges or [each for sheet, each in in_ods if sheet == name]
+        if in_ods is None:
+            merged = page.merged_cell_ranges or []
+        else:
+            merged = [each for sheet, each in in_ods if sheet == name]
         spans = [((0, 0), page.end or (0, 0)), *merged]
         cells += sum(abs((low - top + 1) * (right - left + 1)) for (top, left), (low, right) in spans)
         if cells > _MAX_CELLS or (page.end and page.end[0] >= MAX_ROWS):
@@ -63,7 +66,7 @@ def _sheets(content: bytes, wanted: str | None) -> dict[str, Rows]:
 
 
 def _merged_in_ods(parts: zipfile.ZipFile) -> Iterator[tuple[str, Merged]]:
-    """calamine gives those of Excel's formats only."""
+    """Yield each range of merged rows with its sheet's name. calamine knows them only in Excel's formats."""
     sheet, row, column = "", 0, 0
     for event, part in ElementTree.iterparse(parts.open("content.xml"), ("start", "end")):
         if event == "end":
@@ -80,9 +83,11 @@ def _merged_in_ods(parts: zipfile.ZipFile) -> Iterator[tuple[str, Merged]]:
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, datetime.timedelta):  # From three hours on, it may be a typed 25:30.
+    if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}{' h' if minutes < 180 else ''}"
+        # Under a day, the cell was given the format of a duration. A typed 25:30 gets that format by itself.
+        unit = "" if value.days else " h"
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}{unit}"
     if isinstance(value, float):  # Never with three decimals, which could be read as thousands.
         return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{value:.12g}")
     return re.sub(r"^PT(\d+)H(\d\d)M(\d\d)S$", r"\1:\2:\3", str(value)).replace("\r\n", "\n")  # From .ods.

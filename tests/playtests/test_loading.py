@@ -1,4 +1,6 @@
 import datetime
+import re
+import traceback
 import zipfile
 
 import openpyxl
@@ -55,7 +57,7 @@ def test_each_way_to_write_minutes(load):
         "12min": 12,
         "ca. 12'": 12,
         "12:30": 12.5,
-        "12:30:00": 12.5,
+        "190:00": 190,
     }
     written |= {
         "0:12:30": 12.5,
@@ -83,44 +85,68 @@ def test_a_colour_takes_its_seat_from_the_rules_that_it_is_checked_against(load,
 
 
 def test_each_way_to_say_that_a_game_was_given_up(load):
-    assert load(
-        "turns,winner,notes\n50 (gave up),,\n50,nobody,\n50,,Abandoned at dinner\n50,2,nearly gave up"
-    ) == {
+    assert load("turns,winner,notes\n50 (gave up),,\n50,nobody,\n50,,Abandoned at dinner\n50,2,") == {
         "winner": [None, None, None, 1],
         "turns": [50] * 4,
         "given_up": [True, True, True, False],
         "no_winner": [False, True, False, False],
-        "notes": [None, None, "Abandoned at dinner", "nearly gave up"],
+        "notes": [None, None, "Abandoned at dinner", None],
     }
+    assert load("turns;given up;notes\n50;no;nearly gave up\n60;yes;nearly gave up")["given_up"] == [
+        False,
+        True,
+    ]
     assert load("turns;Given up\n50;x\n60;")["given_up"] == [True, False]
 
 
 @pytest.mark.parametrize(
-    "last",
+    "text",
     [
-        "Gesamt;;210;37",
-        "Total;;999;",
-        ";;210;37",
-        ";7;210;37",
-        "Alles;;210;",
-        ";;70;12,3",
-        "Promedio;2,3;70;12",
-        ";;210;37\nAverage;;70;12,33",
-        "Summe;;210;37\n;;70;12",
+        "winner,turns,notes\n1,50,\n2,60,Gave up at dinner",
+        "winner,turns\n1,50\n2,60 (gave up)",
+        "winner,turns\n1,50\n2 (gave up),60",
+        "winner,turns\n1,50\nAnna gave up,60",
+        "winner,turns\n1,50\nnobody (gave up),60",
+        "winner,turns,given up,notes\n1,50,,\n2,60,,we gave up",
+        "winner,turns,given up\n1,50,no\n2,60,yes",
+        "winner,notes\n1,\n1 and 3,given up",
+        "score,notes\n9,\n4,gave up",
     ],
 )
-def test_a_row_of_sums_or_means_is_left_out_and_named(load, tmp_path, last):
-    assert load(f"game;players;turns;minutes\n1;2;50;9\n2;2;60;10\n3;3;100;18\n{last}")["turns"] == [
-        50,
-        60,
-        100,
+def test_gave_up_counts_in_any_column_whatever_the_result(load, text):
+    assert load(text)["given_up"] == [False, True]
+
+
+def test_the_account_asks_about_each_remark_with_no_winner(load, tmp_path):
+    rows = [
+        "1,50,1,,we stopped",
+        "2,60,,,we stopped",
+        "3,70,,,",
+        "4,80,,no,fun",
+        "5,90,,,gave up",
+        "6,95,,,tears",
     ]
+    found = load("\n".join(["game,turns,winner,given up,notes", *rows]))
+    assert found["given_up"] == [False, False, False, False, True, False]
+    assert simlib.load_playtests(tmp_path / "notes.csv").attrs["account"][-1] == (
+        "Has a remark and no winner, and is counted as played to its end. Write yes or no for it in a column"
+        ' "given up": rows 3 and 7.'
+    )
+
+
+@pytest.mark.parametrize(
+    "last", ["Gesamt;;210;37;", "Total:;7;999;;3", "Average;2,3;70;12,33;2", ";Sum;210;;"]
+)
+def test_a_labelled_row_of_sums_or_means_is_left_out_and_named(load, tmp_path, last):
+    text = f"game;players;turns;minutes;winner\n1;2;50;9;1\n2;2;60;10;1\n3;3;100;18;\n{last}"
+    assert load(text)["turns"] == [50, 60, 100]
     account = simlib.load_playtests(tmp_path / "notes.csv").attrs["account"]
-    assert any(line.startswith("Left out") and "5" in line for line in account)
+    assert re.fullmatch(r"Left out, as labelled '\w+': row 5\.", account[-1])
 
 
-def test_each_evenings_sum_is_left_out(load):
-    assert load("turns\n50\n60\n70\n180\n40\n45\n80\n165\n345")["turns"] == [50, 60, 70, 40, 45, 80]
+@pytest.mark.parametrize("turns", [[70, 80, 90, 240, 110, 95], [70, 80, 90, 240], [70, 80, 90, 80]])
+def test_only_a_label_makes_a_total(load, turns):
+    assert load("\n".join(["turns", *map(str, turns)]))["turns"] == turns
 
 
 @pytest.mark.parametrize(
@@ -146,7 +172,9 @@ def test_a_game_is_not_taken_for_a_row_of_totals(load, text):
         ("Time in hours\n0,5", [30]),
         ("Duration (h:mm)\n1:05", [65]),
         ("Time (mm:ss)\n1:05\n0:30", [65 / 60, 0.5]),
-        ("minutes\n0:25:00\n1:05:00", [25, 65]),
+        ("Time (mm:ss)\n12:30:00\n25:00:00", [12.5, 25]),
+        ("Time (h:mm)\n0:25:00\n3:10:00", [25, 190]),
+        ("minutes\n0:25:00\n1:05:00\n3:10:30", [25, 65, 190.5]),
         ("minutes,turns\n9.75E+00,1.2E+02", [9.75]),
         ('minutes,notes\n12,"long, slow\nand fun"', [12]),
     ],
@@ -159,16 +187,22 @@ def test_a_length_is_read_in_the_unit_that_it_was_written_in(load, text, minutes
     ("text", "message"),
     [
         ("title\nminutes\n12\n1:05", "row 4, column 'minutes': '1:05' may be 65 minutes, or 1 min 5 s"),
+        ("minutes\n12\n3:10:00", "row 3, column 'minutes': '3:10:00' may be 190 minutes, or 3 min 10 s"),
+        ("Time (mm:ss)\n0:25:00\n3:10:00", "row 3.*may be 190 minutes, or 3 min 10 s"),
         ("minutes\n10-15", "row 2, column 'minutes': '10-15' is more than one number"),
         ("minutes\n1,250", "decimal comma or a thousands comma"),
         ("Winner\n0", "row 2, column 'Winner': '0' is no player"),
         ("winner\nred", "neither a player from 1 to 4 nor one of the colours orange, purple, green, grey"),
-        ("players,winner\n2,3", "row 2, column 'winner': '3' is not one of the 2 players"),
+        ("players,winner\n2,3", "row 2, column 'winner': '3' is no player in a game for 2"),
         ("turns\n12.5\n-3", "row 2.*not a whole number\nrow 3.*below zero"),
         ("score\n11000", "'11000' is not from -10000 to 10,010"),
         ("winner\norange and green", "may be a shared win: give each player once, by number"),
         ("turns,minutes\n80,12,5", "row 2, column 3: it has more cells than the header"),
         ("turns,notes\n80,almost gave up", "row 2, column 'notes'.*may mean that the game was given up"),
+        ("winner,notes\n2,almost gave up", "row 2, column 'notes'.*may mean that the game was given up"),
+        ("winner,notes\n2,abandoned a bee", "row 2, column 'notes'.*may mean that the game was given up"),
+        ("turns,given up\n80,not given up", "row 2, column 'given up'"),
+        ("turns,given up,notes\n80,no,gave up", "row 2, column 'notes': 'gave up' contradicts the no"),
         ("minutes,Duration\n1,1", "'minutes' and 'Duration' both mean minutes"),
         ("Duration (ms)\n700", "no row names a column"),
         ("Minutes (per turn)\n1", "no row names a column"),
@@ -193,7 +227,7 @@ def test_a_workbook_reads_as_it_was_typed(tmp_path):
     rows = [
         ["Tuesday"],
         [],
-        ["Players", "Minutes", "Winner", "When"],
+        ["Players", "Minutes (mm:ss)", "Winner", "When"],
         [2, datetime.time(12, 30), 2, datetime.datetime(2026, 1, 6)],
     ]
     for row in [*rows, [3, datetime.timedelta(hours=25, minutes=30), "Purple"], [4.0, 12.125]]:
@@ -243,6 +277,21 @@ def test_merged_cells_durations_formulas_and_line_breaks(tmp_path):
     assert "No turns, so left out of that measure: row 3." in account
     with pytest.raises(ValueError, match="row 3, column 'Minutes': '12' is merged"):
         simlib.load_playtests(workbook(path, (b"A2:A3", b"B2:B3")))
+
+
+@pytest.mark.parametrize("heading", ["Minutes", "Time (mm:ss)"])
+def test_a_long_duration_is_never_taken_for_a_short_one(tmp_path, heading):
+    with pytest.raises(ValueError, match=r"row 4.*may be 190 minutes, or 3 min 10 s"):
+        simlib.load_playtests(workbook(tmp_path / "a.xlsx", B1=heading, B4=190 / 1440))
+    path = workbook(tmp_path / "a.xlsx", B1="Time (h:mm)", B4=190 / 1440)
+    assert simlib.load_playtests(path).minutes[2] == 190
+
+
+def test_a_mistyped_cell_gives_one_line_with_no_cause_behind_it(load):
+    with pytest.raises(ValueError, match=r"^[^\n]*row 3, column 'turns': '8o' is not a number$") as caught:
+        load("turns\n70\n8o")
+    assert "During handling" not in "".join(traceback.format_exception(caught.value))
+    assert caught.value.__cause__ is None
 
 
 def test_an_ods_file_with_merged_cells_and_durations(tmp_path):
