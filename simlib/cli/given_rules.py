@@ -2,23 +2,26 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from simlib import summ_herum as summ
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import AnyGame, game_of
 from simlib.core.game.house_file import HouseFile
 from simlib.core.game.rules_file import read_rules
 from simlib.core.game.step import RuleFailed
 from simlib.core.inputs.checks import errors_about, one_of
-from simlib.core.inputs.files import as_path
+from simlib.core.inputs.files import as_path, read_text
+from simlib.core.inputs.toml_text import parse_toml, tidy_keys
 from simlib.core.rules.house import named
 from simlib.core.rules.house_rule import HouseRule, name_of
-from simlib.core.rules.rules import AnyRules
-from simlib.design.changes import redesigned
+from simlib.core.rules.rules import AnyRules, in_words
+from simlib.design.changes import label, redesigned
 from simlib.games import GAMES
+from simlib.study.phrases import listing
 
 _BY_COMMAND = {game.name.replace("_", "-"): game for game in GAMES.values()}
 _BY_PRESET = {name: game for game in GAMES.values() for name in game.presets}
@@ -74,23 +77,69 @@ def rules_file(options: argparse.Namespace, path: str, game: AnyGame | None) -> 
         return rules.supplied(offered)
 
 
-def _house_with(options: argparse.Namespace, named_rules: Sequence[HouseRule]) -> list[HouseRule]:
-    """A file of `--house` adds its rule, unless it is there for the code of one that `--rules` names."""
+def _house_with(
+    options: argparse.Namespace, named_rules: Sequence[HouseRule], rivals_rules: Sequence[HouseRule]
+) -> list[HouseRule]:
+    """A file of `--house` adds its rule, unless it is there for the code of one that a rules file names."""
     house, named_kinds = list(named_rules), set(map(type, named_rules))
     for pick, file in zip(options.house or (), house_files(options), strict=True):
-        if pick.names or not named_kinds & file.kinds:
+        if pick.names:
             house += [rule for rule in file.chosen(pick.names) if type(rule) not in named_kinds]
+        elif not named_kinds & file.kinds:
+            house += _unless_the_rivals(file, rivals_rules)
     return house
 
 
-def given_rules(options: argparse.Namespace, game: AnyGame | None, **flags: Any) -> AnyRules:
+def _unless_the_rivals(file: HouseFile, rivals_rules: Sequence[HouseRule]) -> list[HouseRule]:
+    """Return the file's rules, or none if it holds only those of the design that `--against` names."""
+    rivals_kinds = set(map(type, rivals_rules))
+    if file.kinds <= {base for kind in rivals_kinds for base in kind.__mro__}:
+        return []
+    chosen = file.chosen()
+    own = [rule for rule in chosen if type(rule) not in rivals_kinds]
+    if 0 < len(own) < len(chosen):
+        shared = [rule for rule in chosen if type(rule) in rivals_kinds]
+        raise ValueError(
+            f"{file.path} lists {named(shared)} of --against beside others: pick those of your own design,"
+            f" as in --house {file.path}:{name_of(own[0])}"
+        )
+    return own
+
+
+def given_rules(
+    options: argparse.Namespace, game: AnyGame | None, rival: AnyRules | None = None, **flags: Any
+) -> AnyRules:
     """The rules file, then the preset, and then the flags. Typed rules outlast the preset."""
     rules = None if options.rules is None else rules_file(options, options.rules, game)
-    house = _house_with(options, list(rules.house) if rules else [])
+    house = _house_with(options, rules.house if rules else (), rival.house if rival else ())
     if options.preset is not None:
-        flags["preset"] = options.preset
         game = game or one_of("preset", options.preset, _BY_PRESET)
-    return redesigned(rules or (game or _game_for(house)).rules_type(), house=house, **flags)
+    rules = rules or (game or _game_for(house)).rules_type()
+    if options.preset is not None:
+        _refuse_conflicts(options, rules, flags)
+        flags["preset"] = options.preset
+    return redesigned(rules, house=house, **flags)
+
+
+def _refuse_conflicts(options: argparse.Namespace, rules: AnyRules, flags: Mapping[str, Any]) -> None:
+    """Refuse a preset that would undo what the user's files set. A rule's flag settles that rule."""
+    game = game_of(rules)
+    of_preset = game.changes_for(one_of("preset", options.preset, game.presets))
+    # The file's keys count, and not its changes, since it may ask for a rule's standard value.
+    keys = [] if options.rules is None else tidy_keys(parse_toml(read_text(options.rules)))
+    conflicts = [
+        f"{in_words(name, label(getattr(rules, name)))} in {options.rules}"
+        for name in keys
+        if name in of_preset and name not in flags and getattr(rules, name) != of_preset[name]
+    ]
+    if isinstance(rules, summ.Rules):
+        board = summ.load_board(flags["board"]) if "board" in flags else rules.board
+        # Every board has a die, so the standard one is no choice of the user's.
+        if sorted(board.pips) not in (sorted(of_preset["pips"]), sorted(summ.Rules().board.pips)):
+            conflicts.append(f"the die {label(board.pips)} in {flags.get('board', options.rules)}")
+    if conflicts:
+        remedy = "leave out --preset, or change the file"
+        raise ValueError(f"the preset {options.preset} would undo {listing(conflicts)}: {remedy}")
 
 
 def rules_of_any_game(options: argparse.Namespace) -> AnyRules | None:

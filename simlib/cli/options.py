@@ -28,7 +28,9 @@ def for_each_game(
 
 
 def _add_rules(parser: argparse.ArgumentParser, game: AnyGame) -> None:
-    rules = parser.add_argument_group("rules", "--preset overrides --rules, and each flag overrides both.")
+    rules = parser.add_argument_group(
+        "rules", "Each flag overrides --rules and --preset, which must not conflict."
+    )
     add_rules_options(rules, game)
     for name, field in rule_fields(game.rules_type).items():
         how: dict[str, Any] = {"metavar": "N" if field.span else "|".join(field.choices) or name.upper()}
@@ -38,13 +40,15 @@ def _add_rules(parser: argparse.ArgumentParser, game: AnyGame) -> None:
         rules.add_argument(f"--{name.replace('_', '-')}", help=field.about + default, **how)
 
 
-def rules_of(options: argparse.Namespace) -> AnyRules:
+def rules_of(options: argparse.Namespace, rival: AnyRules | None = None) -> AnyRules:
+    """Return the rules that the options give. `rival` is a design that the command compares them with."""
     game: AnyGame = options.game
     flags = {}
     for name, field in rule_fields(game.rules_type).items():
         typed = getattr(options, name)
         flags[name] = field.parse(typed) if isinstance(typed, str) else typed
-    return given_rules(options, game, **{name: value for name, value in flags.items() if value is not None})
+    given = {name: value for name, value in flags.items() if value is not None}
+    return given_rules(options, game, rival, **given)
 
 
 def add_strategy(parser: argparse.ArgumentParser, game: AnyGame, default: str) -> None:

@@ -14,9 +14,9 @@ from simlib.cli.options import (
     strategies_of,
     title,
 )
-from simlib.core.inputs.checks import one_of
+from simlib.core.inputs.checks import one_of, positive
 from simlib.core.inputs.files import as_path, check_writable
-from simlib.core.rules.rules import AnyRules
+from simlib.core.rules.rules import AnyRules, typed_number
 from simlib.playtests import words
 from simlib.playtests.check import NothingToCheck, check_playtests
 from simlib.playtests.fit import fit_playtests
@@ -30,7 +30,9 @@ def add_commands(commands: Commands) -> None:
     for parser, game in for_each_game(notes, _playtests):
         parser.add_argument("file", help="a row for each game, as CSV, .xlsx, .ods or .xls")
         add_strategy(parser, game, default_player(game.rules_type()))
-        parser.add_argument("--seconds-a-turn", metavar="N", help="the pace to check (default: 10)")
+        parser.add_argument(
+            "--seconds-a-turn", default="10", metavar="N", help="the pace to check (default: 10)"
+        )
         parser.add_argument("--seed", default="0", metavar="N", help="of the simulated games (default: 0)")
         parser.add_argument("--sheet", metavar="NAME", help="of a workbook with several")
         parser.add_argument("--colour-names", metavar="A,B,C,D", help="what the notes call colours 0 to 3")
@@ -43,8 +45,11 @@ def add_commands(commands: Commands) -> None:
 
 
 def _playtests(options: argparse.Namespace, _: list[str]) -> None:
-    rules, strategy, seed = rules_of(options), strategies_of(options), numbers_given(options, "seed")
-    other = rules_file(options, options.against, options.game) if options.against else _usual_rival(rules)
+    rival = None if options.against is None else rules_file(options, options.against, options.game)
+    rules = rules_of(options, rival)
+    other = rival or _usual_rival(rules)
+    strategy, seed = strategies_of(options), numbers_given(options, "seed")
+    pace = positive("--seconds-a-turn", typed_number(options.seconds_a_turn.strip() or "10"))
     colours = {"colours": options.colour_names.split(",")} if options.colour_names else {}
     if options.chart:
         ending = as_path(options.chart).suffix.lower()
@@ -53,7 +58,7 @@ def _playtests(options: argparse.Namespace, _: list[str]) -> None:
     played = load_playtests(options.file, sheet=options.sheet, **colours)
     print(title(options, rules), end="\n\n")
     try:
-        check = check_playtests(played, rules, strategy, **seed, **numbers_given(options, "seconds_a_turn"))
+        check = check_playtests(played, rules, strategy, seconds_a_turn=pace, **seed)
     except NothingToCheck as why:
         fit = fit_playtests(played, rules, **seed)
         missing = f"no check and no chart in {options.chart}" if options.chart else "no check"
@@ -69,7 +74,7 @@ def _playtests(options: argparse.Namespace, _: list[str]) -> None:
     needed = playtests_needed(rules, other, strategy, **seed)
     print(*words.needed_in_words(needed), sep="\n")
     print(f"\nSeed {options.seed}. Brackets hold 95% intervals.")
-    for caveat in filter(None, [options.game.caveat_for([rules]), *needed.attrs.get("caveats", [])]):
+    for caveat in filter(None, [options.game.caveat_for([rules, other]), *needed.attrs.get("caveats", [])]):
         print(f"{caveat}.")
 
 

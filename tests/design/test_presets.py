@@ -45,7 +45,7 @@ def test_an_unknown_preset_is_refused_with_the_known_ones():
 def given(tmp_path, monkeypatch):
     """The rules that a command line hands on."""
     monkeypatch.chdir(tmp_path)
-    simlib.save_rules(summ.Rules(board="hungry", players=3, catch_up=1), "saved.toml")
+    simlib.save_rules(summ.Rules(board="hungry", players=3), "saved.toml")
     (tmp_path / "mine.py").write_text("from tests.typed_rules import Nothing")
     found = []
     monkeypatch.setattr("simlib.cli.designs.print_kit", lambda rules, *_, **__: found.append(rules))
@@ -60,6 +60,38 @@ def test_a_command_puts_the_preset_over_the_rules_file_and_keeps_typed_rules(com
     mine = summ.Rules(board="hungry", players=3, house=[Nothing()])
     found = given(f"{command} --preset children --rules saved.toml --house mine.py")
     assert found == simlib.redesigned(mine, preset="children")
+
+
+@pytest.mark.parametrize(
+    ("lines", "named"),
+    [
+        ("drops = 5\nhead_start = [0, 0, 0, 1]", "drops 5 in my.toml and head start 0 0 0 1 in my.toml"),
+        ('Captured_to = "hive"', "captured to hive in my.toml"),
+    ],
+)
+def test_a_command_refuses_a_preset_that_would_undo_the_rules_file(lines, named, given, tmp_path, capsys):
+    (tmp_path / "my.toml").write_text(f'game = "summ_herum"\n{lines}')
+    for command in ("print summ-herum", "report --out there", "play"):
+        assert given(f"{command} --rules my.toml --preset children") == 2
+        assert f"the preset children would undo {named}:" in capsys.readouterr().err
+
+
+def test_a_command_refuses_a_preset_that_would_undo_a_files_own_die(given, capsys):
+    rules = simlib.redesigned(summ.Rules(), pips=[4, 5, 6])
+    simlib.save_rules(rules, "my.toml")
+    summ.save_board(rules.board, "board.toml")
+    for option, path in (("--rules", "my.toml"), ("--board", "board.toml")):
+        assert given(f"print summ-herum {option} {path} --preset children") == 2
+        assert f"would undo the die 4 5 6 in {path}:" in capsys.readouterr().err
+
+
+def test_a_file_may_agree_with_a_preset_and_a_flag_settles_a_conflict(given):
+    children = summ.PRESETS["children"]
+    simlib.save_rules(replace(children, drops=5), "my.toml")
+    assert given("print summ-herum --rules my.toml --preset children --drops 4") == replace(children, drops=4)
+    simlib.save_rules(croc.PRESETS["hard"], "my.toml")
+    assert given("play --rules my.toml --preset very-hard") == croc.PRESETS["very hard"]
+    assert given("play --rules my.toml --preset easy") == 2
 
 
 def test_flags_go_on_top_of_a_preset_but_the_board_takes_its_die(given):

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -89,6 +90,40 @@ def test_which_rules_a_file_gives(code, flags, played, capsys):
 def test_a_fault_is_named_with_its_file_and_line(code, flags, message, capsys):
     assert run(code, f"{SIMULATE} {flags}") == 2
     assert message in capsys.readouterr().err
+
+
+OTHER = "class Other(HouseRule):\n    def set_up(self, position):\n        return position\n"
+AGAINST = "playtests crocodile-hop notes.csv --strategy greedy --against named.toml --house"
+
+
+@pytest.mark.parametrize(
+    ("code", "pick", "own"),
+    [
+        (FINE, "mine.py", "[]"),
+        (FINE, "mine.py:Fine", "[Fine(points=1)]"),
+        (f"{FINE}\nclass Heavy(Fine): pass", "mine.py", "[Heavy(points=1)]"),
+        (f"{FINE}\n{OTHER}house = [Other()]", "mine.py", "[Other()]"),
+        (f"{FINE}\n{OTHER}house = [Fine()]", "mine.py", "[]"),
+    ],
+)
+def test_the_rivals_rule_is_not_added_to_the_users_design(code, pick, own, monkeypatch):
+    compared = []
+
+    def needed(first, second, strategy, seed):
+        compared.extend([repr(first.house), repr(second.house)])
+        return simlib.playtests_needed(first, second, strategy, games=5, seed=seed)
+
+    monkeypatch.setattr("simlib.cli.playtests.playtests_needed", needed)
+    monkeypatch.setattr("simlib.cli.playtests.check_playtests", partial(simlib.check_playtests, games=5))
+    Path("notes.csv").write_text("score\n7")
+    assert run(code, f"{AGAINST} {pick}") == 0
+    assert compared == [own, "[Fine(points=7)]"]
+
+
+@pytest.mark.parametrize("ending", ["", "house = [Fine(), Other()]"])
+def test_a_file_with_the_rivals_rule_beside_others_must_be_picked_from(ending, capsys):
+    assert run(f"{FINE}\n{OTHER}{ending}", f"{AGAINST} mine.py") == 2
+    assert "as in --house mine.py:" in capsys.readouterr().err
 
 
 def test_a_files_rule_reaches_a_spawned_worker():
