@@ -56,7 +56,7 @@ def test_a_file_is_read_as_it_was_meant(tmp_path):
         ('game = "summ_herum"\ndrops = two', "not valid TOML.*drops = two"),
         ('game = "summ_herum"\ndrops = 0', "drops must be a whole number from 1"),
         ('game = "summ_herum"\nboard = 3', "unknown board 3"),
-        ('game = "summ_herum"\nformat = 2', "format 2"),
+        ('game = "summ_herum"\nformat = 3', "format 3"),
         ('game = "summ_herum"\nhouse = [3]', "a rule's name, not 3"),
         ('game = "summ_herum"\nhouse = "Lost"', "needs the house rule Lost"),
         ('game = "summ_herum"\n[[house]]\nname = "FrogWins"\nparameters = {most = 1}', "no parameter 'most'"),
@@ -222,3 +222,17 @@ def test_rules_whose_names_differ_only_in_case_are_told_apart(tmp_path):
     kinds = [type(name, (simlib.HouseRule,), {"set_up": lambda self, start: start}) for name in ("Ab", "AB")]
     simlib.save_rules(summ.Rules(house=[kind() for kind in kinds]), tmp_path / "rules.toml")
     assert list(map(type, simlib.load_rules(tmp_path / "rules.toml", house=kinds).house)) == kinds
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_values_of_other_types_still_open(version):
+    (rule,) = simlib.load_rules(SAMPLES / f"rules-other-types-format-{version}.toml", house=[Tuned]).house
+    assert (rule.on, rule.limit, rule.label, list(rule.squares)) == (2, "none", 3, [1, "hive"])
+
+
+@pytest.mark.parametrize(("old", "new"), [("on = 2", 'on = "nein"'), ('"none"', '"0,5"')])
+def test_a_slip_in_a_stored_file_is_still_refused(old, new, tmp_path):
+    text = (SAMPLES / "rules-other-types-format-1.toml").read_text()
+    (tmp_path / "rules.toml").write_text(text.replace(old, new))
+    with pytest.raises(ValueError, match="it must be"):
+        simlib.load_rules(tmp_path / "rules.toml", house=[Tuned])

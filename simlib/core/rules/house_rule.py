@@ -99,6 +99,10 @@ class InRulesFile(Absent):
     """Stands for a rule that a rules file names, whose parameters a person may have typed."""
 
 
+class InOldRulesFile(InRulesFile):
+    """Stands for a rule in a file that `save_rules` wrote in format 1, where a value may have any type."""
+
+
 def name_of(rule: HouseRule) -> str:
     return rule.name if isinstance(rule, Absent) else type(rule).__name__
 

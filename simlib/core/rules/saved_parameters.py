@@ -18,6 +18,7 @@ from simlib.core.inputs.toml_text import as_meant
 from simlib.core.rules.house_rule import (
     Absent,
     HouseRule,
+    InOldRulesFile,
     InRulesFile,
     Written,
     made,
@@ -67,7 +68,9 @@ def from_a_file(name: str, saved: dict[str, Any]) -> Absent:
 def as_saved(saved: Absent, given: HouseRule | type[HouseRule]) -> HouseRule:
     """The user's rule, or one of the user's class, with the parameters of the file."""
     kind, own = (given, _defaults(given)) if isinstance(given, type) else (type(given), parameters(given))
-    values = read_parameters(kind, own, saved.saved) if isinstance(saved, InRulesFile) else saved.saved
+    values = saved.saved
+    if isinstance(saved, InRulesFile):
+        values = read_parameters(kind, own, values, is_old_save=isinstance(saved, InOldRulesFile))
     changes = {}
     for name, value in values.items():
         own_text = literal(own[name], marked) if name in own else None

@@ -14,7 +14,7 @@ from typing import Any, Union, get_args, get_origin
 
 import numpy as np
 
-from simlib.core.inputs.checks import brief, errors_about
+from simlib.core.inputs.checks import brief
 from simlib.core.inputs.signatures import annotations_of
 from simlib.core.inputs.toml_text import plain_word
 from simlib.core.rules.house_rule import HouseRule, Written, declared_values
@@ -25,9 +25,12 @@ _EXAMPLES: dict[str, object] = {"bool": False, "int": 0, "float": 0.0, "str": ""
 
 
 def read_parameters(
-    kind: type[HouseRule], own: Mapping[str, Any], typed: Mapping[str, Any]
+    kind: type[HouseRule], own: Mapping[str, Any], typed: Mapping[str, Any], is_old_save: bool = False
 ) -> dict[str, Any]:
-    """Return the typed values under the rule's own names for them. `own` holds the rule's own values."""
+    """Return the typed values under the rule's own names for them. `own` holds the rule's own values.
+
+    In a file that was saved in format 1, a value of another type is kept, since the rule was played with it.
+    """
     annotations = _annotations(kind)
     declared = declared_values(kind)
     values: dict[str, Any] = {}
@@ -36,9 +39,18 @@ def read_parameters(
         if name in values:
             raise ValueError(f"{kind.__name__}.{name} is given twice: keep one of its spellings")
         examples = [own.get(name), declared.get(name), *_examples_of(annotations.get(name))]
-        with errors_about(f"{kind.__name__}.{name}"):
+        try:
             values[name] = _read_value(value, examples)
+        except ValueError as error:
+            if not is_old_save or _is_ambiguous(value, own.get(name)):
+                raise ValueError(f"{kind.__name__}.{name}: {error}") from None
+            values[name] = value
     return values
+
+
+def _is_ambiguous(value: object, own: object) -> bool:
+    """Text for a flag, or text such as "0,5", may have been saved so or may be a person's later edit."""
+    return isinstance(value, str) and (isinstance(own, bool) or bool(re.match(r"\W*\d", value)))
 
 
 def _annotations(kind: type[HouseRule]) -> dict[str, Any]:
