@@ -13,7 +13,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.container import Container
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, offset_copy
@@ -126,6 +126,9 @@ def chart(source: str, *columns: str, game: str | None = None) -> Callable[[Draw
 def text_width(text: str, size: float, *, bold: bool = False) -> float:
     """Return the width of a text's longest line, in inches."""
     font = FontProperties(size=size, weight="bold" if bold else "normal")
+    # A letter that the typeface lacks is set in another font later, so a wide one stands in for it.
+    glyph_of = get_font(findfont(font)).get_char_index
+    text = "".join(letter if letter == "\n" or glyph_of(ord(letter)) else "W" for letter in text)
     sizes = [text_to_path.get_text_width_height_descent(line, font, False) for line in text.split("\n")]
     return max(points for points, _, _ in sizes) / 72
 

@@ -162,8 +162,8 @@ def test_a_share_is_set_against_what_chance_would_give():
         assert luck.from_behind.answer(with_table("race_drama", changed)).finding.startswith(words)
 
 
-def report_on(folder, **study):
-    text = write_study(folder, Study(scale=TINY, **study)).read_text(encoding="utf-8")
+def report_on(folder, replace=False, **study):
+    text = write_study(folder, Study(scale=TINY, **study), replace).read_text(encoding="utf-8")
     assert faults_of_wording(text) == []
     assert all((folder / "docs" / link).exists() for link in re.findall(r"\]\((figures/.*?)\)", text))
     return text
@@ -184,7 +184,7 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
 
     own = simlib.load_table(tmp_path / "data" / "best_play.csv").assign(games=1_234)
     simlib.save_table(own, tmp_path / "data" / "best_play.csv")
-    text = report_on(tmp_path, board=board(pips=[1], frog_die=["yellow", "pink", "blue"]))
+    text = report_on(tmp_path, replace=True, board=board(pips=[1], frog_die=["yellow", "pink", "blue"]))
     assert "turns of 1,234 deals" in text  # Bounds that the user has found are kept.
     assert "does not always end on this board" in text
     assert "typically need over 833 minutes" in text
@@ -200,7 +200,7 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
         for part in ("Starting helps,", "a child beats", "the frog catches about", "A lead counts")
     )
 
-    text = report_on(tmp_path, board=board(frog_die=["black"], symbols={}))
+    text = report_on(tmp_path, replace=True, board=board(frog_die=["black"], symbols={}))
     assert "This is missing, since the board has no pink symbol" in text
     assert "Crocodile Hop rewards skill" in text
     assert not (tmp_path / "data" / "race_captures.csv").exists()
