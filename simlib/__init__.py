@@ -6,8 +6,8 @@
 from simlib import crocodile_hop, playtests, study, summ_herum
 from simlib.batch.simulate import simulate, trace
 from simlib.batch.tables.files import load_table, save_table
+from simlib.core.game.hooks import choose, roll
 from simlib.core.game.rules_file import load_rules, save_rules
-from simlib.core.game.script import choose, roll
 from simlib.core.game.strategy import StrategyError
 from simlib.core.measures.measure import Measure
 from simlib.core.rules.house_rule import HouseRule

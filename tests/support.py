@@ -12,9 +12,9 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.rules.rules import flags_of
-from simlib.summ_herum import engine, frames
+from simlib.summ_herum import engine, packed
 from simlib.summ_herum.boards.board import FACES
-from simlib.summ_herum.places import CODES
+from simlib.summ_herum.moves import PLACE_CODES
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
@@ -112,11 +112,11 @@ def assert_solvers_refuse(race, hop, rule):
 
 def race(bees, tongue, pips, face=None, drops=0, **rules):
     """A Summ herum position with seat 0 to move. `bees` lists each seat's bees that are out of the hive."""
-    codes = [[CODES[place] for place in hand] for hand in [*bees, [], [], []][:4]]
+    codes = [[PLACE_CODES[place] for place in hand] for hand in [*bees, [], [], []][:4]]
     masks = [tuple(sum(map(bit, hand)) for hand in codes) for bit in (engine.square_bit, engine.pocket_bit)]
     shown = engine.UNROLLED if face is None else FACES.index(face)
     rules = summ.Rules(**{"players": 2, "experienced": face is not None} | rules)
-    frame = (*masks[0], *masks[1], drops, tongue, 0, 1, pips, shown, 0, 0, 0, frames.TO_FLY)
+    frame = (*masks[0], *masks[1], drops, tongue, 0, 1, pips, shown, 0, 0, 0, packed.TO_FLY)
     return summ.Position(rules, frame, rules.house.first_notes(rules.players))
 
 

@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.game.outcomes import outcomes
+from simlib.core.game.outcomes import chance_outcomes
 from simlib.core.rules.rules import BaseRules
 from simlib.core.rules.shortcuts import Unsolvable
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
@@ -38,12 +38,13 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
     def solved(position, seat):
         if position.over:
             return position.winner == seat
-        chance = table[position_number(compiled_rules(rules)[0], hand_count(rules), position._state)]
+        chance = table[position_number(compiled_rules(rules)[0], hand_count(rules), position.engine_state)]
         return chance if position.seat == seat else 1 - chance
 
     def worth(position, move):
         return sum(
-            chance * solved(turn.after, position.seat) for turn, chance, _ in outcomes(position, move, 0, 4)
+            chance * solved(turn.after, position.seat)
+            for turn, chance, _ in chance_outcomes(position, move, 0, 4)
         )
 
     for turn in simlib.replay(replace(rules, turn_limit=40), "random", seed=seed).turns[::8]:
@@ -62,7 +63,7 @@ def test_the_exact_chances_are_those_of_one_real_turn_of_crocodile_hop(rules, se
     position = match.go_to(match.length - 4).position
 
     def worth(move):
-        turns = outcomes(position, move, 0, 24)
+        turns = chance_outcomes(position, move, 0, 24)
         return sum(chance * croc.exact_chance(turn.after, position.score) for turn, chance, _ in turns)
 
     best = max(map(worth, position.moves))

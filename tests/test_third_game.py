@@ -31,9 +31,9 @@ class Position:
     seat = property(lambda self: (self.turn - 1) % 2)
     over = property(lambda self: self.sticks == 0)
     moves = property(lambda self: tuple(range(1, min(self.rules.most, self.sticks) + 1)))
-    question = _waiting = None
+    question = paused = None
 
-    def _step(self, move, luck):
+    def step_with_luck(self, move, luck):
         return Turn(self, move, replace(self, sticks=self.sticks - move, turn=self.turn + 1))
 
 
@@ -41,7 +41,7 @@ class NimRecorder(Recorder):
     def add(self, turn):
         self.winner = turn.before.seat
 
-    def row(self, last):
+    def game_record(self, last):
         return self.first.sticks, self.winner
 
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from simlib.batch import extras
-from simlib.batch.playing import Table
+from simlib.batch.playing import Simulator
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import AnyGame, fill_seats, find_strategy, game_of, rules_and_start
 from simlib.core.game.players import Player
@@ -127,17 +127,18 @@ class Batch:
 
     def play(self, first: int, count: int, room: int = 0) -> tuple[Records, Records]:
         """The games' records, and those of their turns if there is to be `room` for so many."""
-        table, house = Table(self.players, self.seed, self.start), self.rules.house
-        table.moves, watch = {} if house else None, Watch(house)
+        simulator = Simulator(self.players, self.seed, self.start)
+        house = self.rules.house
+        watch = Watch(house)
         self._check_tables()
-        rows, turns = table.play(range(first, first + count), room)
+        rows, turns = simulator.play(range(first, first + count), room)
         self._check_tables()
         watch.check_own_state()
         repeats_all = watch.has_shared_state_changed()
         longest = room and self.game.most_turns(self.rules)
         for game in reversed(range(first, first + count) if house else ()):  # So that each follows another.
             if repeats_all or game < 2 or game % _REPEAT_ONE_IN == 0:
-                new_rows, new_turns = table.play(range(game, game + 1), longest)
+                new_rows, new_turns = simulator.play(range(game, game + 1), longest)
                 is_same_row = new_rows[0] == rows[game - first]
                 if not is_same_row or (room and not np.array_equal(new_turns, turns[turns["game"] == game])):
                     raise not_repeatable(house, game)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import AnyGame
-from simlib.core.game.positions import AnyRuled
+from simlib.core.game.positions import AnyPosition
 from simlib.core.measures.measure import ENDED, SHARED
 from simlib.core.rules.rules import BaseRules
 
@@ -44,10 +44,10 @@ def widened(record: np.dtype[np.void], rules: BaseRules) -> np.dtype[np.void]:
     return np.dtype([*own, *flags, ("winners", "u1"), ("notes", "f8", (len(note_columns(rules)),))])
 
 
-def of(position: AnyRuled, guessed: bool) -> tuple[object, ...]:
+def of(position: AnyPosition, guessed: bool) -> tuple[object, ...]:
     """The fields that `widened` adds."""
     winners, notes = sum(1 << seat for seat in position.winners), list(position.notes.columns().values())
-    return position._ended, guessed, position._has_named_winners, winners, notes
+    return position.is_ended_by_rule, guessed, position.has_named_winners, winners, notes
 
 
 def joined(records: Records, added: Records) -> Records:

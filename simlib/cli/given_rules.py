@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from simlib import summ_herum as summ
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import AnyGame, game_of
+from simlib.core.game.hooks import RuleFailed
 from simlib.core.game.house_file import HouseFile
 from simlib.core.game.rules_file import read_rules
-from simlib.core.game.step import RuleFailed
 from simlib.core.inputs.checks import errors_about, one_of
 from simlib.core.inputs.files import as_path, read_text
 from simlib.core.inputs.toml_text import parse_toml, tidy_keys

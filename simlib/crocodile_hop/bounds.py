@@ -18,7 +18,7 @@ from simlib.core.compiler.jit import Integers, inlined, int64
 from simlib.core.compiler.rng import CHANCE, stream
 from simlib.core.game.strategy import top_move
 from simlib.crocodile_hop import engine
-from simlib.crocodile_hop.changes import dealt_anew
+from simlib.crocodile_hop.changes import with_new_deal
 from simlib.crocodile_hop.engine import (
     MAX_MOVES,
     MOVE,
@@ -28,7 +28,15 @@ from simlib.crocodile_hop.engine import (
     of_pile,
     turns_left,
 )
-from simlib.crocodile_hop.frames import FACE_DOWN, FACE_UP, KNOWN, PADS, hidden_piles, state_in, words_of
+from simlib.crocodile_hop.packed import (
+    FACE_DOWN,
+    FACE_UP,
+    KNOWN,
+    PADS,
+    hidden_piles,
+    pack_state,
+    unpack_state,
+)
 from simlib.crocodile_hop.players.network import learnt_weights, new_scratch, prospects
 from simlib.crocodile_hop.players.search import rate_moves
 from simlib.crocodile_hop.positions import Position
@@ -76,7 +84,7 @@ class Deals(NamedTuple):
 
     def _play(self, first: int, count: int) -> tuple[NDArray[np.float64], Integers, list[int]]:
         """The guesses, and of the last game the positions on offer at the cut and the tiles as seen."""
-        start = np.array(dealt_anew(self.start._frame) if self.start else (), np.int64)
+        start = np.array(with_new_deal(self.start.packed) if self.start else (), np.int64)
         guesses, frames, seen = (
             np.zeros(count),
             np.zeros((MAX_MOVES, KNOWN), np.int64),
@@ -138,7 +146,7 @@ def _play_to_cut(
     for game in range(len(guesses)):
         chance = stream(seed, first + game, CHANCE)
         if len(start):
-            state, piles = state_in(start), hidden_piles(start, chance)
+            state, piles = unpack_state(start), hidden_piles(start, chance)
         else:
             state, _, piles = engine.deal(rules, chance)
         n = _see(seen, _see(seen, 0, state.face_up[0]), state.face_up[1])
@@ -155,10 +163,10 @@ def _play_to_cut(
     if NOWHERE in state.face_up:  # At the cut a tile is face up. The player must move before seeing it.
         after = engine.take_turn(rules, state, move, piles)
         _see(seen, n, of_pile(after.face_up, move.pile))
-        frames[0] = words_of(after)
+        frames[0] = pack_state(after)
         return 1
     for i in range(len(legal)):
-        frames[i] = words_of(engine.play(rules, state, legal[i]))
+        frames[i] = pack_state(engine.play(rules, state, legal[i]))
     return len(legal)
 
 
@@ -172,5 +180,5 @@ def _see(seen: Integers, n: int, tile: int) -> int:
 def _best_count(frames: Integers, ponds: NDArray[np.void], counts: Counts) -> int:
     best = 0
     for frame in frames:
-        best = max(best, count_of(ponds, counts, state_in(frame)))
+        best = max(best, count_of(ponds, counts, unpack_state(frame)))
     return best

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from simlib.core.inputs.checks import brief, flag, listed, whole
-from simlib.crocodile_hop.cells import Cell, CellLike, cell_numbers, packed_suits
-from simlib.crocodile_hop.changes import applied, dealt_anew
+from simlib.crocodile_hop.changes import apply_changes, with_new_deal
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE
-from simlib.crocodile_hop.frames import BUILT, TO_HOP, TURN
+from simlib.crocodile_hop.moves import Cell, CellLike, pack_suits, parse_cells
+from simlib.crocodile_hop.packed import BUILT, TO_HOP, TURN
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import CELLS, MAX_PILE, ROWS, Rules
 
@@ -38,8 +38,8 @@ def position(
     rules = Rules() if rules is None else rules
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be Crocodile Hop's Rules, not {brief(rules)}")
-    layout = packed_suits([range(4)] * ROWS if suits is None else suits)
-    pad_cells = cell_numbers("pads", listed("pads", pads, ordered=False), layout)
+    layout = pack_suits([range(4)] * ROWS if suits is None else suits)
+    pad_cells = parse_cells("pads", listed("pads", pads, ordered=False), layout)
     if NOWHERE in pad_cells:
         raise ValueError("pads must hold cells, not None")
     mask = sum(1 << cell for cell in pad_cells)
@@ -50,17 +50,16 @@ def position(
     hidden = mask
     if unseen is not None and rules.house:
         hidden = sum(
-            1 << cell
-            for cell in cell_numbers("unseen", listed("unseen", unseen, ordered=False), layout, mask)
+            1 << cell for cell in parse_cells("unseen", listed("unseen", unseen, ordered=False), layout, mask)
         )
     elif unseen is not None:
         raise ValueError("only a typed rule can put a tile out of the game, so leave out unseen")
 
     turn = CELLS - rules.pads_out - len(pad_cells) + 1  # Each turn eats a pad.
-    phase = BUILT if rules.house.acts_before_moves and not flag("prepared", prepared) else TO_HOP
+    phase = BUILT if rules.house.hooks.before_move and not flag("prepared", prepared) else TO_HOP
     empty = (mask, 0, NOWHERE, NOWHERE, 0, 0, NOBODY, 0, 0, hidden, turn, phase, layout, 0, 0, 0)
     _check_turn(rules, len(pad_cells), empty[TURN], piles)
-    frame = dealt_anew(applied(rules, empty, listed("frogs", frogs, 4), resting, piles, bonus))
+    frame = with_new_deal(apply_changes(rules, empty, listed("frogs", frogs, 4), resting, piles, bonus))
     built = Position(rules, frame, rules.house.first_notes(1).changed({} if notes is None else notes))
     _check_history(built, resting)
     return built
@@ -68,7 +67,7 @@ def position(
 
 def _piles(rules: Rules, face_up: object, face_down: object, suits: int, pads: int) -> list[list[Any]]:
     tops = listed("face_up", face_up, 2)
-    cell_numbers("face_up", tops, suits, pads)
+    parse_cells("face_up", tops, suits, pads)
     most = (MAX_PILE if rules.house else rules.pile_size) - 1
     down = [whole("face_down", n, 0, most) for n in listed("face_down", face_down, 2)]
     if any(top is None and count for top, count in zip(tops, down, strict=True)):
@@ -116,6 +115,6 @@ def parts_of(built: Position) -> dict[str, Any]:
     }
     if built.bonus:
         parts["bonus"] = built.bonus
-    if built.rules.house.acts_before_moves and not built._is_built:
+    if built.rules.house.hooks.before_move and not built.needs_before_move:
         parts["prepared"] = True
     return parts

@@ -263,16 +263,59 @@ def must_rest(rules: RulesRecord, state: State, hopper: int) -> bool:
 
 
 @inlined
-def play(rules: RulesRecord, state: State, move: Record) -> State:
-    """The hop and the bite. The move's pile shows no tile until `turn_up`."""
-    eaten, frogs = of_pile(state.face_up, move.pile), 0
+def decode_move(code: int) -> tuple[int, int, int]:
+    """Return a move's `pile`, `frog` and `landing`, from the bytes of its code."""
+    return code & 0xFF, code >> 8 & 0xFF, code >> 16
+
+
+@inlined
+def hop(state: State, hopper: int, landing: int) -> State:
+    """Move a frog, or NOBODY. It is marked as resting until `settle_resting` decides."""
+    frogs = 0
     for frog in range(4):
-        cell = move.landing if frog == move.frog else cell_of(state, frog)
-        frogs |= (NOWHERE if cell == eaten else cell) << 8 * frog
-    face_up = (state.face_up[0], NOWHERE) if move.pile else (NOWHERE, state.face_up[1])
-    after = State(state.pads ^ 1 << eaten, frogs, face_up, state.face_down, NOBODY)
-    resting = move.frog if must_rest(rules, after, move.frog) else NOBODY
-    return State(after.pads, frogs, face_up, state.face_down, resting)
+        frogs |= (landing if frog == hopper else cell_of(state, frog)) << 8 * frog
+    return State(state.pads, frogs, state.face_up, state.face_down, int64(hopper))
+
+
+@inlined
+def frog_on(state: State, cell: int) -> int:
+    """Return the frog on this pad, or NOBODY."""
+    found = NOBODY
+    for frog in range(4):
+        found = frog if cell_of(state, frog) == cell else found
+    return found
+
+
+@inlined
+def bite(state: State, pad: int) -> State:
+    """Let the crocodile eat a pad, and any frog on it."""
+    frogs = 0
+    for frog in range(4):
+        cell = cell_of(state, frog)
+        frogs |= (NOWHERE if cell == pad else cell) << 8 * frog
+    return State(state.pads ^ 1 << pad, frogs, state.face_up, state.face_down, state.resting)
+
+
+@inlined
+def discard(state: State, pile: int) -> State:
+    """Take away a pile's face-up tile. The pile then shows none until `turn_up`."""
+    face_up = (state.face_up[0], NOWHERE) if pile else (NOWHERE, state.face_up[1])
+    return State(state.pads, state.frogs, face_up, state.face_down, state.resting)
+
+
+@inlined
+def settle_resting(rules: RulesRecord, state: State) -> State:
+    """Leave the frog that hopped resting only if the rules make it rest."""
+    resting = state.resting if must_rest(rules, state, state.resting) else NOBODY
+    return State(state.pads, state.frogs, state.face_up, state.face_down, resting)
+
+
+@inlined
+def play(rules: RulesRecord, state: State, move: Record) -> State:
+    """Play a turn up to the point at which the next tile is turned up."""
+    pad = of_pile(state.face_up, move.pile)
+    bitten = bite(hop(state, move.frog, move.landing), pad)
+    return settle_resting(rules, discard(bitten, move.pile))
 
 
 @compiled

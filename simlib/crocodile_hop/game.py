@@ -11,7 +11,7 @@ from simlib.core.game.game import Advice, Game, register
 from simlib.core.game.luck import Luck
 from simlib.core.measures.measure import Measure
 from simlib.core.planning import planner
-from simlib.crocodile_hop import building, frames, loop, tables
+from simlib.crocodile_hop import building, packed, records
 from simlib.crocodile_hop.drawing import picture  # noqa: F401  It lets positions draw themselves.
 from simlib.crocodile_hop.engine import compiled_rules
 from simlib.crocodile_hop.measures import MEASURES, measures_in
@@ -19,11 +19,10 @@ from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.players.advice import advise
 from simlib.crocodile_hop.players.judge import Judge
 from simlib.crocodile_hop.players.strategies import STRATEGIES
-from simlib.crocodile_hop.positions import ENGINE, Position
+from simlib.crocodile_hop.positions import Position, Turn
 from simlib.crocodile_hop.presets import PRESETS
-from simlib.crocodile_hop.recorder import Recorder
+from simlib.crocodile_hop.records import Recorder
 from simlib.crocodile_hop.rules import CELLS, PERFECT, POINTS, Rules
-from simlib.crocodile_hop.turns import Turn
 
 
 class CrocodileHop(Game[Rules, Position, Move, Turn]):
@@ -35,21 +34,21 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
     rules_type = Rules
     presets = PRESETS
     recorder = Recorder
-    ROW, TURN = loop.ROW, loop.TURN
-    engine, judge = ENGINE, Judge
-    play_compiled = staticmethod(loop.play)
+    ROW, TURN = records.GAME_RECORD, records.TURN_RECORD
+    engine, judge = Position.mechanics.engine, Judge
+    play_compiled = staticmethod(records.play_compiled)
 
     def set_up(self, rules: Rules, luck: Luck) -> Position:
-        return Position(rules, frames.set_up(compiled_rules(rules), luck.key), rules.house.first_notes(1))
+        return Position(rules, packed.set_up(compiled_rules(rules), luck.key), rules.house.first_notes(1))
 
     def most_turns(self, rules: Rules) -> int:
         return CELLS if rules.house else 2 * rules.pile_size  # A typed rule may add tiles.
 
     def games_table(self, rules: Rules, rows: Records) -> pd.DataFrame:
-        return tables.games_table(rows)
+        return records.games_table(rows)
 
     def turns_table(self, rules: Rules, turns: Records) -> pd.DataFrame:
-        return tables.turns_table(turns)
+        return records.turns_table(turns)
 
     def row_checks(self, rules: Rules, games: pd.DataFrame, standard: bool) -> dict[str, pd.Series]:
         checks, bonus = {}, games.attrs.get("start", {}).get("bonus", 0)
@@ -58,9 +57,9 @@ class CrocodileHop(Game[Rules, Position, Move, Turn]):
                 bonus, PERFECT + bonus
             )
         if standard:
-            last, lived = self.most_turns(rules), games[[f"{suit}_lived" for suit in tables.SUITS]]
+            last, lived = self.most_turns(rules), games[[f"{suit}_lived" for suit in records.SUIT_NAMES]]
             checks["score must be the points of the frogs that lived"] = games.score == lived @ POINTS
-            for suit in tables.SUITS:
+            for suit in records.SUIT_NAMES:
                 alive, turn, cause = (games[f"{suit}_{name}"] for name in ("lived", "lost_turn", "cause"))
                 checks[f"{suit}_lost_turn must be from 1 to {last}"] = turn.between(1, last)
                 told = (turn.isna() == alive) & (cause.isna() == alive)

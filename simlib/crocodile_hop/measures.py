@@ -5,19 +5,19 @@ from dataclasses import replace
 import pandas as pd
 
 from simlib.core.measures.measure import Column, Measure
+from simlib.crocodile_hop.records import SUIT_NAMES
 from simlib.crocodile_hop.rules import PERFECT, POINTS, WIN
-from simlib.crocodile_hop.tables import SUITS
 
 
 def frogs_points(games: pd.DataFrame) -> pd.Series:
     """The score without any bonus."""
     if "house" not in games.attrs["rules"] and "start" not in games.attrs:
         return games.score
-    return sum(games[f"{suit}_lived"] * points for suit, points in zip(SUITS, POINTS, strict=True))
+    return sum(games[f"{suit}_lived"] * points for suit, points in zip(SUIT_NAMES, POINTS, strict=True))
 
 
 def _lost(cause: str) -> Column:
-    return lambda games: sum((games[f"{suit}_cause"] == cause).to_numpy("i1") for suit in SUITS)
+    return lambda games: sum((games[f"{suit}_cause"] == cause).to_numpy("i1") for suit in SUIT_NAMES)
 
 
 MEASURES = {
@@ -42,13 +42,13 @@ MEASURES = {
     "eaten": Measure(
         "Frogs eaten a game",
         _lost("eaten"),
-        span=(0, len(SUITS)),
+        span=(0, len(SUIT_NAMES)),
         definition="Frogs on a pad that the crocodile ate.",
     ),
     "water": Measure(
         "Frogs in the water a game",
         _lost("water"),
-        span=(0, len(SUITS)),
+        span=(0, len(SUIT_NAMES)),
         definition="Frogs that had to hop into the water.",
     ),
 }

@@ -1,13 +1,24 @@
-"""Moves as people read them, and as the engine's codes."""
+"""Cells, suits and moves, as people give and read them, and as the engine's numbers."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from simlib.crocodile_hop.cells import CELL_AT, Cell
-from simlib.crocodile_hop.rules import Rules, Suit
+from simlib.core.inputs.checks import brief, listed, whole
+from simlib.crocodile_hop.engine import NOWHERE, POND
+from simlib.crocodile_hop.rules import CELLS, COLUMNS, RANKS, ROWS, Suit
 
-FROG_AT: tuple[Suit | None, ...] = (*Suit, None)  # By the engine's numbers.
+Cell = tuple[int, int]  # (row, column)
+CellLike = Sequence[int] | str  # A cell, or a pad's name such as "3 of moons".
+
+# These go by the engine's numbers. The last entries are for NOWHERE and NOBODY.
+CELL_AT: tuple[Cell | None, ...] = (*(divmod(cell, COLUMNS) for cell in range(CELLS)), None)
+FROG_AT: tuple[Suit | None, ...] = (*Suit, None)
+
+# Most cells that a rule gives are the very objects that it was given, and need no checking.
+_NUMBERS_BY_ID = {id(cell): number for number, cell in enumerate(CELL_AT)}
 
 
 class Move(NamedTuple):
@@ -18,6 +29,7 @@ class Move(NamedTuple):
     landing: Cell | None
 
 
+# A move's code has a byte for each of its fields, as in `engine.MOVE`.
 MOVES = {
     pile | frog << 8 | landing << 16: Move(pile, FROG_AT[frog], CELL_AT[landing])
     for pile, frog, landing in product(range(2), range(len(FROG_AT)), range(len(CELL_AT)))
@@ -26,10 +38,63 @@ ALL_MOVES = tuple(MOVES.values())
 MOVE_CODES = {move: code for code, move in MOVES.items()}
 
 
-def still_needed(rules: Rules, moves: Sequence[Move], added: Sequence[Move]) -> list[Move]:
-    """The water is legal only for want of a pad (C3), and a turn with no hop for want of any hop (C5)."""
-    to_pads, can_hop = {move.pile for move in added if move.landing}, any(m.frog is not None for m in added)
-    dry = to_pads if rules.water_per_tile or not to_pads else {0, 1}
-    return [
-        move for move in moves if move.landing or not (can_hop if move.frog is None else move.pile in dry)
-    ]
+@lru_cache(maxsize=1_024)
+def cells_in(mask: int) -> tuple[Cell, ...]:
+    return tuple([cell for number, cell in enumerate(CELL_AT) if cell and mask >> number & 1])
+
+
+def parse_cells(field: str, given: Iterable[object], suits: int, pads: int = POND) -> list[int]:
+    """Return each cell's number, and NOWHERE for None. Each must be among `pads`, and come once."""
+    cells: list[int] = []
+    for each in given:
+        cell = NOWHERE if each is None else parse_cell(field, each, suits)
+        if cell != NOWHERE and (cell in cells or not pads >> cell & 1):
+            shown = repr(each) if isinstance(each, str) else CELL_AT[cell]
+            raise ValueError(f"{field} has {shown}{' twice' if cell in cells else ', where there is no pad'}")
+        cells.append(cell)
+    return cells
+
+
+def parse_cell(field: str, given: object, suits: int) -> int:
+    """Return the number of a cell that a user gives. `suits` says where each name lies."""
+    if given is not None and id(given) in _NUMBERS_BY_ID:
+        return _NUMBERS_BY_ID[id(given)]
+    if not isinstance(given, str):
+        row, column = listed(f"a cell of {field}", given, 2)
+        row = whole(f"a row of {field}", row, 0, ROWS - 1)
+        return row * COLUMNS + whole(f"a column of {field}", column, 0, COLUMNS - 1)
+    name = re.fullmatch(
+        rf"(?:the )?({'|'.join(RANKS)}) of (sun|moon|crown|arm)s?", " ".join(given.lower().split())
+    )
+    if not name:
+        raise ValueError(
+            f'{field} has {brief(given)}, which is no pad. A name is like "3 of moons", with a rank from '
+            f"{', '.join(RANKS)} and a suit from {', '.join(map(str, Suit))}"
+        )
+    row_start = RANKS.index(name[1]) * COLUMNS
+    suit = parse_suit(field, f"{name[2]}s")
+    return next(cell for cell in range(row_start, row_start + COLUMNS) if suits >> 2 * cell & 3 == suit)
+
+
+def parse_suit(field: str, suit: object) -> int:
+    if type(suit) is Suit:
+        return int(suit)
+    if isinstance(suit, str) and suit.upper() in Suit.__members__:
+        return int(Suit[suit.upper()])
+    return whole(field, suit, 0, 3)
+
+
+def pack_suits(rows: object) -> int:
+    """Pack the suits that a user gives for each row of the pond, as in `View.suits`."""
+    suits: list[int] = []
+    for row in listed("suits", rows, ROWS):
+        suits += [parse_suit("a suit of suits", suit) for suit in listed("a row of suits", row, COLUMNS)]
+        if len(set(suits[-COLUMNS:])) != COLUMNS:
+            raise ValueError(f"a row of suits must hold each suit once, not {brief(row)}")
+    return sum(suit << 2 * cell for cell, suit in enumerate(suits))
+
+
+@lru_cache(maxsize=64)
+def unpack_suits(suits: int) -> tuple[tuple[Suit, ...], ...]:
+    by_cell = [Suit(suits >> 2 * cell & 3) for cell in range(CELLS)]
+    return tuple(tuple(by_cell[start : start + COLUMNS]) for start in range(0, CELLS, COLUMNS))

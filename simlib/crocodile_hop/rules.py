@@ -9,8 +9,10 @@ from simlib.core.rules.rules import RulesOf, house_rules, rule
 
 if TYPE_CHECKING:
     from simlib.crocodile_hop.moves import Move  # noqa: F401
-    from simlib.crocodile_hop.positions import Position  # noqa: F401
-    from simlib.crocodile_hop.turns import Turn  # noqa: F401
+    from simlib.crocodile_hop.positions import (
+        Position,  # noqa: F401
+        Turn,  # noqa: F401
+    )
 
 ROWS, COLUMNS = 6, 4
 CELLS = ROWS * COLUMNS

@@ -21,8 +21,9 @@ from simlib.core.game.game import (
     start_from,
 )
 from simlib.core.game.players import Player
-from simlib.core.game.positions import P, RuledPosition, T
+from simlib.core.game.positions import BasePosition, P
 from simlib.core.game.strategy import StrategyLike
+from simlib.core.game.turns import T
 from simlib.core.inputs.checks import MAX_GAMES, MAX_SEED, ORDINALS, brief, errors_about, one_line, whole
 from simlib.core.rules.house import Offered
 from simlib.core.rules.purity import Watch, not_repeatable
@@ -55,7 +56,7 @@ class Match(Generic[R, P, M, T]):
 
     def __init__(
         self,
-        rules: RulesOf[R, P, M, T] | RuledPosition[Any, M, Any],
+        rules: RulesOf[R, P, M, T] | BasePosition[Any, M, Any],
         seats: Seats = None,
         *,
         seed: int = 0,
@@ -150,7 +151,7 @@ class Match(Generic[R, P, M, T]):
 
     def _turn(self, position: P, move: M) -> T:
         with in_game(self.game):
-            turn = position._step(position.moves[position.moves.index(move)], self._streams.luck)
+            turn = position.step_with_luck(position.moves[position.moves.index(move)], self._streams.luck)
             _ = turn.after.moves
         return cast(T, turn)
 

@@ -7,8 +7,9 @@ from enum import Enum
 from typing import Any
 
 from simlib.core.game.game import AnyGame, find_strategy, game_of, rules_from, start_from
-from simlib.core.game.positions import Position
-from simlib.core.game.script import MAX_OPTIONS, Answer
+from simlib.core.game.hooks import MAX_OPTIONS
+from simlib.core.game.positions import AnyPosition
+from simlib.core.game.questions import Answer
 from simlib.core.inputs.checks import brief, errors_about, listed, one_of, whole
 from simlib.core.inputs.files import TOO_DEEP, PathLike, check_format, check_nesting, read_text, write_file
 from simlib.core.rules.house import Offered
@@ -80,9 +81,10 @@ def _read_seat(game: AnyGame, entry: Any) -> Seat:
     return Seat(**entry)
 
 
-def _plain(position: Position[Any], move: Any) -> dict[str, Any]:
+def _plain(position: AnyPosition, move: Any) -> dict[str, Any]:
     if isinstance(move, Answer):  # With its words, so that a rule which now offers others is noticed.
-        return {"question": position.question, "option": move.number, "answer": position._saved_words(move)}
+        words = position.mechanics.describe_saved_answer(position, move)
+        return {"question": position.question, "option": move.number, "answer": words}
     fields = move._asdict().items()
     return {k: str(v) if isinstance(v, Enum) else list(v) if isinstance(v, tuple) else v for k, v in fields}
 
@@ -116,7 +118,7 @@ def parse_game(text: str, file_name: str, house: Offered = ()) -> AnyMatch:
         return match.go_to(whole("played", saved["played"], 0, match.length))
 
 
-def _is_saved_as(position: Position[Any], move: Any, saved: Any) -> bool:
+def _is_saved_as(position: AnyPosition, move: Any, saved: Any) -> bool:
     entry = _plain(position, move)
     if not isinstance(saved, dict) or entry.keys() != saved.keys():
         return False
@@ -131,7 +133,7 @@ def _settled(words: object) -> object:
     return re.sub(r"(?<=\{)[^{}]*(?=\})", lambda members: ", ".join(sorted(members[0].split(", "))), words)
 
 
-def _why_unplayable(position: Position[Any], turn: int, saved: Any) -> str:
+def _why_unplayable(position: AnyPosition, turn: int, saved: Any) -> str:
     """Say why a saved move is none of the position's moves."""
     if position.over:
         return f"move {turn}, {brief(saved)}, comes after the end of the game"

@@ -5,8 +5,8 @@ from itertools import product
 
 from simlib.core.inputs.checks import ORDINALS
 from simlib.crocodile_hop import Rules, Suit
-from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing import pieces
+from simlib.crocodile_hop.moves import Cell
 from simlib.crocodile_hop.players.card import CARD, HOW_TO_READ
 from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, RANKS, ROWS
 from simlib.printing.card import Card, Line, make_card

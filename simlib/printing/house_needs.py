@@ -9,10 +9,9 @@ import numpy as np
 
 from simlib.batch.playing import in_game
 from simlib.core.game.game import game_of
+from simlib.core.game.hooks import OpeningLuck, Roll
 from simlib.core.game.luck import Luck
-from simlib.core.game.positions import AnyRuled
-from simlib.core.game.script import Roll
-from simlib.core.game.step import OpeningLuck
+from simlib.core.game.positions import AnyPosition
 from simlib.core.rules.rules import BaseRules
 
 GAMES, SEED = 60, 0
@@ -32,7 +31,7 @@ class Needs:
         self.drops = 0  # The most that the players held between them.
         self.marks_vary = False  # Within a game.
         self.shares_wins = self.all_lose = False
-        self._starts: list[AnyRuled] = []
+        self._starts: list[AnyPosition] = []
         for number in range(GAMES if rules.house else 0):
             with in_game(number):
                 self._play(rules, np.random.default_rng([SEED, number]))
@@ -57,7 +56,7 @@ class Needs:
     def _play(self, rules: BaseRules, rng: np.random.Generator) -> None:
         game = game_of(rules)
         player = game.strategies[game.baseline]
-        luck = OpeningLuck(Luck.blind(rng), rules.house)
+        luck = OpeningLuck(Luck.from_generator(rng), rules.house)
         position = game.opening(rules, None, luck)
         self._note_dice(position, luck.rolls)
         first = None
@@ -81,13 +80,15 @@ class Needs:
             self._note_dice(position, turn.rolls)
             position = turn.after
         self.shares_wins |= len(position.winners) > 1
-        self.all_lose |= position._ended
+        self.all_lose |= position.is_ended_by_rule
 
-    def _note_dice(self, position: AnyRuled, rolls: Iterable[Roll]) -> None:
+    def _note_dice(self, position: AnyPosition, rolls: Iterable[Roll]) -> None:
         for roll in rolls:
-            self.dice[roll.rule][tuple(map(position._option_in_words, roll.faces))] = None
+            self.dice[roll.rule][
+                tuple(position.mechanics.describe_option(position, face) for face in roll.faces)
+            ] = None
 
-    def _note(self, position: AnyRuled) -> None:
+    def _note(self, position: AnyPosition) -> None:
         for name, value in position.notes.items():
             self.notes[name].add(value)
         if bonus := getattr(position, "bonus", 0):

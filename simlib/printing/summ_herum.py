@@ -18,7 +18,7 @@ from simlib.summ_herum.boards.board import COLOUR_NAMES, FACES, RECONSTRUCTION
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.geometry import SQUARE, TO_EDGE, Geometry
 from simlib.summ_herum.drawing.picture import arrows, colour_names, track
-from simlib.summ_herum.places import Place, place_name
+from simlib.summ_herum.moves import Place, describe_place
 from simlib.svg import INK, Content, at, circle, path, text
 
 _OVERLAP, _CAPTIONS = 8, 19  # Millimetres.
@@ -56,7 +56,7 @@ def kit(rules: Rules, paper: Paper, rules_file: str | None = None) -> list[Block
         card_page(card(rules)),
         page(heading("The board's signs, and the dice", 1), _legend(rules.board), *_dice(rules.board)),
         page(heading("Pieces to cut out", 1), *_pieces(rules, needs)),
-        *house_page(rules, needs, place_name),
+        *house_page(rules, needs, describe_place),
         *_sheets(rules, paper, needs.marks),
         playtest_sheet(rules, rules_file, columns, paper),
     ]

@@ -7,8 +7,8 @@ from simlib.core.game.game import start_from
 from simlib.core.measures.intervals import mean, proportion
 from simlib.crocodile_hop.game import GAME
 from simlib.crocodile_hop.measures import frogs_points
+from simlib.crocodile_hop.records import CAUSES, SUIT_NAMES
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
-from simlib.crocodile_hop.tables import CAUSES, SUITS
 from simlib.study.summary import row
 from simlib.study.tallies import Batches, Rows, tally
 
@@ -45,7 +45,7 @@ def frog_fates(batches: Batches) -> pd.DataFrame:
     """Crocodile Hop: the share of games in which each frog is lost, by cause."""
 
     def rows(games: pd.DataFrame) -> Rows:
-        for suit in SUITS:
+        for suit in SUIT_NAMES:
             for cause in CAUSES:
                 yield row(
                     proportion((games[f"{suit}_cause"] == cause).sum(), len(games)), frog=suit, cause=cause
@@ -58,11 +58,11 @@ def losses_by_turn(batches: Batches) -> pd.DataFrame:
     """Crocodile Hop: frogs lost a game in each turn."""
 
     def rows(games: pd.DataFrame) -> Rows:
-        lost = np.array([games[f"{suit}_lost_turn"].to_numpy("i1", na_value=0) for suit in SUITS])
+        lost = np.array([games[f"{suit}_lost_turn"].to_numpy("i1", na_value=0) for suit in SUIT_NAMES])
         rules = Rules.from_dict(games.attrs["rules"])
         start = start_from(games.attrs, rules)
         last = max(2 * rules.pile_size, int(lost.max()))  # A typed rule may add tiles.
         for turn in range(1 if start is rules else start.turn, last + 1):
-            yield row(mean((lost == turn).sum(axis=0), (0, len(SUITS))), turn=turn)
+            yield row(mean((lost == turn).sum(axis=0), (0, len(SUIT_NAMES))), turn=turn)
 
     return tally(batches, rows, GAME)

@@ -10,11 +10,10 @@ from simlib.summ_herum.moves import Move
 from simlib.summ_herum.players.best_play import solve
 from simlib.summ_herum.players.slips import child
 from simlib.summ_herum.players.strategies import STRATEGIES
-from simlib.summ_herum.positions import Position
+from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.presets import PRESETS
 from simlib.summ_herum.rules import Rules
 from simlib.summ_herum.solvers.two_players import Solution
-from simlib.summ_herum.turns import Turn
 
 __all__ = [
     "PRESETS",

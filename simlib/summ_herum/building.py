@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simlib.core.inputs.checks import brief, flag, whole
-from simlib.summ_herum.changes import applied
+from simlib.summ_herum.changes import apply_changes
 from simlib.summ_herum.engine import MAX_STEPS, UNROLLED
-from simlib.summ_herum.frames import BUILT, TO_FLY
-from simlib.summ_herum.places import Place
+from simlib.summ_herum.moves import Place
+from simlib.summ_herum.packed import BUILT, TO_FLY
 from simlib.summ_herum.positions import Position
 from simlib.summ_herum.rules import Rules
 
@@ -37,9 +37,9 @@ def position(
         rules = Rules(players=min(max(seats, 2), 4))
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be Summ herum's Rules, not {brief(rules)}")
-    phase = BUILT if rules.house.acts_before_moves and not flag("prepared", prepared) else TO_FLY
+    phase = BUILT if rules.house.hooks.before_move and not flag("prepared", prepared) else TO_FLY
     empty = (*[0] * 11, whole("turn", turn, 1, rules.turn_limit), 0, UNROLLED, 0, 0, 0, phase)
-    frame = applied(
+    frame = apply_changes(
         rules,
         empty,
         bees,
@@ -66,8 +66,8 @@ def parts_of(built: Position) -> dict[str, Any]:
         "turn": built.turn,
         "notes": built.notes.for_json(),
     }
-    if built._has_named_winners:
+    if built.has_named_winners:
         parts["winners"] = list(built.winners)
-    if built.rules.house.acts_before_moves and not built._is_built:
+    if built.rules.house.hooks.before_move and not built.needs_before_move:
         parts["prepared"] = True
     return parts

@@ -2,38 +2,39 @@
 
 from collections.abc import Sequence
 
-from simlib.core.game.positions import Frame, changed
+from simlib.core.game.positions import Packed, with_fields
 from simlib.core.inputs.checks import brief, flag, listed, one_of, whole
-from simlib.core.rules.rules import per_rules
-from simlib.summ_herum import frames
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import BLACK, BLOSSOM, HIVE, MAX_STEPS, POCKET, UNROLLED, compiled_rules
-from simlib.summ_herum.frames import (
+from simlib.summ_herum.moves import PLACES, Move, describe_place, parse_place, places_of_bees
+from simlib.summ_herum.packed import (
     DROPS,
     ENDED,
     FACE,
     FROG_HAS_BEEN,
     FROG_TO_COME,
-    MOST_DROPS,
+    MAX_DROPS,
     NAMED,
     PHASE,
     PIPS,
+    POCKETED,
+    RING,
     SEAT,
     TO_FLY,
     TONGUE,
     TURN,
     WINNERS,
+    after_frog,
+    extra_steps,
 )
-from simlib.summ_herum.moves import Move
-from simlib.summ_herum.places import PLACES, hand_of, masks_of, place_code, place_name
 from simlib.summ_herum.rules import Rules
 
 _FACE_NUMBERS = {name: number for number, name in enumerate(FACES)}
 
 
-def applied(
+def apply_changes(
     rules: Rules,
-    frame: Frame,
+    old: Packed,
     bees: object,
     drops: object,
     tongue: object,
@@ -41,18 +42,19 @@ def applied(
     pips: object,
     face: object,
     winners: object = None,
-    ends: bool = False,
-) -> Frame:
-    """The frame with each part that is not None. Refused if it cannot occur, or if one would be ignored."""
-    new, has_flown = list(frame), frame[PHASE] > TO_FLY
+    ends_game: bool = False,
+) -> Packed:
+    """Set each part that is not None. Refuse a position that cannot occur, or a change that would be lost."""
+    new = list(old)
+    has_flown = old[PHASE] > TO_FLY
     if bees is not None:
-        new[:DROPS] = masks_of(rules, bees)
+        new[RING:DROPS] = _pack_bees(rules, bees)
     if tongue is not None:
         new[TONGUE] = whole("tongue", tongue, 0, rules.board.squares - 1)
-    if (bees is not None or tongue is not None) and _is_under_tongue(rules, new):
+    if (bees is not None or tongue is not None) and _is_bee_under_tongue(rules, new):
         raise ValueError(f"a bee is exposed on square {new[TONGUE]}, under the tongue")
     if drops is not None:
-        new[DROPS], new[WINNERS] = _drops_and_winners(rules, frame, drops, winners is not None)
+        new[DROPS], new[WINNERS] = _pack_drops_and_winners(rules, old, drops, winners is not None)
     if winners is not None:
         seats = listed("winners", winners, ordered=False)
         new[WINNERS] = sum({1 << whole("each of winners", each, 0, rules.players - 1) for each in seats})
@@ -60,66 +62,96 @@ def applied(
     if seat is not None:
         new[SEAT] = whole("seat", seat, 0, rules.players - 1)
     if pips is not None:
-        new[PIPS] = whole("pips", pips, min(frame[PIPS], 1), MAX_STEPS)
-    elif rules.catch_up and new[PIPS] and not has_flown:  # The die stands, but another may now be behind.
-        new[PIPS] = min(max(new[PIPS] - extra_steps(rules, frame) + extra_steps(rules, new), 1), MAX_STEPS)
+        new[PIPS] = whole("pips", pips, min(old[PIPS], 1), MAX_STEPS)
+    elif rules.catch_up and new[PIPS] and not has_flown:
+        # The die stands, but the mover may have fallen behind or caught up.
+        steps = new[PIPS] - catch_up_steps(rules, old) + catch_up_steps(rules, new)
+        new[PIPS] = min(max(steps, 1), MAX_STEPS)
     if face is not None:
-        new[FACE] = _face(rules, frame, face)
-    new[ENDED] |= ends
+        new[FACE] = _parse_face(rules, old, face)
+    new[ENDED] |= ends_game
 
     if has_flown:
-        _check_after_flight(new, frame)
+        _check_dice_after_flight(new, old)
     elif new[WINNERS] or new[ENDED] or new[TURN] > rules.turn_limit:
-        new[PIPS], new[FACE] = 0, UNROLLED
+        new[PIPS] = 0
+        new[FACE] = UNROLLED
     return tuple(new)
 
 
-def _check_after_flight(new: Sequence[int], old: Frame) -> None:
-    for name, part in (("seat", SEAT), ("pips", PIPS)):
-        if new[part] != old[part]:
+def move_to_time_of(rules: Rules, returned: Packed, given: Packed) -> Packed:
+    """Move a position that a hook returned to the turn and phase of the one that it was given.
+
+    A rule may put the pieces back, as by returning `turn.before`, but not the time or the dice.
+    """
+    time = {TURN: given[TURN], PHASE: given[PHASE]}
+    if given[PHASE] <= TO_FLY:
+        return with_fields(returned, time | {PIPS: 0, FACE: UNROLLED})
+    # Under `catch_up`, a change of drops has changed the pips too, which the rule did not ask for.
+    as_asked = with_fields(returned, {PIPS: given[PIPS]}) if rules.catch_up else returned
+    try:
+        _check_dice_after_flight(as_asked, given)
+    except ValueError as error:
+        raise ValueError(f"a position whose {error}") from None
+    face = given[FACE] if returned[FACE] == UNROLLED else returned[FACE]
+    return with_fields(returned, time | {PIPS: given[PIPS], FACE: face})
+
+
+def catch_up_steps(rules: Rules, packed: Sequence[int]) -> int:
+    """Return how many of the pips the mover gets from `catch_up`."""
+    if not rules.catch_up or not packed[PIPS]:
+        return 0
+    return extra_steps(compiled_rules(rules), packed[DROPS], packed[SEAT])
+
+
+def _check_dice_after_flight(new: Sequence[int], old: Packed) -> None:
+    for name, field in (("seat", SEAT), ("pips", PIPS)):
+        if new[field] != old[field]:
             raise ValueError(f"{name} would be ignored once the bee has flown: change it in after_turn")
     if old[PHASE] == FROG_HAS_BEEN and new[FACE] not in (old[FACE], UNROLLED):
         raise ValueError("face would be ignored, since the frog went first: change it in before_move")
 
 
-def after_flight(rules: Rules, frame: Frame, usual: Frame) -> dict[int, int]:
-    """The dice for a position from before the flight, which `after_move` has returned for the usual one."""
-    try:  # Under `catch_up`, a change of drops has changed its pips too.
-        _check_after_flight(changed(frame, {PIPS: usual[PIPS]}) if rules.catch_up else frame, usual)
-    except ValueError as error:
-        raise ValueError(f"a position whose {error}") from None
-    return {PIPS: usual[PIPS], FACE: usual[FACE] if frame[FACE] == UNROLLED else frame[FACE]}
+def _pack_bees(rules: Rules, bees: object) -> list[int]:
+    """Return each seat's mask of bees on the ring, and then each seat's mask of bees in pockets."""
+    masks = [0] * 8
+    taken = set()
+    for seat, places in enumerate(listed("bees, with one list a seat,", bees, rules.players)):
+        for place in listed(f"the bees of seat {seat}", places, rules.bees):
+            code = HIVE if place == "hive" else parse_place(rules.board, place)
+            if code == HIVE:
+                continue
+            if code in taken:
+                raise ValueError(f"bees has two on {describe_place(PLACES[code])}")
+            taken.add(code)
+            masks[(POCKETED if code >= POCKET else RING) + seat] |= 1 << code % POCKET
+    return masks
 
 
-def extra_steps(rules: Rules, frame: Sequence[int]) -> int:
-    if not rules.catch_up or not frame[PIPS]:
-        return 0
-    return frames.extra_steps(compiled_rules(rules), frame[DROPS], frame[SEAT])
+def _is_bee_under_tongue(rules: Rules, packed: Sequence[int]) -> bool:
+    tongue = packed[TONGUE]
+    return bool(sum(packed[RING:POCKETED]) >> tongue & 1) and _is_exposed(rules, tongue)
 
 
-@per_rules
-def face_odds(rules: Rules) -> list[float]:
-    return compiled_rules(rules)["face_odds"][0].tolist()
+def _is_exposed(rules: Rules, square: int) -> bool:
+    return rules.board.pockets or square not in rules.board.hideouts
 
 
-def _is_under_tongue(rules: Rules, frame: Sequence[int]) -> bool:
-    tongue = frame[TONGUE]
-    return bool(sum(frame[:4]) >> tongue & 1 and (rules.board.pockets or tongue not in rules.board.hideouts))
-
-
-def _drops_and_winners(rules: Rules, frame: Frame, given: object, is_named: bool) -> tuple[int, int]:
+def _pack_drops_and_winners(rules: Rules, old: Packed, given: object, names_winners: bool) -> tuple[int, int]:
     """A seat wins by gaining a drop that gives it enough, and loses that win with the drop."""
-    old, winners = frame[DROPS].to_bytes(rules.players, "little"), frame[WINNERS]
-    most = MOST_DROPS if is_named or frame[NAMED] else rules.drops
-    drops = [
-        whole("each of drops", n, 0, most) for n in listed("drops, with one number a seat,", given, len(old))
-    ]
-    for seat, now in enumerate(drops):
-        if now >= rules.drops and now > old[seat]:
+    old_drops = old[DROPS].to_bytes(rules.players, "little")
+    most = MAX_DROPS if names_winners or old[NAMED] else rules.drops
+    entries = listed("drops, with one number a seat,", given, rules.players)
+    drops = [whole("each of drops", entry, 0, most) for entry in entries]
+
+    winners = old[WINNERS]
+    for seat, count in enumerate(drops):
+        if count >= rules.drops and count > old_drops[seat]:
             winners |= 1 << seat
-        elif winners and now < rules.drops <= old[seat]:
+        elif winners and count < rules.drops <= old_drops[seat]:
             winners &= ~(1 << seat)
-    if winners & ~frame[WINNERS] and winners.bit_count() > 1 and not is_named:
+    has_new_winner = winners & ~old[WINNERS]
+    if has_new_winner and winners.bit_count() > 1 and not names_winners:
         raise ValueError(
             f"drops is {drops}, but only one seat can have the {rules.drops} that win, "
             "unless winners says who"
@@ -127,39 +159,44 @@ def _drops_and_winners(rules: Rules, frame: Frame, given: object, is_named: bool
     return int.from_bytes(bytes(drops), "little"), winners
 
 
-def _face(rules: Rules, frame: Frame, given: object) -> int:
+def _parse_face(rules: Rules, packed: Packed, given: object) -> int:
     face = one_of("face", given, _FACE_NUMBERS)
-    if frame[PHASE] < FROG_TO_COME and not rules.experienced:
+    if packed[PHASE] < FROG_TO_COME and not rules.experienced:
         raise ValueError(
             "face is known before a move only in the experienced variant. A rule can change it in after_move"
         )
     return face
 
 
-def checked_move(rules: Rules, frame: Frame, given: object) -> Move:
-    """A move that a rule adds, of any distance."""
+def check_added_move(rules: Rules, packed: Packed, given: object) -> Move:
+    """Return a move that a rule adds, which may be of any distance, or refuse it."""
     if not isinstance(given, tuple) or len(given) != 3:
         raise ValueError(f"{brief(given)}, which is no Move(frog_first, start, end)")
     try:
-        return _possible(rules, frame, *given)
+        return _parse_move(rules, packed, *given)
     except ValueError as error:
         raise ValueError(f"{brief(given)}, but {error}") from None
 
 
-def _possible(rules: Rules, frame: Frame, first: object, start: object, end: object) -> Move:
-    if frog_first := flag("frog_first", first):
-        if frame[FACE] >= BLACK:
+def _parse_move(rules: Rules, packed: Packed, order: object, start: object, end: object) -> Move:
+    frog_first = flag("frog_first", order)
+    if frog_first:
+        if packed[FACE] >= BLACK:
             raise ValueError("the frog can go first only in the experienced variant, when he wakes")
-        frame = frames.after_frog(compiled_rules(rules), frame)
+        packed = after_frog(compiled_rules(rules), packed)
     if start is None and end is None:
         return Move(frog_first, None, None)
-    seat, board = frame[SEAT], rules.board
-    start, code = PLACES[place_code(board, start)], BLOSSOM if end == "blossom" else place_code(board, end)
-    if start not in hand_of(frame[seat], frame[4 + seat], rules.bees):
-        raise ValueError(f"the mover has no bee at {place_name(start)}")
-    if code < HIVE and PLACES[code] != start:
-        if sum(frame[4:DROPS] if code >= POCKET else frame[:4]) >> code % POCKET & 1:
-            raise ValueError(f"{place_name(PLACES[code])} is taken")
-        if code == frame[TONGUE] and (board.pockets or code not in board.hideouts):
-            raise ValueError(f"{place_name(PLACES[code])} is taken by the tongue")
-    return Move(frog_first, start, PLACES[code])
+
+    start = PLACES[parse_place(rules.board, start)]
+    end_code = BLOSSOM if end == "blossom" else parse_place(rules.board, end)
+    end = PLACES[end_code]
+    seat = packed[SEAT]
+    if start not in places_of_bees(packed[RING + seat], packed[POCKETED + seat], rules.bees):
+        raise ValueError(f"the mover has no bee at {describe_place(start)}")
+    if end_code < HIVE and end != start:
+        masks = packed[POCKETED:DROPS] if end_code >= POCKET else packed[RING:POCKETED]
+        if sum(masks) >> end_code % POCKET & 1:
+            raise ValueError(f"{describe_place(end)} is taken")
+        if end_code == packed[TONGUE] and _is_exposed(rules, end_code):
+            raise ValueError(f"{describe_place(end)} is taken by the tongue")
+    return Move(frog_first, start, end)

@@ -9,16 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simlib.core.game.luck import Luck
-from simlib.core.game.outcomes import outcomes
-from simlib.core.game.positions import changed
+from simlib.core.game.outcomes import chance_outcomes
+from simlib.core.game.positions import with_fields
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import UNROLLED
-from simlib.summ_herum.frames import FACE
-from simlib.summ_herum.moves import PASS, Move
-from simlib.summ_herum.places import Place
-from simlib.summ_herum.positions import Position
+from simlib.summ_herum.moves import PASS, Move, Place
+from simlib.summ_herum.packed import FACE
+from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.previews import after_frog, capture_chances
-from simlib.summ_herum.turns import Turn
 
 _ROOM = 2_000  # Ways in which a turn is tried. It is enough for the frog die and three of a rule's own.
 
@@ -66,7 +64,8 @@ def dangers(position: Position, moves: Sequence[Any], in_next_turn: bool = False
 
 def changes_turns(position: Position) -> bool:
     """Whether a typed rule acts on a turn, so that the tongue's usual reach says nothing of empty squares."""
-    return any(stage.takes_turn and stage.call for stage in position.rules.house.stages)
+    hooks = position.rules.house.hooks
+    return bool(hooks.after_move or hooks.after_turn)
 
 
 def _chances(
@@ -77,7 +76,7 @@ def _chances(
     `judge` gives each bee's chance once the turn is whole.
     """
     parts = []
-    for step, chance, left in outcomes(position, move, 0, room):
+    for step, chance, left in chance_outcomes(position, move, 0, room):
         if left < (2 if step.whole else 2 * len(step.after.moves)):  # With less, some would be only sampled.
             raise ValueError("the rules' rolls and questions can go too many ways")
         if step.whole:
@@ -94,17 +93,18 @@ def _caught(turn: Turn, owners: Mapping[int, int]) -> list[bool]:
 
     A typed rule may put a captured bee back, move one into the tongue's way, or send one home.
     """
-    plain = _with_face(turn.before, FACES.index(turn.face or "black"))._turn(turn.move, Luck(0)).after
+    before = _with_face(turn.before, FACES.index(turn.face or "black"))
+    plain = before.mechanics.play_turn(before, turn.move, Luck(0)).after
 
     def is_caught(square: int, seat: int) -> bool:
         bees = turn.after.bees[seat]
         if square in bees:
             return False
-        if turn.victim == seat and turn._square == square:
+        if turn.victim == seat and turn.tongue_stop == square:
             return True
         if square == turn.move.start != turn.move.end:  # It flew away after the frog's move.
             return False
-        was_moved_into_reach = turn.victim == seat and (turn._square, seat) not in owners.items()
+        was_moved_into_reach = turn.victim == seat and (turn.tongue_stop, seat) not in owners.items()
         return was_moved_into_reach or bees.count("hive") > plain.bees[seat].count("hive")
 
     return [is_caught(square, seat) for square, seat in owners.items()]
@@ -117,4 +117,4 @@ def _caught_next(turn: Turn, owners: Mapping[int, int]) -> list[float]:
 
 
 def _with_face(position: Position, face: int) -> Position:
-    return position._with_frame(changed(position._frame, {FACE: face}))
+    return position.with_packed(with_fields(position.packed, {FACE: face}))

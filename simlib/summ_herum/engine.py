@@ -155,6 +155,12 @@ def steps_by_seat(rules: Rules) -> list[list[int]]:
     return compiled_rules(rules)["steps"][0].tolist()
 
 
+@per_rules
+def face_odds(rules: Rules) -> list[float]:
+    """Return the probability of each face of the frog die."""
+    return compiled_rules(rules)["face_odds"][0].tolist()
+
+
 def tongue_starts(rules: Rules) -> tuple[int, ...]:
     return rules.board.symbols.pink if rules.tongue_start is None else (rules.tongue_start,)
 
@@ -384,17 +390,42 @@ def next_to_play(rules: RulesRecord, state: State) -> State:
 
 
 @inlined
+def decode_move(code: int) -> tuple[bool, int, int]:
+    """Return a move's `frog_first`, `start` and `end`, from the bytes of its code."""
+    return code & 1 != 0, code >> 8 & 0xFF, code >> 16
+
+
+@inlined
+def play_move(
+    rules: RulesRecord, state: State, frog_first: bool, start: int, end: int, face: int
+) -> tuple[State, int]:
+    """Play a turn up to the end of the flight. Return the state, and the seat that lost a bee or NOBODY."""
+    victim = NOBODY
+    if frog_first:
+        state, victim = sweep(rules, state, face)
+    return fly(state, start, end), victim
+
+
+@inlined
+def finish_turn(
+    rules: RulesRecord, state: State, face: int, frog_has_been: bool, has_game_ended: bool
+) -> tuple[State, int]:
+    """Play the rest of a turn. Return the next player's state, and the seat that lost a bee or NOBODY."""
+    victim = NOBODY
+    if not frog_has_been:
+        state, victim = sweep(rules, state, BLACK if has_game_ended else face)  # S9
+    return next_to_play(rules, state), victim
+
+
+@inlined
 def take_turn(rules: RulesRecord, state: State, move: Record, face: int) -> tuple[State, bool, int]:
-    """A whole turn: the next state, whether the frog woke, and the seat that lost a bee, or NOBODY."""
+    """Play a whole turn. Return the next state, whether the frog woke, and the seat that lost a bee."""
+    state, victim_before = play_move(rules, state, move.frog_first, move.start, move.end, face)
+    is_won = has_won(rules, state, state.seat)
+    state, victim_after = finish_turn(rules, state, face, move.frog_first, is_won)
     if move.frog_first:
-        state, victim = sweep(rules, state, face)
-        state = fly(state, move.start, move.end)
-    else:
-        state = fly(state, move.start, move.end)
-        if has_won(rules, state, state.seat):  # S9
-            face = BLACK
-        state, victim = sweep(rules, state, face)
-    return next_to_play(rules, state), face != BLACK, victim
+        return state, True, victim_before
+    return state, (face != BLACK) & (not is_won), victim_after
 
 
 @compiled

@@ -14,7 +14,7 @@ from simlib.core.game.strategy import Strategy
 from simlib.core.measures.measure import SHARED, Measure, marked
 from simlib.core.measures.winners import winners
 from simlib.core.planning import planner
-from simlib.summ_herum import building, frames, loop, tables
+from simlib.summ_herum import building, packed, records
 from simlib.summ_herum.boards import layouts
 from simlib.summ_herum.boards.board import RECONSTRUCTION, Board
 from simlib.summ_herum.boards.board_file import load_board
@@ -26,11 +26,10 @@ from simlib.summ_herum.players.advice import advise
 from simlib.summ_herum.players.judge import Judge
 from simlib.summ_herum.players.slips import child_named
 from simlib.summ_herum.players.strategies import STRATEGIES
-from simlib.summ_herum.positions import ENGINE, Position
+from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.presets import KEPT, PRESETS
-from simlib.summ_herum.recorder import Recorder
+from simlib.summ_herum.records import Recorder
 from simlib.summ_herum.rules import Rules
-from simlib.summ_herum.turns import Turn
 
 
 class SummHerum(Game[Rules, Position, Move, Turn]):
@@ -42,22 +41,22 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
     rules_type = Rules
     presets = PRESETS
     recorder = Recorder
-    ROW, TURN = loop.ROW, loop.TURN
-    engine, judge = ENGINE, Judge
-    play_compiled = staticmethod(loop.play)
+    ROW, TURN = records.GAME_RECORD, records.TURN_RECORD
+    engine, judge = Position.mechanics.engine, Judge
+    play_compiled = staticmethod(records.play_compiled)
 
     def set_up(self, rules: Rules, luck: Luck) -> Position:
-        frame = frames.set_up(*rules_and_dice(rules), luck.key)
+        frame = packed.set_up(*rules_and_dice(rules), luck.key)
         return Position(rules, frame, rules.house.first_notes(rules.players))
 
     def most_turns(self, rules: Rules) -> int:
         return rules.turn_limit
 
     def games_table(self, rules: Rules, rows: Records) -> pd.DataFrame:
-        return tables.games_table(rules, rows)
+        return records.games_table(rules, rows)
 
     def turns_table(self, rules: Rules, turns: Records) -> pd.DataFrame:
-        return tables.turns_table(turns)
+        return records.turns_table(turns)
 
     def row_checks(self, rules: Rules, games: pd.DataFrame, standard: bool) -> dict[str, pd.Series]:
         drops, caught = (
@@ -65,7 +64,7 @@ class SummHerum(Game[Rules, Position, Move, Turn]):
         )
         counts = ["captures", "waking_rolls", "passes", "fresh_captures", *caught]
         most = {"winner": rules.players - 1, "turns": rules.turn_limit} | dict.fromkeys(
-            drops, frames.MOST_DROPS if rules.house else rules.drops
+            drops, packed.MAX_DROPS if rules.house else rules.drops
         )
         checks = {
             f"{name} must be from 0 to {most[name]:,}": games[name].between(0, most[name]) for name in most

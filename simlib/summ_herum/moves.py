@@ -1,9 +1,48 @@
-"""Moves as people read them, and as the engine's codes."""
+"""Places and moves, as people read them and as the engine's codes."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from simlib.summ_herum.places import CODES, PLACES, Place, place_name
+import numpy as np
+
+from simlib.core.inputs.checks import brief, whole
+from simlib.summ_herum.boards.board import MAX_SQUARES, Board
+from simlib.summ_herum.engine import BLOSSOM, HIVE, NOWHERE, POCKET
+
+Place = int | str  # A square's number, "hive", "blossom", or a pocket such as "pocket 4".
+
+PLACES: dict[int, Place] = {
+    **{square: square for square in range(MAX_SQUARES)},
+    **{POCKET + square: f"pocket {square}" for square in range(MAX_SQUARES)},
+    HIVE: "hive",
+    BLOSSOM: "blossom",
+}
+PLACE_CODES: dict[Place | None, int] = {None: NOWHERE, **{place: code for code, place in PLACES.items()}}
+
+
+def describe_place(place: Place | None) -> str:
+    if isinstance(place, int):
+        return f"square {place}"
+    return f"the {place}" if place in ("hive", "blossom") else str(place)
+
+
+def parse_place(board: Board, place: object) -> int:
+    """Return the code of a place where a bee can stay, as a user gives it, or refuse it."""
+    if isinstance(place, int | np.integer):
+        return whole("a bee's square", place, 0, board.squares - 1)
+    code = PLACE_CODES.get(" ".join(place.lower().split()), NOWHERE) if isinstance(place, str) else NOWHERE
+    if code == HIVE or (board.pockets and code - POCKET in board.hideouts):
+        return code
+    pocket = f', in a pocket such as "pocket {board.hideouts[0]}"' if board.pockets and board.hideouts else ""
+    raise ValueError(f'a bee is on a square{pocket} or in the "hive", not {brief(place)}')
+
+
+@lru_cache(maxsize=4_096)
+def places_of_bees(ring: int, pocketed: int, bees: int) -> tuple[Place, ...]:
+    """Return where a seat's bees are, from its two masks. Those in the hive come last."""
+    squares = [square for square in range(MAX_SQUARES) if ring >> square & 1]
+    pockets = [PLACES[POCKET + square] for square in range(MAX_SQUARES) if pocketed >> square & 1]
+    return (*squares, *pockets, *["hive"] * (bees - len(squares) - len(pockets)))
 
 
 class Move(NamedTuple):
@@ -17,29 +56,31 @@ class Move(NamedTuple):
 PASS = Move(False, None, None)
 
 
+# A move's code has a byte for each of its fields, as in `engine.MOVE`. There are too many moves to list, so
+# these two tables fill themselves.
 class _MovesByCode(dict[int, Move]):
     def __missing__(self, code: int) -> Move:
-        move = self[code] = Move(bool(code & 1), PLACES.get(code >> 8 & 0xFF), PLACES.get(code >> 16))
-        return move
+        frog_first, start, end = code.to_bytes(3, "little")
+        self[code] = Move(bool(frog_first), PLACES.get(start), PLACES.get(end))
+        return self[code]
 
 
 class _CodesByMove(dict[Move, int]):
     def __missing__(self, move: Move) -> int:
-        code = self[move] = move.frog_first | CODES[move.start] << 8 | CODES[move.end] << 16
-        return code
+        self[move] = move.frog_first | PLACE_CODES[move.start] << 8 | PLACE_CODES[move.end] << 16
+        return self[move]
 
 
-MOVES, MOVE_CODES = _MovesByCode(), _CodesByMove()
+MOVES = _MovesByCode()
+MOVE_CODES = _CodesByMove()
 
 
-def in_words(move: Move, face: str | None) -> str:
-    flight = "pass" if move.end is None else f"fly from {place_name(move.start)} to {place_name(move.end)}"
+def describe_move(move: Move, face: str | None) -> str:
+    """Tell a move in words. If the frog die shows that he wakes, say who goes first."""
+    if move.end is None:
+        flight = "pass"
+    else:
+        flight = f"fly from {describe_place(move.start)} to {describe_place(move.end)}"
     if face in (None, "black"):
         return flight
     return f"frog first, then {flight}" if move.frog_first else f"{flight}, then the frog"
-
-
-def still_needed(moves: Sequence[Move], added: Sequence[Move]) -> list[Move]:
-    """A pass is legal only for want of a flight (S6)."""
-    orders = {move.frog_first for move in added if move.end is not None}
-    return [move for move in moves if move.end is not None or move.frog_first not in orders]

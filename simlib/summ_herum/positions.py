@@ -1,117 +1,120 @@
-"""A position as people read it, change it and step it."""
+"""Summ herum in Python: a `Position`, a `Turn`, and the `Mechanics` with which the step plays them.
 
+The mechanics call the compiled functions of `packed`, and those call the `engine`.
+"""
+
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any, Self
-
-import numpy as np
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, Self
 
 from simlib.core.compiler.crossing import Scratch, chooser_types
-from simlib.core.compiler.jit import Integers, Records
-from simlib.core.game.choosers import Engine
-from simlib.core.game.luck import DRAWN, Luck
-from simlib.core.game.positions import Frame, RuledPosition, changed
-from simlib.core.game.script import Answer
-from simlib.core.game.step import Waiting
-from simlib.core.game.strategy import Moves
-from simlib.core.game.turns import made
+from simlib.core.game import turns
+from simlib.core.game.luck import BY_KEY, Luck
+from simlib.core.game.mechanics import Engine, Mechanics
+from simlib.core.game.positions import BasePosition
+from simlib.core.game.step import PausedHook
+from simlib.core.game.turns import new_turn
 from simlib.core.inputs.checks import ORDINALS, brief, flag, whole
-from simlib.summ_herum import changes, frames, moves
+from simlib.summ_herum import changes, packed
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import (
     EXAMPLE_VIEW,
     MAX_MOVES,
     MOVE,
+    NOBODY,
     UNROLLED,
     State,
     compiled_rules,
+    face_odds,
     rules_and_dice,
     steps_by_seat,
 )
-from simlib.summ_herum.frames import (
+from simlib.summ_herum.moves import (
+    MOVE_CODES,
+    MOVES,
+    PASS,
+    PLACE_CODES,
+    PLACES,
+    Move,
+    Place,
+    describe_move,
+    parse_place,
+    places_of_bees,
+)
+from simlib.summ_herum.packed import (
     BUILT,
     DROPS,
     ENDED,
     FACE,
     NAMED,
+    NOT_YET,
     PHASE,
     PIPS,
+    POCKETED,
+    RING,
     SEAT,
     TO_FLY,
     TONGUE,
     TURN,
     WINNERS,
 )
-from simlib.summ_herum.moves import MOVE_CODES, MOVES, PASS, Move
-from simlib.summ_herum.places import CODES, PLACES, Place, hand_of, place_code
 from simlib.summ_herum.rules import Rules
-from simlib.summ_herum.turns import Turn
 from simlib.svg import drawing_of
 
-ENGINE = Engine(
-    compiled_rules, MOVE, chooser_types(EXAMPLE_VIEW, MOVE), frames.choose, MOVES, MOVE_CODES.__getitem__
-)
-
-_FACES: tuple[str | None, ...] = (*FACES, None)
-_WINNERS = [tuple(seat for seat in range(4) if mask >> seat & 1) for mask in range(16)]
-
+_FACE_NAMES: tuple[str | None, ...] = (*FACES, None)  # The last is for UNROLLED.
+_SEATS_BY_MASK = [tuple(seat for seat in range(4) if mask >> seat & 1) for mask in range(16)]
 _SCRATCH = Scratch(MOVE, MAX_MOVES)
 
 
-@lru_cache(maxsize=16_384)
-def _moves_of(codes: bytes) -> tuple[Move, ...]:
-    """The same few come up again and again."""
-    return tuple([MOVES[code] for code in memoryview(codes).cast("i")])
-
-
-class Position(RuledPosition[Rules, Move, Turn]):
+class Position(BasePosition[Rules, Move, "Turn"]):
     """All that the players know when one of them has rolled and must choose."""
 
     __slots__ = ()
-    _ENGINE, _TURN = ENGINE, Turn
 
     @property
     def turn(self) -> int:
-        """The turn to be played, from 1."""
-        return self._frame[TURN]
+        """The number of the turn to be played, from 1."""
+        return self.packed[TURN]
 
     @property
     def seat(self) -> int:
-        return self._frame[SEAT]
+        return self.packed[SEAT]
 
     @property
     def pips(self) -> int:
         """The steps to fly, with any for `catch_up`. 0 if the game is over or the die is still to roll."""
-        return self._frame[PIPS]
+        return self.packed[PIPS]
 
     @property
     def face(self) -> str | None:
         """The frog die, which only the experienced variant rolls before the flight."""
-        return _FACES[self._frame[FACE]]
+        return _FACE_NAMES[self.packed[FACE]]
 
     @property
     def tongue(self) -> int:
-        return self._frame[TONGUE]
+        return self.packed[TONGUE]
 
     @property
     def bees(self) -> tuple[tuple[Place, ...], ...]:
-        """Each seat's bees, those in the hive last."""
-        frame, bees = self._frame, self._rules.bees
-        return tuple([hand_of(frame[seat], frame[4 + seat], bees) for seat in range(self._rules.players)])
+        """Each seat's bees, with those in the hive last."""
+        fields, count = self.packed, self._rules.bees
+        seats = range(self._rules.players)
+        return tuple([places_of_bees(fields[RING + seat], fields[POCKETED + seat], count) for seat in seats])
 
     @property
     def drops(self) -> tuple[int, ...]:
-        return tuple(self._frame[DROPS].to_bytes(self._rules.players, "little"))
+        return tuple(self.packed[DROPS].to_bytes(self._rules.players, "little"))
 
     @property
     def over(self) -> bool:
-        frame = self._frame
-        return frame[WINNERS] != 0 or frame[ENDED] != 0 or frame[TURN] > self._rules.turn_limit
+        fields = self.packed
+        return fields[WINNERS] != 0 or fields[ENDED] != 0 or fields[TURN] > self._rules.turn_limit
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return _WINNERS[self._frame[WINNERS]]
+        return _SEATS_BY_MASK[self.packed[WINNERS]]
 
     @property
     def winner(self) -> int | None:
@@ -121,12 +124,34 @@ class Position(RuledPosition[Rules, Move, Turn]):
     @property
     def extra_steps(self) -> int:
         """How many of `pips` the mover gets from `catch_up`."""
-        return changes.extra_steps(self._rules, self._waiting.now._frame if self._waiting else self._frame)
+        movers_view = self.paused.position if self.paused else self  # Another seat may be answering.
+        return changes.catch_up_steps(self._rules, movers_view.packed)
+
+    @property
+    def is_mid_turn(self) -> bool:
+        return self.packed[PHASE] > TO_FLY
+
+    @property
+    def needs_before_move(self) -> bool:
+        return self.packed[PHASE] == BUILT
+
+    @property
+    def is_ended_by_rule(self) -> bool:
+        return self.packed[ENDED] != 0 and not self.packed[WINNERS]
+
+    @property
+    def has_named_winners(self) -> bool:
+        return self.packed[NAMED] != 0
+
+    @property
+    def engine_state(self) -> State:
+        fields: Any = self.packed
+        return State(fields[RING:POCKETED], fields[POCKETED:DROPS], fields[DROPS], self.tongue, self.seat)
 
     def steps_left(self, place: Place | None, seat: int | None = None) -> int:
-        """Steps from a place to a seat's blossom, by the shortest way. By default the seat is the mover's."""
-        seat = self._frame[SEAT] if seat is None else whole("seat", seat, 0, self._rules.players - 1)
-        return steps_by_seat(self._rules)[seat][CODES[place]]
+        """Return the steps from a place to the mover's blossom, or to `seat`'s, by the shortest way."""
+        seat = self.packed[SEAT] if seat is None else whole("seat", seat, 0, self._rules.players - 1)
+        return steps_by_seat(self._rules)[seat][PLACE_CODES[place]]
 
     def replace(
         self,
@@ -141,163 +166,242 @@ class Position(RuledPosition[Rules, Move, Turn]):
         notes: Mapping[str, Any] | None = None,
         over: bool = False,
     ) -> "Position":
-        """A checked copy. `notes` holds only those that change. `over=True` never erases a win.
+        """Return a checked copy. `notes` holds only those that change. `over=True` never erases a win.
 
         `winners` ends the game with those seats winning together, and an empty list takes a win back.
         """
-        frame, ends = self._frame, over is not False and flag("over", over)
-        if ends or not (bees is drops is tongue is seat is pips is face is winners is None):
-            frame = changes.applied(self._rules, frame, bees, drops, tongue, seat, pips, face, winners, ends)
-        return self._replaced(frame, notes)
-
-    def _usual_moves(self) -> tuple[Move, ...]:
-        frame = self._frame
-        if not frame[PIPS] or frame[PHASE] > TO_FLY or (self._rules.experienced and frame[FACE] == UNROLLED):
-            return ()
-        room, codes = _SCRATCH.arrays
-        n = frames.legal_moves(compiled_rules(self._rules), frame, room)
-        return _moves_of(codes[:n].tobytes())
-
-    def _checked_move(self, move: object) -> Move:
-        return changes.checked_move(self._rules, self._frame, move)
-
-    def _still_needed(self, usual: tuple[Move, ...], added: tuple[Move, ...]) -> list[Move]:
-        return moves.still_needed(usual, added)
-
-    def _when_all_are_banned(self, _: tuple[Move, ...]) -> tuple[Move, ...]:
-        return (PASS,)
-
-    def _turn(self, move: Move, luck: Luck) -> Turn:
-        rules, face = self._rules, self._supposed_face(luck) if luck.supposes else DRAWN
-        record, pip_die, frog_die = rules_and_dice(rules)
-        frame, account = frames.take_turn(
-            record, pip_die, frog_die, self._frame, MOVE_CODES[move], luck.key, face
+        ends_game = over is not False and flag("over", over)
+        if not ends_game and bees is drops is tongue is seat is pips is face is winners is None:
+            return self._replace(self.packed, notes)
+        changed = changes.apply_changes(
+            self._rules, self.packed, bees, drops, tongue, seat, pips, face, winners, ends_game
         )
-        return made(Turn, (self, move, Position(rules, frame, self._notes), account, (), ...))
+        return self._replace(changed, notes)
 
-    def _move(self, move: Move, luck: Luck) -> Turn:
-        rules, face = self._rules, self._supposed_face(luck) if luck.supposes else DRAWN
-        frame, account = frames.fly(*rules_and_dice(rules), self._frame, MOVE_CODES[move], luck.key, face)
-        return made(Turn, (self, move, Position(rules, frame, self._notes), account, (), ...))
-
-    def _supposed_face(self, luck: Luck) -> int:
-        return luck.suppose(changes.face_odds(self._rules)) if self._frame[FACE] == UNROLLED else DRAWN
-
-    def _finish(self, turn: Turn, luck: Luck) -> Turn:
-        frame, account = frames.finish(*rules_and_dice(self._rules), self._frame, turn.account, luck.key)
-        return made(Turn, (turn.before, turn.move, self._with_frame(frame), account, (), ...))
-
-    def _in_place_of(self, usual: Self, luck: Luck, hook: str) -> "Position":
-        frame, meant = self._frame, usual._frame
-        if frame[TURN] != meant[TURN] or max(frame[PHASE], TO_FLY) != meant[PHASE]:
-            # A rule may put the pieces back, but not the time.
-            dice = (
-                changes.after_flight(self._rules, frame, meant)
-                if usual._is_mid_turn
-                else {PIPS: 0, FACE: UNROLLED}
-            )
-            frame = changed(frame, {TURN: meant[TURN], PHASE: meant[PHASE]} | dice)
-        elif (
-            frame[PHASE] != BUILT and frame[PIPS] and (frame[FACE] != UNROLLED or not self._rules.experienced)
-        ):
-            return self
-        found = Position(self._rules, frame, self._notes)
-        return found if usual._is_mid_turn else found._as_start(luck)
-
-    def _as_start(self, luck: Luck) -> "Position":
-        frame = frames.rolled(*rules_and_dice(self._rules), self._frame, luck.key)
-        return Position(self._rules, frame, self._notes)
-
-    def _asking(self, waiting: Waiting, turn: int) -> "Position":
-        frame = self._frame
-        seat, dice, rest = waiting.question.seat, frame[PIPS:WINNERS], frame[NAMED:]
-        return Position(self._rules, (*frame[:SEAT], seat, turn, *dice, 0, 0, *rest), self._notes, waiting)
-
-    @property
-    def _is_mid_turn(self) -> bool:
-        return self._frame[PHASE] > TO_FLY
-
-    @property
-    def _is_built(self) -> bool:
-        return self._frame[PHASE] == BUILT
-
-    @property
-    def _ended(self) -> bool:
-        return self._frame[ENDED] != 0 and not self._frame[WINNERS]
-
-    @property
-    def _has_named_winners(self) -> bool:
-        return self._frame[NAMED] != 0
-
-    @property
-    def _state(self) -> State:
-        frame: Any = self._frame
-        return State(frame[:4], frame[4:DROPS], frame[DROPS], frame[TONGUE], frame[SEAT])
-
-    def _for_engine(self) -> tuple[Records, Integers, Moves]:
-        """The rules, the frame and the legal moves, as arrays."""
-        codes = np.array([MOVE_CODES[move] << 32 for move in self.moves if isinstance(move, Move)], np.int64)
-        return compiled_rules(self._rules), np.array(self._frame), codes.view(MOVE)
-
-    def _marked_place(self, given: object) -> Place:
-        code = place_code(self._rules.board, given)
-        if PLACES[code] == "hive":
-            raise ValueError(f"a mark is on a square or in a pocket, not {brief(given)}")
-        return PLACES[code]
-
-    def _place_of(self, option: object) -> Place | None:
-        """Return the place that an option of a question with `places=True` stands for, if any."""
-        if isinstance(option, str) and option == "blossom":
-            return "blossom"
-        with suppress(ValueError):
-            return PLACES[place_code(self._rules.board, option)]
-        return None
-
-    def _explain_places(self) -> str:
-        board = self._rules.board
-        pocket = (
-            f', a pocket such as "pocket {board.hideouts[0]}"' if board.pockets and board.hideouts else ""
-        )
-        return f'A place is a square from 0 to {board.squares - 1}{pocket}, "hive" or "blossom"'
-
-    def _saved_words(self, answer: Answer) -> str:
-        """Return the words by which a saved game knows an answer."""
-        return self._option_in_words(answer.option)
-
-    def _with_frame(self, frame: Frame) -> "Position":
-        return Position(self._rules, frame, self._notes)
-
-    def _roll_in_words(self) -> str:
+    def describe_roll(self) -> str:
+        """Return words such as "3", or "3 + 1" under `catch_up`."""
         extra = self.extra_steps
         return f"{self.pips - extra} + {extra}" if 0 < extra < self.pips else str(self.pips)
-
-    def _move_in_words(self, move: Move) -> str:
-        return moves.in_words(move, self.face)
-
-    def _option_in_words(self, option: object) -> str:
-        return moves.in_words(option, None) if isinstance(option, Move) else super()._option_in_words(option)
 
     def _repr_svg_(self) -> str:
         return str(drawing_of(self))
 
     def __repr__(self) -> str:
+        heading = f"{self._describe_situation()}, tongue on square {self.tongue}"
         seats = [
             f"{ORDINALS[seat]} player: bees {', '.join(map(str, bees))}; drops {drops}"
             for seat, (bees, drops) in enumerate(zip(self.bees, self.drops, strict=True))
         ]
-        return "\n".join(
-            [f"{self._heading()}, tongue on square {self.tongue}", *seats, *self._notes_in_words()]
-        )
+        return "\n".join([heading, *seats, *self._describe_notes_and_question()])
 
-    def _heading(self) -> str:
+    def _describe_situation(self) -> str:
         if self.winners:
             who = " and ".join(ORDINALS[seat] for seat in self.winners)
-            have = "players have" if self.winners[1:] else "player has"
+            have = "players have" if len(self.winners) > 1 else "player has"
             return f"The {who} {have} won after {self.turn - 1} turns"
         if self.over:
-            return f"{'Ended with no winner' if self._ended else 'Unfinished'} after {self.turn - 1} turns"
+            ending = "Ended with no winner" if self.is_ended_by_rule else "Unfinished"
+            return f"{ending} after {self.turn - 1} turns"
         if self.question:
             return f"Turn {self.turn}: the {ORDINALS[self.seat]} player is to answer"
-        roll = f"has rolled {self._roll_in_words()}" if self.pips else "is to roll"
+        roll = f"has rolled {self.describe_roll()}" if self.pips else "is to roll"
         face = f" and {self.face}" if self.face else ""
         return f"Turn {self.turn}: the {ORDINALS[self.seat]} player {roll}{face}"
+
+
+class FrogMove(NamedTuple):
+    """What the frog did in a turn, in the engine's numbers."""
+
+    face: int  # It is UNROLLED if the game was over before he could move.
+    victim: int  # The seat that lost a bee, or NOBODY.
+    square: int  # Where the tongue stopped, or NOT_YET.
+
+
+# There are few of them, and it is quicker to look one up than to make it.
+_frog_move_from = cache(FrogMove._make)
+
+
+class Turn(turns.Turn[Position, Move]):
+    """A move and what came of it. Its `events` are a `FrogMove`."""
+
+    __slots__ = ()
+
+    @property
+    def face(self) -> str | None:
+        """The frog die. None if the game was won before the frog could move."""
+        return _FACE_NAMES[self.events.face] if self.events else None
+
+    @property
+    def victim(self) -> int | None:
+        """The seat that lost a bee."""
+        victim = self.events.victim if self.events else NOBODY
+        return None if victim == NOBODY else victim
+
+    @property
+    def tongue_stop(self) -> int | None:
+        """Where the tongue stopped, once it has had its go. A rule may have moved it since."""
+        square = self.events.square if self.events else NOT_YET
+        return None if square == NOT_YET else square
+
+    @property
+    def captured_to(self) -> Place | None:
+        """Where the captured bee went, if there was one."""
+        if self.victim is None or self.tongue_stop is None:
+            return None
+        # It is the place that the victim's bees have gained, leaving aside any flight of the victim's own.
+        arrivals = Counter(self.after.bees[self.victim])
+        arrivals.subtract(self.before.bees[self.victim])
+        if isinstance(self.move, Move) and self.victim == self.before.seat:
+            _, start, end = self.move
+            if start is not None and end is not None:
+                arrivals[start] += 1
+                arrivals[end] -= 1
+        return next((place for place in +arrivals if place not in ("hive", self.tongue_stop)), "hive")
+
+    def leading_to(self, after: Position) -> Self:
+        events = self.events
+        if events.square == NOT_YET:  # The rule may have turned the frog die.
+            events = _frog_move_from((after.packed[FACE], NOBODY, NOT_YET))
+        return new_turn(type(self), self.before, self.move, after, events)
+
+    def reply_events(self) -> FrogMove | None:
+        return None if self.move.frog_first else self.events
+
+    def _describe_move(self) -> str:
+        before = self.before
+        roll = f"The {ORDINALS[before.seat]} player rolls {before.describe_roll()}"
+        return f"{roll}: {before.describe(self.move)}."
+
+    def _describe_events(self) -> str:
+        if self.face is None:
+            return ""
+        if self.tongue_stop is None:
+            return f"The frog die shows {self.face}."
+        if self.face == "black":
+            return "The frog sleeps."
+        capture = "" if self.victim is None else f" and captures a bee of the {ORDINALS[self.victim]} player"
+        return f"On {self.face} the tongue moves to square {self.tongue_stop}{capture}."
+
+
+class SummHerumMechanics(Mechanics[Position, Move, Turn]):
+    """Summ herum's side of the step. The base class says what each method does."""
+
+    turn_type = Turn
+    engine = Engine(
+        compiled_rules, MOVE, chooser_types(EXAMPLE_VIEW, MOVE), packed.choose, MOVES, MOVE_CODES.__getitem__
+    )
+
+    def built_in_moves(self, position: Position) -> tuple[Move, ...]:
+        if position.packed[PHASE] > TO_FLY or not _are_dice_rolled(position):
+            return ()
+        moves, codes = _SCRATCH.arrays
+        count = packed.legal_moves(compiled_rules(position._rules), position.packed, moves)
+        return _decode_moves(codes[:count].tobytes())
+
+    def check_added_move(self, position: Position, move: object) -> Move:
+        return changes.check_added_move(position._rules, position.packed, move)
+
+    def drop_last_resorts(
+        self, position: Position, moves: Sequence[Move], added: Sequence[Move]
+    ) -> list[Move]:
+        """A pass is legal only for want of a flight in the same order (S6)."""
+        orders_with_flight = {move.frog_first for move in added if move.end is not None}
+        return [move for move in moves if move.end is not None or move.frog_first not in orders_with_flight]
+
+    def moves_if_all_are_banned(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        return (PASS,)
+
+    def play_move(self, position: Position, move: Move, luck: Luck) -> Turn:
+        rules = position._rules
+        face = _fixed_face(position, luck) if luck.fixes_outcomes else BY_KEY
+        record, pip_die, frog_die = rules_and_dice(rules)
+        flown, frog = packed.play_move(
+            record, pip_die, frog_die, position.packed, MOVE_CODES[move], luck.key, face
+        )
+        return new_turn(Turn, position, move, Position(rules, flown, position._notes), _frog_move_from(frog))
+
+    def finish_turn(self, turn: Turn, luck: Luck) -> Turn:
+        flown = turn.after
+        record, pip_die, frog_die = rules_and_dice(flown._rules)
+        after, frog = packed.finish_turn(record, pip_die, frog_die, flown.packed, luck.key)
+        events = turn.events if turn.move.frog_first else _frog_move_from(frog)
+        return new_turn(Turn, turn.before, turn.move, Position(flown._rules, after, flown._notes), events)
+
+    def play_turn(self, position: Position, move: Move, luck: Luck) -> Turn:
+        rules = position._rules
+        face = _fixed_face(position, luck) if luck.fixes_outcomes else BY_KEY
+        record, pip_die, frog_die = rules_and_dice(rules)
+        after, frog = packed.play_turn(
+            record, pip_die, frog_die, position.packed, MOVE_CODES[move], luck.key, face
+        )
+        return new_turn(Turn, position, move, Position(rules, after, position._notes), _frog_move_from(frog))
+
+    def substitute(self, returned: Position, given: Position, luck: Luck, hook_kind: str) -> Position:
+        new, old = returned.packed, given.packed
+        if new[TURN] == old[TURN] and new[PHASE] == old[PHASE]:
+            if _are_dice_rolled(returned):
+                return returned
+        elif new[TURN] != old[TURN] or new[PHASE] != BUILT or old[PHASE] != TO_FLY:
+            # It is from another time. A position that was built for this very turn keeps its dice.
+            returned = returned.with_packed(changes.move_to_time_of(given._rules, new, old))
+        return returned if given.is_mid_turn else self.resolve_chance(returned, luck)
+
+    def resolve_chance(self, position: Position, luck: Luck) -> Position:
+        return position.with_packed(
+            packed.roll_dice(*rules_and_dice(position._rules), position.packed, luck.key)
+        )
+
+    def show_question(self, paused: PausedHook, turn: int) -> Position:
+        position = paused.position
+        shown = list(position.packed)
+        shown[SEAT] = paused.question.seat
+        shown[TURN] = turn
+        shown[WINNERS] = shown[ENDED] = 0
+        return Position(position.rules, tuple(shown), position.notes, paused)
+
+    def place_of_mark(self, position: Position, given: object) -> Place:
+        place = PLACES[parse_place(position.rules.board, given)]
+        if place == "hive":
+            raise ValueError(f"a mark is on a square or in a pocket, not {brief(given)}")
+        return place
+
+    def place_of_option(self, position: Position, option: object) -> Place | None:
+        if isinstance(option, str) and option == "blossom":
+            return "blossom"
+        with suppress(ValueError):
+            return PLACES[parse_place(position.rules.board, option)]
+        return None
+
+    def explain_places(self, position: Position) -> str:
+        board = position.rules.board
+        has_pockets = board.pockets and board.hideouts
+        pocket = f', a pocket such as "pocket {board.hideouts[0]}"' if has_pockets else ""
+        return f'A place is a square from 0 to {board.squares - 1}{pocket}, "hive" or "blossom"'
+
+    def describe_move(self, position: Position, move: Move) -> str:
+        return describe_move(move, position.face)
+
+    def describe_option(self, position: Position, option: object) -> str:
+        if isinstance(option, Move):
+            return describe_move(option, None)
+        return super().describe_option(position, option)
+
+
+Position.mechanics = SummHerumMechanics()
+
+
+def _are_dice_rolled(position: Position) -> bool:
+    """Return whether the dice that come before a move are showing."""
+    fields = position.packed
+    return fields[PIPS] != 0 and (fields[FACE] != UNROLLED or not position._rules.experienced)
+
+
+def _fixed_face(position: Position, luck: Luck) -> int:
+    """Return the face that a search wants the frog die to show, unless it shows one already."""
+    return luck.fixed_outcome(face_odds(position._rules)) if position.packed[FACE] == UNROLLED else BY_KEY
+
+
+@lru_cache(maxsize=16_384)
+def _decode_moves(codes: bytes) -> tuple[Move, ...]:
+    """The same few lists of moves come up again and again, so they are kept."""
+    return tuple([MOVES[code] for code in memoryview(codes).cast("i")])

@@ -21,8 +21,10 @@ from simlib.summ_herum.boards.layouts import with_own_die
 
 if TYPE_CHECKING:
     from simlib.summ_herum.moves import Move  # noqa: F401
-    from simlib.summ_herum.positions import Position  # noqa: F401
-    from simlib.summ_herum.turns import Turn  # noqa: F401
+    from simlib.summ_herum.positions import (
+        Position,  # noqa: F401
+        Turn,  # noqa: F401
+    )
 
 MAX_CATCH_UP = 3
 _USUAL_COLOURS = {2: (0, 2), 3: (0, 1, 2), 4: (0, 1, 2, 3)}

@@ -6,7 +6,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.game.strategy import strategy
 from simlib.core.system.progress import Cancelled, watched
-from simlib.crocodile_hop.frames import DEAL, USUAL_DEAL
+from simlib.crocodile_hop.packed import DEAL, USUAL_DEAL
 from tests.support import BASELINES
 
 
@@ -54,7 +54,7 @@ def test_a_python_strategy_is_handed_only_what_a_player_knows():
         rebuilt = croc.position(**public)
         assert (rebuilt, rebuilt.moves) == (view, view.moves)
         assert not hasattr(view, "__dict__")
-        assert view._frame == (*rebuilt._frame[:DEAL], USUAL_DEAL)  # That word is the same in every game.
+        assert view.packed == (*rebuilt.packed[:DEAL], USUAL_DEAL)  # That word is the same in every game.
 
 
 def test_a_failing_strategy_is_named_with_its_game_and_turn():

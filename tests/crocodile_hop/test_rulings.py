@@ -4,7 +4,7 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib.core.rules.notes import Notes
-from simlib.crocodile_hop import Move, engine, frames
+from simlib.crocodile_hop import Move, engine, packed
 
 
 def pond(frogs, face_up, free=(), resting=None, **rules):
@@ -12,9 +12,9 @@ def pond(frogs, face_up, free=(), resting=None, **rules):
     frogs = [*frogs, None, None, None][:4]
     number = {None: engine.NOWHERE} | {(r, c): 4 * r + c for r in range(6) for c in range(4)}
     pads = sum(1 << number[cell] for cell in {*frogs, *face_up, *free} if cell)
-    packed = int.from_bytes(bytes(number[cell] for cell in frogs), "little")
+    frog_bytes = int.from_bytes(bytes(number[cell] for cell in frogs), "little")
     tiles, rests = [number[tile] for tile in face_up], 4 if resting is None else resting
-    frame = (pads, packed, *tiles, 0, 0, rests, 0, 0, 0, 1, frames.TO_HOP, 0, 0, 0, 0)
+    frame = (pads, frog_bytes, *tiles, 0, 0, rests, 0, 0, 0, 1, packed.TO_HOP, 0, 0, 0, 0)
     return croc.Position(croc.Rules(**rules), frame, Notes()).replace(resting=resting)
 
 

@@ -41,7 +41,7 @@ def test_remembering_values_changes_none_of_them():
         for goal in (10, 9, 7, exact.POINTS_GOAL):
             asked = (
                 engine.compiled_rules(position.rules)[0],
-                position._state,
+                position.engine_state,
                 -1,
                 goal,
                 -1.0,
@@ -117,9 +117,12 @@ def test_learning_repeats_and_learns(tmp_path):
         guesses = [
             max(
                 network.judge(
-                    rules, weights, croc.engine.play(rules, position._state, move), network.new_scratch()
+                    rules,
+                    weights,
+                    croc.engine.play(rules, position.engine_state, move),
+                    network.new_scratch(),
                 )[1]
-                for move in position._for_engine()[2]
+                for move in position.as_arrays()[2]
             )
             for position in positions
         ]

@@ -8,7 +8,7 @@ import pytest
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.batch.playing import Table
+from simlib.batch.playing import Simulator
 from simlib.core.game.house_file import HouseFile
 from tests.support import SMALL_BOARD
 from tests.typed_rules import FrogWins, rule_with
@@ -85,8 +85,8 @@ def test_dice_in_a_helper_class_of_a_house_file_are_refused(tmp_path):
 
 
 def test_the_words_in_a_rule_do_not_decide_how_often_it_is_played(monkeypatch):
-    played, play = [], Table.play
-    monkeypatch.setattr(Table, "play", lambda *call: played.extend(call[1]) or play(*call))
+    played, play = [], Simulator.play
+    monkeypatch.setattr(Simulator, "play", lambda *call: played.extend(call[1]) or play(*call))
     simlib.simulate(typed("    time = sample = 1\n" + NOTE.format("pass", "self.time")), "runner", games=60)
     assert sorted(played) == sorted([*range(60), 0, 1, 50])
 

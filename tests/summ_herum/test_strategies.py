@@ -12,7 +12,7 @@ from simlib.core.game.players import Player
 from simlib.core.measures.intervals import proportion
 from simlib.core.system.progress import watched
 from simlib.summ_herum.engine import View, compiled_rules
-from simlib.summ_herum.frames import FACE
+from simlib.summ_herum.packed import FACE
 from simlib.summ_herum.players.rating import rate_moves
 from simlib.summ_herum.solvers import two_players
 from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
@@ -184,8 +184,8 @@ def test_experts_second_look_gives_less_away_to_best_play():
     for game in range(500):
         for turn in simlib.replay(rules, "expert", game=game).turns:
             now = turn.before
-            record, _, moves = now._for_engine()
-            view = View(record[0], now._state, now.turn, now.pips, now._frame[FACE])
+            record, _, moves = now.as_arrays()
+            view = View(record[0], now.engine_state, now.turn, now.pips, now.packed[FACE])
             rate_moves(view, moves, expert.tables, False)
             choices = [moves["worth"].argmax(), now.moves.index(turn.move)]
             rate_moves(view, moves, optimal.tables, True)

@@ -1,74 +1,62 @@
 """Asking a player for a move, whether its strategy is compiled or written in Python."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.random import Generator
 
 from simlib.core.compiler.crossing import SEAT, entry_with
 from simlib.core.compiler.generators import Generators
-from simlib.core.compiler.jit import Records
 from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
-from simlib.core.game.luck import Luck, key_from, lot
-from simlib.core.game.players import Player, Types
-from simlib.core.game.script import Answer
-from simlib.core.game.step import RuleFailed, Waiting
+from simlib.core.game.hooks import RuleFailed
+from simlib.core.game.luck import Luck, draw_key, draw_lot
+from simlib.core.game.mechanics import Engine
+from simlib.core.game.players import Player
+from simlib.core.game.questions import RandomAnswer
+from simlib.core.game.step import PausedHook
 from simlib.core.game.strategy import Strategy, StrategyError
 from simlib.core.inputs.checks import brief
 from simlib.core.rules.rules import BaseRules
 
 if TYPE_CHECKING:
-    from simlib.core.game.positions import AnyRuled
+    from simlib.core.game.positions import AnyPosition
 
-_ROOM = 1_024  # For the moves, and for the copy of them that a user's strategy gets.
-
-
-class Engine(NamedTuple):
-    """How Python reaches a game's compiled strategies."""
-
-    record: Callable[[Any], Records]  # From its `Rules`.
-    move: np.dtype[np.void]
-    types: Types  # What the strategies take.
-    choose: Callable[..., int]  # (record, frame, seat, moves, their number or 0, choices, chance) to a code.
-    moves: Mapping[int, Any]  # By code,
-    code_of: Callable[[Any], int]  # and back.
-
-
-class RandomAnswer(Answer):
-    """An answer that was drawn by lot, so that a batch can say so. It equals the plain answer."""
-
-    __slots__ = ()
+_MOVES_BUFFER = 1_024  # It holds the legal moves, and the copy of them that a user's strategy gets.
+_NO_LUCK = Luck(0)
 
 
 class Streams:
     """The random numbers of one game: its `luck`, and the key of its players' `choices`."""
 
     def __init__(self, luck: Luck, choices: int, game: int | None = None) -> None:
-        self.luck, self.choices, self.game = luck, choices, game
+        self.luck = luck
+        self.choices = choices
+        self.game = game
         self._generators = Generators(choices)
 
     @classmethod
     def of(cls, seed: int, game: int) -> "Streams":
-        return cls(Luck(_stream(seed, game, CHANCE), is_dealt=True), _stream(seed, game, CHOICES), game)
+        luck = Luck(_stream_key(seed, game, CHANCE), is_dealt=True)
+        return cls(luck, _stream_key(seed, game, CHOICES), game)
 
     def generator(self, position: Any) -> Generator:
-        """What a Python strategy is handed. Each question has numbers of its own."""
-        if not position._waiting:
+        """Return the `rng` for a Python strategy. Each turn and each question has numbers of its own."""
+        if not position.paused:
             return self._generators.for_turn(position.turn)
-        key = _question_key(self.choices, _question_number(position._waiting))
+        key = _question_key(self.choices, _question_number(position.paused))
         return Generators(key).for_turn(position.turn)
 
 
-def _question_number(waiting: Waiting) -> int:
-    """No two questions of a turn share it."""
-    return waiting.at << 16 | len(waiting.past)
+def _question_number(paused: PausedHook) -> int:
+    """Return a number that no other question of the same turn has."""
+    return paused.hook_number << 16 | len(paused.history)
 
 
 @entry_with(check_types=False)
-def _stream(seed: int, game: int, purpose: int) -> int:
+def _stream_key(seed: int, game: int, purpose: int) -> int:
     return stream(seed, game, purpose)
 
 
@@ -81,54 +69,55 @@ class Chooser:
     """A player at work on one thread. Making it prepares its strategy's tables, and compiles it."""
 
     def __init__(self, player: Player, engine: Engine | None) -> None:
-        self.player, self._engine = player, engine if player.is_compiled else None
+        self.player = player
+        self._engine = engine if player.is_compiled else None
+        self._has_move_hooks = bool(player.rules.house.move_hooks)
         if not player.is_compiled:
             self._function = player.choose
         elif engine:
-            self._tables, trusted = (
-                player.tables,
-                player.is_trusted,
-            )  # Held, so that their address stays good.
-            code, sees = player.address(engine.types), player.strategy.clairvoyant
-            self.seat = np.array([(code, self._tables.ctypes.data, len(self._tables), trusted, sees)], SEAT)
-            self.moves = np.zeros(_ROOM, engine.move)  # A choice leaves each move's worth here.
-            self._words = self.moves.view(np.int64)
-            # Users' strategies are shown a copy, since the original is shared with every other batch.
-            self.record = engine.record(player.rules)
-            self.shown = self.record if trusted else self.record.view(np.uint8).copy().view(self.record.dtype)
+            self._tables = tables = player.tables  # They are held here so that their address stays good.
+            address = player.address(engine.strategy_types)
+            seat = (address, tables.ctypes.data, len(tables), player.is_trusted, player.strategy.clairvoyant)
+            self.seat = np.array([seat], SEAT)
+            self.moves = np.zeros(
+                _MOVES_BUFFER, engine.move_record
+            )  # A choice leaves each move's worth here.
+            self._moves_as_numbers = self.moves.view(np.int64)
+            self.record = engine.compile_rules(player.rules)
+            # A user's strategy is shown a copy of the rules, since the original is shared with every batch.
+            self.shown = self.record
+            if not player.is_trusted:
+                self.shown = self.record.view(np.uint8).copy().view(self.record.dtype)
 
     def choose(self, position: Any, streams: Streams, moves: tuple[Any, ...] | None = None) -> Any:
-        """One of `moves`, or of all that are legal. A failure says whose it was, and where."""
-        if (engine := self._engine) is None:
+        """Return one of `moves`, or of all that are legal. A failure says whose it was, and where."""
+        engine = self._engine
+        if engine is None:
             return self._choose_in_python(position, streams)
-        if waiting := position._waiting:
-            return _answer(position, waiting, streams, moves or position.moves)
-        if not moves and position._rules.house.changes_moves and position.moves is not position._usual:
-            moves = position.moves
+        if position.paused:
+            return _answer_blindly(position, position.paused, streams, moves or position.moves)
+        if not moves and self._has_move_hooks:
+            moves = position.changed_moves()
+        # With no moves given, the compiled code finds the built-in legal ones itself, which is quicker.
+        count = len(moves) if moves else 0
         if moves:
-            self._words[: len(moves)] = [engine.code_of(move) << 32 for move in moves]
+            self._moves_as_numbers[:count] = [engine.code_of(move) << 32 for move in moves]
         try:
             code = engine.choose(
-                self.shown,
-                position._frame,
-                self.seat,
-                self.moves,
-                len(moves) if moves else 0,
-                streams.choices,
-                streams.luck.key,
+                self.shown, position.packed, self.seat, self.moves, count, streams.choices, streams.luck.key
             )
         except Exception as error:
             raise self._failure(position, streams, f"raised {type(error).__name__}: {error}") from error
-        if self.shown is not self.record and self.has_changed_the_rules():
+        if self.shown is not self.record and self.restore_rules():
             raise self._failure(position, streams, "wrote to the rules, which a strategy may only read")
         if code < 0:
             raise self._failure(position, streams, "chose a move that is not one of the legal moves")
-        return engine.moves[code]
+        return engine.moves_by_code[code]
 
     def _choose_in_python(self, position: Any, streams: Streams) -> Any:
-        moves, rng = position.moves, streams.generator(position)
+        moves = position.moves
         try:
-            move = self._function(position, list(moves), rng)
+            move = self._function(position, list(moves), streams.generator(position))
         except RuleFailed:
             raise
         except Exception as error:
@@ -138,10 +127,10 @@ class Chooser:
         except ValueError:
             what = f"chose {brief(move)}, which is not one of the legal moves"
             raise self._failure(position, streams, what) from None
-        return RandomAnswer(position._waiting.question, legal.number) if type(move) is RandomAnswer else legal
+        return RandomAnswer(position.paused.question, legal.number) if type(move) is RandomAnswer else legal
 
-    def has_changed_the_rules(self) -> bool:
-        """Whether its strategy has written to the rules that it was shown. If so, they are put back."""
+    def restore_rules(self) -> bool:
+        """Undo whatever the strategy has written to the rules that it was shown. Return whether it had."""
         if self.shown.tobytes() == self.record.tobytes():
             return False
         self.shown.view(np.uint8)[:] = self.record.view(np.uint8)
@@ -152,31 +141,32 @@ class Chooser:
         return StrategyError(f"strategy {self.player.strategy.name!r} in {game}turn {position.turn}, {what}")
 
 
-def _answer(position: "AnyRuled", waiting: Waiting, streams: Streams, answers: Sequence[Any]) -> Any:
-    """Compiled strategies know no typed rule, so they take the default, or else any."""
-    if (default := waiting.question.default) is not None and position.moves[default] in answers:
+def _answer_blindly(
+    position: "AnyPosition", paused: PausedHook, streams: Streams, answers: Sequence[Any]
+) -> Any:
+    """Answer for a compiled strategy, which knows no typed rule: with the default, or else at random."""
+    default = paused.question.default
+    if default is not None and position.moves[default] in answers:
         return position.moves[default]
     if len(answers) == 1:
         return answers[0]
-    drawn = answers[lot(streams.choices, _question_number(waiting), position.turn, 0, len(answers))]
-    return RandomAnswer(waiting.question, drawn.number)
+    drawn = answers[draw_lot(streams.choices, _question_number(paused), position.turn, 0, len(answers))]
+    return RandomAnswer(paused.question, drawn.number)
 
 
-def called(strategy: Strategy, position: "AnyRuled", moves: tuple[Any, ...], rng: Generator) -> Any:
-    """The move of a compiled strategy that is called like one written in Python."""
+def choose_among(strategy: Strategy, position: "AnyPosition", moves: tuple[Any, ...], rng: Generator) -> Any:
+    """Return the move of a compiled strategy that is called like one written in Python."""
     if strategy.clairvoyant:
         raise ValueError(f"{strategy.name} needs the piles, which no position holds: give it a seat instead")
     if not moves:
         raise ValueError(f"{strategy.name} was given no move to choose from")
-    chooser = _kept(strategy.as_it_stands(), _Same(position.rules), type(position), threading.get_ident())
-    return chooser.choose(position, Streams(_NO_LUCK, key_from(rng)), moves)
+    rules = _ByIdentity(position.rules)
+    chooser = _cached_chooser(strategy.as_it_stands(), rules, type(position), threading.get_ident())
+    return chooser.choose(position, Streams(_NO_LUCK, draw_key(rng)), moves)
 
 
-_NO_LUCK = Luck(0)
-
-
-class _Same:
-    """Rules as a key by their identity, since hashing them takes longer than a move."""
+class _ByIdentity:
+    """Rules as a key that goes by their identity, since hashing them takes longer than a move."""
 
     def __init__(self, rules: BaseRules) -> None:
         self.rules = rules
@@ -185,9 +175,10 @@ class _Same:
         return id(self.rules)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and self.rules is other.rules
+        return isinstance(other, _ByIdentity) and self.rules is other.rules
 
 
 @lru_cache(maxsize=16)
-def _kept(strategy: Strategy, same: _Same, kind: "type[AnyRuled]", thread: int) -> Chooser:
-    return Chooser(Player(strategy, same.rules), kind._ENGINE)
+def _cached_chooser(strategy: Strategy, key: _ByIdentity, kind: "type[AnyPosition]", thread: int) -> Chooser:
+    """The thread is part of the cache's key, since a chooser has buffers of its own."""
+    return Chooser(Player(strategy, key.rules), kind.mechanics.engine)

@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.compiler.jit import Records
-from simlib.core.game import step
-from simlib.core.game.choosers import Chooser, Engine
+from simlib.core.game.choosers import Chooser
 from simlib.core.game.luck import Luck
-from simlib.core.game.positions import P, RuledPosition, T
+from simlib.core.game.mechanics import Engine
+from simlib.core.game.positions import BasePosition, P
+from simlib.core.game.step import open_game
 from simlib.core.game.strategy import Strategy, StrategyLike
+from simlib.core.game.turns import T
 from simlib.core.inputs.checks import brief, errors_about, one_of
 from simlib.core.measures.measure import Measure
 from simlib.core.rules.rules import AnyRules, BaseRules, M, R, rule_fields
@@ -43,13 +45,13 @@ class Recorder(ABC, Generic[P, T]):
     @abstractmethod
     def add(self, turn: T) -> None: ...
 
-    def turn_row(self, game: int, turn: T) -> tuple[object, ...]:
-        """A `Game.TURN`, of the turn that has just been added."""
-        return ()
-
     @abstractmethod
-    def row(self, last: P) -> tuple[object, ...]:
-        """A `Game.ROW`."""
+    def game_record(self, last: P) -> tuple[object, ...]:
+        """Return the fields of a `Game.ROW`."""
+
+    def turn_records(self, game_number: int, turns: Sequence[T]) -> list[tuple[object, ...]]:
+        """Return the fields of a `Game.TURN` for each of the turns that were added."""
+        return [() for _ in turns]
 
 
 class Game(ABC, Generic[R, P, M, T]):
@@ -75,16 +77,16 @@ class Game(ABC, Generic[R, P, M, T]):
 
     def opening(self, rules: R, start: P | None, luck: Luck) -> P:
         """The first position, from the usual set-up or from a given start, under the typed rules too."""
-        if isinstance(start, RuledPosition):
-            return start._begun(luck)
+        if isinstance(start, BasePosition):
+            return start.start_game(luck)
         first = self.set_up(rules, luck)
-        return cast(P, step.opening(first, luck, 0)) if isinstance(first, RuledPosition) else first
+        return cast(P, open_game(first, luck, with_set_up=True)) if isinstance(first, BasePosition) else first
 
     def play_compiled(
         self,
         choosers: Sequence[Chooser],
         seed: int,
-        first: int,
+        first_game: int,
         starts: Sequence[P],
         rows: Records,
         turns: Records,
@@ -224,13 +226,13 @@ def start_from(setup: SetUp, rules: AnyRules) -> Any:
 
 def rules_and_start(source: Any) -> tuple[AnyRules, Any]:
     """Where rules go, a position will do. Every game then starts from it."""
-    is_position = isinstance(source, RuledPosition)
+    is_position = isinstance(source, BasePosition)
     rules, start = (source.rules, source) if is_position else (source, None)
     game_of(rules)
     rules.house.check_present()
     if is_position and source.over:
         raise ValueError("cannot start from a position in which the game is over")
-    if is_position and (source.question or source._is_mid_turn):
+    if is_position and (source.question or source.is_mid_turn):
         raise ValueError("cannot start in the middle of a turn, or while a question is open")
     return rules, start
 

@@ -1,4 +1,4 @@
-"""Where a step's chance comes from: a seed's own game, a generator that knows nothing, or a supposition."""
+"""A step's luck: the source of all its dice and tiles."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -8,33 +8,36 @@ from numpy.random import Generator
 from simlib.core.compiler.crossing import entry_with
 from simlib.core.compiler.rng import below, draw
 
-DRAWN = -1  # In place of a supposed outcome: the key decides.
+BY_KEY = -1  # In place of a fixed outcome, it says that the luck's key decides.
 
 
 class Luck:
     """All the dice and tiles to come, as one key that is read by index. So asking twice changes nothing."""
 
     __slots__ = ("is_dealt", "key")
-    supposes = False
+
+    # Whether the game is to ask `fixed_outcome` before each of its own draws. Only a search wants that.
+    fixes_outcomes = False
 
     def __init__(self, key: int, is_dealt: bool = False) -> None:
         self.key = key
-        self.is_dealt = is_dealt  # Whether the key is the one that dealt this game.
+        self.is_dealt = is_dealt  # Whether this is the key that dealt the game, and so knows its piles.
 
     @classmethod
-    def blind(cls, rng: Generator) -> Self:
-        return cls(key_from(rng))
+    def from_generator(cls, rng: Generator) -> Self:
+        """Return luck that knows nothing of any game's future."""
+        return cls(draw_key(rng))
 
-    def suppose(self, odds: Sequence[float]) -> int:
-        """The outcome of one of the game's own draws, with these odds. It is asked only if `supposes`."""
-        return DRAWN
+    def fixed_outcome(self, probabilities: Sequence[float]) -> int:
+        """Return the outcome that one of the game's own draws is to have, by its index, or else BY_KEY."""
+        return BY_KEY
 
     def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
-        """Which face comes up in a rule's roll, by its index."""
-        return lot(self.key, stream, turn, number, len(faces))
+        """Return the index of the face that comes up in a rule's roll of this number in this turn."""
+        return draw_lot(self.key, stream, turn, number, len(faces))
 
 
-def key_from(rng: Generator) -> int:
+def draw_key(rng: Generator) -> int:
     try:
         return int(rng.random() * 2**53)
     except AttributeError:
@@ -42,6 +45,6 @@ def key_from(rng: Generator) -> int:
 
 
 @entry_with(check_types=False)
-def lot(key: int, stream: int, turn: int, number: int, n: int) -> int:
-    """A number below `n`. The game's own draws take the key's indices from 0 up, and these go down."""
-    return below(draw(draw(draw(key, -2 - stream), turn), number), n)
+def draw_lot(key: int, stream: int, turn: int, number: int, count: int) -> int:
+    """Return a number below `count`. It reads the key's negative indices, which no game's own draw does."""
+    return below(draw(draw(draw(key, -2 - stream), turn), number), count)

@@ -1,38 +1,43 @@
-"""What every game's positions offer, and the base of those that typed rules act on."""
+"""What every game's positions offer, and the base class of those that typed rules can act on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
+import numpy as np
 from numpy.random import Generator
 
-from simlib.core.game.choosers import Engine, called
+from simlib.core.compiler.jit import Integers, Records
+from simlib.core.game.choosers import choose_among
+from simlib.core.game.hooks import RuleFailed, call_without_context
 from simlib.core.game.luck import Luck
-from simlib.core.game.script import RUNNING, Answer
-from simlib.core.game.step import AnyTurn, RuleFailed, Waiting, opening
-from simlib.core.game.step import step as one_step
+from simlib.core.game.mechanics import Mechanics
+from simlib.core.game.questions import Answer
+from simlib.core.game.step import PausedHook, open_game
+from simlib.core.game.step import step as play_step
 from simlib.core.game.strategy import Strategy
-from simlib.core.game.turns import Turn
+from simlib.core.game.turns import AnyTurn, T
 from simlib.core.inputs.checks import brief, listed, one_line
-from simlib.core.rules.house import Stage
+from simlib.core.rules.house import Hook
 from simlib.core.rules.notes import Notes
 from simlib.core.rules.rules import BaseRules, M, R
 
-Frame = tuple[int, ...]  # All of a position but its rules and notes, as it crosses into compiled code.
+# A position without its rules and notes, as a tuple of integers that compiled code can take.
+Packed = tuple[int, ...]
 
-MAX_MOVES = 255  # A compiled strategy ranks a move by one byte.
+MAX_MOVES = 255  # A compiled strategy keeps a move's index in one byte.
 
 
 class Position(Protocol[M]):
-    """All that the players know when one of them must choose. The seed holds the secrets."""
+    """All that the players know when one of them must choose. What is hidden follows from the seed."""
 
     @property
     def rules(self) -> BaseRules: ...
 
     @property
     def turn(self) -> int:
-        """The turn to be played, from 1."""
+        """The number of the turn to be played, from 1."""
 
     @property
     def seat(self) -> int: ...
@@ -44,35 +49,37 @@ class Position(Protocol[M]):
     def question(self) -> str | None: ...
 
     @property
+    def paused(self) -> PausedHook | None: ...
+
+    @property
     def moves(self) -> tuple[M, ...]: ...
 
     def describe(self, move: M) -> str: ...
 
-    def _saved_words(self, answer: Answer) -> str: ...
-
-    @property
-    def _waiting(self) -> Waiting | None: ...
-
-    def _step(self, move: M, luck: Luck) -> AnyTurn: ...
+    def step_with_luck(self, move: M, luck: Luck) -> AnyTurn:
+        """Play a move that is known to be legal, with the dice and tiles that this luck decides."""
 
 
 P = TypeVar("P", bound=Position[Any])
-T = TypeVar("T", bound=AnyTurn)
-Found = TypeVar("Found")
 
 
-class RuledPosition(ABC, Generic[R, M, T]):
-    """A position of a compiled game. It never changes."""
+class BasePosition(ABC, Generic[R, M, T]):
+    """A position of a compiled game. It never changes, and it leaves the game's rules to its `mechanics`."""
 
-    __slots__ = ("_frame", "_moves", "_notes", "_rules", "_usual", "_waiting")
+    __slots__ = ("_are_moves_built_in", "_move_hook_count", "_moves", "_notes", "_rules", "packed", "paused")
 
-    _ENGINE: ClassVar[Engine]
-    _TURN: ClassVar[type[Turn[Any, Any]]]
+    mechanics: ClassVar[Mechanics[Any, Any, Any]]
 
-    def __init__(self, rules: R, frame: Frame, notes: Notes, waiting: Waiting | None = None) -> None:
-        """Use the game's `position`, which checks its parts."""
-        self._rules, self._frame, self._notes, self._waiting = rules, frame, notes, waiting
+    def __init__(self, rules: R, packed: Packed, notes: Notes, paused: PausedHook | None = None) -> None:
+        """Users call the game's function `position`, which checks the parts."""
+        self._rules = rules
+        self._notes = notes
+        self.packed = packed
+        self.paused = paused
         self._moves: tuple[M, ...] | None = None
+        # `extra_moves` and `allows` see the moves so far. So a position that is given to one of them, and any
+        # that it makes from that, applies only the hooks before it. None stands for all the hooks.
+        self._move_hook_count: int | None = None
 
     @property
     def rules(self) -> R:
@@ -84,11 +91,13 @@ class RuledPosition(ABC, Generic[R, M, T]):
 
     @property
     @abstractmethod
-    def turn(self) -> int: ...
+    def turn(self) -> int:
+        """The number of the turn to be played, from 1."""
 
     @property
     @abstractmethod
-    def seat(self) -> int: ...
+    def seat(self) -> int:
+        """The seat that is to move or to answer."""
 
     @property
     @abstractmethod
@@ -100,165 +109,213 @@ class RuledPosition(ABC, Generic[R, M, T]):
         """The seats that have won."""
 
     @property
+    @abstractmethod
+    def is_mid_turn(self) -> bool:
+        """Whether the move has been made, and the game's reply is still to come."""
+
+    @property
+    @abstractmethod
+    def needs_before_move(self) -> bool:
+        """Whether it was built from its parts, so that a rule's `before_move` has yet to see it."""
+
+    @property
+    @abstractmethod
+    def is_ended_by_rule(self) -> bool:
+        """Whether the game is over because a rule ended it."""
+
+    @property
+    def has_named_winners(self) -> bool:
+        """Whether a rule has said who wins, or has taken a win back."""
+        return False
+
+    @property
     def question(self) -> str | None:
         """What a typed rule is asking `seat`. Each of `moves` then has an `option`."""
-        return self._waiting.question.text if self._waiting else None
+        return self.paused.question.text if self.paused else None
+
+    @property
+    def marks(self) -> dict[Any, str]:
+        """What the typed rules show on the board: a label for each of some places."""
+        labels: dict[Any, str] = {}
+        for hook in self._rules.house.hooks.marks:
+            for place, label in self._marks_of(hook):
+                labels[place] = f"{labels[place]} {label}" if place in labels else label
+        return labels
+
+    def _marks_of(self, hook: Hook) -> list[tuple[object, str]]:
+        marks = call_without_context(hook, self.turn, lambda: hook.call(self))
+        try:
+            if not isinstance(marks, Mapping):
+                raise ValueError(f"it must be a dict of places and labels, not {brief(marks)}")
+            return [
+                (self.mechanics.place_of_mark(self, place), one_line("a label", str(label)))
+                for place, label in marks.items()
+                if label is not None and label != ""
+            ]
+        except ValueError as error:
+            raise RuleFailed(hook.rule, self.turn, f"marks returned a bad mark: {error}") from None
+
+    # Legal moves.
 
     @property
     def moves(self) -> tuple[M, ...]:
         """The legal moves."""
         if self._moves is None:
-            if self._waiting:
-                question = self._waiting.question
+            if self.paused:
+                question = self.paused.question
                 answers = [Answer(question, number) for number in range(len(question.options))]
                 self._moves = cast(tuple[M, ...], tuple(answers))
-            elif not (stages := self._rules.house.move_stages):
-                self._moves = self._usual_moves()
-            elif (asking := RUNNING.get()) and asking in stages:  # A hook wants the moves so far, in a copy.
-                return self._ruled_moves(stages[: stages.index(asking)])
             else:
-                self._moves = self._ruled_moves(stages)
+                built_in = self.mechanics.built_in_moves(self)
+                is_changed = built_in and self._rules.house.move_hooks
+                self._moves = self._apply_move_hooks(built_in) if is_changed else built_in
+                self._are_moves_built_in = self._moves is built_in
         return self._moves
 
-    @property
-    def marks(self) -> dict[Any, str]:
-        """What the typed rules show on the board: a label for each of some places."""
-        found: dict[Any, str] = {}
-        for stage in self._rules.house.mark_stages:
-            marks = self._asked(stage, stage.call, self)
-            try:
-                if not isinstance(marks, Mapping):
-                    raise ValueError(f"it must be a dict of places and labels, not {brief(marks)}")
-                for given, label in marks.items():
-                    if label is not None and label != "":
-                        place, text = self._marked_place(given), one_line("a label", str(label))
-                        found[place] = f"{found[place]} {text}" if place in found else text
-            except ValueError as error:
-                raise RuleFailed(stage.name, self.turn, f"marks returned a bad mark: {error}") from None
-        return found
+    def changed_moves(self) -> tuple[M, ...] | None:
+        """Return the legal moves, or None if no typed rule has added or banned any."""
+        moves = self.moves
+        return None if self._are_moves_built_in else moves
+
+    def _apply_move_hooks(self, moves: tuple[M, ...]) -> tuple[M, ...]:
+        """Add the moves of each `extra_moves`, and then take out those that each `allows` bans."""
+        mechanics = self.mechanics
+        added: tuple[M, ...] = ()
+        for number, hook in enumerate(self._rules.house.move_hooks[: self._move_hook_count]):
+            so_far = type(self)(self._rules, self.packed, self._notes)
+            so_far._moves = moves
+            so_far._are_moves_built_in = False
+            so_far._move_hook_count = number
+            if hook.kind == "extra_moves":
+                added += so_far._moves_added_by(hook)
+                moves = tuple(dict.fromkeys([*mechanics.drop_last_resorts(self, moves, added), *added]))
+                if len(moves) > MAX_MOVES:
+                    raise RuleFailed(hook.rule, self.turn, f"extra_moves gave over {MAX_MOVES} legal moves")
+            elif len(moves) > 1 or moves != mechanics.moves_if_all_are_banned(moves):
+                # A lone move that a ban would leave legal anyway is never put to the rule.
+                moves = so_far._moves_allowed_by(hook, moves) or mechanics.moves_if_all_are_banned(moves)
+        return moves
+
+    def _moves_added_by(self, hook: Hook) -> tuple[M, ...]:
+        given = call_without_context(
+            hook, self.turn, lambda: listed("its result", hook.call(self), ordered=False)
+        )
+        try:
+            moves = [self.mechanics.check_added_move(self, move) for move in given]
+        except ValueError as error:
+            raise RuleFailed(hook.rule, self.turn, f"extra_moves gave {error}") from None
+        return tuple(sorted(moves, key=self.mechanics.engine.code_of))
+
+    def _moves_allowed_by(self, hook: Hook, moves: tuple[M, ...]) -> tuple[M, ...]:
+        allows = hook.call
+        # With `map`, a StopIteration in the hook would end the list in silence.
+        results = call_without_context(hook, self.turn, lambda: [allows(self, move) for move in moves])
+        if results.count(True) == len(moves):
+            return moves
+        for result in results:
+            if result is None or type(result) is type(self):
+                what = "nothing" if result is None else "a position"
+                raise RuleFailed(
+                    hook.rule, self.turn, f"allows returned {what}, and must return True or False"
+                )
+        return tuple(compress(moves, results))
+
+    def _find_legal(self, move: M) -> M:
+        """Return the legal move that equals this one, or refuse it with the reason."""
+        moves = self.moves
+        try:
+            return moves[moves.index(move)]
+        except ValueError:
+            if self.over:
+                why = "the game is over"
+            elif self.is_mid_turn and not self.paused:
+                why = "the turn is not over"
+            elif not moves:
+                why = "the dice are still to be rolled, which position.roll(rng) does"
+            else:
+                why = f"it is not legal in turn {self.turn}"
+            raise ValueError(f"cannot play {brief(move)}: {why}") from None
+
+    # Playing.
 
     def step(self, move: M, rng: Generator) -> T:
         """Play a move under all the rules in force, and change nothing.
 
         Dice and tiles come from `rng` alone, so the step never knows a match's future.
         """
-        return cast(T, self._step(self._legal(move), Luck.blind(rng)))
+        turn = self.step_with_luck(self._find_legal(move), Luck.from_generator(rng))
+        turn.after._move_hook_count = self._move_hook_count
+        return cast(T, turn)
+
+    step_with_luck = play_step
 
     def roll(self, rng: Generator) -> Self:
-        """A position that was built from its parts, with any die that was left out rolled."""
-        return self._begun(Luck.blind(rng))
+        """Return a position that was built from its parts, with any die that was left out rolled."""
+        rolled = self.start_game(Luck.from_generator(rng))
+        rolled._move_hook_count = self._move_hook_count
+        return rolled
+
+    def start_game(self, luck: Luck) -> Self:
+        """Return the first position of a game that starts here."""
+        if self.paused or self.is_mid_turn:
+            return self
+        first = self.mechanics.resolve_chance(self, luck)
+        return cast(Self, open_game(first, luck, with_set_up=False)) if self.needs_before_move else first
+
+    def ask_compiled(self, strategy: Strategy, moves: Sequence[M], rng: Generator) -> M:
+        """Return a compiled strategy's choice among some of the legal moves."""
+        return choose_among(strategy, self, tuple(dict.fromkeys(map(self._find_legal, moves))), rng)
+
+    # Copies, and other forms.
+
+    def with_packed(self, packed: Packed) -> Self:
+        """Return a position with the same rules and notes. Nothing is checked."""
+        return type(self)(self._rules, packed, self._notes)
+
+    def _replace(self, packed: Packed, notes: Mapping[str, Any] | None) -> Self:
+        """Do the part of `replace` that every game shares."""
+        if self.paused:
+            raise ValueError("a position cannot be changed while a question is open")
+        new_notes = self._notes if notes is None else self._notes.changed(notes)
+        if packed == self.packed:
+            if new_notes is self._notes:
+                return self
+            packed = self.packed  # The step sees at a glance that only the notes differ.
+        copy = type(self)(self._rules, packed, new_notes)
+        copy._move_hook_count = self._move_hook_count
+        return copy
+
+    def as_arrays(self) -> tuple[Records, Integers, Records]:
+        """Return the rules, the packed position and the legal moves, as compiled code takes them."""
+        engine = self.mechanics.engine
+        codes = [] if self.paused else [engine.code_of(move) << 32 for move in self.moves]
+        moves = np.array(codes, np.int64).view(engine.move_record)
+        return engine.compile_rules(self._rules), np.array(self.packed), moves
 
     def describe(self, move: M) -> str:
-        return self._option_in_words(move.option) if isinstance(move, Answer) else self._move_in_words(move)
+        """Tell a move or an answer in words."""
+        if isinstance(move, Answer):
+            return self.mechanics.describe_answer(self, move)
+        return self.mechanics.describe_move(self, move)
 
-    _step = one_step
+    def _describe_notes_and_question(self) -> list[str]:
+        lines = self._notes.in_words()
+        if self.paused:
+            lines.append(f"{self.question} {' / '.join(map(self.describe, self.moves))}")
+        return lines
 
-    def _begun(self, luck: Luck) -> Self:
-        """As the first position of a game."""
-        if self._waiting or self._is_mid_turn:
-            return self
-        if not self._is_built:
-            return self._as_start(luck)
-        return cast(Self, opening(self._as_start(luck), luck, self._rules.house.first_before_move))
-
-    def _legal(self, move: M) -> M:
-        """The legal move that equals this one."""
-        try:
-            return self.moves[self.moves.index(move)]
-        except RuleFailed:
-            raise
-        except ValueError:
-            if self.over:
-                why = "the game is over"
-            elif self._is_mid_turn and not self._waiting:
-                why = "the turn is not over"
-            elif not self.moves:
-                why = "the dice are still to be rolled, which position.roll(rng) does"
-            else:
-                why = f"it is not legal in turn {self.turn}"
-            raise ValueError(f"cannot play {brief(move)}: {why}") from None
-
-    def _choice_of(self, strategy: Strategy, moves: Sequence[M], rng: Generator) -> M:
-        return called(strategy, self, tuple(dict.fromkeys(map(self._legal, moves))), rng)
-
-    def _ruled_moves(self, stages: tuple[Stage, ...]) -> tuple[M, ...]:
-        """The usual moves, with those that rules add, and then without those that rules ban."""
-        moves = self._usual = self._usual_moves()
-        added: tuple[M, ...] = ()
-        for stage in stages if moves else ():
-            if stage.hook == "extra_moves":
-                added += self._added_by(stage, self._offering(moves))
-                moves = tuple(dict.fromkeys([*self._still_needed(moves, added), *added]))
-                if len(moves) > MAX_MOVES:
-                    raise RuleFailed(stage.name, self.turn, f"extra_moves gave over {MAX_MOVES} legal moves")
-            elif len(moves) > 1 or moves != self._when_all_are_banned(moves):  # Else a ban changes nothing.
-                moves = self._allowed_by(stage, moves) or self._when_all_are_banned(moves)
-        return moves
-
-    def _offering(self, moves: tuple[M, ...]) -> Self:
-        other = type(self)(self._rules, self._frame, self._notes)
-        other._moves = moves
-        return other
-
-    def _added_by(self, stage: Stage, so_far: Self) -> tuple[M, ...]:
-        given = self._asked(stage, lambda: listed("its result", stage.call(so_far), ordered=False))
-        try:
-            return tuple(sorted(map(self._checked_move, given), key=self._ENGINE.code_of))
-        except ValueError as error:
-            raise RuleFailed(stage.name, self.turn, f"extra_moves gave {error}") from None
-
-    def _allowed_by(self, stage: Stage, moves: tuple[M, ...]) -> tuple[M, ...]:
-        so_far = self._offering(moves)
-        # With `map`, a StopIteration in the hook would end the list in silence.
-        answers: list[object] = self._asked(stage, lambda: [stage.call(so_far, move) for move in moves])
-        if answers.count(True) == len(moves):
-            return moves
-        for answer in answers:
-            if answer is None or type(answer) is type(self):
-                what = "nothing" if answer is None else "a position"
-                raise RuleFailed(
-                    stage.name, self.turn, f"allows returned {what}, and must return True or False"
-                )
-        return tuple(compress(moves, answers))
-
-    def _asked(self, stage: Stage, call: Callable[..., Found], *arguments: object) -> Found:
-        """Call a hook that may neither roll nor ask, even from within one that may."""
-        outer = RUNNING.set(stage)
-        try:
-            return call(*arguments)
-        except Exception as error:
-            raise RuleFailed.raising(stage.name, self.turn, stage.hook, error) from error
-        finally:
-            RUNNING.reset(outer)
-
-    def _replaced(self, frame: Frame, notes: Mapping[str, Any] | None) -> Self:
-        """For `replace`."""
-        if self._waiting:
-            raise ValueError("a position cannot be changed while a question is open")
-        changed = self._notes if notes is None else self._notes.changed(notes)
-        if frame != self._frame:
-            return type(self)(self._rules, frame, changed)
-        return self if changed is self._notes else type(self)(self._rules, self._frame, changed)
-
-    def _option_in_words(self, option: object) -> str:
-        if isinstance(option, bool):
-            return "Yes" if option else "No"
-        has_words = type(option).__str__ is not object.__str__ or type(option).__repr__ is not object.__repr__
-        return getattr(option, "__name__", None) or (str(option) if has_words else type(option).__name__)
-
-    def _notes_in_words(self) -> list[str]:
-        asked = [f"{self.question} {' / '.join(map(self.describe, self.moves))}"] if self._waiting else []
-        return [*self._notes.in_words(), *asked]
+    @property
+    def _visible(self) -> Packed:
+        """The part of the packed position that the players can see."""
+        return self.packed
 
     @property
     def _identity(self) -> tuple[object, ...]:
-        waiting = self._waiting and (*self._waiting[:-1], self._waiting.question.text)
-        return self._known, self._notes, waiting
-
-    @property
-    def _known(self) -> Frame:
-        """The part of the frame that the players can see."""
-        return self._frame
+        """What makes two positions equal. Options are left out, since some cannot be compared."""
+        if not (paused := self.paused):
+            return self._visible, self._notes
+        question = (paused.hook_number, paused.turn, paused.position, paused.history, paused.question.text)
+        return self._visible, self._notes, question
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
@@ -266,96 +323,18 @@ class RuledPosition(ABC, Generic[R, M, T]):
         return self._identity == other._identity and self._rules == other._rules
 
     def __hash__(self) -> int:
-        return hash((self._known, self._notes))
+        return hash((self._visible, self._notes))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self._rules, self._frame, self._notes, self._waiting)
-
-    # What a game supplies.
-
-    @abstractmethod
-    def _usual_moves(self) -> tuple[M, ...]:
-        """Under the built-in rules. There is none in the middle of a turn, or before the dice are rolled."""
-
-    @abstractmethod
-    def _checked_move(self, move: object) -> M:
-        """One that a rule adds, refused if it cannot be played."""
-
-    @abstractmethod
-    def _still_needed(self, moves: tuple[M, ...], added: tuple[M, ...]) -> Sequence[M]:
-        """Without the moves that were legal only for want of a better one."""
-
-    def _when_all_are_banned(self, moves: tuple[M, ...]) -> tuple[M, ...]:
-        """By default the ban lapses."""
-        return moves
-
-    @abstractmethod
-    def _turn(self, move: M, luck: Luck) -> T:
-        """A whole turn under the built-in rules: `_move` and `_finish` in one call."""
-
-    @abstractmethod
-    def _move(self, move: M, luck: Luck) -> T:
-        """The player's half of a turn."""
-
-    @abstractmethod
-    def _finish(self, turn: T, luck: Luck) -> T:
-        """The game's half of the turn that has led here, and any draw for the next."""
-
-    @abstractmethod
-    def _in_place_of(self, usual: Self, luck: Luck, hook: str) -> Self:
-        """As what a hook returned for the usual position: at that point of the game, with nothing to draw."""
-
-    @abstractmethod
-    def _as_start(self, luck: Luck) -> Self:
-        """With whatever it leaves to chance dealt or rolled."""
-
-    @abstractmethod
-    def _asking(self, waiting: Waiting, turn: int) -> Self:
-        """As it is shown while a question is open, which is never over."""
-
-    @property
-    @abstractmethod
-    def _is_mid_turn(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def _is_built(self) -> bool:
-        """Whether it was built from its parts, so that a rule's `before_move` has yet to see it."""
-
-    @property
-    @abstractmethod
-    def _ended(self) -> bool:
-        """Whether the game is over because a rule ended it."""
-
-    @property
-    def _has_named_winners(self) -> bool:
-        """Whether a rule has said who wins, or has taken a win back."""
-        return False
-
-    @abstractmethod
-    def _marked_place(self, given: object) -> object: ...
-
-    @abstractmethod
-    def _move_in_words(self, move: M) -> str: ...
-
-    @abstractmethod
-    def _place_of(self, option: object) -> object:
-        """Return the place that an option of a question with `places=True` stands for, or None."""
-
-    @abstractmethod
-    def _explain_places(self) -> str:
-        """Say what a place is in this game, for an error."""
-
-    @abstractmethod
-    def _saved_words(self, answer: Answer) -> str:
-        """Return the words by which a saved game knows an answer. They do not depend on `places`."""
+        return type(self), (self._rules, self.packed, self._notes, self.paused)
 
 
-AnyRuled = RuledPosition[Any, Any, Any]
+AnyPosition = BasePosition[Any, Any, Any]
 
 
-def changed(frame: Frame, changes: Mapping[int, int]) -> Frame:
-    words = list(frame)
-    for index, value in changes.items():
-        words[index] = value
-    return tuple(words)
+def with_fields(packed: Packed, values: Mapping[int, int]) -> Packed:
+    """Return a packed position with new values at these indices."""
+    fields = list(packed)
+    for index, value in values.items():
+        fields[index] = value
+    return tuple(fields)

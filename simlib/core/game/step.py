@@ -1,162 +1,178 @@
-"""The one step: a position, a move and some luck go in, and a turn comes out, with the typed rules applied.
+"""The step: a position, a move and some luck go in, and a turn comes out, with the typed rules applied.
 
-A turn runs through `House.stages`:
+A turn has these phases, and `_run_phases` goes through them in order:
 
-    the move   after_move...   the tongue or the bite   after_turn...   and the next turn's before_move...
+    1. The move: the bee flies, or the frog hops.
+    2. Each rule's `after_move`.
+    3. The game's reply: the tongue moves or the crocodile bites, and the next dice or tile come.
+    4. Each rule's `after_turn`.
+    5. Each rule's `before_move`, which begins the next turn.
 
-A question breaks it off, and the step that answers goes on from the same stage.
+A game opens with each rule's `set_up`, and then phase 5.
+
+A rule's question pauses the turn. The position then holds the `PausedHook`, and its legal moves are the
+answers. The step that plays an answer goes on from that hook.
 """
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from simlib.core.game.hooks import CURRENT_CONTEXT, HookContext, RuleFailed, Unanswered
 from simlib.core.game.luck import Luck
-from simlib.core.game.script import RUNNING, Answer, Question, Roll, Script, Unanswered
-from simlib.core.game.turns import Turn, made
+from simlib.core.game.questions import Answer, Question
+from simlib.core.game.turns import AnyTurn
 from simlib.core.inputs.checks import brief
-from simlib.core.rules.house import House, Stage
+from simlib.core.rules.house import Hook, Hooks
 
 if TYPE_CHECKING:
-    from simlib.core.game.positions import AnyRuled
-
-AnyTurn = Turn[Any, Any]
+    from simlib.core.game.positions import AnyPosition
 
 
-class RuleFailed(ValueError):
-    """A house rule did what it must not. The caller adds the game's number, which no position knows."""
+class PausedHook(NamedTuple):
+    """A hook that has asked a question, with all that it takes to go on."""
 
-    def __init__(self, name: str, turn: int, what: str, game: int | None = None) -> None:
-        super().__init__(name, turn, what, game)
-        self.name, self.turn, self.what, self.game = name, turn, what, game
-
-    @classmethod
-    def raising(cls, name: str, turn: int, hook: str, error: Exception) -> "RuleFailed":
-        if isinstance(error, RuleFailed):  # In a hook that this one has set off.
-            return cls(error.name, error.turn, error.what)
-        return cls(name, turn, f"{hook} raised {type(error).__name__}: {error}")
-
-    def __str__(self) -> str:
-        game = "" if self.game is None else f"game {self.game}, "
-        return f"house rule {self.name!r} in {game}turn {self.turn}: {self.what}"
-
-
-class Waiting(NamedTuple):
-    """All that it takes to go on from an open question."""
-
-    at: int  # The stage that asked.
-    turn: AnyTurn | None  # So far. None between two turns.
-    now: "AnyRuled"  # As the hook was given it.
-    past: tuple[int, ...]  # The hook's rolls and answers so far.
+    hook_number: int
+    turn: AnyTurn | None  # The turn so far. It is None if the question comes between two turns.
+    position: "AnyPosition"  # The position that the hook was given.
+    history: tuple[int, ...]  # The hook's rolls and answers so far.
     question: Question
 
 
-class OpeningLuck(Luck):
-    """The same luck, which also keeps the rules' rolls. An opening has no turn that could hold them."""
+def step(position: "AnyPosition", move: Any, luck: Luck, to_next_move: bool = True) -> AnyTurn:
+    """Play a legal move or answer, and go on to the next point at which a player must choose.
 
-    __slots__ = ("_stages", "rolls")
+    Unless `to_next_move`, stop at the end of the turn, before the next turn's `before_move`.
+    """
+    if position.paused:
+        return _resume(position, position.paused, move, luck, to_next_move)
 
-    def __init__(self, luck: Luck, house: House) -> None:
-        super().__init__(luck.key, luck.is_dealt)
-        self._stages = {stage.stream: stage for stage in house.stages}
-        self.rolls: list[Roll] = []
+    hooks = position.rules.house.turn_hooks
+    if hooks.after_move:
+        turn = position.mechanics.play_move(position, move, luck)
+    else:
+        # No rule comes between the move and the game's reply, so one call plays both.
+        turn = position.mechanics.play_turn(position, move, luck)
+        if not hooks.after_turn and not (to_next_move and hooks.before_move):
+            return turn
 
-    def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
-        face = super().roll(stream, turn, number, faces)
-        stage = self._stages[stream]
-        self.rolls.append(Roll(stage.name, stage.hook, faces, faces[face], turn))
-        return face
-
-
-def opening(position: "AnyRuled", luck: Luck, first_stage: int) -> "AnyRuled":
-    """The position in which play begins."""
-    stages = position._rules.house.stages[first_stage:]
-    return _through(stages, None, position, luck)[1] if stages else position
-
-
-def step(position: "AnyRuled", move: Any, luck: Luck, to_next_move: bool = True) -> AnyTurn:
-    """For a legal move. Unless `to_next_move`, it stops before the next turn's `before_move`."""
-    if position._waiting:
-        return _answered(position, position._waiting, move, luck, to_next_move)
-    house = position._rules.house
-    turn = position._move(move, luck) if house.splits_turns else position._turn(move, luck)
-    if not (stages := house.to_next_move if to_next_move else house.to_turns_end):
+    context = HookContext(luck)
+    turn, after = _run_phases(hooks, turn, turn.after, context, to_next_move)
+    if after is turn.after and not context.rolls:
         return turn
-    turn, now, rolls = _through(stages, turn, turn.after, luck)
-    if now is turn.after and not rolls:
-        return turn
-    return made(type(turn), (position, move, now, turn.account, rolls, _completed(turn, now)))
+    return _as_step(position, move, after, turn.events, context, turn)
 
 
-def _answered(
-    position: "AnyRuled", waiting: Waiting, answer: Answer, luck: Luck, to_next_move: bool
+def open_game(position: "AnyPosition", luck: Luck, with_set_up: bool) -> "AnyPosition":
+    """Return the position in which play begins, once the rules' `set_up` and `before_move` have seen it."""
+    house = position.rules.house
+    if not house:
+        return position
+    hooks = house.hooks if with_set_up else house.turn_hooks
+    _, first = _run_phases(hooks, None, position, HookContext(luck), to_next_move=True)
+    return first
+
+
+def _resume(
+    position: "AnyPosition", paused: PausedHook, answer: Answer, luck: Luck, to_next_move: bool
 ) -> AnyTurn:
-    house, (at, so_far, now, past, _) = position._rules.house, waiting
-    stages = house.stages[at : None if to_next_move or not so_far else house.first_before_move]
-    turn, after, rolls = _through(stages, so_far, now, luck, (*past, answer.number))
-    account = turn._late_account() if now._is_mid_turn and not after._is_mid_turn else ()
-    return made(position._TURN, (position, answer, after, account, rolls, _completed(turn, after)))
+    """Call the paused hook again with its answer, and go on from there."""
+    context = HookContext(luck)
+    context.history = [*paused.history, answer.number]
+    hooks = position.rules.house.hooks_from[paused.hook_number]
+    # A question between two turns is already part of the way to the next move.
+    to_next_move = to_next_move or paused.turn is None
+    turn, after = _run_phases(hooks, paused.turn, paused.position, context, to_next_move)
+
+    has_game_replied = paused.position.is_mid_turn and not after.is_mid_turn
+    events = turn.reply_events() if has_game_replied else None
+    return _as_step(position, answer, after, events, context, turn)
 
 
-def _completed(turn: AnyTurn | None, now: "AnyRuled") -> AnyTurn | None:
-    return None if now._waiting and now._waiting.turn else turn
+def _run_phases(
+    hooks: Hooks, turn: Any, position: "AnyPosition", context: HookContext, to_next_move: bool
+) -> tuple[Any, "AnyPosition"]:
+    """Go through the phases that follow the move, to the end or to a question.
 
-
-def _through(
-    stages: tuple[Stage, ...], turn: Any, now: "AnyRuled", luck: Luck, past: tuple[int, ...] = ()
-) -> tuple[Any, "AnyRuled", tuple[Roll, ...]]:
-    """To the last stage or to a question: the turn as the hooks leave it, the position, and the rolls."""
-    script = Script(luck, past)
-    outer = RUNNING.set(script)
+    `turn` is the turn so far, or None between two turns. Return it as the hooks leave it, and the position.
+    """
+    outer_context = CURRENT_CONTEXT.set(context)
     try:
-        for stage in stages:
-            script.stage, call = stage, stage.call
-            if not stage.takes_turn:
-                if stage.hook == "before_move" and now.over:
-                    break
-                given = script.mover = now
-            elif not turn:
-                continue
-            elif call:
-                given, script.mover = turn, turn.before
-            else:
-                turn = now._finish(turn, luck)
-                now = turn.after
-                continue
-            try:
-                found = call(given)
-            except Unanswered:
-                pass
-            except Exception as error:
-                if not script.question:
-                    raise RuleFailed.raising(stage.name, script.mover.turn, stage.hook, error) from error
-            if script.question:
-                waiting = Waiting(
-                    stage.number, turn if stage.takes_turn else None, now, tuple(script.past), script.question
-                )
-                return turn, now._asking(waiting, script.mover.turn), tuple(script.rolls)
-            if script.past:
-                script.past, script.read, script.rolled = [], 0, 0
-            if found is not now:
-                try:
-                    now = _checked(found, now, script)
-                    turn = turn._leading_to(now) if stage.takes_turn else turn
-                except ValueError as error:
-                    raise RuleFailed(
-                        stage.name, script.mover.turn, f"{stage.hook} returned {error}"
-                    ) from None
-        return turn, now, tuple(script.rolls)
+        for hook in hooks.set_up:
+            position = _call_with_position(hook, position, context)
+        if turn:
+            for hook in hooks.after_move:
+                turn = _call_with_turn(hook, turn, context)
+            if hooks.after_move:
+                turn = position.mechanics.finish_turn(turn, context.luck)
+            for hook in hooks.after_turn:
+                turn = _call_with_turn(hook, turn, context)
+            position = turn.after
+        if to_next_move:
+            for hook in hooks.before_move:
+                if not position.over:
+                    position = _call_with_position(hook, position, context)
+    except Unanswered:
+        position = _pause(turn, position, context)
     finally:
-        RUNNING.reset(outer)
+        CURRENT_CONTEXT.reset(outer_context)
+    return turn, position
 
 
-def _checked(found: Any, usual: "AnyRuled", script: Script) -> "AnyRuled":
-    """What a hook returned in place of the usual position."""
-    if type(found) is not type(usual):
-        raise ValueError(f"{'nothing' if found is None else brief(found)}, and must return a position")
-    if found._rules is not usual._rules and found._rules != usual._rules:
+def _call_with_position(hook: Hook, position: "AnyPosition", context: HookContext) -> "AnyPosition":
+    """Call a `set_up` or a `before_move`, and return the position that it leaves."""
+    returned = context.call(hook, position, position)
+    if returned is position:
+        return position
+    try:
+        return _accept(returned, position, context)
+    except ValueError as error:
+        raise _bad_result(context, error) from None
+
+
+def _call_with_turn(hook: Hook, turn: AnyTurn, context: HookContext) -> AnyTurn:
+    """Call an `after_move` or an `after_turn`, and return the turn that it leaves."""
+    returned = context.call(hook, turn, turn.before)
+    if returned is turn.after:
+        return turn
+    try:
+        return turn.leading_to(_accept(returned, turn.after, context))
+    except ValueError as error:
+        raise _bad_result(context, error) from None
+
+
+def _accept(returned: Any, given: "AnyPosition", context: HookContext) -> "AnyPosition":
+    """Check what a hook returned in place of the position that it was given, and fit it into the game."""
+    if type(returned) is not type(given):
+        raise ValueError(f"{'nothing' if returned is None else brief(returned)}, and must return a position")
+    if returned.rules is not given.rules and returned.rules != given.rules:
         raise ValueError("a position under other rules: make it with replace")
-    if found._waiting:
+    if returned.paused:
         raise ValueError("a position in which a question is open")
-    if found._frame is usual._frame:  # Only its notes differ.
-        return found
-    return found._in_place_of(usual, script.luck, script.stage.hook)
+    if returned.packed is given.packed:  # Only its notes differ.
+        return returned
+    return given.mechanics.substitute(returned, given, context.luck, context.hook.kind)
+
+
+def _bad_result(context: HookContext, error: ValueError) -> RuleFailed:
+    hook = context.hook
+    return RuleFailed(hook.rule, context.turn_start.turn, f"{hook.kind} returned {error}")
+
+
+def _pause(turn: Any, position: "AnyPosition", context: HookContext) -> "AnyPosition":
+    """Return the position in which the running hook's question is open."""
+    assert context.question is not None
+    if context.hook.takes_turn:
+        position = turn.after
+    else:
+        turn = None
+    paused = PausedHook(context.hook.number, turn, position, tuple(context.history), context.question)
+    return position.mechanics.show_question(paused, context.turn_start.turn)
+
+
+def _as_step(
+    before: "AnyPosition", move: Any, after: "AnyPosition", events: Any, context: HookContext, turn: Any
+) -> AnyTurn:
+    """Describe a step that is more or less than one turn, or in which a rule has rolled."""
+    is_turn_open = after.paused and after.paused.turn
+    completed = None if is_turn_open else turn
+    rolls = tuple(context.rolls)
+    return before.mechanics.turn_type(before, move, after, events, rolls, False, completed)

@@ -44,7 +44,7 @@ class Strategy:
         """Its choice among some of the legal moves, so that one strategy can hand over to another."""
         if not self.is_compiled:
             return self.choose(position, moves, rng)
-        return position._choice_of(self, moves, rng)
+        return position.ask_compiled(self, moves, rng)
 
     @cached_property
     def is_compiled(self) -> bool:

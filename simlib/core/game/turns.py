@@ -1,25 +1,27 @@
 """What came of a step."""
 
-from types import EllipsisType
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from simlib.core.game.script import Answer, Roll
+from simlib.core.game.hooks import Roll
+from simlib.core.game.questions import Answer
 from simlib.core.inputs.checks import ORDINALS
 
 P = TypeVar("P")
 M = TypeVar("M")
+T = TypeVar("T", bound="AnyTurn")
 
 
-class _Fields(NamedTuple, Generic[P, M]):
+class _TurnFields(NamedTuple, Generic[P, M]):
     before: P
     move: M
     after: P
-    account: tuple[int, ...] = ()  # What the game did in its half of the turn, in the engine's numbers.
-    rolls: tuple[Roll, ...] = ()  # Those of typed rules. The last may be the next turn's, from `before_move`.
-    completes: Any | EllipsisType = ...  # `whole`, unless that is this very step.
+    events: Any = None  # What the game itself did in this step, such as a capture. Each game has its type.
+    rolls: tuple[Roll, ...] = ()  # The typed rules' rolls. The last may be the next turn's `before_move`'s.
+    is_whole: bool = True  # Whether this step is exactly one turn, from its move to its last `after_turn`.
+    completed: Any = None  # If it is not, the turn that this step has completed, or None.
 
 
-class Turn(_Fields[P, M]):
+class Turn(_TurnFields[P, M]):
     """A move and what came of it. A rule's question breaks a turn into steps, and each is one of these."""
 
     __slots__ = ()
@@ -27,24 +29,18 @@ class Turn(_Fields[P, M]):
     @property
     def whole(self) -> Self | None:
         """The turn that this step has completed, from its move to its last `after_turn`, if there is one."""
-        return self if self.completes is ... else self.completes
+        return self if self.is_whole else self.completed
 
-    def _leading_to(self, after: P) -> Self:
-        """Once a rule has changed its end."""
-        return made(type(self), (self.before, self.move, after, self.account, (), ...))
+    def leading_to(self, after: P) -> Self:
+        """Return this turn with the end that a rule has given it."""
+        return new_turn(type(self), self.before, self.move, after, self.events)
 
-    def _late_account(self) -> tuple[int, ...]:
-        """For the step in which the game's half was played, if a question came before that."""
-        return self.account
+    def reply_events(self) -> Any:
+        """Return the events that came after `after_move`, in the game's reply."""
+        return self.events
 
-    def _move_in_words(self) -> str:
-        return f"{self.move}."
-
-    def _outcome_in_words(self) -> str:
-        return ""
-
-    def _rolls_by_time(self) -> tuple[list[Roll], list[Roll], list[Roll]]:
-        """Split the rolls: those before the tongue or the bite, the turn's others, and the next turn's."""
+    def rolls_by_phase(self) -> tuple[list[Roll], list[Roll], list[Roll]]:
+        """Split the rolls into those before the game's reply, the turn's others, and the next turn's."""
         before: Any = self.before
         early, late, next_turns = [], [], []
         for roll in self.rolls:
@@ -56,24 +52,36 @@ class Turn(_Fields[P, M]):
                 late.append(roll)
         return early, late, next_turns
 
-    def _own_turn_in_words(self) -> str:
-        """Tell the step, without any roll that it made for the next turn."""
+    def describe_own_turn(self) -> str:
+        """Tell the step in words, without any roll that it made for the next turn."""
         before: Any = self.before
         if isinstance(self.move, Answer):
             who = f"The {ORDINALS[before.seat]} player" if before.rules.seats > 1 else "The player"
             move = f"{before.question} {who} answers: {before.describe(self.move)}."
         else:
-            move = self._move_in_words()
-        early, late, _ = self._rolls_by_time()
-        return " ".join(filter(None, [move, *map(str, early), self._outcome_in_words(), *map(str, late)]))
+            move = self._describe_move()
+        early, late, _ = self.rolls_by_phase()
+        sentences = [move, *map(str, early), self._describe_events(), *map(str, late)]
+        return " ".join(filter(None, sentences))
+
+    def _describe_move(self) -> str:
+        return f"{self.move}."
+
+    def _describe_events(self) -> str:
+        return ""
 
     def __str__(self) -> str:
-        *_, next_turns = self._rolls_by_time()
+        *_, next_turns = self.rolls_by_phase()
         coming = [f"In turn {roll.turn}, {roll}" for roll in next_turns]
-        return " ".join([self._own_turn_in_words(), *coming])
+        return " ".join([self.describe_own_turn(), *coming])
 
     def __repr__(self) -> str:
         return f"<turn: {self}>"
 
 
-made = tuple.__new__  # From all the fields, in a third of the time that a NamedTuple's own call takes.
+AnyTurn = Turn[Any, Any]
+
+
+def new_turn(kind: type[T], before: object, move: object, after: object, events: object) -> T:
+    """Return `kind(before, move, after, events)`, in half the time that a named tuple's own call takes."""
+    return tuple.__new__(kind, (before, move, after, events, (), True, None))

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic
 import numpy as np
 
 from simlib.core.compiler.jit import Integers
-from simlib.core.game.positions import AnyRuled, Frame
+from simlib.core.game.positions import AnyPosition, Packed
 from simlib.core.planning.network import Described
 from simlib.core.rules.rules import R
 
@@ -32,9 +32,9 @@ class Judge(ABC, Generic[R]):
         """Whether so few turns are left that a second one is worth looking at."""
         return False
 
-    def words(self, position: AnyRuled, since: AnyRuled) -> Frame:
+    def words(self, position: AnyPosition, since: AnyPosition) -> Packed:
         """All that `fill` needs of a position that was reached from this one."""
-        return position._frame
+        return position.packed
 
     @abstractmethod
     def fill(self, words: Integers, described: Described) -> None:
@@ -43,14 +43,14 @@ class Judge(ABC, Generic[R]):
     def blank(self, rows: int) -> Described:
         return Described.blank(rows, self.rules.seats, self.inputs, self._note_columns)
 
-    def describe(self, ends: Sequence[tuple[AnyRuled, AnyRuled]]) -> Described:
+    def describe(self, ends: Sequence[tuple[AnyPosition, AnyPosition]]) -> Described:
         """Each position comes with the one from which it was reached."""
         described = self.blank(len(ends))
         words = np.fromiter(chain.from_iterable(starmap(self.words, ends)), np.int64)
         self.fill(words.reshape(len(ends), -1), described)
         latest = None
         for row, (position, _) in enumerate(ends if self._note_columns else ()):
-            if position._notes is not latest:  # Most ends have the notes of the one before.
-                latest = position._notes
+            if position.notes is not latest:  # Most ends have the notes of the one before.
+                latest = position.notes
                 described.notes[row:] = latest.numbers()
         return described

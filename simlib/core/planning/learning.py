@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib.core.game.game import game_of
-from simlib.core.game.luck import Luck, key_from
-from simlib.core.game.positions import AnyRuled
+from simlib.core.game.luck import Luck, draw_key
+from simlib.core.game.positions import AnyPosition
 from simlib.core.planning.judges import Judge
 from simlib.core.planning.lookahead import Lookahead
 from simlib.core.planning.network import NOT_OVER, Described, Floats, Network
@@ -86,26 +86,26 @@ def _allies(endings: Counter[tuple[int, ...]], seats: int) -> Floats:
 class _Game:
     def __init__(self, judge: Judge[Any], network: Network, rng: np.random.Generator) -> None:
         self._judge, self._network, self._rng = judge, network, rng
-        self._ends: list[tuple[AnyRuled, AnyRuled]] = []  # Of each turn,
+        self._ends: list[tuple[AnyPosition, AnyPosition]] = []  # Of each turn,
         self._said: list[list[float]] = []  # and the chances that the next look-ahead gave.
-        self._luck = Luck.blind(rng)
-        self._positions: list[AnyRuled] = []
+        self._luck = Luck.from_generator(rng)
+        self._positions: list[AnyPosition] = []
         self._moves: list[int] = []  # Each move's index among the legal moves.
         self.steps = 0
 
-    def play(self) -> AnyRuled:
+    def play(self) -> AnyPosition:
         rules, rng, luck = self._judge.rules, self._rng, self._luck
         position = game_of(rules).opening(rules, None, luck)
         self._positions.append(position)
         # Under a rule that asks hundreds of questions, a few turns can use up all the steps.
         while not position.over and len(self._said) < _LONGEST and self.steps < STEPS:
-            ahead, moves = Lookahead(self._judge, self._network, key_from(rng), _ROOM), position.moves
-            best = ahead.ranked(position, moves)[0]
+            ahead, moves = Lookahead(self._judge, self._network, draw_key(rng), _ROOM), position.moves
+            best = ahead.rank(position, moves)[0]
             self.steps += ahead.steps
             if len(self._said) < len(self._ends):
                 self._said.append(best.chances)
             index = int(rng.integers(len(moves))) if rng.random() < _SLIPS else moves.index(best.move)
-            step = position._step(moves[index], luck)
+            step = position.step_with_luck(moves[index], luck)
             self._moves.append(index)
             self._positions.append(step.after)
             if turn := step.whole:

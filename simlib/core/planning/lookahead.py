@@ -1,151 +1,205 @@
-"""Looking ahead through the real rules to the end of the turn: each draw, and each answer to a question."""
+"""`planner`'s search: expectimax through the real rules, to the end of the turn.
+
+The tree has a chance node for each move, a decision node for each question or later move, and a leaf for
+each end of the turn. It is grown first, so that the network can evaluate all its leaves in one call.
+
+Each node has a budget, which is the number of branches into which it may still be split. Where draws or
+answers are more than that, they are sampled.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from simlib.core.game.luck import lot
-from simlib.core.game.outcomes import outcomes
-from simlib.core.game.positions import AnyRuled
-from simlib.core.game.step import AnyTurn, Waiting
+from simlib.core.game.luck import draw_lot
+from simlib.core.game.outcomes import chance_outcomes
+from simlib.core.game.positions import AnyPosition
+from simlib.core.game.step import PausedHook
+from simlib.core.game.turns import AnyTurn
 from simlib.core.planning.judges import Judge
 from simlib.core.planning.network import NOT_OVER, Network
 
-ROOM = 96  # For each move: the ways in which its draws and questions are tried. Beyond that they are sampled.
-_A_DIE = 6
-_ROOM_BEFORE_MOVE = 24  # Enough to try every face of a twenty-sided die.
+BUDGET = 96  # The budget of each of the moves that are compared.
+
+# Before a move, each draw has every move after it, so the budget is smaller. This one is enough for every
+# face of a rule's twenty-sided die. The game's own draws, and each move of a later turn, get that of one die.
+_BUDGET_BEFORE_MOVE = 24
+_BUDGET_OF_A_DIE = 6
 
 # A tie-break, such as a point of the score, may outweigh this much of an estimated chance of winning, since
 # estimates are off by about as much. It never outweighs any of a chance that is known exactly.
 _ESTIMATE_ERROR = 0.03
 _ROUNDING = 1e-9
 
-Mix = list[tuple[float, int]]  # Ends of the turn by their numbers, each with its chance.
 
-
-class _Choice(NamedTuple):
-    seat: int
-    options: list["_Draws"]
-
-
-_Draws = list[tuple[float, int | _Choice]]
-
-
-class Rated(NamedTuple):
+class RatedMove(NamedTuple):
     move: Any
-    worth: float  # To whoever chooses.
-    chances: list[float]  # Of each seat's winning.
+    worth: float  # The chooser's chance of winning, plus the tie-break.
+    chances: list[float]  # Each seat's chance of winning.
+
+
+class _DecisionNode(NamedTuple):
+    seat: int
+    options: list["_ChanceNode"]
+
+
+_Leaf = int  # An index of `_Tree.leaves`.
+_ChanceNode = list[tuple[float, _Leaf | _DecisionNode]]  # Each outcome's probability, and what it leads to.
+_Distribution = list[tuple[float, _Leaf]]  # The leaves that a move leads to, each with its probability.
 
 
 class Lookahead:
-    """For one decision. The tree is grown first, so that the network can judge all its ends in one call."""
+    """The search for one decision. All moves meet the same sampled draws, so that luck favours none."""
 
-    def __init__(self, judge: Judge[Any], network: Network, key: int, room: int = ROOM) -> None:
-        self._judge, self._network, self._key, self._room = judge, network, key, room
-        self.steps = 0
+    def __init__(self, judge: Judge[Any], network: Network, key: int, budget: int = BUDGET) -> None:
+        self._judge = judge
+        self._network = network
+        self._key = key
+        self._budget = budget
+        self.steps = 0  # The number of steps that it has played.
 
-    def ranked(self, position: AnyRuled, moves: Sequence[Any], turns: int = 1) -> list[Rated]:
-        """Return the moves, best first. All meet the same sampled draws, so that luck favours none."""
-        self._ends: list[tuple[AnyRuled, AnyRuled]] = []
-        trees = [self._draws(position, move, position, self._room, turns) for move in moves]
-        described = self._judge.describe(self._ends)
-        chances = self._network.chances(described)
-        self._chances = chances.T.tolist()
-        self._worths = (chances + described.asides).T.tolist()
-        self._errors = (_ESTIMATE_ERROR * (described.winners == NOT_OVER)).tolist()
-        mixes = [self._mix(tree) for tree in trees]
+    def rank(self, position: AnyPosition, moves: Sequence[Any], turns: int = 1) -> list[RatedMove]:
+        """Look so many turns ahead, and return the moves, best first."""
+        tree = _Tree(self._key, self._judge.TRIES_EVERY_DRAW)
+        horizon = _Horizon(position, turns)
+        roots = [tree.grow_chance_node(position, move, self._budget, horizon) for move in moves]
+        self.steps += tree.steps
+
+        values = _LeafValues(tree.leaves, self._judge, self._network)
+        distributions = [values.best_play(root) for root in roots]
         return [
-            Rated(moves[i], worth, [_mean(mixes[i], each) for each in self._chances])
-            for i, worth in self._best_first(mixes, position.seat)
+            RatedMove(moves[index], worth, values.chances_of(distributions[index]))
+            for index, worth in values.best_first(distributions, position.seat)
         ]
 
-    def _best_first(self, mixes: list[Mix], seat: int) -> list[tuple[int, float]]:
-        """Return each option's index and worth. Those whose chance may be the highest come first."""
-        chances = [_mean(mix, self._chances[seat]) for mix in mixes]
-        highest = max(chances)
-        good_enough = highest - _mean(mixes[chances.index(highest)], self._errors) - _ROUNDING
-        worths = [_mean(mix, self._worths[seat]) for mix in mixes]
-        order = sorted(range(len(mixes)), key=lambda i: (chances[i] < good_enough, -worths[i]))
-        return [(i, worths[i]) for i in order]
 
-    def _draws(self, position: AnyRuled, move: Any, since: AnyRuled, room: int, turns: int) -> _Draws:
-        is_before_move = not _is_in_turn(position)
-        own_room = room if self._judge.TRIES_EVERY_DRAW or turns > 1 else 1
-        if is_before_move:  # Each draw has every move after it, so there is room for fewer.
-            room = min(room, _ROOM_BEFORE_MOVE)
-            own_room = _A_DIE
-        tree: _Draws = []
-        for step, chance, left in outcomes(position, move, self._key, room, own_room, turns > 1):
-            self.steps += 1
+class _Horizon(NamedTuple):
+    """Where a node stands in time."""
+
+    turn_start: AnyPosition  # The position in which this turn's move is made.
+    turns_left: int  # The turns that are still to be completed, this one included.
+
+
+class _Tree:
+    """It grows the nodes, and collects their leaves."""
+
+    def __init__(self, key: int, tries_game_draws: bool) -> None:
+        self._key = key
+        self._tries_game_draws = tries_game_draws  # Whether they matter in the last turn that is searched.
+        self.leaves: list[tuple[AnyPosition, AnyPosition]] = []  # Each end of a turn, with that turn's start.
+        self.steps = 0
+
+    def grow_chance_node(
+        self, position: AnyPosition, move: Any, budget: int, horizon: _Horizon
+    ) -> _ChanceNode:
+        """Play a move or an answer with each outcome of its draws."""
+        has_next_turn = horizon.turns_left > 1
+        is_before_move = _is_before_move(position)
+        if is_before_move:
+            budget = min(budget, _BUDGET_BEFORE_MOVE)
+            game_draw_budget = _BUDGET_OF_A_DIE
+        else:
+            game_draw_budget = budget if self._tries_game_draws or has_next_turn else 1
+
+        node: _ChanceNode = []
+        outcomes = chance_outcomes(position, move, self._key, budget, game_draw_budget, has_next_turn)
+        for step, probability, share in outcomes:
             if is_before_move:
-                left = min(left, max(1, round(chance * _A_DIE)))
-            tree.append((chance, self._node_after(step, since, left, turns)))
-        return tree
+                share = min(share, max(1, round(probability * _BUDGET_OF_A_DIE)))
+            node.append((probability, self._grow_after(step, share, horizon)))
+        return node
 
-    def _node_after(self, step: AnyTurn, since: AnyRuled, room: int, turns: int) -> int | _Choice:
-        """Return the number of the end that a step has reached, or else the choice that it has led to."""
+    def _grow_after(self, step: AnyTurn, budget: int, horizon: _Horizon) -> _Leaf | _DecisionNode:
+        """Return the leaf that a step has reached, or else the decision that it has led to."""
         while True:
-            after = step.after
-            to_go = turns - (step.completes is not None)
-            if not to_go or after.over:
-                self._ends.append((after, since))
-                return len(self._ends) - 1
-            if to_go < turns or not _is_in_turn(after):
-                since = after
-            if to_go < turns and _has_default(after):
-                # To try the second turn's moves after each answer too is thrice as slow, and hardly better.
-                room = 1
-            turns = to_go
-            if room > 1 or not after._waiting:
-                return self._choice(after, since, room, turns)
-            # One answer and one draw are all that there is room for. A rule may ask hundreds of questions
-            # running, which is too deep for recursion.
-            (answer,) = self._answers_to_try(after, after._waiting, 1)
-            ((step, _, _),) = outcomes(after, answer, self._key, 1, 1, turns > 1)
             self.steps += 1
+            position = step.after
+            has_ended_turn = step.whole is not None
+            turns_left = horizon.turns_left - has_ended_turn
+            if turns_left == 0 or position.over:
+                self.leaves.append((position, horizon.turn_start))
+                return len(self.leaves) - 1
 
-    def _choice(self, position: AnyRuled, since: AnyRuled, room: int, turns: int) -> _Choice:
-        if position._waiting:
-            moves = self._answers_to_try(position, position._waiting, room)
-            room //= len(moves)
+            paused = position.paused
+            if has_ended_turn or _is_before_move(position):
+                horizon = _Horizon(position, turns_left)
+            if has_ended_turn and paused and paused.question.default is not None:
+                # To try the next turn's moves after each answer is thrice as slow, and hardly better.
+                budget = 1
+            if budget > 1 or not paused:
+                return self._grow_decision_node(position, budget, horizon)
+
+            # The budget allows only one answer and one draw, so there is nothing to decide. This is a loop
+            # because a rule may ask hundreds of questions running, which is too deep for recursion.
+            (answer,) = self._answers_to_try(position, paused, 1)
+            ((step, _, _),) = chance_outcomes(position, answer, self._key, 1, 1, turns_left > 1)
+
+    def _grow_decision_node(self, position: AnyPosition, budget: int, horizon: _Horizon) -> _DecisionNode:
+        if position.paused:
+            moves = self._answers_to_try(position, position.paused, budget)
+            share = budget // len(moves)
         else:
             moves = position.moves
-            room = max(room // len(moves), _A_DIE)
-        return _Choice(position.seat, [self._draws(position, move, since, room, turns) for move in moves])
+            share = max(budget // len(moves), _BUDGET_OF_A_DIE)
+        options = [self.grow_chance_node(position, move, share, horizon) for move in moves]
+        return _DecisionNode(position.seat, options)
 
-    def _answers_to_try(self, position: AnyRuled, waiting: Waiting, room: int) -> Sequence[Any]:
+    def _answers_to_try(self, position: AnyPosition, paused: PausedHook, budget: int) -> Sequence[Any]:
         """Return all the answers, or as many as fit, evenly spread from the default or from one by lot."""
         answers = position.moves
-        if len(answers) <= room:
+        if len(answers) <= budget:
             return answers
-        first = waiting.question.default
+        first = paused.question.default
         if first is None:
-            first = lot(self._key, waiting.at, len(waiting.past), 0, len(answers))
-        return [answers[(first + i * len(answers) // room) % len(answers)] for i in range(room)]
+            first = draw_lot(self._key, paused.hook_number, len(paused.history), 0, len(answers))
+        return [answers[(first + i * len(answers) // budget) % len(answers)] for i in range(budget)]
 
-    def _mix(self, tree: _Draws) -> Mix:
-        """What the draws lead to, if each player answers as suits him best."""
-        mix: Mix = []
-        for chance, node in tree:
-            if isinstance(node, int):
-                mix.append((chance, node))
+
+class _LeafValues:
+    """What the network says of each leaf, and what follows for the nodes above them."""
+
+    def __init__(
+        self, leaves: list[tuple[AnyPosition, AnyPosition]], judge: Judge[Any], network: Network
+    ) -> None:
+        features = judge.describe(leaves)
+        chances = network.chances(features)
+        # The first two are indexed by seat and then by leaf.
+        self._chances: list[list[float]] = chances.T.tolist()
+        self._worths: list[list[float]] = (chances + features.asides).T.tolist()
+        self._is_over: list[bool] = (features.winners != NOT_OVER).tolist()
+
+    def chances_of(self, distribution: _Distribution) -> list[float]:
+        return [_expectation(distribution, chances) for chances in self._chances]
+
+    def best_play(self, node: _ChanceNode) -> _Distribution:
+        """Return the leaves that a node leads to, if each player decides as suits them best."""
+        distribution: _Distribution = []
+        for probability, child in node:
+            if isinstance(child, int):
+                distribution.append((probability, child))
             else:
-                options = [self._mix(option) for option in node.options]
-                best, _ = self._best_first(options, node.seat)[0]
-                mix += [(chance * share, end) for share, end in options[best]]
-        return mix
+                options = [self.best_play(option) for option in child.options]
+                best, _ = self.best_first(options, child.seat)[0]
+                distribution += [(probability * share, leaf) for share, leaf in options[best]]
+        return distribution
+
+    def best_first(self, options: list[_Distribution], seat: int) -> list[tuple[int, float]]:
+        """Return each option's index and worth. Those whose chance may be the highest come first."""
+        chances = [_expectation(option, self._chances[seat]) for option in options]
+        worths = [_expectation(option, self._worths[seat]) for option in options]
+        highest = max(chances)
+        estimated_share = 1 - _expectation(options[chances.index(highest)], self._is_over)
+        good_enough = highest - _ESTIMATE_ERROR * estimated_share - _ROUNDING
+        order = sorted(range(len(options)), key=lambda i: (chances[i] < good_enough, -worths[i]))
+        return [(i, worths[i]) for i in order]
 
 
-def _is_in_turn(position: AnyRuled) -> bool:
-    """Whether the move is being made or has been, and not yet awaited by a question that comes before it."""
-    return not position._waiting or position._waiting.turn is not None
+def _is_before_move(position: AnyPosition) -> bool:
+    """Return whether a question is open that comes before the turn's move."""
+    return position.paused is not None and position.paused.turn is None
 
 
-def _has_default(position: AnyRuled) -> bool:
-    return position._waiting is not None and position._waiting.question.default is not None
-
-
-def _mean(mix: Mix, values: list[float]) -> float:
+def _expectation(distribution: _Distribution, values: Sequence[float]) -> float:
     total = 0.0
-    for chance, end in mix:
-        total += chance * values[end]
+    for probability, leaf in distribution:
+        total += probability * values[leaf]
     return total

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from simlib.core.game.game import Advice, game_of
-from simlib.core.game.luck import key_from
-from simlib.core.game.positions import AnyRuled
+from simlib.core.game.luck import draw_key
+from simlib.core.game.positions import AnyPosition
 from simlib.core.game.strategy import Strategy
 from simlib.core.planning import learning
-from simlib.core.planning.lookahead import Lookahead, Rated
+from simlib.core.planning.lookahead import Lookahead, RatedMove
 from simlib.core.planning.network import Network
 from simlib.core.planning.stored import trained_network
 from simlib.core.rules.contents import code_digest
@@ -31,17 +31,19 @@ class Planner:
     def __reduce__(self) -> tuple[object, ...]:
         return Planner, (self._rules, self._network)
 
-    def __call__(self, position: AnyRuled, moves: Sequence[Any], rng: np.random.Generator) -> Any:
-        return moves[0] if len(moves) == 1 else self.ranked(position, moves, key_from(rng))[0].move
+    def __call__(self, position: AnyPosition, moves: Sequence[Any], rng: np.random.Generator) -> Any:
+        return moves[0] if len(moves) == 1 else self.ranked(position, moves, draw_key(rng))[0].move
 
-    def ranked(self, position: AnyRuled, moves: Sequence[Any], key: int, beam: int = _BEAM) -> list[Rated]:
+    def ranked(
+        self, position: AnyPosition, moves: Sequence[Any], key: int, beam: int = _BEAM
+    ) -> list[RatedMove]:
         ahead = Lookahead(self._judge, self._network, key)
         first = key % len(moves)  # So that no move wins every tie.
-        ranked = ahead.ranked(position, (*moves[first:], *moves[:first]))
+        ranked = ahead.rank(position, (*moves[first:], *moves[:first]))
         least = ranked[0].worth - _MARGIN
         near = [each.move for each in takewhile(lambda each: each.worth > least, ranked[:beam])]
         if len(near) > 1 and ahead.steps <= _CHEAP and self._judge.is_late(position):
-            ranked[: len(near)] = ahead.ranked(position, near, turns=2)
+            ranked[: len(near)] = ahead.rank(position, near, turns=2)
         self.steps += ahead.steps
         return ranked
 
@@ -51,7 +53,7 @@ def taught(rules: BaseRules, thorough: bool = True) -> Planner:
     return Planner(rules, trained_network(rules, thorough))
 
 
-def plan(position: AnyRuled, moves: Sequence[Any], rng: np.random.Generator) -> Any:
+def plan(position: AnyPosition, moves: Sequence[Any], rng: np.random.Generator) -> Any:
     """Plans for any typed rule. It looks ahead through the rule, and learns it from games against itself.
 
     Its first use under given rules takes up to a minute.
@@ -68,7 +70,7 @@ _latest: tuple[object, Planner] | None = None
 planner = Strategy("planner", plan, learn=taught)
 
 
-def advise(position: AnyRuled, rules: BaseRules) -> list[Advice]:
+def advise(position: AnyPosition, rules: BaseRules) -> list[Advice]:
     """Each move's chance of winning, if `planner`s play on in every seat.
 
     `rules` are the position's own, but may have another score to win.

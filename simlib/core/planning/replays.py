@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from simlib.core.game.game import game_of
 from simlib.core.game.luck import Luck
-from simlib.core.game.positions import AnyRuled
+from simlib.core.game.positions import AnyPosition
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 
@@ -29,11 +29,11 @@ class TrainingGame(NamedTuple):
                 position = positions[-1]
                 if position.over or index >= len(position.moves):
                     return False
-                positions.append(position._step(position.moves[index], luck).after)
+                positions.append(position.step_with_luck(position.moves[index], luck).after)
             return positions_digest(positions) == self.digest
 
 
-def positions_digest(positions: Sequence[AnyRuled]) -> str:
+def positions_digest(positions: Sequence[AnyPosition]) -> str:
     """Return a digest of each position, of who is to choose in it, and of how many moves there are."""
-    seen = [(each._frame, each.notes, each.seat, len(each.moves)) for each in positions]
+    seen = [(each.packed, each.notes, each.seat, len(each.moves)) for each in positions]
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]

@@ -2,9 +2,9 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import product
 from typing import Any, Self
 
@@ -28,67 +28,83 @@ Offered = Iterable[HouseRule | type[HouseRule]]  # The rules that a user gives f
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
-    """One rule's hook."""
+class Hook:
+    """One method of one rule."""
 
-    hook: str
-    takes_turn: bool
-    name: str = ""
-    call: Any = None  # The rule's method. None for the game's own half of a turn that rules split.
-    stream: int = 0  # Of its rolls. It goes by the rule's name, so that another rule beside it shifts none.
-    number: int = 0  # Among the stages.
+    kind: str  # The method's name, such as "after_turn".
+    rule: str  # The rule's name.
+    call: Callable[..., Any]
+    stream: int  # The stream of its rolls. It goes by the rule's name, so another rule shifts none of them.
+    number: int  # Its place in the order of a turn. It picks the random numbers for the hook's questions.
+
+    @property
+    def takes_turn(self) -> bool:
+        """Whether it is given a turn, and not a position."""
+        return self.kind in ("after_move", "after_turn")
+
+
+@dataclass(frozen=True, slots=True)
+class Hooks:
+    """The hooks of each kind, in the order of their rules."""
+
+    set_up: tuple[Hook, ...]
+    after_move: tuple[Hook, ...]
+    after_turn: tuple[Hook, ...]
+    before_move: tuple[Hook, ...]
+    extra_moves: tuple[Hook, ...]
+    allows: tuple[Hook, ...]
+    marks: tuple[Hook, ...]
+
+    @classmethod
+    def of(cls, rules: Sequence[HouseRule]) -> Self:
+        by_kind: list[tuple[Hook, ...]] = []
+        number = 0
+        for kind in (field.name for field in fields(cls)):
+            hooks: list[Hook] = []
+            for rule in rules:
+                if defines(rule, kind):
+                    name = name_of(rule)
+                    namesakes = sum(hook.rule == name for hook in hooks)
+                    stream = zlib.crc32(f"{name} {kind} {namesakes}".encode())
+                    hooks.append(Hook(kind, name, getattr(rule, kind), stream, number))
+                    number += 1
+            if kind == "after_move" and hooks:
+                number += 1  # The game's reply has a number too, and seeded games depend on it.
+            by_kind.append(tuple(hooks))
+        return cls(*by_kind)
+
+    def starting_at(self, number: int) -> "Hooks":
+        """Return the hooks from this number on."""
+        kinds = [getattr(self, field.name) for field in fields(self)]
+        return Hooks(*(tuple(hook for hook in hooks if hook.number >= number) for hooks in kinds))
 
 
 class House(tuple[HouseRule, ...]):
-    """The rules in the order in which they apply. Only those that define a hook are ever called for it."""
+    """The rules in the order in which they apply. Every rule finishes one hook before any begins the next."""
 
-    # Every rule finishes one hook before any begins the next.
-    stages: tuple[Stage, ...]  # The hooks that return a position,
-    to_next_move: tuple[Stage, ...]  # those of them that follow a move,
-    to_turns_end: tuple[Stage, ...]  # and those of these that are part of its turn.
-    move_stages: tuple[Stage, ...]
-    mark_stages: tuple[Stage, ...]
-    changes_moves: bool
-    splits_turns: bool
-    first_before_move: int
-    _first_notes: dict[int, Notes]
+    hooks: Hooks
+    turn_hooks: Hooks  # All but those of the set-up.
+    move_hooks: tuple[Hook, ...]  # Those that add or ban moves.
+    hooks_from: dict[int, Hooks]  # For each hook that may ask a question, it and those still to come.
+    _first_notes: dict[int, Notes]  # By the number of seats.
 
     def __new__(cls, given: Any = ()) -> Self:
         house = super().__new__(cls, one_or_more(given))
         for rule in house:
             _check(rule)
-        house.move_stages = _numbered(house._stages("extra_moves") + house._stages("allows"))
-        house.mark_stages = _numbered(house._stages("marks"))
-        house.changes_moves = bool(house.move_stages)
-        house.splits_turns = bool(house._defining("after_move"))
-        set_up, before_move = house._stages("set_up"), house._stages("before_move")
-        finish = [Stage("finish", True)] if house.splits_turns else []
-        in_turn = [*house._stages("after_move"), *finish, *house._stages("after_turn")]
-        house.stages = _numbered(set_up + in_turn + before_move)
-        house.first_before_move = len(set_up) + len(in_turn)
-        house.to_next_move = house.stages[len(set_up) :]
-        house.to_turns_end = house.to_next_move[: len(in_turn)]
+        house.hooks = hooks = Hooks.of(house)
+        house.turn_hooks = replace(hooks, set_up=())
+        house.move_hooks = hooks.extra_moves + hooks.allows
+        asking = hooks.set_up + hooks.after_move + hooks.after_turn + hooks.before_move
+        house.hooks_from = {hook.number: hooks.starting_at(hook.number) for hook in asking}
         house._first_notes = {1: house._declared_notes(1)}
         return house
 
-    def _defining(self, hook: str) -> tuple[HouseRule, ...]:
-        return tuple(rule for rule in self if defines(rule, hook))
-
-    def _stages(self, hook: str) -> list[Stage]:
-        stages: list[Stage] = []
-        for rule in self._defining(hook):
-            name = name_of(rule)
-            stream = zlib.crc32(f"{name} {hook} {[each.name for each in stages].count(name)}".encode())
-            stages.append(Stage(hook, hook.startswith("after"), name, getattr(rule, hook), stream))
-        return stages
-
     @property
     def acts_in_turns(self) -> bool:
-        return self.changes_moves or bool(self.to_next_move)
-
-    @property
-    def acts_before_moves(self) -> bool:
-        return self.first_before_move < len(self.stages)
+        """Whether a rule has any say in the game once it has been set up."""
+        hooks = self.hooks
+        return bool(self.move_hooks or hooks.after_move or hooks.after_turn or hooks.before_move)
 
     def first_notes(self, seats: int) -> Notes:
         if seats not in self._first_notes:
@@ -185,10 +201,6 @@ class House(tuple[HouseRule, ...]):
             raise ValueError(
                 f"it needs {named(absent)}. A file holds only the name, so give the code as {code}"
             )
-
-
-def _numbered(stages: list[Stage]) -> tuple[Stage, ...]:
-    return tuple(replace(stage, number=i) for i, stage in enumerate(stages))
 
 
 def named(rules: Iterable[HouseRule]) -> str:

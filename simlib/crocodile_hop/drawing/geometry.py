@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.engine import NULL, hops
+from simlib.crocodile_hop.moves import Cell
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import COLUMNS, ROWS
 from simlib.svg import Point

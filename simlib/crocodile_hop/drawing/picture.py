@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing import pieces
 from simlib.crocodile_hop.drawing.geometry import HEIGHT, PILES, STEP, WIDTH, Route, centre, route_to
-from simlib.crocodile_hop.moves import Move
-from simlib.crocodile_hop.positions import Position
+from simlib.crocodile_hop.moves import Cell, Move
+from simlib.crocodile_hop.positions import Position, Turn
 from simlib.crocodile_hop.rules import COLUMNS, ROWS, WIN, Suit
-from simlib.crocodile_hop.turns import Turn
 from simlib.svg import (
     GOLD,
     INK,
@@ -150,7 +148,7 @@ def _sink() -> list[tuple[float, Look]]:
 
 def _hopping(turn: Turn, suit: Suit, piece: Markup) -> list[Markup]:
     before, (pile, _, landing) = turn.before, turn.move
-    end = landing or next(iter(before._splashes(pile, suit)), before.frogs[suit])
+    end = landing or next(iter(before.water_landings(pile, suit)), before.frogs[suit])
     assert end
     route = route_to(before, pile, suit, end)
     (x, y), across, down = centre(route.start), route.right * STEP, route.down * STEP

@@ -12,8 +12,8 @@ from simlib.core.game.game import Advice
 from simlib.core.game.luck import Luck
 from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop.engine import View
-from simlib.crocodile_hop.frames import state_in
 from simlib.crocodile_hop.moves import Move
+from simlib.crocodile_hop.packed import unpack_state
 from simlib.crocodile_hop.players.network import NETWORK, learnt_weights
 from simlib.crocodile_hop.players.search import MASTER_BEAM, MASTER_MARGIN, master_depth, search
 from simlib.crocodile_hop.positions import Position
@@ -59,8 +59,12 @@ def estimates(position: Position, goal: int, briefly: bool = False) -> Estimates
     if goal >= WIN:
         return _searched(position, goal, briefly)
     # The network only knows the chance of losing no more frogs, which is that of the score after the move.
-    luck = Luck.blind(np.random.default_rng(0))  # For the next tile, which plays no part.
-    afters = [position._turn(move, luck).after for move in position.moves if isinstance(move, Move)]
+    luck = Luck.from_generator(np.random.default_rng(0))  # For the next tile, which plays no part.
+    afters = [
+        position.mechanics.play_turn(position, move, luck).after
+        for move in position.moves
+        if isinstance(move, Move)
+    ]
     teams = [[POINTS[frog] for frog in Suit if after.frogs[frog]] for after in afters]
     found = {score: _searched(position, score, briefly) for score in set(map(sum, teams))}
     chances = np.array([_keeping(goal, team, found[sum(team)][0][i]) for i, team in enumerate(teams)])
@@ -80,7 +84,7 @@ def _keeping(goal: int, team: list[int], keep: float) -> float:
 
 
 def _searched(position: Position, goal: int, briefly: bool) -> Estimates:
-    record, frame, moves = position._for_engine()
+    record, frame, moves = position.as_arrays()
     found = np.zeros((len(moves), 2))
     _estimate_moves(record, frame, moves, learnt_weights(), goal, briefly, found)
     chances = expit(logit(found[:, 0].clip(0, 1)) + _BEST_PLAYS_EDGE)
@@ -91,7 +95,7 @@ def _searched(position: Position, goal: int, briefly: bool) -> Estimates:
 def _estimate_moves(
     record: Records, frame: Integers, moves: Moves, weights: Tables, goal: int, briefly: bool, found: Floats
 ) -> None:
-    state = state_in(frame)
+    state = unpack_state(frame)
     view = View(record[0], state, int64(0), (int64(0), int64(0)))
     estimated = search(
         view, moves, weights, 0 if briefly else master_depth(state), MASTER_BEAM, MASTER_MARGIN, goal

@@ -21,8 +21,8 @@ from simlib.crocodile_hop.engine import (
     play,
     score,
 )
-from simlib.crocodile_hop.frames import state_in
 from simlib.crocodile_hop.heuristics import took_taller
+from simlib.crocodile_hop.packed import unpack_state
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import Suit
 
@@ -117,7 +117,7 @@ def follow_card(view: View, moves: Moves, left_out: int, rng: int) -> int:
 
 def broken_rules(position: Position) -> list[int]:
     """For each legal move, the first rule that it breaks, from 0, or NO_RULE if the card allows it."""
-    record, frame, moves = position._for_engine()
+    record, frame, moves = position.as_arrays()
     _rank_for_python(record, frame, moves)
     ranks = moves["worth"].astype(int).tolist()
     rule_of_bit = [NO_RULE, *(rule for rule in reversed(range(len(CARD))) for _ in range(_BITS[rule]))]
@@ -126,4 +126,4 @@ def broken_rules(position: Position) -> list[int]:
 
 @entry
 def _rank_for_python(record: Records, frame: Integers, moves: Moves) -> None:
-    _rank_moves(record[0], state_in(frame), moves, int64(NO_RULE))
+    _rank_moves(record[0], unpack_state(frame), moves, int64(NO_RULE))

@@ -6,13 +6,13 @@ import numpy as np
 
 from simlib.core.compiler.crossing import Tables, entry
 from simlib.core.compiler.jit import Integers, Records, bit_count, compiled, int64, trailing_zeros
-from simlib.core.game.positions import AnyRuled, Frame
+from simlib.core.game.positions import AnyPosition, Packed
 from simlib.core.game.strategy import Moves, top_move
 from simlib.core.planning import judges
 from simlib.core.planning.network import NOT_OVER, Described, Floats
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import MAX_MOVES, MOVE, NOWHERE, RulesRecord, State, compiled_rules
-from simlib.crocodile_hop.frames import BONUS, DEAL, ENDED, UNSEEN, state_in
+from simlib.crocodile_hop.packed import BONUS, DEAL, ENDED, UNSEEN, unpack_state
 from simlib.crocodile_hop.players.network import Scratch, judge, learnt_weights, new_scratch
 from simlib.crocodile_hop.players.search import rate_moves
 from simlib.crocodile_hop.positions import Position
@@ -31,8 +31,8 @@ class Judge(judges.Judge[Rules]):
     def is_late(self, position: Position) -> bool:
         return 1 < position.turns_left <= _LATE
 
-    def words(self, position: AnyRuled, since: AnyRuled) -> Frame:
-        return (*position._frame[:DEAL], since._frame[UNSEEN])
+    def words(self, position: AnyPosition, since: AnyPosition) -> Packed:
+        return (*position.packed[:DEAL], since.packed[UNSEEN])
 
     def fill(self, words: Integers, described: Described) -> None:
         _fill(compiled_rules(self.rules), learnt_weights(), words, *described[:4])
@@ -50,7 +50,7 @@ def _fill(
 ) -> None:
     rules, scratch, moves = record[0], new_scratch(), np.empty(MAX_MOVES, MOVE)
     for i, frame in enumerate(words):
-        state, to_win = state_in(frame), rules.points_to_win - frame[BONUS]
+        state, to_win = unpack_state(frame), rules.points_to_win - frame[BONUS]
         if frame[ENDED] or not engine.turns_left(state):
             winners[i], asides[i, 0] = engine.score(state) >= to_win, _POINT * (engine.score(state) - to_win)
             continue

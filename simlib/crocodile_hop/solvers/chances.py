@@ -37,7 +37,7 @@ def exact_chance(position: Position, goal: int | None = None) -> float:
     if position.over or not bonus < goal <= position.score:
         return float(position.score >= goal)
     check_piles(position)
-    record, frame, _ = position._for_engine()
+    record, frame, _ = position.as_arrays()
     if (chance := exact.searched_chance(record, frame, goal - bonus)) >= 0:
         return chance
     team = team_for(position, goal)

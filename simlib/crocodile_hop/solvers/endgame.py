@@ -13,7 +13,7 @@ from simlib.core.game.strategy import Moves
 from simlib.core.rules.shortcuts import Shortcut
 from simlib.core.system.progress import progress
 from simlib.crocodile_hop.engine import NOWHERE, compiled_rules, play
-from simlib.crocodile_hop.frames import state_in
+from simlib.crocodile_hop.packed import unpack_state
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import CELLS, POINTS, Rules, Suit
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
@@ -113,13 +113,13 @@ def _lay_out(
 
 def move_chances(position: Position, team: Team) -> NDArray[np.float64]:
     """For each legal move, the chance of losing no keeper under best play."""
-    state = position._state
+    state = position.engine_state
     tiles = {
         tile: down + 1 for tile, down in zip(state.face_up, state.face_down, strict=True) if tile != NOWHERE
     }
     unseen = state.pads - sum(1 << tile for tile in tiles)
     layer = solve(position.rules, unseen, tiles if len(tiles) == 2 else {}, position.turns_left - 1, team)
-    record, frame, moves = position._for_engine()
+    record, frame, moves = position.as_arrays()
     found = np.zeros(len(moves))
     _look_up(record, frame, moves, layer.ponds, layer.counts, found)
     return found / layer.orders
@@ -135,4 +135,4 @@ def _look_up(
     found: NDArray[np.float64],
 ) -> None:
     for i, move in enumerate(moves):
-        found[i] = count_of(ponds, counts, play(record[0], state_in(frame), move))
+        found[i] = count_of(ponds, counts, play(record[0], unpack_state(frame), move))

@@ -34,8 +34,8 @@ from simlib.crocodile_hop.engine import (
     turns_left,
     unseen,
 )
-from simlib.crocodile_hop.frames import state_in
 from simlib.crocodile_hop.heuristics import heuristic_rank
+from simlib.crocodile_hop.packed import unpack_state
 from simlib.crocodile_hop.positions import Position
 
 MAX_TURNS, MAX_PADS = 6, 13  # Short piles leave more pads, and so more tiles that could come up.
@@ -67,7 +67,7 @@ _ENTRY = np.dtype([("key", "i8"), ("value", "f8"), ("exact", "?")], align=True)
 @entry
 def searched_chance(record: NDArray[np.void], frame: Integers, goal: int) -> float:
     """-1 if the position is too large."""
-    state = state_in(frame)
+    state = unpack_state(frame)
     if not is_solvable(state):
         return -1.0
     return value(record[0], state, int64(-1), goal, -1.0, new_stack(), new_memo(turns_left(state)))
@@ -75,7 +75,7 @@ def searched_chance(record: NDArray[np.void], frame: Integers, goal: int) -> flo
 
 def move_values(position: Position, goal: int) -> NDArray[np.float64]:
     """For each legal move, the chance of the goal or, with POINTS_GOAL, the expected score."""
-    record, frame, moves = position._for_engine()
+    record, frame, moves = position.as_arrays()
     found = np.zeros(len(moves))
     _search_moves(record, frame, moves, goal, found)
     return found
@@ -85,7 +85,7 @@ def move_values(position: Position, goal: int) -> NDArray[np.float64]:
 def _search_moves(
     record: NDArray[np.void], frame: Integers, moves: Moves, goal: int, found: NDArray[np.float64]
 ) -> None:
-    rules, state, stack = record[0], state_in(frame), new_stack()
+    rules, state, stack = record[0], unpack_state(frame), new_stack()
     memo = new_memo(turns_left(state))
     for i, move in enumerate(moves):
         found[i] = value(rules, play(rules, state, move), int64(move.pile), goal, -1.0, stack, memo)

@@ -10,7 +10,7 @@ from simlib.charts.marks import Scale
 from simlib.core.measures.intervals import part
 from simlib.crocodile_hop import Rules
 from simlib.crocodile_hop.players.probes import expert_for
-from simlib.crocodile_hop.tables import SUITS
+from simlib.crocodile_hop.records import SUIT_NAMES
 from simlib.experiments import Plan, experiment, stacked
 from simlib.experiments.crocodile_hop import GAMES, LATE, PLAYERS, TURNS, ladder
 from simlib.report.figures import WINS, bars, rounded
@@ -31,8 +31,8 @@ def hop_loss_shares(plan: Plan) -> pd.DataFrame:
     """Of all frogs lost, the share that go late, and the share that go in the water."""
 
     def rows(games: pd.DataFrame) -> Iterator[Row]:
-        turns = games[[f"{suit}_lost_turn" for suit in SUITS]].to_numpy(int, na_value=0)
-        water = sum(games[f"{suit}_cause"] == "water" for suit in SUITS)
+        turns = games[[f"{suit}_lost_turn" for suit in SUIT_NAMES]].to_numpy(int, na_value=0)
+        water = sum(games[f"{suit}_cause"] == "water" for suit in SUIT_NAMES)
         for name, lost in (("late", (turns > TURNS - LATE).sum(axis=1)), ("water", water)):
             yield row(part(lost, (turns > 0).sum(axis=1)), measure=name)
 

@@ -108,7 +108,7 @@ def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
         return
     with_it, without, other_move, case = max(found, key=lambda each: each[0] - each[1])
     position = case.step.before
-    parts = {} if position._is_mid_turn or position.question else game_of(rules).position_to_dict(position)
+    parts = {} if position.is_mid_turn or position.question else game_of(rules).position_to_dict(position)
     yield row(
         UNKNOWN,
         series="case",

@@ -9,19 +9,20 @@ import pandas as pd
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.batch.playing import in_game
-from simlib.core.game.choosers import Chooser, RandomAnswer, Streams
+from simlib.core.game.choosers import Chooser, Streams
 from simlib.core.game.game import find_strategy, game_of
 from simlib.core.game.luck import Luck
 from simlib.core.game.players import Player
-from simlib.core.game.positions import AnyRuled
-from simlib.core.game.step import AnyTurn, step
+from simlib.core.game.positions import AnyPosition
+from simlib.core.game.questions import RandomAnswer
+from simlib.core.game.step import step
+from simlib.core.game.turns import AnyTurn
 from simlib.core.planning.planner import Planner, taught
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
-from simlib.summ_herum import frames
-from simlib.summ_herum.changes import face_odds
-from simlib.summ_herum.engine import NOBODY, compiled_rules, rules_and_dice
+from simlib.summ_herum import packed
+from simlib.summ_herum.engine import NOBODY, compiled_rules, face_odds, rules_and_dice
 from simlib.summ_herum.moves import MOVE_CODES
 
 
@@ -73,20 +74,27 @@ def _turning_down_a_drop(position: summ.Position) -> list[summ.Move]:
 
 def _seeking_a_capture(position: summ.Position) -> list[summ.Move]:
     """The moves that bring no drop, and after which the tongue is likeliest to take a bee of the mover's."""
-    arrays, frame, faces = rules_and_dice(position.rules), position._frame, face_odds(position.rules)
+    faces = face_odds(position.rules)
     risks = [
-        sum(
-            odds * (frames.take_turn(*arrays, frame, MOVE_CODES[move], 0, face)[1][1] == position.seat)
-            for face, odds in enumerate(faces)
-        )
+        sum(odds * (_victim_of(position, move, face) == position.seat) for face, odds in enumerate(faces))
         for move in position.moves
     ]
     worst = [move for move, risk in zip(position.moves, risks, strict=True) if risk > max(risks) - 1e-9]
     return [move for move in worst if move.end != "blossom"] if len(worst) < len(risks) else []
 
 
+def _victim_of(position: summ.Position, move: summ.Move, face: int) -> int:
+    arrays = rules_and_dice(position.rules)
+    _, (_, victim, _) = packed.play_turn(*arrays, position.packed, MOVE_CODES[move], 0, face)
+    return victim
+
+
 def _passing(position: summ.Position) -> list[summ.Move]:
-    return [move for move in position.moves if move.end is None and move not in position._usual_moves()]
+    return [
+        move
+        for move in position.moves
+        if move.end is None and move not in position.mechanics.built_in_moves(position)
+    ]
 
 
 def _giving_up_a_frog(position: croc.Position) -> list[croc.Move]:
@@ -95,13 +103,16 @@ def _giving_up_a_frog(position: croc.Position) -> list[croc.Move]:
     return [
         move
         for move in position.moves
-        if (position._turn(move, luck).after._lost | step(position, move, luck, False).after._lost)
-        & ~position._lost
+        if (
+            position.mechanics.play_turn(position, move, luck).after.lost_mask
+            | step(position, move, luck, False).after.lost_mask
+        )
+        & ~position.lost_mask
     ]
 
 
-def _added_moves(position: AnyRuled) -> list[Any]:
-    usual = position._usual_moves()
+def _added_moves(position: AnyPosition) -> list[Any]:
+    usual = position.mechanics.built_in_moves(position)
     return [move for move in position.moves if move not in usual and getattr(move, "end", True) is not None]
 
 
@@ -116,7 +127,7 @@ _HABITS: dict[str, dict[str, Callable[[Any], Sequence[Any]]]] = {
 }
 
 
-def _choices(position: AnyRuled) -> Iterator[tuple[Habit, Sequence[Any]]]:
+def _choices(position: AnyPosition) -> Iterator[tuple[Habit, Sequence[Any]]]:
     """Each habit that is open to the player, with the moves that do it."""
     if position.question:
         for answer in position.moves:
@@ -174,25 +185,25 @@ def watch(
 
 def _played(
     rules: BaseRules, choosers: Sequence[Chooser], streams: Streams
-) -> tuple[AnyRuled, list[AnyTurn]]:
+) -> tuple[AnyPosition, list[AnyTurn]]:
     first = position = game_of(rules).opening(rules, None, streams.luck)
     steps = []
     while not position.over:
-        steps.append(position._step(choosers[position.seat].choose(position, streams), streams.luck))
+        steps.append(position.step_with_luck(choosers[position.seat].choose(position, streams), streams.luck))
         position = steps[-1].after
     return first, steps
 
 
-def _row(last: AnyRuled, steps: Sequence[AnyTurn]) -> dict[str, float]:
+def _row(last: AnyPosition, steps: Sequence[AnyTurn]) -> dict[str, float]:
     found: dict[str, float] = {f"won_{seat}": seat in last.winners for seat in range(last.rules.seats)}
     if isinstance(last, croc.Position):
         return found | {"score": last.score, "turns": last.turn - 1, "unfinished": False}
     record = compiled_rules(last.rules)
-    leaders = [frames.leader(record, turn.after._frame) for each in steps if (turn := each.whole)]
+    leaders = [packed.leader(record, turn.after.packed) for each in steps if (turn := each.whole)]
     leaders = [seat for seat in leaders if seat != NOBODY]  # A tie leaves the lead where it was.
     return found | {
         "turns": last.turn - 1,
-        "nobody": last._ended,
-        "unfinished": not (last.winners or last._ended),
+        "nobody": last.is_ended_by_rule,
+        "unfinished": not (last.winners or last.is_ended_by_rule),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
     }

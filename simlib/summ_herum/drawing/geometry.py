@@ -5,7 +5,7 @@ from functools import cached_property
 from math import cos, pi, sin, tau
 
 from simlib.summ_herum.boards.board import Board
-from simlib.summ_herum.places import Place
+from simlib.summ_herum.moves import Place
 from simlib.svg import Point
 
 RING, SQUARE = 206, 27  # Radii, on a screen.

@@ -9,11 +9,9 @@ from simlib.summ_herum.boards.board import COLOUR_NAMES, Board
 from simlib.summ_herum.danger import Danger
 from simlib.summ_herum.drawing import danger_marks, pieces
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
-from simlib.summ_herum.moves import PASS, Move
-from simlib.summ_herum.places import Place, place_name
-from simlib.summ_herum.positions import Position
+from simlib.summ_herum.moves import PASS, Move, Place, describe_place
+from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.previews import route
-from simlib.summ_herum.turns import Turn
 from simlib.svg import (
     GOLD,
     INK,
@@ -81,7 +79,7 @@ def picture(
     `flights` are routes to trace, and `dangers` the squares to shade. `marks` default to the position's.
     """
     marks = position.marks if marks is None else marks
-    in_play: Position = position._waiting.now if position._waiting else position  # type: ignore[assignment]
+    in_play: Position = position.paused.position if position.paused else position  # type: ignore[assignment]
     layout, colours = Geometry(position.rules.board), position.rules.seat_colours
     face, when = rolled or position.face, "Frog" if position.rules.experienced or position.face else "Last"
     scene = [
@@ -92,7 +90,7 @@ def picture(
         [_trace(layout, places, colours[position.seat]) for places in flights],
         dangers and danger_marks.shades(layout, dangers),
         _bees(layout, position, last, swept),
-        (in_play._is_mid_turn or not in_play.over) and at((-_CORNER, -_CORNER), _pip_die(in_play)),
+        (in_play.is_mid_turn or not in_play.over) and at((-_CORNER, -_CORNER), _pip_die(in_play)),
         at((_CORNER, -_CORNER), pieces.die(f"{when}: {face}" if face else "Frog", face)),
         position.rules.captured_to == "hideout"
         and text(EDGE - 16, EDGE - 44, "Captured to a hideout", 13, text_anchor="end"),
@@ -121,7 +119,7 @@ def _pip_die(position: Position) -> Content:
     badge = [circle(0, 0, 17, GOLD, stroke=INK, stroke_width=2), text(0, 0, f"+{extra}", 18)]
     colour = COLOUR_NAMES[position.rules.seat_colours[position.seat]].capitalize()
     return [
-        pieces.die(f"{colour} {'rolled' if position._is_mid_turn else 'flies'}", position.pips - extra),
+        pieces.die(f"{colour} {'rolled' if position.is_mid_turn else 'flies'}", position.pips - extra),
         extra and at((40, -24), badge),
     ]
 
@@ -200,7 +198,7 @@ def _sweep_begins(step: Turn) -> float:
 
 def _tongue(layout: Geometry, square: int, last: Turn | None) -> Markup:
     tongue = pieces.tongue(RING, min(12, layout.size / 2))
-    if last and last._square is not None and last.face not in (None, "black"):
+    if last and last.tongue_stop is not None and last.face not in (None, "black"):
         squares = (square - last.before.tongue - 1) % layout.board.squares + 1
         start = _sweep_begins(last)
         back = {"transform": f"rotate({-degrees(layout.angle(squares)):.1f}deg)"}
@@ -235,9 +233,11 @@ def _bees(layout: Geometry, position: Position, last: Turn | None, swept: bool) 
         mover, (frog_first, _, end) = last.before.seat, flight_of(last)
         takes_off = 2 * BEAT if frog_first and not swept else 0
         flight = [] if end is None else travel(mover, route(last.before, last.move), takes_off)
-        if last.victim is not None and last._square is not None and not swept:
-            home = travel(last.victim, [last._square, last.captured_to or "hive"], _sweep_begins(last) + BEAT)
-            if not frog_first and end == last._square:
+        if last.victim is not None and last.tongue_stop is not None and not swept:
+            home = travel(
+                last.victim, [last.tongue_stop, last.captured_to or "hive"], _sweep_begins(last) + BEAT
+            )
+            if not frog_first and end == last.tongue_stop:
                 flight += home
             else:
                 yield moving(piece(last.victim), home, ghost=True)
@@ -298,7 +298,7 @@ def _square_targets(layout: Geometry, targets: Targets, notes: Mapping[Place, st
         features = [f", {face}" for face, squares in board.symbols._asdict().items() if square in squares]
         if square in board.hideouts:
             features.append(", beside a pocket" if board.pockets else ", a hideout")
-        about = place_name(square) + "".join(features) + notes.get(square, "")
+        about = describe_place(square) + "".join(features) + notes.get(square, "")
         yield _target(targets, square, 0, about, layout.square(square), layout.size + 1)
 
 

@@ -10,10 +10,10 @@ from simlib.core.game.players import Player
 from simlib.core.game.strategy import Moves, Tables, best, strategy
 from simlib.core.rules.shortcuts import Unsolvable
 from simlib.core.system import interrupts
-from simlib.summ_herum import loop
+from simlib.summ_herum import records
 from simlib.summ_herum.engine import View
 from simlib.summ_herum.players.rating import rate_moves
-from simlib.summ_herum.positions import ENGINE
+from simlib.summ_herum.positions import Position
 from simlib.summ_herum.rules import Rules
 from simlib.summ_herum.solvers.two_players import SOLVER, Solution, solve_without_limit
 
@@ -50,6 +50,13 @@ def limit_is_out_of_reach(rules: Rules, turn: int = 0) -> bool:
 
 @lru_cache(maxsize=64)
 def _longest_game(rules: Rules) -> int:
-    rows, no_turns = np.zeros(_GAMES, loop.ROW), np.zeros(0, loop.TURN)
-    loop.play([Chooser(Player(_WHATEVER_THE_LIMIT, rules), ENGINE)] * 2, _SEED, 0, (), rows, no_turns)
+    rows, no_turns = np.zeros(_GAMES, records.GAME_RECORD), np.zeros(0, records.TURN_RECORD)
+    records.play_compiled(
+        [Chooser(Player(_WHATEVER_THE_LIMIT, rules), Position.mechanics.engine)] * 2,
+        _SEED,
+        0,
+        (),
+        rows,
+        no_turns,
+    )
     return int(rows["turns"].max())

@@ -21,7 +21,7 @@ from simlib.core.system.cache import Entry
 from simlib.core.system.progress import progress
 from simlib.summ_herum import engine
 from simlib.summ_herum.players.strategies import expert
-from simlib.summ_herum.positions import ENGINE, Position
+from simlib.summ_herum.positions import Position
 from simlib.summ_herum.rules import Rules
 
 Floats = NDArray[np.float64]
@@ -85,7 +85,7 @@ def _fit(rules: Rules) -> Floats:
 
 def self_play(rules: Rules, games: int, seed: int) -> Records:
     """What was `SAID` in each turn of so many games among `expert`s, or of fewer if they are very long."""
-    chooser, chunks, game, turns = Chooser(Player(expert, rules), ENGINE), [], 0, 0
+    chooser, chunks, game, turns = Chooser(Player(expert, rules), Position.mechanics.engine), [], 0, 0
     said = np.zeros(rules.turn_limit, SAID)
     with progress("Calibrating hints", games, "games") as step:
         while game < games and turns < _MOST_TURNS:

@@ -11,7 +11,7 @@ from simlib.core.planning import judges
 from simlib.core.planning.network import NOT_OVER, Described, Floats
 from simlib.summ_herum import engine
 from simlib.summ_herum.engine import BLACK, HIVE, NOBODY, POCKET, RulesRecord, State, compiled_rules
-from simlib.summ_herum.frames import ENDED, PIPS, TURN, WINNERS, state_in, still_to_win
+from simlib.summ_herum.packed import ENDED, PIPS, TURN, WINNERS, cap_drops, unpack_state
 from simlib.summ_herum.players.estimates import odds_against, rounds_alone, rounds_needed
 from simlib.summ_herum.rules import Rules
 
@@ -60,9 +60,9 @@ def _fill(
             for seat in range(seats):
                 asides[i, seat] = _ASIDE * (frame[WINNERS] >> seat & 1)
             continue
-        state = state_in(frame)
+        state = unpack_state(frame)
         for seat in range(seats):
-            rounds[seat] = rounds_needed(rules, table, still_to_win(rules, state), seat)
+            rounds[seat] = rounds_needed(rules, table, cap_drops(rules, state), seat)
         strengths[i, seats] = _NOBODY_WINS
         for seat in range(seats):
             odds, x = 1.0, inputs[i, seat]

@@ -21,7 +21,7 @@ from simlib.core.rules.shortcuts import Shortcut, Unsolvable
 from simlib.core.system.cache import Entry
 from simlib.core.system.machine import cores, fits_in_memory
 from simlib.core.system.progress import progress
-from simlib.summ_herum import frames
+from simlib.summ_herum import packed
 from simlib.summ_herum.engine import (
     BLACK,
     BLOSSOM,
@@ -237,7 +237,7 @@ def _iterate(rules: Rules) -> Tables:
                 change = 0.0
                 for seat in range(2):
                     stride, theirs = rules.board.squares * (1 if seat else len(hands)), layer[1 - seat]
-                    extra = frames.extra_steps(record, mine | yours << 8, seat)
+                    extra = packed.extra_steps(record, mine | yours << 8, seat)
                     own = (pips, len(hands), stride, flights[extra][seat])
                     over_all(_move_frog, sweeps, theirs, ahead[seat, 0])
                     if rules.experienced:

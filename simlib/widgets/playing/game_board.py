@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simlib.core.game.game import Advice, game_of, rules_and_start
-from simlib.core.game.positions import RuledPosition
+from simlib.core.game.positions import BasePosition
 from simlib.core.inputs.checks import errors_about
 from simlib.core.inputs.files import decode
 from simlib.core.rules.house import Offered, one_or_more
@@ -44,7 +44,7 @@ class GameBoard(Panel):
 
     def __init__(
         self,
-        source: AnyRules | RuledPosition[Any, Any, Any] | AnyMatch | pd.DataFrame,
+        source: AnyRules | BasePosition[Any, Any, Any] | AnyMatch | pd.DataFrame,
         seats: Seats = None,
         *,
         seed: int | None = None,

@@ -8,9 +8,10 @@ from typing import Any, Generic, NamedTuple
 
 from simlib.core.game.choosers import Streams
 from simlib.core.game.game import find_strategy, game_of
-from simlib.core.game.positions import P, T
-from simlib.core.game.script import Answer, Roll
-from simlib.core.game.step import OpeningLuck, RuleFailed
+from simlib.core.game.hooks import OpeningLuck, Roll, RuleFailed
+from simlib.core.game.positions import P
+from simlib.core.game.questions import Answer
+from simlib.core.game.turns import T
 from simlib.core.rules.notes import Notes
 from simlib.core.rules.rules import M, R
 from simlib.play.match import Match
@@ -172,7 +173,7 @@ class Controller(ABC, Generic[R, P, M, T]):
     def banned(self) -> list[M]:
         """The moves that only a house rule forbids."""
         position: Any = self.match.position
-        return [move for move in position._usual_moves() if move not in position.moves]
+        return [move for move in position.mechanics.built_in_moves(position) if move not in position.moves]
 
     def choices(self, listening: bool) -> Content:
         """Buttons of this game's own."""
@@ -195,7 +196,7 @@ class Controller(ABC, Generic[R, P, M, T]):
         for step, by in zip(steps[-count:], self.match.played_by[-count:], strict=True):
             story = self.story(step, self.name(step.before.seat, by.name))
             lines.append(LogLine(str(step.before.turn), story, by.strategy is None))
-            *_, next_turns = step._rolls_by_time()
+            *_, next_turns = step.rolls_by_phase()
             lines += _lines_of_rolls(next_turns)
         return lines
 

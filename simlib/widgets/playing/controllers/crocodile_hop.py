@@ -1,14 +1,12 @@
 """Crocodile Hop by clicks: a tile, a frog, a landing."""
 
 from simlib.core.inputs.checks import plural
-from simlib.crocodile_hop.cells import Cell
 from simlib.crocodile_hop.drawing.geometry import route_to, routes
 from simlib.crocodile_hop.drawing.picture import cell_target, picture
 from simlib.crocodile_hop.drawing.pieces import LETTERS
-from simlib.crocodile_hop.moves import Move
-from simlib.crocodile_hop.positions import Position
+from simlib.crocodile_hop.moves import Cell, Move
+from simlib.crocodile_hop.positions import Position, Turn
 from simlib.crocodile_hop.rules import WIN, Rules, Suit
-from simlib.crocodile_hop.turns import Turn
 from simlib.printing.card import Card
 from simlib.printing.crocodile_hop import card
 from simlib.svg import Content, Markup, Targets, tag
@@ -49,7 +47,7 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         """Where to click for a move. A rule may add one that has no such place, and that gets a button."""
         if move.frog is None or move.landing:
             return [move.landing] if move.landing else []
-        splashes = self.match.position._splashes(move.pile, move.frog)
+        splashes = self.match.position.water_landings(move.pile, move.frog)
         return [cell for cell in splashes if move._replace(landing=cell) not in self.moves]
 
     def _choose(self, pile: int) -> None:
@@ -206,7 +204,7 @@ class PondController(Controller[Rules, Position, Move, Turn]):
 
     def story(self, turn: Turn, player: str) -> str:
         players = {seat.name for seat in (*self.match.played_by, *self.match.seats)}
-        words = turn._own_turn_in_words()
+        words = turn.describe_own_turn()
         return f"{player}: {words}" if len(players) > 1 else words
 
     def outcome(self) -> str:
@@ -214,6 +212,6 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         verdict = rules.verdict(position.score, position.bonus)
         if self._is_scored_as_usual and not position.bonus:
             return f"{position.score} of 10 points: {verdict}. {_ENDINGS[verdict]}"
-        end = "A house rule ends the game" if position._ended else "The game is over"
+        end = "A house rule ends the game" if position.is_ended_by_rule else "The game is over"
         score = plural(position.score, "point")
         return f"{end}, with {score}. It takes {rules.points_to_win} to win: {verdict}."

@@ -8,12 +8,10 @@ from simlib.summ_herum.boards.board import COLOUR_NAMES
 from simlib.summ_herum.danger import Danger, changes_turns, dangers
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.picture import BEAT, flight_of, picture, place_target
-from simlib.summ_herum.moves import Move
-from simlib.summ_herum.places import Place, place_name
-from simlib.summ_herum.positions import Position
+from simlib.summ_herum.moves import Move, Place, describe_place
+from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.previews import after_frog, route
 from simlib.summ_herum.rules import Rules
-from simlib.summ_herum.turns import Turn
 from simlib.svg import Content, Markup, Targets, canvas, tag
 from simlib.widgets.parts.surface import html_button
 from simlib.widgets.playing.controllers.controller import Controller, capital, rolls_in_words
@@ -59,14 +57,16 @@ class RingController(Controller[Rules, Position, Move, Turn]):
 
     def _addressee(self) -> str:
         position = self.match.position
-        waiting, name = position._waiting, self.name(position.seat)
-        is_to_fly = waiting and position.rules.house.stages[waiting.at].hook == "before_move"
-        if waiting and is_to_fly and waiting.now.seat == position.seat:
-            return f"{name} rolled {position._roll_in_words()}. "
+        waiting, name = position.paused, self.name(position.seat)
+        is_to_fly = (
+            waiting and not waiting.turn and not position.rules.house.hooks_from[waiting.hook_number].set_up
+        )
+        if waiting and is_to_fly and waiting.position.seat == position.seat:
+            return f"{name} rolled {position.describe_roll()}. "
         return f"{name}: "
 
     def _place_name(self, place: Place) -> str:
-        return place_name(place)
+        return describe_place(place)
 
     def _click(self, target: str) -> Move | None:
         if target in ("bee first", "frog first"):
@@ -114,7 +114,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
 
     def _prompt(self) -> str:
         position = self.match.position
-        rolled = f"{self.name(position.seat)} rolled {position._roll_in_words()}"
+        rolled = f"{self.name(position.seat)} rolled {position.describe_roll()}"
         rolled += f" and {position.face}" if position.face else ""
         passes = [move.end is None for move in self._moves(True)]
         step = "Pick a lit place to fly to" if self._flights(True) else "Pick a flight's button"
@@ -133,7 +133,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         position = self.match.position
         scene = self._scene if listening else position
         flights = self._flights() if listening else []
-        lit = {self._target(move.end): f"Fly here from {place_name(move.start)}" for move in flights}
+        lit = {self._target(move.end): f"Fly here from {describe_place(move.start)}" for move in flights}
         ends = set(lit)
         starts = {move.start for move in self._flights(True) if listening}
         for start in sorted(starts, key=str) if len(starts) > 1 else ():
@@ -141,7 +141,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         chosen = () if self.bee is None else (self._target(self.bee),)
         best = self._target(self.best.end) if self.best and self.best in flights else None
         targets = Targets(lit, chosen, tuple(name for name in lit if name not in ends), best)
-        faces = (turn.face for turn in reversed(self.match.turns) if turn.account)
+        faces = (turn.face for turn in reversed(self.match.turns) if turn.events)
         return picture(
             scene,
             self._lit_answers() if listening and position.question else targets,
@@ -161,8 +161,8 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         position = self.match.position
         if not self.shows_danger or position.over:
             return {}, ""
-        waiting = position._waiting
-        if waiting and not (position._is_mid_turn and waiting.turn and not waiting.turn.move.frog_first):
+        waiting = position.paused
+        if waiting and not (position.is_mid_turn and waiting.turn and not waiting.turn.move.frog_first):
             return {}, "The danger shows once the question is answered."
         moves = tuple(self._moves()) if listening and not waiting else position.moves
         in_next_turn = listening and self.frog_first
@@ -245,9 +245,9 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         if before.question:
             move = f"{before.question} {player} answered: {before.describe(turn.move)}."
         else:
-            flight = "collected a drop" if end == "blossom" else f"flew to {place_name(end)}"
-            move = f"{player} rolled {before._roll_in_words()} and {'passed' if end is None else flight}."
-        early, late, _ = turn._rolls_by_time()
+            flight = "collected a drop" if end == "blossom" else f"flew to {describe_place(end)}"
+            move = f"{player} rolled {before.describe_roll()} and {'passed' if end is None else flight}."
+        early, late, _ = turn.rolls_by_phase()
         frog = self._frogs_part(turn)
         if frog_first:
             parts = [*frog, move, rolls_in_words(early), rolls_in_words(late)]
@@ -256,13 +256,13 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         return " ".join(filter(None, parts))
 
     def _frogs_part(self, turn: Turn) -> list[str]:
-        if turn.face and turn._square is None:
+        if turn.face and turn.tongue_stop is None:
             return [f"The frog die showed {turn.face}."]
         if turn.face in (None, "black"):
             return []
         prey = "nobody" if turn.victim is None else f"a bee of {self.name(turn.victim)}"
         if turn.captured_to not in (None, "hive"):
-            prey += f", which went to {place_name(turn.captured_to)}"
+            prey += f", which went to {describe_place(turn.captured_to)}"
         return [f"The frog woke on {turn.face} and caught {prey}."]
 
     def pause(self, last: Turn | None) -> int:
@@ -275,7 +275,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
     def outcome(self) -> str:
         position = self.match.position
         names, turns = [self.name(seat) for seat in position.winners], f"{position.turn - 1:,} turns"
-        if position._ended:
+        if position.is_ended_by_rule:
             return f"A house rule ends the game after {turns}, with no winner."
         if not names:
             return f"Nobody has won after {turns}, which is the limit."

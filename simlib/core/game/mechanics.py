@@ -1,0 +1,119 @@
+"""The interface between the step and a game: all that a game supplies so that typed rules can act on it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from simlib.core.compiler.jit import Records
+from simlib.core.game.luck import Luck
+from simlib.core.game.questions import Answer
+from simlib.core.game.step import PausedHook
+from simlib.core.game.turns import T
+
+if TYPE_CHECKING:
+    from simlib.core.game.positions import AnyPosition
+
+P = TypeVar("P", bound="AnyPosition")
+M = TypeVar("M")
+
+
+class Engine(NamedTuple):
+    """How Python reaches a game's compiled code. There, a move is a record, or one number: its code."""
+
+    compile_rules: Callable[[Any], Records]  # It turns the game's `Rules` into an array of one record.
+    move_record: np.dtype[np.void]
+    strategy_types: tuple[Any, ...]  # The numba types of a compiled strategy's arguments.
+    choose: Callable[..., int]  # It asks a compiled strategy for its move. See the game's `packed.choose`.
+    moves_by_code: Mapping[int, Any]
+    code_of: Callable[[Any], int]
+
+
+class Mechanics(ABC, Generic[P, M, T]):
+    """A game's moves and turns under its built-in rules. Each game has one, as `position.mechanics`."""
+
+    engine: Engine
+    turn_type: type[T]
+
+    # Legal moves.
+
+    @abstractmethod
+    def built_in_moves(self, position: P) -> tuple[M, ...]:
+        """Return the legal moves. There are none in the middle of a turn, or before the dice are rolled."""
+
+    @abstractmethod
+    def check_added_move(self, position: P, move: object) -> M:
+        """Return a move that a rule adds as the game's own type, or refuse it if it cannot be played."""
+
+    @abstractmethod
+    def drop_last_resorts(self, position: P, moves: Sequence[M], added: Sequence[M]) -> Sequence[M]:
+        """Drop the moves, such as a pass, that were legal only for want of one like those added."""
+
+    def moves_if_all_are_banned(self, moves: tuple[M, ...]) -> tuple[M, ...]:
+        """Return what is legal if a rule allows none of these moves. By default the ban lapses."""
+        return moves
+
+    # The phases of a turn.
+
+    @abstractmethod
+    def play_move(self, position: P, move: M, luck: Luck) -> T:
+        """Play the player's half of a turn."""
+
+    @abstractmethod
+    def finish_turn(self, turn: T, luck: Luck) -> T:
+        """Play the game's reply to the move, and roll the dice or turn up the tile for the next turn."""
+
+    @abstractmethod
+    def play_turn(self, position: P, move: M, luck: Luck) -> T:
+        """Do `play_move` and then `finish_turn`, in one call of compiled code."""
+
+    # Positions that a rule or a user has made.
+
+    @abstractmethod
+    def substitute(self, returned: P, given: P, luck: Luck, hook_kind: str) -> P:
+        """Give a position that a hook returned the turn, phase and dice of the one that it replaces."""
+
+    @abstractmethod
+    def resolve_chance(self, position: P, luck: Luck) -> P:
+        """Deal or roll whatever a position leaves to chance, so that a game can start from it."""
+
+    @abstractmethod
+    def show_question(self, paused: PausedHook, turn: int) -> P:
+        """Return the position that players see in this turn while a question is open. It is never over."""
+
+    # Places and words.
+
+    @abstractmethod
+    def place_of_mark(self, position: P, given: object) -> object:
+        """Return the place that a key of a rule's `marks` stands for, or refuse it."""
+
+    @abstractmethod
+    def place_of_option(self, position: P, option: object) -> object:
+        """Return the place that an option of a question with `places=True` stands for, or None."""
+
+    @abstractmethod
+    def explain_places(self, position: P) -> str:
+        """Say what a place is in this game, for an error."""
+
+    @abstractmethod
+    def describe_move(self, position: P, move: M) -> str:
+        """Tell a move in words."""
+
+    def describe_answer(self, position: P, answer: Answer) -> str:
+        """Tell an answer in words, as a board shows it."""
+        return self.describe_option(position, answer.option)
+
+    def describe_saved_answer(self, position: P, answer: Answer) -> str:
+        """Return the words by which a saved game knows an answer. They do not depend on `places`."""
+        return self.describe_option(position, answer.option)
+
+    def describe_option(self, position: P, option: object) -> str:
+        """Tell any value that a rule may offer in words."""
+        if isinstance(option, bool):
+            return "Yes" if option else "No"
+        if name := getattr(option, "__name__", None):
+            return name
+        kind = type(option)
+        has_words = kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__
+        return str(option) if has_words else kind.__name__

@@ -1,0 +1,295 @@
+"""The records of games and of turns, and the tables that `simulate` and `trace` make from them.
+
+The compiled loop plays whole games in one call. A `Recorder` follows a game that is played in Python, a
+step at a time. Both count with the same two functions, `_count_turn` and `_write_turn`.
+"""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from simlib.core.compiler.crossing import ask, entry_with
+from simlib.core.compiler.jit import Integers, Record, Records, compiled, inlined
+from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.game import game
+from simlib.core.game.choosers import Chooser
+from simlib.core.game.positions import Packed
+from simlib.core.game.strategy import Moves
+from simlib.core.measures.columns import named, optional
+from simlib.summ_herum import engine, packed
+from simlib.summ_herum.boards.board import FACES
+from simlib.summ_herum.engine import (
+    BLACK,
+    BLOSSOM,
+    HIVE,
+    NOBODY,
+    NOWHERE,
+    POCKET,
+    UNROLLED,
+    Dice,
+    RulesRecord,
+    State,
+    View,
+)
+from simlib.summ_herum.moves import MOVE_CODES
+from simlib.summ_herum.positions import Position, Turn
+from simlib.summ_herum.rules import Rules
+
+COUNTS = ("turns", "waking_rolls", "passes", "fresh_captures")
+GAME_RECORD = np.dtype(
+    [*((name, "i4") for name in COUNTS), ("captures", "i4", 4), ("drops", "i1", 4), ("winner", "i1")],
+    align=True,
+)
+_BYTE_FIELDS = ("seat", "choices", "pips", "face", "start", "end", "tongue", "victim", "drops", "leader")
+TURN_RECORD = np.dtype(
+    [
+        *((name, "i4") for name in ("game", "turn")),
+        *((name, "i1") for name in _BYTE_FIELDS),
+        *((name, "?") for name in ("frog_first", "woke", "fresh")),
+    ]
+)
+_NONE_JUST_OUT = -1
+
+
+@inlined
+def _count_turn(
+    row: Record, just_out: int, seat: int, move: tuple[bool, int, int], woke: bool, victim: int, tongue: int
+) -> tuple[int, bool]:
+    """Add a turn to its game's record. Return the next `just_out`, and whether a capture was a fresh one.
+
+    just_out   | seat 3 | seat 2 | seat 1 | seat 0 |     8 bits each: where the seat's latest flight
+                                                         ended if it left the hive, or else NOWHERE
+    """
+    frog_first, start, end = move
+    own_byte = end if start == HIVE else NOWHERE
+    next_just_out = just_out & ~(0xFF << 8 * seat) | own_byte << 8 * seat
+    when_frog_moved = just_out if frog_first else next_just_out
+    is_capture = victim != NOBODY
+    is_fresh = is_capture & (when_frog_moved >> 8 * (victim & 3) & 0xFF == tongue)
+    row.waking_rolls += woke
+    row.passes += end == NOWHERE
+    row.captures[victim & 3] += is_capture
+    row.fresh_captures += is_fresh
+    return next_just_out, is_fresh
+
+
+@compiled
+def _write_turn(
+    row: Record,
+    game_number: int,
+    before: View,
+    choices: int,
+    move: tuple[bool, int, int],
+    face: int,
+    victim: int,
+    is_fresh: bool,
+    after: State,
+) -> None:
+    """Fill in a turn's record. `face` is UNROLLED if the game was over before the frog could move."""
+    row.game = game_number
+    row.turn = before.turn
+    row.seat = before.state.seat
+    row.choices = choices
+    row.pips = before.pips
+    row.frog_first, row.start, row.end = move
+    seen = before.face if face == UNROLLED else face  # The experienced variant shows it before the move.
+    row.face = -1 if seen == UNROLLED else seen
+    row.woke = face < BLACK
+    row.victim = victim
+    row.fresh = is_fresh
+    row.tongue = after.tongue
+    row.drops = engine.drops_of(after, before.state.seat)
+    row.leader = engine.leader(before.rules, after)
+
+
+# The compiled loop.
+
+
+def play_compiled(
+    choosers: Sequence[Chooser],
+    seed: int,
+    first_game: int,
+    starts: Sequence[Position],
+    rows: Records,
+    turns: Records,
+) -> int:
+    """See `Game.play_compiled`."""
+    seats = np.concatenate([chooser.seat for chooser in choosers], dtype=choosers[0].seat.dtype)
+    # If any strategy is a user's, all are shown that one's copy of the rules.
+    lead = min(choosers, key=lambda chooser: chooser.player.is_trusted)
+    record, pip_die, frog_die = engine.rules_and_dice(lead.player.rules)
+    packed_starts = np.array([start.packed for start in starts], np.int64).reshape(-1, packed.FIELDS)
+    return _play_games(
+        record, pip_die, frog_die, lead.shown, seats, lead.moves, seed, first_game, packed_starts, rows, turns
+    )
+
+
+@entry_with(_nrt=False)
+def _play_games(
+    record: Records,
+    pip_die: Integers,
+    frog_die: Integers,
+    shown: Records,
+    seats: Records,
+    moves: Moves,
+    seed: int,
+    first_game: int,
+    starts: Integers,
+    rows: Records,
+    turns: Records,
+) -> int:
+    rules = record[0]
+    dice = Dice(pip_die, frog_die)
+    turns_played = 0
+    for i in range(len(rows)):
+        row = rows[i]
+        luck_key = stream(seed, first_game + i, CHANCE)
+        choices_key = stream(seed, first_game + i, CHOICES)
+        state, turn, pips, face = _start_game(rules, dice, luck_key, starts, i)
+        just_out = _NONE_JUST_OUT
+        while not engine.is_over(rules, state, turn):
+            view = View(shown[0], state, turn, pips, engine.face_shown(rules, face))
+            count = engine.legal_moves(rules, state, pips, view.face, moves)
+            pick = ask(seats[state.seat & 3], view, moves, count, draw(choices_key, turn))
+            if not 0 <= pick < count:
+                return -1
+            chosen = moves[pick]
+            move = (chosen.frog_first, chosen.start, chosen.end)
+            state, woke, victim = engine.take_turn(rules, state, chosen, face)
+
+            just_out, is_fresh = _count_turn(row, just_out, view.state.seat, move, woke, victim, state.tongue)
+            if turns_played < len(turns):
+                if not chosen.frog_first and engine.has_won(rules, state, view.state.seat):
+                    face = UNROLLED
+                _write_turn(
+                    turns[turns_played], first_game + i, view, count, move, face, victim, is_fresh, state
+                )
+            turns_played += 1
+            turn += 1
+            pips, face = engine.roll_for(rules, state, dice, luck_key, turn)
+        row.turns = turn - 1
+        row.winner = engine.winner(rules, state)
+        for seat in range(4):
+            row.drops[seat] = engine.drops_of(state, seat)
+    return turns_played
+
+
+@inlined
+def _start_game(
+    rules: RulesRecord, dice: Dice, luck_key: int, starts: Integers, index: int
+) -> tuple[State, int, int, int]:
+    """Return the first state, the turn and both dice: those of a given start, or of the usual set-up."""
+    if len(starts) == 0:
+        state = engine.set_up(rules, luck_key)
+        pips, face = engine.roll_for(rules, state, dice, luck_key, 1)
+        return state, 1, pips, face
+    start = starts[index]
+    face = start[packed.FACE]
+    if face == UNROLLED:
+        _, face = engine.roll(dice, luck_key, start[packed.TURN])
+    return packed.unpack_state(start), start[packed.TURN], start[packed.PIPS], face
+
+
+# Games in Python.
+
+
+class Recorder(game.Recorder[Position, Turn]):
+    """It logs each turn, and has them all counted at the end, since a compiled call in each would be slow."""
+
+    def __init__(self, first: Position) -> None:
+        self._log: list[int] = []  # For each turn, the seat, the move's code and the three of `FrogMove`.
+
+    def add(self, turn: Turn) -> None:
+        self._log += (turn.before.packed[packed.SEAT], MOVE_CODES[turn.move])
+        self._log += turn.events
+
+    def game_record(self, last: Position) -> tuple[object, ...]:
+        rows, _ = self._count()
+        rows["turns"] = last.turn - 1
+        rows["drops"][0, : len(last.drops)] = last.drops
+        rows["winner"] = NOBODY if last.winner is None else last.winner
+        return rows[0].item()
+
+    def turn_records(self, game_number: int, turns: Sequence[Turn]) -> list[tuple[object, ...]]:
+        _, are_fresh = self._count()
+        rows = np.zeros(len(turns), TURN_RECORD)
+        for i, (turn, is_fresh) in enumerate(zip(turns, are_fresh.tolist(), strict=True)):
+            before, frog = turn.before, turn.events
+            record = engine.compiled_rules(before.rules)
+            facts = (game_number, len(before.moves), MOVE_CODES[turn.move], frog.face, frog.victim, is_fresh)
+            _write_step(rows, i, record, before.packed, turn.after.packed, *facts)
+        return cast(list[tuple[object, ...]], rows.tolist())
+
+    def _count(self) -> tuple[Records, Integers]:
+        log = np.array(self._log, np.int64).reshape(-1, 5)
+        rows = np.zeros(1, GAME_RECORD)
+        are_fresh = np.zeros(len(log), np.int64)
+        _count_log(rows, log, are_fresh)
+        return rows, are_fresh
+
+
+@entry_with(_nrt=False, check_types=False)
+def _count_log(rows: Records, log: Integers, are_fresh: Integers) -> None:
+    just_out = _NONE_JUST_OUT
+    for i in range(len(log)):
+        seat, code, face, victim, square = log[i]
+        move = engine.decode_move(code)
+        just_out, are_fresh[i] = _count_turn(rows[0], just_out, seat, move, face < BLACK, victim, square)
+
+
+@entry_with(_nrt=False, nogil=False, check_types=False)
+def _write_step(
+    rows: Records,
+    index: int,
+    record: Records,
+    before: Packed,
+    after: Packed,
+    game_number: int,
+    choices: int,
+    code: int,
+    face: int,
+    victim: int,
+    is_fresh: int,
+) -> None:
+    state = packed.unpack_state(before)
+    view = View(record[0], state, before[packed.TURN], before[packed.PIPS], before[packed.FACE])
+    move = engine.decode_move(code)
+    _write_turn(
+        rows[index], game_number, view, choices, move, face, victim, is_fresh != 0, packed.unpack_state(after)
+    )
+
+
+# Tables.
+
+
+def games_table(rules: Rules, rows: Records) -> pd.DataFrame:
+    seats = range(rules.players)
+    return pd.DataFrame(
+        {"winner": optional(rows["winner"]), "turns": rows["turns"]}
+        | {"captures": rows["captures"].sum(axis=1, dtype="i4")}
+        | {name: rows[name] for name in COUNTS}
+        | {f"{name}_{seat}": rows[name][:, seat] for name in ("drops", "captures") for seat in seats}
+    )
+
+
+def turns_table(turns: Records) -> pd.DataFrame:
+    return pd.DataFrame(
+        {name: turns[name] for name in ("game", "turn", "seat", "choices", "pips")}
+        | {"face": named(turns["face"], FACES), "frog_first": turns["frog_first"]}
+        | _place_columns(turns, "start")
+        | _place_columns(turns, "end")
+        | {"woke": turns["woke"], "tongue": turns["tongue"], "victim": optional(turns["victim"])}
+        | {"fresh_capture": turns["fresh"], "drops": turns["drops"], "leader": optional(turns["leader"])}
+    )
+
+
+def _place_columns(turns: Records, name: str) -> dict[str, pd.api.extensions.ExtensionArray]:
+    """Split a field of places into the kind of place and its square."""
+    places = turns[name]
+    kinds = np.select([places < POCKET, places < HIVE, places == HIVE, places == BLOSSOM], range(4), -1)
+    return {
+        name: named(kinds, ("ring", "pocket", "hive", "blossom")),
+        f"{name}_square": optional(np.where(places < HIVE, places % POCKET, -1)),
+    }
