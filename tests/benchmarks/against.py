@@ -43,10 +43,32 @@ def own_runner(view, moves, tables, rng):
         move.worth = -float(steps_left(view, move))
     return best(moves, rng)
 
-for job in sys.stdin:
-    rules, player, games = eval(job)
-    start = time.process_time()
+class Gamble(simlib.HouseRule):
+    def before_move(self, position):
+        if simlib.choose("Roll again?", [False, True]):
+            return position.replace(pips=simlib.roll(3))
+        return position
+
+class Watching(simlib.HouseRule):
+    def after_move(self, turn):
+        return turn.after
+
+def batch(rules, player, games):
     simlib.simulate(rules, player, games=games, seed=1, workers=1)
+
+def trace(rules, player, games):
+    simlib.trace(rules, player, games=games, seed=1, workers=1)
+
+def by_hand(rules, player, games):
+    for game in range(games):
+        match = simlib.Match(rules, player, seed=1, game=game)
+        while not match.over:
+            match.play(match.choice())
+
+for job in sys.stdin:
+    rules, player, games, play = (*eval(job), batch)[:4]
+    start = time.process_time()
+    play(rules, player, games)
     print(games / (time.process_time() - start), flush=True)
 """
 JOBS = [
@@ -71,7 +93,15 @@ JOBS = [
     "summ.Rules(house=[CatchUp(1)]), 'runner', 150",
     "summ.Rules(house=[CapturedToHideout()]), 'runner', 150",
     "summ.Rules(house=[Nothing()]), 'runner', 150",
+    "summ.Rules(house=[Watching()]), 'runner', 150",
+    "summ.Rules(house=[Gamble()]), 'runner', 50",
     "croc.Rules(house=[Nothing()]), 'greedy', 600",
+    "croc.Rules(house=[Watching()]), 'greedy', 600",
+    "summ.Rules(), 'runner', 3_000, trace",
+    "summ.Rules(house=[ExtraTurn()]), 'runner', 80, trace",
+    "summ.Rules(house=[ExtraTurn()]), 'runner', 5, by_hand",
+    "summ.Rules(house=[Gamble()]), 'planner', 6",
+    "croc.Rules(house=[Watching()]), 'planner', 10",
 ]
 
 
@@ -89,7 +119,7 @@ def main(commit, *words):
             subprocess.Popen(
                 [sys.executable, "-c", WORKER, ROOT],
                 cwd=cwd,
-                env=os.environ | {"TQDM_DISABLE": "1"},
+                env=os.environ | {"TQDM_DISABLE": "1", "SIMLIB_PLANNER_STEPS": "20000"},
                 **options,
             )
             for cwd in (other, ROOT)
