@@ -17,7 +17,7 @@ from simlib.core.game.positions import Position
 from simlib.core.game.strategy import Strategy, StrategyLike
 from simlib.core.inputs.checks import MAX_SEED, whole
 from simlib.core.rules.contents import code_digest
-from simlib.core.rules.purity import Watch, not_repeatable
+from simlib.core.rules.purity import Watch, global_generator_states, not_repeatable
 from simlib.core.rules.rules import BaseRules
 from simlib.version import VERSION
 
@@ -130,11 +130,12 @@ class Batch:
         simulator = Simulator(self.players, self.seed, self.start)
         house = self.rules.house
         watch = Watch(house)
+        generators = house and global_generator_states()
         self._check_tables()
         rows, turns = simulator.play(range(first, first + count), room)
         self._check_tables()
         watch.check_own_state()
-        repeats_all = watch.has_shared_state_changed()
+        repeats_all = house and (watch.has_variable_changed() or global_generator_states() != generators)
         longest = room and self.game.most_turns(self.rules)
         for game in reversed(range(first, first + count) if house else ()):  # So that each follows another.
             if repeats_all or game < 2 or game % _REPEAT_ONE_IN == 0:

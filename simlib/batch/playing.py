@@ -1,8 +1,7 @@
 """Playing a run of games: in the game's compiled loop where that will do, and otherwise a step at a time."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,23 +17,47 @@ from simlib.core.game.turns import AnyTurn
 from simlib.core.system import interrupts
 
 Fields = tuple[object, ...]  # The values of one record.
+# A game at its first move, and whether any question before that was answered at random.
+_Opening = tuple[Any, bool]
 
 
-@contextmanager
-def in_game(game: int) -> Iterator[None]:
-    """Add the game's number to the error of any typed rule that fails."""
-    try:
-        yield
-    except RuleFailed as failure:
-        failure.game = game
-        raise
+class InGame:
+    """A context that adds the game's number to the error of any typed rule that fails."""
+
+    def __init__(self, game: int) -> None:
+        self._game = game
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, RuleFailed):
+            error.game = self._game
 
 
-class _Opening(NamedTuple):
-    """A game at its first move, once any questions of the set-up have been answered."""
+class _RememberingChooser:
+    """A Python strategy's chooser that repeats its moves when a game is played again.
 
-    position: Any
-    has_random_answer: bool
+    Under a typed rule some games are played twice, to check the rule. A strategy that keeps state must not
+    make the second play differ.
+    """
+
+    def __init__(self, chooser: Chooser) -> None:
+        self._chooser = chooser
+        self._moves: dict[tuple[int | None, int], object] = {}  # By the game, and the number of the choice.
+        self._streams: Streams | None = None
+        self._choices = 0
+
+    def choose(self, position: Position[Any], streams: Streams) -> Any:
+        if streams is not self._streams:  # A game has begun.
+            self._streams = streams
+            self._choices = 0
+        self._choices += 1
+        key = streams.game, self._choices
+        move = self._moves.get(key)
+        if move is None or move not in position.moves:
+            move = self._moves[key] = self._chooser.choose(position, streams)
+        return move
 
 
 class Simulator:
@@ -47,9 +70,12 @@ class Simulator:
         self._game = game_of(self._rules)
         choosers = {player: Chooser(player, self._game.engine) for player in dict.fromkeys(players)}
         self._choosers = [choosers[player] for player in players]
-        # Under a typed rule, some games are played twice to check the rule. So the moves of Python strategies
-        # are kept by game and step, and a second play repeats them.
-        self._kept_moves: dict[tuple[int, int], object] = {}
+        self._choose_for_seat = [
+            _RememberingChooser(chooser).choose
+            if self._rules.house and not chooser.player.is_compiled
+            else chooser.choose
+            for chooser in self._choosers
+        ]
 
     def play(self, games: range, max_turns: int) -> tuple[Records, Records]:
         """Return the games' records. Unless `max_turns` is 0, return those of their turns too."""
@@ -62,7 +88,7 @@ class Simulator:
         turns: list[Fields] = []
         with interrupts.allowed():
             for game in games:
-                with in_game(game):
+                with InGame(game):
                     row, turn_rows = self._play_by_steps(game, keeps_turns=max_turns > 0)
                 rows.append(row)
                 turns += turn_rows
@@ -71,36 +97,24 @@ class Simulator:
     def _play_by_steps(self, game: int, keeps_turns: bool) -> tuple[Fields, list[Fields]]:
         """Play one game, and return its record and, if they are wanted, those of its turns."""
         streams = Streams.of(self._seed, game)
-        luck, choosers = streams.luck, self._choosers
+        luck, choose_for_seat = streams.luck, self._choose_for_seat
         has_house_rules = bool(self._rules.house)
-        position = self._game.opening(self._rules, self._start, luck)
-        recorder = None
+        position, has_random_answer = self._open(streams)
+        recorder = self._game.recorder(position)
         turns: list[AnyTurn] = []
         turn_extras: list[Fields] = []
-        has_random_answer = False
-        steps = 0
         while not position.over:
-            if recorder is None and not position.paused:
-                recorder = self._game.recorder(position)
-
-            chooser = choosers[position.seat]
-            steps += 1
-            if chooser.player.is_compiled or not has_house_rules:
-                move = chooser.choose(position, streams)
-            elif (move := self._kept_moves.get((game, steps))) not in position.moves:
-                move = self._kept_moves[game, steps] = chooser.choose(position, streams)
+            move = choose_for_seat[position.seat](position, streams)
             if type(move) is RandomAnswer:
                 has_random_answer = True
-
             step = position.step_with_luck(move, luck)
             position = step.after
-            if recorder and (turn := step.whole):
+            if turn := step if step.is_whole else step.completed:
                 recorder.add(turn)
                 if keeps_turns:
                     turns.append(turn)
                     turn_extras.append(extras.of(turn.after, has_random_answer) if has_house_rules else ())
 
-        recorder = recorder or self._game.recorder(position)
         row = recorder.game_record(position)
         if has_house_rules:
             row += extras.of(position, has_random_answer)
@@ -109,10 +123,13 @@ class Simulator:
 
     def _play_compiled(self, games: range, max_turns: int) -> tuple[Records, Records] | None:
         """Play the games in the compiled loop, or return None if they must be played by steps after all."""
-        has_usual_set_up = not (self._rules.house or self._start)
-        with interrupts.allowed():
-            openings = [] if has_usual_set_up else [self._open(game) for game in games]
-        starts = [opening.position for opening in openings]
+        openings = []
+        if self._rules.house or self._start:
+            with interrupts.allowed():
+                for game in games:
+                    with InGame(game):
+                        openings.append(self._open(Streams.of(self._seed, game)))
+        starts = [position for position, _ in openings]
         if any(start.over or start.has_named_winners for start in starts):
             return None
 
@@ -136,16 +153,14 @@ class Simulator:
         added = self._as_records([extras.of(*opening) for opening in openings], np.dtype([]))
         return extras.joined(rows, added), extras.joined(turns, added[turns["game"] - games.start])
 
-    def _open(self, game: int) -> _Opening:
-        streams = Streams.of(self._seed, game)
+    def _open(self, streams: Streams) -> _Opening:
+        position = self._game.opening(self._rules, self._start, streams.luck)
         has_random_answer = False
-        with in_game(game):
-            position = self._game.opening(self._rules, self._start, streams.luck)
-            while position.question:
-                answer = self._choosers[position.seat].choose(position, streams)
-                has_random_answer |= type(answer) is RandomAnswer
-                position = position.step_with_luck(answer, streams.luck).after
-        return _Opening(position, has_random_answer)
+        while position.paused:
+            answer = self._choose_for_seat[position.seat](position, streams)
+            has_random_answer |= type(answer) is RandomAnswer
+            position = position.step_with_luck(answer, streams.luck).after
+        return position, has_random_answer
 
     def _as_records(self, rows: list[Fields], record: np.dtype[np.void]) -> Records:
         records = np.zeros(len(rows), extras.widened(record, self._rules))

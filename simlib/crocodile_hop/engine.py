@@ -271,28 +271,29 @@ def decode_move(code: int) -> tuple[int, int, int]:
 @inlined
 def hop(state: State, hopper: int, landing: int) -> State:
     """Move a frog, or NOBODY. It is marked as resting until `settle_resting` decides."""
-    frogs = 0
-    for frog in range(4):
-        frogs |= (landing if frog == hopper else cell_of(state, frog)) << 8 * frog
+    # NOBODY's byte lies past those of the four frogs, and is masked off. That is quicker than a branch.
+    frogs = (state.frogs & ~(0xFF << 8 * hopper) | landing << 8 * hopper) & 0xFFFFFFFF
     return State(state.pads, frogs, state.face_up, state.face_down, int64(hopper))
+
+
+@inlined
+def _frog_bits_on(state: State, cell: int) -> int:
+    """Return the lowest bit of the byte of any frog on this cell. All four are compared at once."""
+    differences = state.frogs ^ cell * 0x01010101
+    # Adding 127 to a byte sets its top bit unless the byte is zero.
+    return ~(differences + 0x7F7F7F7F) >> 7 & 0x01010101
 
 
 @inlined
 def frog_on(state: State, cell: int) -> int:
     """Return the frog on this pad, or NOBODY."""
-    found = NOBODY
-    for frog in range(4):
-        found = frog if cell_of(state, frog) == cell else found
-    return found
+    return trailing_zeros(_frog_bits_on(state, cell) | 1 << 8 * NOBODY) >> 3
 
 
 @inlined
 def bite(state: State, pad: int) -> State:
     """Let the crocodile eat a pad, and any frog on it."""
-    frogs = 0
-    for frog in range(4):
-        cell = cell_of(state, frog)
-        frogs |= (NOWHERE if cell == pad else cell) << 8 * frog
+    frogs = state.frogs ^ _frog_bits_on(state, pad) * (pad ^ NOWHERE)
     return State(state.pads ^ 1 << pad, frogs, state.face_up, state.face_down, state.resting)
 
 

@@ -14,7 +14,7 @@ from simlib.core.game.positions import Packed
 from simlib.core.game.strategy import Moves
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE, POND, RulesRecord, State, View
-from simlib.crocodile_hop.rules import CELLS
+from simlib.crocodile_hop.rules import CELLS, MAX_PILE
 
 # The index of each field. The first seven are those of `State`.
 PADS = 0
@@ -50,7 +50,7 @@ def pack_deal(shuffled_tiles: int, in_first_pile: int) -> int:
     return shuffled_tiles | in_first_pile << CELLS
 
 
-USUAL_DEAL = pack_deal(POND, 9)
+USUAL_DEAL = pack_deal(POND, MAX_PILE)
 
 
 @inlined
@@ -193,16 +193,16 @@ def legal_moves(record: Records, packed: Packed, moves: Moves) -> int:
 
 @entry_with(_nrt=False, check_types=False)
 def choose(
-    record: Records, packed: Packed, seats: Records, moves: Moves, count: int, choices: int, key: int
+    record: Records, packed: Packed, seats: Records, moves: Moves, count: int, choices_key: int, luck_key: int
 ) -> int:
     """Return the code of the move that a compiled strategy picks, or -1 if its pick is not legal.
 
     It picks from the first `count` of `moves`, or from the built-in legal moves if `count` is 0.
     """
-    piles = hidden_piles(packed, key) if seats[0].clairvoyant else (0, 0)
+    piles = hidden_piles(packed, luck_key) if seats[0].clairvoyant else (0, 0)
     view = View(record[0], unpack_state(packed), packed[SUITS], piles)
     count = count or engine.legal_moves(view.rules, view.state, moves)
-    pick = ask(seats[0], view, moves, count, draw(choices, packed[TURN]))
+    pick = ask(seats[0], view, moves, count, draw(choices_key, packed[TURN]))
     return move_code(moves, pick) if 0 <= pick < count else -1
 
 

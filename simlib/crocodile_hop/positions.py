@@ -19,7 +19,6 @@ from simlib.core.game.mechanics import Engine, Mechanics
 from simlib.core.game.positions import BasePosition, Packed, with_fields
 from simlib.core.game.questions import Answer
 from simlib.core.game.step import PausedHook
-from simlib.core.game.turns import new_turn
 from simlib.core.inputs.checks import ORDINALS, flag, whole
 from simlib.crocodile_hop import changes, packed
 from simlib.crocodile_hop.engine import (
@@ -272,7 +271,7 @@ class Turn(turns.Turn[Position, Move]):
         pile = self.move.pile
         if after.is_mid_turn and after.face_up[pile] != self.before.face_up[pile]:
             raise ValueError("a position without the played tile on top of its pile. Move it in after_turn")
-        return new_turn(type(self), self.before, self.move, after, self.events)
+        return type(self)(self.before, self.move, after, self.events)
 
     def _describe_move(self) -> str:
         return f"The {self.before.describe(self.move)}."
@@ -327,14 +326,14 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
 
     def play_move(self, position: Position, move: Move, luck: Luck) -> Turn:
         hopped = packed.play_move(position.packed, MOVE_CODES[move])
-        return new_turn(Turn, position, move, Position(position._rules, hopped, position._notes), None)
+        return Turn(position, move, Position(position._rules, hopped, position._notes))
 
     def finish_turn(self, turn: Turn, luck: Luck) -> Turn:
         hopped, pile = turn.after, turn.move.pile
         rules = hopped._rules
         tile = _next_tile(hopped.packed, pile, luck)
         after, eaten = packed.finish_turn(compiled_rules(rules), hopped.packed, pile, luck.key, tile)
-        return new_turn(Turn, turn.before, turn.move, Position(rules, after, hopped._notes), _BITES[eaten])
+        return Turn(turn.before, turn.move, Position(rules, after, hopped._notes), _BITES[eaten])
 
     def play_turn(self, position: Position, move: Move, luck: Luck) -> Turn:
         rules = position._rules
@@ -342,7 +341,7 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
         after, eaten = packed.play_turn(
             compiled_rules(rules), position.packed, MOVE_CODES[move], luck.key, tile
         )
-        return new_turn(Turn, position, move, Position(rules, after, position._notes), _BITES[eaten])
+        return Turn(position, move, Position(rules, after, position._notes), _BITES[eaten])
 
     def substitute(self, returned: Position, given: Position, luck: Luck, hook_kind: str) -> Position:
         fields = changes.move_to_time_of(returned.packed, given.packed, hook_kind == "set_up")
@@ -360,7 +359,7 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
     def show_question(self, paused: PausedHook, turn: int) -> Position:
         position = paused.position
         shown = position.packed if turn == position.turn else with_fields(position.packed, {TURN: turn})
-        return Position(position.rules, shown, position.notes, paused)
+        return Position(position._rules, shown, position._notes, paused)
 
     def place_of_mark(self, position: Position, given: object) -> Cell:
         return divmod(parse_cell("marks", given, position.packed[SUITS]), COLUMNS)

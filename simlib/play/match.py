@@ -9,7 +9,7 @@ from typing import Any, Generic, Self, cast, overload
 import pandas as pd
 
 from simlib.batch.chunks import Batch
-from simlib.batch.playing import in_game
+from simlib.batch.playing import InGame
 from simlib.core.game.choosers import Chooser, Streams
 from simlib.core.game.game import (
     Game,
@@ -90,7 +90,7 @@ class Match(Generic[R, P, M, T]):
         return Streams.of(self.seed, self.game)
 
     def _opening(self) -> P:
-        with in_game(self.game):
+        with InGame(self.game):
             position = self._game.opening(self.rules, self.start, self._streams.luck)
             _ = position.moves  # Which asks the typed rules, so that a failure shows now.
         return position
@@ -144,13 +144,13 @@ class Match(Generic[R, P, M, T]):
         watch = Watch(self.rules.house)
         turn = self._turn(position, move)
         if self.rules.house:
-            since = 0 if watch.has_shared_state_changed() else self._played
+            since = 0 if watch.has_variable_changed() else self._played
             self._play_again(watch, [*self.turns, turn], since)
         self._put_on_record(turn, by or self.seats[position.seat])
         return turn
 
     def _turn(self, position: P, move: M) -> T:
-        with in_game(self.game):
+        with InGame(self.game):
             turn = position.step_with_luck(position.moves[position.moves.index(move)], self._streams.luck)
             _ = turn.after.moves
         return cast(T, turn)
@@ -180,7 +180,7 @@ class Match(Generic[R, P, M, T]):
         return self._choice_of(self._seated_player() if strategy is None else self._player(strategy))
 
     def _choice_of(self, chooser: Chooser) -> M:
-        with in_game(self.game):
+        with InGame(self.game):
             return chooser.choose(self.position, self._streams)
 
     def _player(self, strategy: StrategyLike) -> Chooser:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simlib.batch.playing import in_game
+from simlib.batch.playing import InGame
 from simlib.core.game.game import game_of
 from simlib.core.game.hooks import OpeningLuck, Roll
 from simlib.core.game.luck import Luck
@@ -33,7 +33,7 @@ class Needs:
         self.shares_wins = self.all_lose = False
         self._starts: list[AnyPosition] = []
         for number in range(GAMES if rules.house else 0):
-            with in_game(number):
+            with InGame(number):
                 self._play(rules, np.random.default_rng([SEED, number]))
 
     @cached_property

@@ -37,8 +37,6 @@ FROG_HAS_BEEN = 3
 MAX_DROPS = 120  # If a rule keeps taking wins back, a seat's drops stop here.
 NOT_YET = -1  # In place of the square where the tongue stopped.
 
-FrogMoveFields = tuple[int, int, int]  # The fields of `positions.FrogMove`.
-
 # These calls are too short to gain by freeing the GIL.
 _entry = entry_with(_nrt=False, nogil=False, check_types=False)
 
@@ -56,6 +54,22 @@ def _pack(
 ) -> Packed:
     rest = (state.drops, state.tongue, state.seat, turn, pips, face, winners, ended, named, phase)
     return state.ring + state.pocketed + rest
+
+
+@inlined
+def _encode_frog_move(face: int, victim: int, square: int) -> int:
+    """Return what the frog did as one number, with a byte for each field of `positions.FrogMove`."""
+    return face | (victim + 1) << 8 | (square + 1) << 16
+
+
+@inlined
+def decode_frog_move(code: int) -> tuple[int, int, int]:
+    return code & 0xFF, (code >> 8 & 0xFF) - 1, (code >> 16) - 1
+
+
+@_entry
+def frog_move_fields(code: int) -> tuple[int, int, int]:
+    return decode_frog_move(code)
 
 
 @_entry
@@ -87,8 +101,8 @@ def _roll_dice(rules: RulesRecord, dice: Dice, packed: Packed, key: int) -> Pack
 @_entry
 def play_turn(
     record: Records, pip_die: Integers, frog_die: Integers, packed: Packed, code: int, key: int, face: int
-) -> tuple[Packed, FrogMoveFields]:
-    """Do `play_move` and then `finish_turn`."""
+) -> tuple[Packed, int]:
+    """Do `play_move` and then `finish_turn`. All three return the position and the frog's move."""
     dice = Dice(pip_die, frog_die)
     flown, frog_before = _play_move(record[0], dice, packed, code, key, face)
     after, frog_after = _finish_turn(record[0], dice, flown, key)
@@ -98,14 +112,14 @@ def play_turn(
 @_entry
 def play_move(
     record: Records, pip_die: Integers, frog_die: Integers, packed: Packed, code: int, key: int, face: int
-) -> tuple[Packed, FrogMoveFields]:
+) -> tuple[Packed, int]:
     return _play_move(record[0], Dice(pip_die, frog_die), packed, code, key, face)
 
 
 @inlined
 def _play_move(
     rules: RulesRecord, dice: Dice, packed: Packed, code: int, key: int, face: int
-) -> tuple[Packed, FrogMoveFields]:
+) -> tuple[Packed, int]:
     """Play the move of this code. Unless the frog die already shows, it falls on `face`, or BY_KEY."""
     if packed[FACE] != UNROLLED:
         face = packed[FACE]
@@ -122,18 +136,18 @@ def _play_move(
 
     phase = FROG_HAS_BEEN if frog_first else FROG_TO_COME
     flown = _pack(state, packed[TURN], packed[PIPS], face, winners, 0, packed[NAMED], phase)
-    return flown, (face, victim, state.tongue if frog_first else NOT_YET)
+    return flown, _encode_frog_move(face, victim, state.tongue if frog_first else NOT_YET)
 
 
 @_entry
 def finish_turn(
     record: Records, pip_die: Integers, frog_die: Integers, packed: Packed, key: int
-) -> tuple[Packed, FrogMoveFields]:
+) -> tuple[Packed, int]:
     return _finish_turn(record[0], Dice(pip_die, frog_die), packed, key)
 
 
 @inlined
-def _finish_turn(rules: RulesRecord, dice: Dice, packed: Packed, key: int) -> tuple[Packed, FrogMoveFields]:
+def _finish_turn(rules: RulesRecord, dice: Dice, packed: Packed, key: int) -> tuple[Packed, int]:
     """Let the frog move if he has not yet, and roll for the next player."""
     winners, ended = packed[WINNERS], packed[ENDED]
     is_over = winners != 0 or ended != 0
@@ -141,7 +155,7 @@ def _finish_turn(rules: RulesRecord, dice: Dice, packed: Packed, key: int) -> tu
     state, victim = engine.finish_turn(rules, unpack_state(packed), packed[FACE], frog_has_been, is_over)
     unrolled = _pack(state, packed[TURN] + 1, 0, UNROLLED, winners, ended, packed[NAMED], TO_FLY)
     face = UNROLLED if is_over else packed[FACE]
-    return _roll_dice(rules, dice, unrolled, key), (face, victim, state.tongue)
+    return _roll_dice(rules, dice, unrolled, key), _encode_frog_move(face, victim, state.tongue)
 
 
 @_entry
@@ -152,17 +166,18 @@ def legal_moves(record: Records, packed: Packed, moves: Moves) -> int:
 
 @entry_with(_nrt=False, check_types=False)
 def choose(
-    record: Records, packed: Packed, seats: Records, moves: Moves, count: int, choices: int, _: int
+    record: Records, packed: Packed, seats: Records, moves: Moves, count: int, choices_key: int, luck_key: int
 ) -> int:
     """Return the code of the move that a compiled strategy picks, or -1 if its pick is not legal.
 
-    It picks from the first `count` of `moves`, or from the built-in legal moves if `count` is 0.
+    It picks from the first `count` of `moves`, or from the built-in legal moves if `count` is 0. Every
+    game is given `luck_key`, for a clairvoyant, but this one has none.
     """
     rules = record[0]
     state = cap_drops(rules, unpack_state(packed))
     view = View(rules, state, packed[TURN], packed[PIPS], packed[FACE])
     count = count or engine.legal_moves(rules, state, view.pips, view.face, moves)
-    pick = ask(seats[0], view, moves, count, draw(choices, view.turn))
+    pick = ask(seats[0], view, moves, count, draw(choices_key, view.turn))
     return move_code(moves, pick) if 0 <= pick < count else -1
 
 

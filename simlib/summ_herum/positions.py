@@ -15,7 +15,6 @@ from simlib.core.game.luck import BY_KEY, Luck
 from simlib.core.game.mechanics import Engine, Mechanics
 from simlib.core.game.positions import BasePosition
 from simlib.core.game.step import PausedHook
-from simlib.core.game.turns import new_turn
 from simlib.core.inputs.checks import ORDINALS, brief, flag, whole
 from simlib.summ_herum import changes, packed
 from simlib.summ_herum.boards.board import FACES
@@ -215,10 +214,13 @@ class FrogMove(NamedTuple):
     face: int  # It is UNROLLED if the game was over before he could move.
     victim: int  # The seat that lost a bee, or NOBODY.
     square: int  # Where the tongue stopped, or NOT_YET.
+    code: int  # All three as one number, which is how compiled code takes and gives them.
 
 
-# There are few of them, and it is quicker to look one up than to make it.
-_frog_move_from = cache(FrogMove._make)
+@cache
+def _frog_move_from(code: int) -> FrogMove:
+    """There are few of them, and it is quicker to look one up than to make it."""
+    return FrogMove(*packed.frog_move_fields(code), code)
 
 
 class Turn(turns.Turn[Position, Move]):
@@ -260,9 +262,10 @@ class Turn(turns.Turn[Position, Move]):
 
     def leading_to(self, after: Position) -> Self:
         events = self.events
-        if events.square == NOT_YET:  # The rule may have turned the frog die.
-            events = _frog_move_from((after.packed[FACE], NOBODY, NOT_YET))
-        return new_turn(type(self), self.before, self.move, after, events)
+        if events.square == NOT_YET:
+            # The rule may have turned the frog die. Until he moves, the code is just its face.
+            events = _frog_move_from(after.packed[FACE])
+        return type(self)(self.before, self.move, after, events)
 
     def reply_events(self) -> FrogMove | None:
         return None if self.move.frog_first else self.events
@@ -318,14 +321,14 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         flown, frog = packed.play_move(
             record, pip_die, frog_die, position.packed, MOVE_CODES[move], luck.key, face
         )
-        return new_turn(Turn, position, move, Position(rules, flown, position._notes), _frog_move_from(frog))
+        return Turn(position, move, Position(rules, flown, position._notes), _frog_move_from(frog))
 
     def finish_turn(self, turn: Turn, luck: Luck) -> Turn:
         flown = turn.after
         record, pip_die, frog_die = rules_and_dice(flown._rules)
         after, frog = packed.finish_turn(record, pip_die, frog_die, flown.packed, luck.key)
         events = turn.events if turn.move.frog_first else _frog_move_from(frog)
-        return new_turn(Turn, turn.before, turn.move, Position(flown._rules, after, flown._notes), events)
+        return Turn(turn.before, turn.move, Position(flown._rules, after, flown._notes), events)
 
     def play_turn(self, position: Position, move: Move, luck: Luck) -> Turn:
         rules = position._rules
@@ -334,7 +337,7 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         after, frog = packed.play_turn(
             record, pip_die, frog_die, position.packed, MOVE_CODES[move], luck.key, face
         )
-        return new_turn(Turn, position, move, Position(rules, after, position._notes), _frog_move_from(frog))
+        return Turn(position, move, Position(rules, after, position._notes), _frog_move_from(frog))
 
     def substitute(self, returned: Position, given: Position, luck: Luck, hook_kind: str) -> Position:
         new, old = returned.packed, given.packed
@@ -357,7 +360,7 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         shown[SEAT] = paused.question.seat
         shown[TURN] = turn
         shown[WINNERS] = shown[ENDED] = 0
-        return Position(position.rules, tuple(shown), position.notes, paused)
+        return Position(position._rules, tuple(shown), position._notes, paused)
 
     def place_of_mark(self, position: Position, given: object) -> Place:
         place = PLACES[parse_place(position.rules.board, given)]

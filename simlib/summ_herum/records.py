@@ -199,18 +199,17 @@ class Recorder(game.Recorder[Position, Turn]):
     """It logs each turn, and has them all counted at the end, since a compiled call in each would be slow."""
 
     def __init__(self, first: Position) -> None:
-        self._log: list[int] = []  # For each turn, the seat, the move's code and the three of `FrogMove`.
+        self._log: list[int] = []  # For each turn, the seat, the move's code and the code of the frog's move.
 
     def add(self, turn: Turn) -> None:
-        self._log += (turn.before.packed[packed.SEAT], MOVE_CODES[turn.move])
-        self._log += turn.events
+        self._log += (turn.before.packed[packed.SEAT], MOVE_CODES[turn.move], turn.events.code)
 
     def game_record(self, last: Position) -> tuple[object, ...]:
         rows, _ = self._count()
-        rows["turns"] = last.turn - 1
-        rows["drops"][0, : len(last.drops)] = last.drops
-        rows["winner"] = NOBODY if last.winner is None else last.winner
-        return rows[0].item()
+        _, waking_rolls, passes, fresh_captures, captures, _, _ = rows.item(0)
+        drops = (*last.drops, 0, 0)[:4]
+        winner = NOBODY if last.winner is None else last.winner
+        return last.turn - 1, waking_rolls, passes, fresh_captures, captures, drops, winner
 
     def turn_records(self, game_number: int, turns: Sequence[Turn]) -> list[tuple[object, ...]]:
         _, are_fresh = self._count()
@@ -223,7 +222,7 @@ class Recorder(game.Recorder[Position, Turn]):
         return cast(list[tuple[object, ...]], rows.tolist())
 
     def _count(self) -> tuple[Records, Integers]:
-        log = np.array(self._log, np.int64).reshape(-1, 5)
+        log = np.fromiter(self._log, np.int64, len(self._log)).reshape(-1, 3)
         rows = np.zeros(1, GAME_RECORD)
         are_fresh = np.zeros(len(log), np.int64)
         _count_log(rows, log, are_fresh)
@@ -234,8 +233,9 @@ class Recorder(game.Recorder[Position, Turn]):
 def _count_log(rows: Records, log: Integers, are_fresh: Integers) -> None:
     just_out = _NONE_JUST_OUT
     for i in range(len(log)):
-        seat, code, face, victim, square = log[i]
-        move = engine.decode_move(code)
+        seat, move_code, frog_code = log[i]
+        move = engine.decode_move(move_code)
+        face, victim, square = packed.decode_frog_move(frog_code)
         just_out, are_fresh[i] = _count_turn(rows[0], just_out, seat, move, face < BLACK, victim, square)
 
 

@@ -42,7 +42,7 @@ def test_batches_sweeps_and_searches_give_the_rows_of_a_local_run(executor, tmp_
     ]
     expected = [call() for call in calls]
     monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))  # So that nothing comes from the local run.
-    monkeypatch.setattr("simlib.batch.playing.Table.play", None)  # Nor is played here.
+    monkeypatch.setattr("simlib.batch.playing.Simulator.play", None)  # Nor is played here.
     for call, table in zip(calls, expected, strict=True):
         assert_frame_equal(call(executor=executor), table)
 

@@ -177,3 +177,14 @@ def test_after_a_set_up_that_rolls_and_asks_the_compiled_loop_plays_what_the_ste
     for run in (simlib.simulate, simlib.trace):
         sides = [run(game.Rules(house=house), "careful", games=8) for house in ([rule], [rule, Nothing()])]
         assert_frame_equal(*sides)
+
+
+@pytest.mark.parametrize("field", ["before", "move", "after"])
+def test_a_hook_that_changes_its_turn_is_refused(field):
+    def meddle(turn):
+        after = turn.after
+        setattr(turn, field, None)
+        return after
+
+    with pytest.raises(ValueError, match="after_turn changed its turn"):
+        simlib.simulate(summ.Rules(house=[rule_with(after_turn=meddle)]), "runner", games=1)

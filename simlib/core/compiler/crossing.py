@@ -8,7 +8,7 @@ address of its code.
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, update_wrapper
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
@@ -73,18 +73,16 @@ def entry(
     function that is called in every turn, with only arrays of our own making, may do without `check_types`.
     """
     dispatcher: Any = compiled(function, **options)
-    ready: Any = None
 
-    @wraps(function)
-    def call(*arguments: Any) -> Result:
-        nonlocal ready
-        if ready is None:
-            with compiling():
-                _compile(dispatcher, tuple(map(numba.typeof, arguments)))
-            (result,) = dispatcher.overloads.values()
-            ready = dispatcher if check_types else result.entry_point
-        return ready(*arguments)
+    def first_call(*arguments: Any) -> Result:
+        with compiling():
+            _compile(dispatcher, tuple(map(numba.typeof, arguments)))
+        (result,) = dispatcher.overloads.values()
+        # A partial can be pointed at another function, so that later calls pass through no Python code.
+        call.__setstate__((dispatcher if check_types else result.entry_point, (), None, vars(call)))
+        return call(*arguments)
 
+    call: Any = update_wrapper(partial(first_call), function)
     return cast(Callable[Arguments, Result], call)
 
 

@@ -15,7 +15,7 @@ from simlib.core.game.hooks import RuleFailed
 from simlib.core.game.luck import Luck, draw_key, draw_lot
 from simlib.core.game.mechanics import Engine
 from simlib.core.game.players import Player
-from simlib.core.game.questions import RandomAnswer
+from simlib.core.game.questions import Answer, RandomAnswer
 from simlib.core.game.step import PausedHook
 from simlib.core.game.strategy import Strategy, StrategyError
 from simlib.core.inputs.checks import brief
@@ -95,7 +95,7 @@ class Chooser:
         if engine is None:
             return self._choose_in_python(position, streams)
         if position.paused:
-            return _answer_blindly(position, position.paused, streams, moves or position.moves)
+            return _answer_blindly(position, position.paused, streams, moves)
         if not moves and self._has_move_hooks:
             moves = position.changed_moves()
         # With no moves given, the compiled code finds the built-in legal ones itself, which is quicker.
@@ -142,16 +142,17 @@ class Chooser:
 
 
 def _answer_blindly(
-    position: "AnyPosition", paused: PausedHook, streams: Streams, answers: Sequence[Any]
-) -> Any:
+    position: "AnyPosition", paused: PausedHook, streams: Streams, answers: Sequence[Answer] | None
+) -> Answer:
     """Answer for a compiled strategy, which knows no typed rule: with the default, or else at random."""
-    default = paused.question.default
-    if default is not None and position.moves[default] in answers:
-        return position.moves[default]
-    if len(answers) == 1:
-        return answers[0]
-    drawn = answers[draw_lot(streams.choices, _question_number(paused), position.turn, 0, len(answers))]
-    return RandomAnswer(paused.question, drawn.number)
+    question = paused.question
+    numbers = [answer.number for answer in answers] if answers else range(len(question.options))
+    if question.default is not None and question.default in numbers:
+        return Answer(question, question.default)
+    if len(numbers) == 1:
+        return Answer(question, numbers[0])
+    lot = draw_lot(streams.choices, _question_number(paused), position.turn, 0, len(numbers))
+    return RandomAnswer(question, numbers[lot])
 
 
 def choose_among(strategy: Strategy, position: "AnyPosition", moves: tuple[Any, ...], rng: Generator) -> Any:

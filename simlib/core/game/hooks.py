@@ -73,19 +73,29 @@ class Roll(NamedTuple):
 class HookContext:
     """What `roll` and `choose` need to know while the hooks of one step are called."""
 
-    # One context is made in every turn, and most hooks neither roll nor ask. So these start on the class.
-    question: Question | None = None  # The question that has stopped the running hook.
-    _replayed = 0  # How much of its history the hook has been given in this call.
-    _rolled = 0  # How many of those entries were rolls.
-    _skipped_questions = 0  # The questions in this step that had only one option.
+    __slots__ = (
+        "_replayed",
+        "_rolled",
+        "_skipped_questions",
+        "history",
+        "hook",
+        "luck",
+        "question",
+        "rolls",
+        "turn_start",
+    )
 
-    hook: Hook
+    hook: Hook  # The hook that is running.
     turn_start: "AnyPosition"  # The position in which the turn's move is made.
 
     def __init__(self, luck: Luck) -> None:
         self.luck = luck
-        self.history: list[int] = []  # The index of each face and each option that the running hook has had.
         self.rolls: list[Roll] = []  # The rolls that are new in this step.
+        self.question: Question | None = None  # The question that has stopped the running hook.
+        self.history: list[int] = []  # The index of each face and each option that the running hook has had.
+        self._replayed = 0  # How much of its history the hook has been given in this call.
+        self._rolled = 0  # How many of those entries were rolls.
+        self._skipped_questions = 0  # The questions in this step that had only one option.
 
     def call(self, hook: Hook, argument: object, turn_start: "AnyPosition") -> Any:
         """Return what the hook returns, or raise `Unanswered` if it asks a new question."""

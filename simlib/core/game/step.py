@@ -45,7 +45,7 @@ def step(position: "AnyPosition", move: Any, luck: Luck, to_next_move: bool = Tr
     if position.paused:
         return _resume(position, position.paused, move, luck, to_next_move)
 
-    hooks = position.rules.house.turn_hooks
+    hooks = position._rules.house.hooks
     if hooks.after_move:
         turn = position.mechanics.play_move(position, move, luck)
     else:
@@ -66,7 +66,7 @@ def open_game(position: "AnyPosition", luck: Luck, with_set_up: bool) -> "AnyPos
     house = position.rules.house
     if not house:
         return position
-    hooks = house.hooks if with_set_up else house.turn_hooks
+    hooks = house.hooks if with_set_up else house.hooks_after_set_up
     _, first = _run_phases(hooks, None, position, HookContext(luck), to_next_move=True)
     return first
 
@@ -77,12 +77,12 @@ def _resume(
     """Call the paused hook again with its answer, and go on from there."""
     context = HookContext(luck)
     context.history = [*paused.history, answer.number]
-    hooks = position.rules.house.hooks_from[paused.hook_number]
+    hooks = position._rules.house.hooks_from[paused.hook_number]
     # A question between two turns is already part of the way to the next move.
     to_next_move = to_next_move or paused.turn is None
     turn, after = _run_phases(hooks, paused.turn, paused.position, context, to_next_move)
 
-    has_game_replied = paused.position.is_mid_turn and not after.is_mid_turn
+    has_game_replied = turn and paused.position.is_mid_turn and not after.is_mid_turn
     events = turn.reply_events() if has_game_replied else None
     return _as_step(position, answer, after, events, context, turn)
 
@@ -96,17 +96,18 @@ def _run_phases(
     """
     outer_context = CURRENT_CONTEXT.set(context)
     try:
-        for hook in hooks.set_up:
-            position = _call_with_position(hook, position, context)
-        if turn:
-            for hook in hooks.after_move:
-                turn = _call_with_turn(hook, turn, context)
+        if turn is None:
+            for hook in hooks.set_up:
+                position = _call_with_position(hook, position, context)
+        else:
             if hooks.after_move:
+                for hook in hooks.after_move:
+                    turn = _call_with_turn(hook, turn, context)
                 turn = position.mechanics.finish_turn(turn, context.luck)
             for hook in hooks.after_turn:
                 turn = _call_with_turn(hook, turn, context)
             position = turn.after
-        if to_next_move:
+        if to_next_move and hooks.before_move:
             for hook in hooks.before_move:
                 if not position.over:
                     position = _call_with_position(hook, position, context)
@@ -130,11 +131,14 @@ def _call_with_position(hook: Hook, position: "AnyPosition", context: HookContex
 
 def _call_with_turn(hook: Hook, turn: AnyTurn, context: HookContext) -> AnyTurn:
     """Call an `after_move` or an `after_turn`, and return the turn that it leaves."""
-    returned = context.call(hook, turn, turn.before)
-    if returned is turn.after:
+    before, move, given = turn.before, turn.move, turn.after
+    returned = context.call(hook, turn, before)
+    if turn.before is not before or turn.move is not move or turn.after is not given:
+        raise RuleFailed(hook.rule, before.turn, f"{hook.kind} changed its turn: return a position instead")
+    if returned is given:
         return turn
     try:
-        return turn.leading_to(_accept(returned, turn.after, context))
+        return turn.leading_to(_accept(returned, given, context))
     except ValueError as error:
         raise _bad_result(context, error) from None
 
@@ -143,7 +147,7 @@ def _accept(returned: Any, given: "AnyPosition", context: HookContext) -> "AnyPo
     """Check what a hook returned in place of the position that it was given, and fit it into the game."""
     if type(returned) is not type(given):
         raise ValueError(f"{'nothing' if returned is None else brief(returned)}, and must return a position")
-    if returned.rules is not given.rules and returned.rules != given.rules:
+    if returned._rules is not given._rules and returned._rules != given._rules:
         raise ValueError("a position under other rules: make it with replace")
     if returned.paused:
         raise ValueError("a position in which a question is open")

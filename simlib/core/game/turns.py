@@ -1,6 +1,7 @@
 """What came of a step."""
 
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar
 
 from simlib.core.game.hooks import Roll
 from simlib.core.game.questions import Answer
@@ -11,7 +12,11 @@ M = TypeVar("M")
 T = TypeVar("T", bound="AnyTurn")
 
 
-class _TurnFields(NamedTuple, Generic[P, M]):
+# A turn never changes. It is not declared frozen, since making a frozen dataclass takes four times as long.
+@dataclass(slots=True, unsafe_hash=True, repr=False)
+class Turn(Generic[P, M]):
+    """A move and what came of it. A rule's question breaks a turn into steps, and each is one of these."""
+
     before: P
     move: M
     after: P
@@ -20,12 +25,6 @@ class _TurnFields(NamedTuple, Generic[P, M]):
     is_whole: bool = True  # Whether this step is exactly one turn, from its move to its last `after_turn`.
     completed: Any = None  # If it is not, the turn that this step has completed, or None.
 
-
-class Turn(_TurnFields[P, M]):
-    """A move and what came of it. A rule's question breaks a turn into steps, and each is one of these."""
-
-    __slots__ = ()
-
     @property
     def whole(self) -> Self | None:
         """The turn that this step has completed, from its move to its last `after_turn`, if there is one."""
@@ -33,7 +32,7 @@ class Turn(_TurnFields[P, M]):
 
     def leading_to(self, after: P) -> Self:
         """Return this turn with the end that a rule has given it."""
-        return new_turn(type(self), self.before, self.move, after, self.events)
+        return type(self)(self.before, self.move, after, self.events)
 
     def reply_events(self) -> Any:
         """Return the events that came after `after_move`, in the game's reply."""
@@ -80,8 +79,3 @@ class Turn(_TurnFields[P, M]):
 
 
 AnyTurn = Turn[Any, Any]
-
-
-def new_turn(kind: type[T], before: object, move: object, after: object, events: object) -> T:
-    """Return `kind(before, move, after, events)`, in half the time that a named tuple's own call takes."""
-    return tuple.__new__(kind, (before, move, after, events, (), True, None))

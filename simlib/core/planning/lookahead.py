@@ -8,6 +8,7 @@ answers are more than that, they are sampled.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from simlib.core.game.luck import draw_lot
@@ -72,7 +73,8 @@ class Lookahead:
         ]
 
 
-class _Horizon(NamedTuple):
+@dataclass(slots=True)
+class _Horizon:
     """Where a node stands in time."""
 
     turn_start: AnyPosition  # The position in which this turn's move is made.
@@ -113,7 +115,7 @@ class _Tree:
         while True:
             self.steps += 1
             position = step.after
-            has_ended_turn = step.whole is not None
+            has_ended_turn = step.is_whole or step.completed is not None
             turns_left = horizon.turns_left - has_ended_turn
             if turns_left == 0 or position.over:
                 self.leaves.append((position, horizon.turn_start))

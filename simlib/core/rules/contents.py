@@ -17,7 +17,7 @@ from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
-from simlib.core.rules.house_rule import HouseRule, state_of
+from simlib.core.rules.house_rule import HouseRule
 
 CONTAINERS = (tuple, list, deque, set, frozenset, dict)
 
@@ -80,8 +80,9 @@ def is_users_class(kind: type) -> bool:
 
 
 def attributes_of(rule: HouseRule) -> dict[str, object]:
-    """Return all that a rule holds, by name."""
-    return _without_cached(rule, dict(sorted(state_of(rule).items())))
+    """Return what a rule holds itself, by name, without what its class holds."""
+    names = {*vars(rule), *getattr(rule, "__slots__", ())} - {"_arguments", "_as_made"}
+    return _without_cached(rule, {name: getattr(rule, name, None) for name in sorted(names)})
 
 
 def _without_cached(owner: object, attributes: dict[str, object]) -> dict[str, object]:

@@ -36,11 +36,7 @@ class Hook:
     call: Callable[..., Any]
     stream: int  # The stream of its rolls. It goes by the rule's name, so another rule shifts none of them.
     number: int  # Its place in the order of a turn. It picks the random numbers for the hook's questions.
-
-    @property
-    def takes_turn(self) -> bool:
-        """Whether it is given a turn, and not a position."""
-        return self.kind in ("after_move", "after_turn")
+    takes_turn: bool  # Whether it is given a turn, and not a position.
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +62,8 @@ class Hooks:
                     name = name_of(rule)
                     namesakes = sum(hook.rule == name for hook in hooks)
                     stream = zlib.crc32(f"{name} {kind} {namesakes}".encode())
-                    hooks.append(Hook(kind, name, getattr(rule, kind), stream, number))
+                    takes_turn = kind in ("after_move", "after_turn")
+                    hooks.append(Hook(kind, name, getattr(rule, kind), stream, number, takes_turn))
                     number += 1
             if kind == "after_move" and hooks:
                 number += 1  # The game's reply has a number too, and seeded games depend on it.
@@ -83,7 +80,7 @@ class House(tuple[HouseRule, ...]):
     """The rules in the order in which they apply. Every rule finishes one hook before any begins the next."""
 
     hooks: Hooks
-    turn_hooks: Hooks  # All but those of the set-up.
+    hooks_after_set_up: Hooks  # For a game that starts from a given position.
     move_hooks: tuple[Hook, ...]  # Those that add or ban moves.
     hooks_from: dict[int, Hooks]  # For each hook that may ask a question, it and those still to come.
     _first_notes: dict[int, Notes]  # By the number of seats.
@@ -93,7 +90,7 @@ class House(tuple[HouseRule, ...]):
         for rule in house:
             _check(rule)
         house.hooks = hooks = Hooks.of(house)
-        house.turn_hooks = replace(hooks, set_up=())
+        house.hooks_after_set_up = replace(hooks, set_up=())
         house.move_hooks = hooks.extra_moves + hooks.allows
         asking = hooks.set_up + hooks.after_move + hooks.after_turn + hooks.before_move
         house.hooks_from = {hook.number: hooks.starting_at(hook.number) for hook in asking}

@@ -5,6 +5,7 @@ always played again, and all of them if play has changed a variable that the rul
 global random generator.
 """
 
+import pickle
 import random
 from numbers import Number
 from types import FunctionType, ModuleType, SimpleNamespace
@@ -28,11 +29,11 @@ class Watch:
     def __init__(self, house: House) -> None:
         self._house = house
         self._own_states = [_own_state(rule) for rule in house]
-        self._shared_state = _shared_state(house)
+        self._variables = _variables(house)
 
-    def has_shared_state_changed(self) -> bool:
-        """Return whether a variable that a rule reads has changed, or a global generator has been used."""
-        return _shared_state(self._house) != self._shared_state
+    def has_variable_changed(self) -> bool:
+        """Return whether play has changed a variable that a rule's code can read."""
+        return _variables(self._house) != self._variables
 
     def check_own_state(self) -> None:
         """Refuse a rule that has changed one of its own attributes, or one of its class."""
@@ -53,11 +54,13 @@ def not_repeatable(house: House, game: int | None = None) -> ValueError:
     )
 
 
-def _shared_state(house: House) -> list[object]:
-    if not house:
-        return []
-    numpy_state = list(walk(np.random.get_state(legacy=False)))  # noqa: NPY002
-    return [random.getstate(), numpy_state, *walk(tuple(house), _is_unwatched)]
+def global_generator_states() -> tuple[object, bytes]:
+    """Return the states of the global generators of `random` and of numpy, in a form that can be compared."""
+    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002
+
+
+def _variables(house: House) -> list[str]:
+    return list(walk(tuple(house), _is_unwatched)) if house else []
 
 
 def _own_state(rule: HouseRule) -> dict[str, list[str]]:
@@ -73,6 +76,8 @@ def _own_state(rule: HouseRule) -> dict[str, list[str]]:
 def _is_unwatched(value: object) -> bool:
     if isinstance(value, CONTAINERS):
         return len(value) > MAX_ITEMS
+    if isinstance(value, type):
+        return not is_users_class(value)
     is_code = callable(value) or isinstance(value, ModuleType | property | classmethod)
     return not (is_code or is_users_class(type(value)) or isinstance(value, _DATA + _GENERATORS))
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.batch.playing import in_game
+from simlib.batch.playing import InGame
 from simlib.core.game.choosers import Chooser, Streams
 from simlib.core.game.game import find_strategy, game_of
 from simlib.core.game.luck import Luck
@@ -85,7 +85,8 @@ def _seeking_a_capture(position: summ.Position) -> list[summ.Move]:
 
 def _victim_of(position: summ.Position, move: summ.Move, face: int) -> int:
     arrays = rules_and_dice(position.rules)
-    _, (_, victim, _) = packed.play_turn(*arrays, position.packed, MOVE_CODES[move], 0, face)
+    _, frog_move = packed.play_turn(*arrays, position.packed, MOVE_CODES[move], 0, face)
+    _, victim, _ = packed.frog_move_fields(frog_move)
     return victim
 
 
@@ -167,7 +168,7 @@ def watch(
     guessed = False
     with progress("Watching games", games, "games") as report:
         for number, table in enumerate(tables):
-            with in_game(number), interrupts.allowed():
+            with InGame(number), interrupts.allowed():
                 first, steps = _played(rules, [choosers[name] for name in table], Streams.of(seed, number))
                 guessed |= any(isinstance(each.move, RandomAnswer) for each in steps)
                 rows.append(_row(steps[-1].after if steps else first, steps))
