@@ -18,14 +18,15 @@ from simlib.design.search import search
 from simlib.design.sweep import sweep
 from simlib.design.targets import Target
 from simlib.play.advice import advise, review
-from simlib.play.match import Match, Seat, replay
+from simlib.play.match import Match, Seat
+from simlib.play.replay import replay
 from simlib.play.saved import load_game, save_game
 from simlib.playtests.check import check_playtests
 from simlib.playtests.fit import fit_playtests
 from simlib.playtests.loading import load_playtests
 from simlib.playtests.power import playtests_needed
 from simlib.printing.kit import print_kit
-from simlib.study.joining import join
+from simlib.study.batches import join
 from simlib.study.summary import compare, summarize
 from simlib.study.tournament import tournament
 from simlib.version import VERSION as __version__

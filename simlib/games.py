@@ -5,4 +5,6 @@ from simlib.crocodile_hop.game import GAME as CROCODILE_HOP
 from simlib.summ_herum.game import GAME as SUMM_HERUM
 
 GAMES: dict[str, AnyGame] = {game.name: game for game in (CROCODILE_HOP, SUMM_HERUM)}
+
+# The measures of both games by name, for any number of players.
 MEASURES = {name: measure for game in GAMES.values() for name, measure in game.measures().items()}

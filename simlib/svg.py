@@ -9,47 +9,62 @@ from markupsafe import Markup as Markup
 from markupsafe import escape
 
 Point = tuple[float, float]
-Content = str | int | Iterable["Content"] | None  # Markup or text. Anything false is left out.
-Look = Mapping[str, str | float]  # CSS properties, at one moment of an animation.
+Content = str | int | Iterable["Content"] | None  # It is markup or text. Anything false is left out.
+Look = Mapping[str, str | float]  # The CSS properties of a thing at one moment of an animation.
+Keyframe = tuple[float, Look]  # A time in milliseconds, and the look at that time.
 
-INK, GOLD = "#1f2a30", "#ffd23f"
-MARK_LETTERS = 6
+INK = "#1f2a30"
+GOLD = "#ffd23f"
+MARK_LETTERS = 6  # The most letters that a typed rule's mark shows.
+CANVAS_SCALE = 0.8  # A picture takes so many pixels for each of its own units.
+
+_STAR = "M0,-12 3.5,-4 12,-4 5.5,2 7.5,11 0,6 -7.5,11 -5.5,2 -12,-4 -3.5,-4Z"
 
 
 @singledispatch
 def drawing_of(thing: object) -> Markup:
-    """A game's drawing code registers here, so that positions can show themselves without importing it."""
+    """Return the picture of a position or a board.
+
+    A game's drawing code registers here, so that positions can show themselves without importing it.
+    """
     raise NotImplementedError(f"nothing draws a {type(thing).__name__}")
 
 
 def tag(name: str, *children: Content, **attributes: object) -> Markup:
-    """Children may be nested in lists. Empty children are left out, as are attributes that are None."""
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape(_short(value))}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
-    return Markup(f"<{name}{written}>{joined(children)}</{name}>")
+    """Return an element. Its children may be nested in lists, and those that are empty are left out.
+
+    An attribute that is None is left out too. `stroke_width` is written "stroke-width", and `class_` "class".
+    """
+    attribute_text = ""
+    for keyword, value in attributes.items():
+        if value is not None:
+            attribute = keyword.rstrip("_").replace("_", "-")
+            attribute_text += f' {attribute}="{escape(_format_value(value))}"'
+    return Markup(f"<{name}{attribute_text}>{join_markup(children)}</{name}>")
 
 
-def joined(part: Content) -> Markup:
-    if isinstance(part, str | int) or not part:
-        return escape(part or "")
-    return Markup("".join(map(joined, part)))
+def join_markup(content: Content) -> Markup:
+    """Return nested content as one piece of markup, with its plain text escaped."""
+    if isinstance(content, str | int) or not content:
+        return escape(content or "")
+    return Markup("".join(map(join_markup, content)))
 
 
-def _short(value: object) -> str:
+def _format_value(value: object) -> str:
+    """Return an attribute's value as text. A float keeps two decimals at the most."""
     return f"{round(value, 2):g}" if isinstance(value, float) else str(value)
 
 
-def canvas(box: tuple[float, float, float, float], label: str, *children: Content) -> Markup:
+def canvas(view_box: tuple[float, float, float, float], label: str, *children: Content) -> Markup:
+    """Return a whole picture. `view_box` is (left, top, width, height), and `label` is for screen readers."""
+    _, _, width, height = view_box
     return tag(
         "svg",
         children,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=" ".join(map(_short, box)),
-        width=round(box[2] * 0.8),
-        height=round(box[3] * 0.8),
+        viewBox=" ".join(map(_format_value, view_box)),
+        width=round(width * CANVAS_SCALE),
+        height=round(height * CANVAS_SCALE),
         role="group",
         aria_label=label,
         font_family="system-ui, 'DejaVu Sans', sans-serif",
@@ -60,6 +75,7 @@ def canvas(box: tuple[float, float, float, float], label: str, *children: Conten
 
 
 def at(point: Point, *children: Content, scale: float = 1, turn: float = 0, **attributes: object) -> Markup:
+    """Return a group that puts its children at a point, scaled, and turned clockwise by `turn` degrees."""
     transform = f"translate({point[0]:.1f} {point[1]:.1f})"
     if turn:
         transform += f" rotate({turn:.1f})"
@@ -79,75 +95,88 @@ def oval(x: float, y: float, rx: float, ry: float, fill: str, **attributes: obje
 def box(
     x: float, y: float, width: float, height: float, rx: float, fill: str, **attributes: object
 ) -> Markup:
-    """A rounded rectangle round its centre."""
-    return tag(
-        "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=rx, fill=fill, **attributes
-    )
+    """Return a rounded rectangle whose centre is (x, y)."""
+    left = x - width / 2
+    top = y - height / 2
+    return tag("rect", x=left, y=top, width=width, height=height, rx=rx, fill=fill, **attributes)
 
 
 def path(d: str, fill: str = "none", **attributes: object) -> Markup:
     return tag("path", d=d, fill=fill, **attributes)
 
 
-def through(points: Iterable[Point]) -> str:
+def line_through(points: Iterable[Point]) -> str:
+    """Return the `d` of a path that joins these points with straight lines."""
     return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
 def text(x: float, y: float, words: str, size: float, fill: str = INK, **attributes: object) -> Markup:
-    return tag(
-        "text", words, x=x, y=y + 0.35 * size, font_size=size, fill=fill, font_weight=600, **attributes
-    )
+    """Return bold text whose centre is (x, y)."""
+    baseline = y + 0.35 * size
+    return tag("text", words, x=x, y=baseline, font_size=size, fill=fill, font_weight=600, **attributes)
 
 
 def mark(point: Point, words: str, size: float) -> Markup:
-    """A typed rule's label on a place, cut short if it would cover the next."""
-    shown = words if len(words) <= MARK_LETTERS else f"{words[: MARK_LETTERS - 1]}…"
-    plate = box(0, 0, size * (0.8 + 0.62 * len(shown)), 1.3 * size, 5, "#fff", stroke=INK, stroke_width=1.5)
-    return at(point, plate, text(0, -0.5, shown, size), data_mark=words, pointer_events="none")
+    """Return a typed rule's label on a place. It is cut short if it would cover the next place."""
+    label = words if len(words) <= MARK_LETTERS else f"{words[: MARK_LETTERS - 1]}…"
+    width = size * (0.8 + 0.62 * len(label))
+    plate = box(0, 0, width, 1.3 * size, 5, "#fff", stroke=INK, stroke_width=1.5)
+    return at(point, plate, text(0, -0.5, label, size), data_mark=words, pointer_events="none")
 
 
-def moving(content: Content, moments: Sequence[tuple[float, Look]], *, ghost: bool = False) -> Markup:
-    """Content that the widget's script takes through these (milliseconds, look). A ghost then vanishes."""
-    length = moments[-1][0]
-    frames = [{"offset": time / length, **look} for time, look in [(0, moments[0][1]), *moments]]
+def animate(content: Content, keyframes: Sequence[Keyframe], *, ghost: bool = False) -> Markup:
+    """Return content that the widget's script takes through these keyframes.
+
+    It keeps its first look until the first keyframe's time. A ghost is visible only during the animation.
+    """
+    _, first_look = keyframes[0]
+    duration, _ = keyframes[-1]
+    frames = [{"offset": time / duration, **look} for time, look in [(0, first_look), *keyframes]]
     if ghost:
         frames = [{"opacity": 1} | frame for frame in frames]
-    motion = json.dumps({"frames": frames, "duration": length}, separators=(",", ":"))
+    motion = json.dumps({"frames": frames, "duration": duration}, separators=(",", ":"))
     return tag("g", content, data_motion=motion, opacity=0 if ghost else None)
 
 
-def shifted(x: float, y: float, scale: float = 1) -> Look:
+def shifted_look(x: float, y: float, scale: float = 1) -> Look:
+    """Return the look of a thing that is moved from its place by (x, y), and scaled."""
     return {"transform": f"translate({x:.1f}px,{y:.1f}px) scale({scale})"}
 
 
 @dataclass(frozen=True)
 class Targets:
-    """What a player may click, by name. Those that are `lit` say what a click will do."""
+    """The state of a picture's targets, which are the named parts that a player may click."""
 
+    # The targets that respond to a click now, each with words that say what the click will do.
     lit: Mapping[str, str] = field(default_factory=dict)
-    chosen: tuple[str, ...] = ()
-    aside: tuple[str, ...] = ()  # Lit more faintly, since they only change a choice.
-    best: str | None = None  # Where the hint points.
+    chosen: tuple[str, ...] = ()  # These are the parts of the move that the player has picked so far.
+    aside: tuple[str, ...] = ()  # These are lit more faintly, since they only change a choice.
+    best: str | None = None  # The hint points at this one.
 
     def draw(self, name: str, about: str, shape: Markup, corner: Point) -> Markup:
-        """A target over the picture. `corner` is where the hint's star goes."""
-        lit = name in self.lit
-        classes = {
-            "lit": lit,
-            "aside": name in self.aside,
-            "chosen": name in self.chosen,
-            "best": name == self.best,
-        }
-        star = path("M0,-12 3.5,-4 12,-4 5.5,2 7.5,11 0,6 -7.5,11 -5.5,2 -12,-4 -3.5,-4Z", GOLD, stroke=INK)
+        """Return a target to lay over the picture. `about` describes it, and a hint's star is at `corner`."""
+        is_lit = name in self.lit
         return tag(
             "g",
-            tag("title", f"{about}. {self.lit[name]}" if lit else about),
+            tag("title", f"{about}. {self.lit[name]}" if is_lit else about),
             tag("g", shape, class_="edge"),
             tag("g", shape, class_="halo"),
-            name == self.best and at(corner, star, stroke_width=1.5),
-            class_=" ".join(["target", *(word for word, applies in classes.items() if applies)]),
-            role="button" if lit else "img",
-            tabindex=0 if lit else None,
+            at(corner, path(_STAR, GOLD, stroke=INK), stroke_width=1.5) if name == self.best else None,
+            class_=self._css_classes(name),
+            role="button" if is_lit else "img",
+            tabindex=0 if is_lit else None,
             data_act=name,
-            data_order=list(self.lit).index(name) if lit else None,
+            data_order=list(self.lit).index(name) if is_lit else None,
         )
+
+    def _css_classes(self, name: str) -> str:
+        classes = ["target"]
+        if name in self.lit:
+            classes.append("lit")
+        if name in self.aside:
+            classes.append("aside")
+        if name in self.chosen:
+            classes.append("chosen")
+        if name == self.best:
+            classes.append("best")
+        return " ".join(classes)

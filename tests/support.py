@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.rules.rules import flags_of
+from simlib.core.rules.rules import flag_defaults
 from simlib.summ_herum import engine, packed
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.moves import PLACE_CODES
@@ -58,7 +58,7 @@ seeds = st.integers(0, 2**63 - 1)
 @st.composite
 def _croc_rules(draw):
     flags, piles = (
-        {name: draw(st.booleans()) for name in flags_of(croc.Rules)},
+        {name: draw(st.booleans()) for name in flag_defaults(croc.Rules)},
         draw(st.sampled_from([9, 9, 8, 5, 1])),
     )
     removed = None if flags["thrill_seeker"] else draw(st.none() | st.integers(0, min(6, 20 - 2 * piles)))
@@ -95,7 +95,7 @@ def summ_rules(draw):
         head_start=draw(st.none() | st.tuples(*[st.integers(0, drops - 1)] * players)),
         captured_to=draw(st.sampled_from(["hive", "hideout"])),
         catch_up=draw(st.sampled_from([0, 0, 1, 3])),
-        **{name: draw(st.booleans()) for name in flags_of(summ.Rules)},
+        **{name: draw(st.booleans()) for name in flag_defaults(summ.Rules)},
     )
 
 
@@ -127,7 +127,7 @@ HOP_CHANGES = [
     {"pads_removed": 0},
     {"pads_removed": 6, "pile_size": 7},
     {"points_to_win": 7},
-    *({name: not on} for name, on in flags_of(croc.Rules).items()),
+    *({name: not on} for name, on in flag_defaults(croc.Rules).items()),
 ]
 RACE_CHANGES = [
     {},

@@ -117,7 +117,7 @@ def test_a_file_may_follow_the_strategies(typed, strategies, tmp_path, monkeypat
     for name in ("notes", "runner"):
         (tmp_path / name).touch()
     given = []
-    monkeypatch.setattr("simlib.cli.playtests._playtests", lambda options, _: given.append(options))
+    monkeypatch.setattr("simlib.cli.playtests._run_playtests", lambda options: given.append(options))
     assert main(["playtests", "summ-herum", *typed.split()]) == 0
     assert strategies_of(given[0]) == strategies
     assert given[0].file in ("n.csv", "notes")

@@ -21,9 +21,9 @@ from simlib import summ_herum as summ
 from simlib.cli import main
 from simlib.crocodile_hop.players.card import CARD
 from simlib.printing import crocodile_hop, summ_herum
-from simlib.printing.dice import reading
+from simlib.printing.card import parameters_in_words
+from simlib.printing.dice import map_to_ordinary_die
 from simlib.printing.document import PAPERS
-from simlib.printing.house_words import parameters_in_words
 from simlib.widgets import BoardEditor
 from tests.ideas import AgainstTheFrog, Flies, SavingThrow, Tokens, rules_with
 from tests.support import HOP_CHANGES, RACE_CHANGES, board, croc_rules, summ_rules
@@ -37,7 +37,7 @@ def pages(rules, path, **options):
 
 @given(st.lists(st.integers(1, 5), min_size=1, max_size=60))
 def test_ordinary_rolls_give_each_face_exactly_its_chance(faces):
-    rolls, spans = reading(faces)
+    rolls, spans = map_to_ordinary_die(faces)
     numbers = ["".join(digits) for digits in product("123456", repeat=rolls)]
     shown = [[face for first, last, face in spans if first <= number <= last] for number in numbers]
     assert all(len(each) == 1 for each in shown)
@@ -87,7 +87,7 @@ def test_any_rules_fit_on_one_card(tmp_path_factory, rules):
     ids=str,
 )
 def test_just_what_a_change_alters_on_the_card_is_marked(module, rules):
-    standard, changed = (module.kit(each, PAPERS["a4"])[0]["blocks"] for each in (type(rules)(), rules))
+    standard, changed = (module.kit_pages(each, PAPERS["a4"])[0]["blocks"] for each in (type(rules)(), rules))
     assert not any(block["kind"] == "marked" for block in standard)
     new = [block for block in changed[2:] if block["words"] not in [each["words"] for each in standard]]
     assert {block["kind"] for block in new} == {"marked"}
@@ -122,7 +122,7 @@ def test_the_solitaires_kit_has_its_pieces_and_the_card_and_repeats(tmp_path):
     [(crocodile_hop, croc.Rules(), "5,9"), (summ_herum, summ.Rules(), "2,1,60,12,8")],
 )
 def test_the_playtest_sheets_headings_are_those_that_load(module, rules, row, tmp_path):
-    head = module.kit(rules, PAPERS["a4"])[-1]["blocks"][-1]["head"]
+    head = module.kit_pages(rules, PAPERS["a4"])[-1]["blocks"][-1]["head"]
     (tmp_path / "notes.csv").write_text(f"{','.join(head)}\n{row},fine")
     played = simlib.load_playtests(tmp_path / "notes.csv")
     assert set(played.select_dtypes(np.number)) == set(head[:-1])
@@ -248,11 +248,11 @@ def test_a_pair_of_numbers_is_not_taken_for_a_pad(tmp_path):
 
 def test_the_kit_has_the_drops_that_a_rule_lets_the_players_collect():
     rules = summ.Rules(board="brisk", players=2, drops=1, house=[AgainstTheFrog(goal=3)])
-    assert summ_herum.kit(rules, PAPERS["a4"])[2]["blocks"][-1]["svg"].count("#f7c600") == 3
+    assert summ_herum.kit_pages(rules, PAPERS["a4"])[2]["blocks"][-1]["svg"].count("#f7c600") == 3
 
 
 def test_marks_that_every_game_has_are_on_the_pond():
-    pond = crocodile_hop.kit(rules_with(Flies), PAPERS["a4"])[2]["blocks"][1]["svg"]
+    pond = crocodile_hop.kit_pages(rules_with(Flies), PAPERS["a4"])[2]["blocks"][1]["svg"]
     assert pond.count(">fly<") == len(Flies.pads)
 
 

@@ -11,13 +11,14 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.game.outcomes import chance_outcomes
+from simlib.core.rules.assumptions import Unsolvable
 from simlib.core.rules.rules import BaseRules
-from simlib.core.rules.shortcuts import Unsolvable
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
 from simlib.summ_herum.building import parts_of
 from simlib.summ_herum.engine import compiled_rules
-from simlib.summ_herum.solvers.numbering import hand_count
-from simlib.summ_herum.solvers.two_players import SOLVER, position_number, solve_without_limit
+from simlib.summ_herum.solvers.hands import hand_count
+from simlib.summ_herum.solvers.two_players import SOLVER, solve_without_limit
+from simlib.summ_herum.solvers.value_iteration import position_number
 from tests.support import SMALL_BOARD, assert_solvers_refuse, croc_rules, seeds, summ_rules
 
 
@@ -27,7 +28,7 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
     rules = replace(
         rules, players=2, colours=rules.colours and rules.colours[:2], head_start=None, turn_limit=999
     )
-    assume(rules.board.squares <= 8 and not SOLVER.ignored(rules))
+    assume(rules.board.squares <= 8 and not SOLVER.ignored_rules(rules))
     if hand_count(rules) > 150:  # The table grows with the square of both.
         rules = replace(rules, drops=min(rules.drops, 2))
     try:
@@ -57,7 +58,7 @@ def test_the_solved_values_are_those_of_one_real_turn_of_summ_herum(rules, seed)
 
 
 @settings(max_examples=40)
-@given(croc_rules.filter(lambda rules: rules.pile_size > 7 and not EXACT_SEARCH.ignored(rules)), seeds)
+@given(croc_rules.filter(lambda rules: rules.pile_size > 7 and not EXACT_SEARCH.ignored_rules(rules)), seeds)
 def test_the_exact_chances_are_those_of_one_real_turn_of_crocodile_hop(rules, seed):
     match = simlib.replay(rules, "careful", seed=seed)
     position = match.go_to(match.length - 4).position

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 from numba.extending import is_jitted
 
-from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.crossing import entry_point
 from simlib.core.system.folders import PACKAGE
 from simlib.crocodile_hop.engine import State
 
@@ -47,5 +47,5 @@ def test_no_folder_has_more_than_eighteen_python_files():
 
 def test_an_entry_passes_only_arrays_numbers_and_plain_tuples():
     with pytest.raises(TypeError, match="cannot pass State"):
-        entry(lambda pads: State(pads, 0, (0, 0), (0, 0), 0))(1)
-    assert entry(lambda pair: pair[::-1])((1, 2)) == (2, 1)
+        entry_point(lambda pads: State(pads, 0, (0, 0), (0, 0), 0))(1)
+    assert entry_point(lambda pair: pair[::-1])((1, 2)) == (2, 1)

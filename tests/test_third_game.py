@@ -47,7 +47,7 @@ class NimRecorder(Recorder):
 
 class Nim(Game):
     name, title, baseline, rules_type, recorder = "nim", "Nim", "perfect", Rules, NimRecorder
-    ROW = np.dtype([("sticks", "i4"), ("winner", "i1")])
+    game_record_type = np.dtype([("sticks", "i4"), ("winner", "i1")])
     strategies = {
         "perfect": Strategy("perfect", lambda view, moves, rng: view.sticks % (view.rules.most + 1) or 1),
         "random": Strategy("random", lambda view, moves, rng: moves[rng.integers(len(moves))]),

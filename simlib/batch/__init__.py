@@ -1,1 +1,1 @@
-"""Many games at once: chunks, workers and tables."""
+"""Playing many games at once, on threads or an executor, and keeping their tables in files."""

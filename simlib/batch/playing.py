@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simlib.batch import extras
+from simlib.batch import rule_columns
 from simlib.core.compiler.jit import Records
 from simlib.core.game.choosers import Chooser, Streams
 from simlib.core.game.game import game_of
@@ -86,13 +86,15 @@ class Simulator:
             return records
         rows: list[Fields] = []
         turns: list[Fields] = []
-        with interrupts.allowed():
+        with interrupts.allow():
             for game in games:
                 with InGame(game):
                     row, turn_rows = self._play_by_steps(game, keeps_turns=max_turns > 0)
                 rows.append(row)
                 turns += turn_rows
-        return self._as_records(rows, self._game.ROW), self._as_records(turns, self._game.TURN)
+        return self._as_records(rows, self._game.game_record_type), self._as_records(
+            turns, self._game.turn_record_type
+        )
 
     def _play_by_steps(self, game: int, keeps_turns: bool) -> tuple[Fields, list[Fields]]:
         """Play one game, and return its record and, if they are wanted, those of its turns."""
@@ -113,11 +115,13 @@ class Simulator:
                 recorder.add(turn)
                 if keeps_turns:
                     turns.append(turn)
-                    turn_extras.append(extras.of(turn.after, has_random_answer) if has_house_rules else ())
+                    turn_extras.append(
+                        rule_columns.field_values(turn.after, has_random_answer) if has_house_rules else ()
+                    )
 
         row = recorder.game_record(position)
         if has_house_rules:
-            row += extras.of(position, has_random_answer)
+            row += rule_columns.field_values(position, has_random_answer)
         turn_rows = recorder.turn_records(game, turns) if turns else []
         return row, [own + added for own, added in zip(turn_rows, turn_extras, strict=True)]
 
@@ -125,7 +129,7 @@ class Simulator:
         """Play the games in the compiled loop, or return None if they must be played by steps after all."""
         openings = []
         if self._rules.house or self._start:
-            with interrupts.allowed():
+            with interrupts.allow():
                 for game in games:
                     with InGame(game):
                         openings.append(self._open(Streams.of(self._seed, game)))
@@ -133,8 +137,8 @@ class Simulator:
         if any(start.over or start.has_named_winners for start in starts):
             return None
 
-        rows = np.zeros(len(games), self._game.ROW)
-        turns = np.zeros(max_turns, self._game.TURN)
+        rows = np.zeros(len(games), self._game.game_record_type)
+        turns = np.zeros(max_turns, self._game.turn_record_type)
         users_choosers = [chooser for chooser in self._choosers if chooser.player.strategy.is_users]
         try:
             played = self._game.play_compiled(self._choosers, self._seed, games.start, starts, rows, turns)
@@ -150,8 +154,10 @@ class Simulator:
         if not self._rules.house:
             return rows, turns
         # No rule acts in a turn, so each game keeps the notes that it started with.
-        added = self._as_records([extras.of(*opening) for opening in openings], np.dtype([]))
-        return extras.joined(rows, added), extras.joined(turns, added[turns["game"] - games.start])
+        added = self._as_records([rule_columns.field_values(*opening) for opening in openings], np.dtype([]))
+        return rule_columns.join_fields(rows, added), rule_columns.join_fields(
+            turns, added[turns["game"] - games.start]
+        )
 
     def _open(self, streams: Streams) -> _Opening:
         position = self._game.opening(self._rules, self._start, streams.luck)
@@ -163,6 +169,6 @@ class Simulator:
         return position, has_random_answer
 
     def _as_records(self, rows: list[Fields], record: np.dtype[np.void]) -> Records:
-        records = np.zeros(len(rows), extras.widened(record, self._rules))
+        records = np.zeros(len(rows), rule_columns.record_type(record, self._rules))
         records[:] = rows
         return records

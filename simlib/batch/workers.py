@@ -1,54 +1,186 @@
-"""Sharing a batch out in chunks short enough that progress shows and an interrupt is heard."""
+"""Sharing work out among threads, or among the workers of a user's executor.
+
+A chunk is a run of consecutive games. Chunks are kept short, so that progress shows and an interrupt is
+heard. A `Job` is one piece of work, such as a chunk, that has been sent to an executor.
+"""
 
 import time
 from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from math import ceil
+from traceback import walk_tb
+from typing import Generic, NamedTuple, TypeVar
 
-from simlib.batch.executors import Job
-from simlib.core.system.machine import cores
+import cloudpickle
+
+from simlib.core.inputs.checks import short_repr
+from simlib.core.system.machine import count_cores
 from simlib.core.system.progress import progress
 
 T = TypeVar("T")
 
-CHUNK_SECONDS = 0.1
-THREAD_SECONDS = 0.001  # Shorter chunks are played on the spot, which is quicker than waking a thread.
-REMOTE_CHUNK_SECONDS = 0.5  # Long enough to outweigh the journey.
-REMOTE_WORKERS = 32
+REMOTE_WORKERS = 32  # The number of workers that a user's executor is taken to have, unless they say.
+
+_CHUNK_SECONDS = 0.1  # The time that a chunk should take.
+_REMOTE_CHUNK_SECONDS = 0.5  # On a user's executor it must be long enough to outweigh the journey.
+_THREAD_SECONDS = 0.001  # Shorter chunks are played on the spot, which is quicker than waking a thread.
+_SHORTEST_SECONDS = 1e-6  # A chunk counts as taking at least this long, since the clock may not have moved.
+_MAX_GROWTH = 16  # A chunk has at most so many times the games of the one that was last timed.
+_CHUNKS_A_WORKER = 3  # So many are sent ahead, so that no worker has to wait.
+
+_RETRIES = 3  # Work whose result was lost is sent again so many times.
+_POLL_SECONDS = 0.1
 
 
-def in_chunks(
+def run_in_chunks(
     work: Callable[[int, int], T], games: range, label: str, workers: int, executor: Executor | None
 ) -> Generator[tuple[int, T], None, None]:
-    """Yield (first, work(first, count)) in order. With one worker, all runs on the caller's thread."""
-    if executor is None:
-        workers = min(workers, cores())  # More threads would be no faster, and each takes memory.
-    with ExitStack() as stack:
-        step = stack.enter_context(progress(label, len(games), "games"))
-        seconds = REMOTE_CHUNK_SECONDS if executor else CHUNK_SECONDS
-        pending: deque[tuple[int, int, Job[tuple[T, float]]]] = deque()
-        stack.callback(lambda: [job.cancel() for *_, job in pending])
+    """Call `work(first, count)` for each chunk of the games, and yield each `first` and result in order.
 
-        first, size = games.start, 1
-        while pending or first < games.stop:
-            while first < games.stop and len(pending) < (3 * workers if executor else 1):
-                count = min(size, -(-(games.stop - first) // (workers if executor else 1)))
-                pending.append((first, count, Job(executor, partial(_timed, work, first, count))))
-                first += count
-            start, count, job = pending[0]
-            result, took = job.result(step)
+    The first chunk is one game, and later ones are sized by the time that earlier ones took. With no
+    executor, work begins on the caller's thread. It moves to a pool of threads once chunks are long enough,
+    unless there is only one worker.
+    """
+    if executor is None:
+        workers = min(workers, count_cores())  # More threads would be no faster, and each takes memory.
+    target_seconds = _REMOTE_CHUNK_SECONDS if executor else _CHUNK_SECONDS
+    pending: deque[_Chunk[T]] = deque()
+
+    def cancel_pending() -> None:
+        for chunk in pending:
+            chunk.job.cancel()
+
+    with ExitStack() as stack:
+        report_progress = stack.enter_context(progress(label, len(games), "games"))
+        stack.callback(cancel_pending)
+
+        next_game = games.start
+        chunk_size = 1
+        while pending or next_game < games.stop:
+            active_workers = workers if executor else 1
+            max_pending = _CHUNKS_A_WORKER * workers if executor else 1
+            while next_game < games.stop and len(pending) < max_pending:
+                # Chunks shrink towards the end, so that the workers finish together.
+                count = min(chunk_size, ceil((games.stop - next_game) / active_workers))
+                job = Job(executor, partial(_run_timed, work, next_game, count))
+                pending.append(_Chunk(next_game, count, job))
+                next_game += count
+
+            chunk = pending[0]  # It stays pending for now, so that an interrupt cancels it too.
+            result, seconds = chunk.job.result(report_progress)
             pending.popleft()
-            size = max(1, min(16 * count, int(count * seconds / max(took, 1e-6))))
-            if executor is None and workers > 1 and took > THREAD_SECONDS:
+
+            chunk_size = _next_chunk_size(chunk.games, seconds, target_seconds)
+            if executor is None and workers > 1 and seconds > _THREAD_SECONDS:
                 executor = ThreadPoolExecutor(workers)
                 stack.callback(executor.shutdown, wait=False)
-            step(count)
-            yield start, result
+            report_progress(chunk.games)
+            yield chunk.first_game, result
 
 
-def _timed(work: Callable[[int, int], T], first: int, count: int) -> tuple[T, float]:
+class _Chunk(NamedTuple, Generic[T]):
+    first_game: int
+    games: int
+    job: "Job[tuple[T, float]]"
+
+
+def _run_timed(work: Callable[[int, int], T], first: int, count: int) -> tuple[T, float]:
+    """Return the result of a chunk's work, and the seconds that it took."""
     start = time.perf_counter()
-    return work(first, count), time.perf_counter() - start
+    result = work(first, count)
+    return result, time.perf_counter() - start
+
+
+def _next_chunk_size(games: int, seconds: float, target_seconds: float) -> int:
+    """Return how many games should take `target_seconds`, now that so many `games` took `seconds`."""
+    ideal_size = int(games * target_seconds / max(seconds, _SHORTEST_SECONDS))
+    return max(1, min(_MAX_GROWTH * games, ideal_size))
+
+
+def check_executor(executor: object) -> None:
+    """Check what a user gave as the argument `executor`."""
+    if executor is not None and not isinstance(executor, Executor):
+        hint = ": call its get_executor()" if hasattr(executor, "get_executor") else ""
+        raise ValueError(f"executor must be a concurrent.futures.Executor, not {short_repr(executor)}{hint}")
+
+
+class Job(Generic[T]):
+    """Work that is sent to an executor at once, or done on the spot if there is none."""
+
+    def __init__(self, executor: Executor | None, work: Callable[[], T]) -> None:
+        self._executor = executor
+        self._work = work
+        self._future = self._start()
+
+    def cancel(self) -> bool:
+        return self._future.cancel()
+
+    def result(self, report_progress: Callable[[int], None]) -> T:
+        """Wait for the work, and return its result. If the executor lost that, send the work again."""
+        self._wait(report_progress)
+        try:
+            for _ in range(_RETRIES):
+                if not _is_lost_result(self._future.exception()):
+                    break
+                self._future = self._start()
+                self._wait(report_progress)
+            return self._future.result()
+        except CancelledError:
+            raise BrokenExecutor(
+                "the executor was closed before its work was done. Start a new one, or leave it out to use "
+                "threads."
+            ) from None
+        except BrokenProcessPool as error:
+            raise BrokenProcessPool(
+                "a worker process died. It may have run out of memory, or been started by a script whose "
+                'work is not under `if __name__ == "__main__":`. Start a new executor, or leave it out to '
+                "use threads."
+            ) from error
+
+    def _start(self) -> Future[T]:
+        if self._executor:
+            return self._executor.submit(_PicklableWork(self._work))
+        future: Future[T] = Future()
+        future.set_result(self._work())
+        return future
+
+    def _wait(self, report_progress: Callable[[int], None]) -> None:
+        """Wait, and keep reporting no progress, since that is when an interrupt or a cancel is raised."""
+        while not self._future.done():  # `wait` alone never hears of work that a pool dropped as it closed.
+            wait([self._future], timeout=_POLL_SECONDS)
+            report_progress(0)
+        # Ctrl-C in a terminal also reaches the workers, so raise the interrupt before their failure.
+        report_progress(0)
+
+
+@dataclass(frozen=True)
+class _PicklableWork(Generic[T]):
+    """Work that can be pickled even if part of it was typed in a cell, which a new process cannot import."""
+
+    work: Callable[[], T]
+
+    def __call__(self) -> T:
+        return self.work()
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        try:
+            return cloudpickle.loads, (cloudpickle.dumps(self.work),)
+        except Exception:
+            # It uses a lock or a file, say. A forked worker may still find it by its name.
+            return _PicklableWork, (self.work,)
+
+
+def _is_lost_result(error: BaseException | None) -> bool:
+    """Tell whether an error means that a worker of Dask's died as its result was being fetched.
+
+    Dask then fails with a ValueError of its own, since it unpacks that result as an exception.
+    """
+    if not isinstance(error, ValueError):
+        return False
+    modules = [frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__)]
+    return modules == ["distributed.cfexecutor"]

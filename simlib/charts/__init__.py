@@ -1,4 +1,9 @@
-"""Table in, matplotlib Figure out. Notebooks, widgets and the report all draw with these."""
+"""The charts that notebooks, widgets and the report draw. Each takes a table and returns a matplotlib Figure.
+
+The tables are tidy: each row is one estimate, with a `value` and an interval from `low` to `high`. Its
+`series` names the set-up that was measured. If the turn limit cut games short, the value may be missing, and
+then the interval's ends are only bounds. An end that is infinite is called open.
+"""
 
 from simlib.charts.batches import (
     captures,
@@ -12,8 +17,8 @@ from simlib.charts.batches import (
     verdicts,
 )
 from simlib.charts.designs import heat_map, sweep_lines, trade_offs
-from simlib.charts.notes import playtests
-from simlib.charts.style import Chart
+from simlib.charts.page import Chart
+from simlib.charts.real_games import playtests
 
 __all__ = [
     "Chart",

@@ -2,106 +2,152 @@
 
 import json
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from simlib.charts.estimates import bar_panels, column_panels
-from simlib.charts.marks import MARK, Scale, dot_panels, dots_height, lines, scale_of
-from simlib.charts.style import Chart, amount, chart, legend, page, series_name
-from simlib.core.inputs.checks import ORDINALS, one_of, positive
-from simlib.core.measures.measure import ENDED, RULED_ENDS, SHARED, UNFINISHED
+from simlib.charts.page import Chart, add_legend, draws_table_from, new_page
+from simlib.charts.panels import add_column_panels, bar_panels, dot_panels
+from simlib.charts.plots import REFERENCE_LINE, draw_lines
+from simlib.charts.scales import Scale, scale_of
+from simlib.charts.text import series_name, with_minus_signs, with_unit
+from simlib.core.inputs.checks import ORDINALS, check_positive, look_up_choice
+from simlib.core.measures.measure import ENDED, HOUSE_ENDS, SHARED, UNFINISHED
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
 from simlib.games import GAMES
-from simlib.study.wording import shown_as, worded
+from simlib.study.wording import display_of, worded
 
-SHARE = Scale("Share of games (%)", percent=True)
-HEADLINE = {"crocodile_hop": ("score", "win", "perfect"), "summ_herum": ("turns", "capture_rate", "wins_0")}
+_SHARE_OF_GAMES = Scale("Share of games (%)", percent=True)
+
+# These are shown if the user names no measures, and has none of their own.
+_HEADLINE_MEASURES = {
+    "crocodile_hop": ("score", "win", "perfect"),
+    "summ_herum": ("turns", "capture_rate", "wins_0"),
+}
 
 
-def _height(table: pd.DataFrame, across: int, each: float = 1.9) -> float:
-    return 0.3 + each * -(-table.series.nunique() // across)
+def _page_for_columns(table: pd.DataFrame, title: str, across: int, panel_height: float) -> Chart:
+    """Return a page that is long enough for a panel for each series, with `across` panels in a row."""
+    down = ceil(table.series.nunique() / across)
+    return new_page(table, title, 0.3 + panel_height * down)
 
 
-@chart("study.score_shares", "score", "series", "value")
+# Crocodile Hop
+
+
+@draws_table_from("study.score_shares", "score", "series", "value")
 def scores(table: pd.DataFrame, *, title: str = "Crocodile Hop: how often each score is reached") -> Chart:
-    """`score_shares`."""
-    across = 2 if table.series.nunique() == 4 else 3
-    across = 1 if table.score.nunique() > 13 else across  # A bonus has spread the scores out.
-    return column_panels(
-        page(table, title, _height(table, across)), table, "score", "Final score", SHARE, across
-    )
+    """Draw the share of games that end on each score, from the table of `study.score_shares`."""
+    if table.score.nunique() > 13:  # A bonus has spread the scores out, so each panel needs the whole width.
+        across = 1
+    elif table.series.nunique() == 4:
+        across = 2
+    else:
+        across = 3
+    figure = _page_for_columns(table, title, across, panel_height=1.9)
+    add_column_panels(figure, table, "score", "Final score", _SHARE_OF_GAMES, across)
+    return figure
 
 
-@chart("study.verdict_shares", "verdict", "series", "value")
+@draws_table_from("study.verdict_shares", "verdict", "series", "value")
 def verdicts(
     table: pd.DataFrame, *, title: str = "Crocodile Hop: how often each of the rulebook's verdicts is earned"
 ) -> Chart:
-    """`verdict_shares`."""
-    scores = [_scores_of(*each) for each in zip(table.verdict, table.rules, strict=True)]
-    named = table.assign(verdict=table.verdict.astype(str) + "\n" + scores)
-    return column_panels(
-        page(table, title, _height(table, 3)), named, "verdict", "Verdict, and its score", SHARE
-    )
+    """Draw the share of games that earn each verdict, from the table of `study.verdict_shares`."""
+    score_ranges = [
+        _score_range(verdict, rules_as_json)
+        for verdict, rules_as_json in zip(table.verdict, table.rules, strict=True)
+    ]
+    rows = table.assign(verdict=table.verdict.astype(str) + "\n" + score_ranges)
+    figure = _page_for_columns(table, title, across=3, panel_height=1.9)
+    add_column_panels(figure, rows, "verdict", "Verdict, and its score", _SHARE_OF_GAMES, across=3)
+    return figure
 
 
-def _scores_of(verdict: str, changes: str) -> str:
-    rules = Rules.from_dict(json.loads(changes))
-    if rules.house:  # It may give a bonus.
+def _score_range(verdict: str, rules_as_json: str) -> str:
+    """Return the scores that earn a verdict, in such words as "0 to 6"."""
+    rules = Rules.from_dict(json.loads(rules_as_json))
+    if rules.house:  # A typed rule may give a bonus, so there is no lowest or highest score.
         win = rules.points_to_win
-        words = [f"≤ {win - 3}", str(win - 2), str(win - 1), f"≥ {win}", f"≥ {win},\n4 frogs"]
-        return words[VERDICTS.index(verdict)].replace("-", "−")
-    scores = [score for score in range(PERFECT + 1) if rules.verdict(score) == verdict]
-    return " to ".join(map(str, dict.fromkeys(scores[:1] + scores[-1:]))) or "none"
+        ranges = [f"≤ {win - 3}", str(win - 2), str(win - 1), f"≥ {win}", f"≥ {win},\n4 frogs"]
+        return with_minus_signs(ranges[VERDICTS.index(verdict)])
+
+    earning_scores = [score for score in range(PERFECT + 1) if rules.verdict(score) == verdict]
+    if not earning_scores:
+        return "none"
+    if len(earning_scores) == 1:
+        return str(earning_scores[0])
+    return f"{earning_scores[0]} to {earning_scores[-1]}"
 
 
-@chart("study.frog_fates", "frog", "cause", "series", "value")
+@draws_table_from("study.frog_fates", "frog", "cause", "series", "value")
 def fates(table: pd.DataFrame, *, title: str = "Crocodile Hop: which frogs are lost, and how") -> Chart:
-    """`frog_fates`."""
+    """Draw how often each frog is eaten or falls in the water, from the table of `study.frog_fates`."""
     causes = table.cause.map({"eaten": "eaten", "water": "in the water"})
-    named = table.assign(
-        label=table.frog.astype(str) + " frog " + causes.astype(str), panel=table.series.map(series_name)
-    )
-    figure = bar_panels(named.sort_values("cause", kind="stable"), title, SHARE)
+    labels = table.frog.astype(str) + " frog " + causes.astype(str)
+    rows = table.assign(label=labels, panel=table.series.map(series_name))
+    figure = bar_panels(rows.sort_values("cause", kind="stable"), title, _SHARE_OF_GAMES)
     figure.table = table
     return figure
 
 
-@chart("study.losses_by_turn", "turn", "series", "value")
+@draws_table_from("study.losses_by_turn", "turn", "series", "value")
 def losses(table: pd.DataFrame, *, title: str = "Crocodile Hop: the turns in which frogs are lost") -> Chart:
-    """`losses_by_turn`."""
-    scale = Scale("Frogs lost in 100 games", True)
-    figure = column_panels(page(table, title, _height(table, 1, 1.35)), table, "turn", "Turn", scale, 1)
+    """Draw how many frogs are lost in each turn, from the table of `study.losses_by_turn`."""
+    scale = Scale("Frogs lost in 100 games", percent=True)
+    figure = _page_for_columns(table, title, across=1, panel_height=1.35)
+    add_column_panels(figure, table, "turn", "Turn", scale, across=1)
+
+    # Every panel spans the turns of the longest game, so that their turns line up.
+    first_turn = table.turn.min()
+    last_turn = table.turn.max()
+    turns = range(first_turn, last_turn + 1)
     for axes in figure.axes:
-        turns = range(table.turn.min(), table.turn.max() + 1)
-        axes.set_xticks(turns, map(str, turns))
-        axes.set_xlim(table.turn.min() - 0.7, table.turn.max() + 0.7)
+        axes.set_xticks(turns, [str(turn) for turn in turns])
+        axes.set_xlim(first_turn - 0.7, last_turn + 0.7)
     return figure
 
 
-@chart("study.capture_counts", "fewest", "series", "value")
+# Summ herum
+
+
+@draws_table_from("study.capture_counts", "fewest", "series", "value")
 def captures(table: pd.DataFrame, *, title: str = "Summ herum: how often the frog captures a bee") -> Chart:
-    """`capture_counts`."""
-    names = {}
-    for label, rows in table.groupby("series", sort=False):
-        found = rows.set_index("measure")
-        names[label] = f"{label}: {worded(found.loc['captures'])} a game, "
-        names[label] += f"on {worded(found.loc['capture_rate'], True)} of waking rolls"
-        if found.value["unfinished"]:
-            names[label] += f"; {worded(found.loc['unfinished'], True)} of games unfinished"
+    """Draw how many captures the games have, from the table of `study.capture_counts`."""
+    panel_titles = {
+        series: _captures_title(series, rows) for series, rows in table.groupby("series", sort=False)
+    }
     bands = table[table.measure == "band"]
-    spans = [
-        f"{a:.0f}+" if np.isinf(b) else f"{a:.0f}" if a == b else f"{a:.0f}–{b:.0f}"
-        for a, b in zip(bands.fewest, bands.most, strict=True)
-    ]
-    named = bands.assign(series=bands.series.map(names), band=spans)
-    return column_panels(
-        page(table, title, _height(table, 1, 1.35)), named, "band", "Captures in a game", SHARE, 1
-    )
+    band_names = [_band_name(fewest, most) for fewest, most in zip(bands.fewest, bands.most, strict=True)]
+    bands = bands.assign(series=bands.series.map(panel_titles), band=band_names)
+    figure = _page_for_columns(table, title, across=1, panel_height=1.35)
+    add_column_panels(figure, bands, "band", "Captures in a game", _SHARE_OF_GAMES, across=1)
+    return figure
 
 
-@chart("study.lengths", "turns", "series", "value")
+def _captures_title(series: object, rows: pd.DataFrame) -> str:
+    """Return a panel's title, which sums up the captures of one series."""
+    by_measure = rows.set_index("measure")
+    mean_captures = worded(by_measure.loc["captures"])
+    capture_rate = worded(by_measure.loc["capture_rate"], percent=True)
+    title = f"{series}: {mean_captures} a game, on {capture_rate} of waking rolls"
+    if by_measure.value[UNFINISHED]:
+        title += f"; {worded(by_measure.loc[UNFINISHED], percent=True)} of games unfinished"
+    return title
+
+
+def _band_name(fewest: float, most: float) -> str:
+    """Return the name of a range of counts, such as "3", "4–7" or "8+"."""
+    if np.isinf(most):
+        return f"{fewest:.0f}+"
+    if fewest == most:
+        return f"{fewest:.0f}"
+    return f"{fewest:.0f}–{most:.0f}"
+
+
+@draws_table_from("study.lengths", "turns", "series", "value")
 def length(
     table: pd.DataFrame,
     seconds_a_turn: float = 10,
@@ -109,96 +155,138 @@ def length(
     limit: float | None = None,
     title: str = "Summ herum: how long a game lasts",
 ) -> Chart:
-    """`lengths`, with minutes at the given pace. `limit` is a number of minutes to mark."""
-    pace = positive("seconds_a_turn", seconds_a_turn) / 60
-    figure = page(table, title, 4.1)
+    """Draw the share of games that are still going after each turn, from the table of `study.lengths`.
+
+    The upper axis gives minutes, at `seconds_a_turn`. `limit` is a number of minutes at which to draw a line.
+    """
+    minutes_a_turn = check_positive("seconds_a_turn", seconds_a_turn) / 60
+    figure = new_page(table, title, 4.1)
     axes = figure.subplots()
-    handles = lines(
-        axes, table, "turns", "Turns, of all players together", Scale("Games still going (%)", True)
-    )
+    scale = Scale("Games still going (%)", percent=True)
+    handles = draw_lines(axes, table, "turns", "Turns, of all players together", scale)
     if limit is not None:
-        limit = positive("limit", limit)
-        handles[amount(limit, "minute")] = axes.axvline(limit / pace, **MARK)
-    legend(figure, handles)
+        limit = check_positive("limit", limit)
+        handles[with_unit(limit, "minute")] = axes.axvline(limit / minutes_a_turn, **REFERENCE_LINE)
+    add_legend(figure, handles)
     axes.margins(x=0)
-    there_and_back: Any = (lambda turns: turns * pace, lambda time: time / pace)
-    minutes = axes.secondary_xaxis("top", functions=there_and_back)
-    minutes.set_xlabel(f"Minutes, at {amount(seconds_a_turn, 'second')} a turn")
+
+    conversions: Any = (lambda turns: turns * minutes_a_turn, lambda minutes: minutes / minutes_a_turn)
+    minutes_axis = axes.secondary_xaxis("top", functions=conversions)
+    minutes_axis.set_xlabel(f"Minutes, at {with_unit(seconds_a_turn, 'second')} a turn")
     return figure
 
 
-@chart("study.measured", "measure", "series", "value", game="summ_herum")
+@draws_table_from("study.measured", "measure", "series", "value", game="summ_herum")
 def seats(table: pd.DataFrame, *, title: str = "Summ herum: who wins, by the order of play") -> Chart:
-    """The wins in `measured`."""
+    """Draw each seat's share of the wins, from the table of `study.measured`."""
     if "paired" in table:
         raise ValueError("charts.seats draws a table from study.measured, not the changes of study.effects")
-    names = {f"wins_{seat}": f"{word} player" for seat, word in enumerate(ORDINALS)}
-    is_seat = table.measure.isin(list(names))
-    fair = table.value.where(is_seat).groupby(table.series).transform("mean")  # Of the games that were won.
-    names |= {UNFINISHED: "unfinished", ENDED: "nobody, by a house rule", SHARED: "a shared win"}
+    seat_labels = {f"wins_{seat}": f"{ordinal} player" for seat, ordinal in enumerate(ORDINALS)}
+    ending_labels = {UNFINISHED: "unfinished", ENDED: "nobody, by a house rule", SHARED: "a shared win"}
+    labels = seat_labels | ending_labels
+
+    is_seat = table.measure.isin(list(seat_labels))
+    has_ending_occurred = table.measure.isin(list(ending_labels)) & (table.value > 0)
+    # The mean of the seats' shares leaves out the games that nobody won.
+    fair_share = table.value.where(is_seat).groupby(table.series).transform("mean")
     rows = table.assign(
-        label=table.measure.map(names), panel=table.series.map(series_name), mark=fair.where(is_seat)
+        label=table.measure.map(labels), panel=table.series.map(series_name), mark=fair_share.where(is_seat)
     )
-    rows = rows[is_seat | (rows.label.notna() & (rows.value > 0))]
-    figure = bar_panels(
-        rows.sort_values("label", key=lambda labels: labels.map(list(names.values()).index), kind="stable"),
-        title,
-        SHARE,
-        "A shared win counts in full for each of its winners." if (rows.measure == SHARED).any() else "",
-        "A fair share"
-        + (" of the games that were won" if rows.measure.isin([UNFINISHED, ENDED]).any() else ""),
-    )
+    rows = rows[is_seat | has_ending_occurred]
+    measure_order = list(labels)
+    rows = rows.sort_values("measure", key=lambda measures: measures.map(measure_order.index), kind="stable")
+
+    remark = ""
+    if (rows.measure == SHARED).any():
+        remark = "A shared win counts in full for each of its winners."
+    reference_name = "A fair share"
+    if rows.measure.isin([UNFINISHED, ENDED]).any():
+        reference_name += " of the games that were won"
+    figure = bar_panels(rows, title, _SHARE_OF_GAMES, remark, reference_name)
     figure.table = table
     return figure
 
 
-@chart("study.effects", "paired", "series", "value")
+# Either game
+
+
+@draws_table_from("study.measured", "measure", "series", "value")
+def side_by_side(table: pd.DataFrame, *measures: str, title: str = "the set-ups side by side") -> Chart:
+    """Draw a row for each set-up and a panel for each measure, from the table of `study.measured`.
+
+    If you name no measures, it shows your own if the table has any, or else three of the game's.
+    """
+    if "paired" in table:
+        raise ValueError("charts.side_by_side draws a table from study.measured, not one from study.effects")
+    game = GAMES[table.game_name.iloc[0]]
+    scales = _scales_by_measure(table, measures or _default_measures(table))
+    return dot_panels(table, f"{game.title}: {title}", scales)
+
+
+@draws_table_from("study.effects", "paired", "series", "value")
 def changes(table: pd.DataFrame, title: str = "what the second set-up changes") -> Chart:
-    """`effects`: your own measures if it has any, or else three of the game's."""
-    game = table.game_name.iloc[0]
-    names = _own(table) or HEADLINE[game]
-    how = _pairing(table, names)
+    """Draw how each set-up changes some measures, from the table of `study.effects`.
+
+    It shows your own measures if the table has any, or else three of the game's.
+    """
+    game = GAMES[table.game_name.iloc[0]]
+    measures = _default_measures(table)
+    remark = _describe_pairing(table, measures)
     if "against" in table:
-        how = f"Each change is from: {' and '.join(map(str, table.against.unique()))}. {how}"
-    figure = page(table, f"{GAMES[game].title}: {title}", dots_height(table, "series") + 0.3, how)
-    scales = _scales(table, names, change=True)
-    dot_panels(figure, table, "series", scales)
-    for axes, name in zip(figure.axes, names, strict=True):
-        if len(found := table[table.measure == name]) == 1:
-            form, sides = ".1%" if scales[name].percent else ",.2f", found[["first", "second"]].iloc[0]
-            axes.set_title(" → ".join("unknown" if np.isnan(side) else f"{side:{form}}" for side in sides))
+        baselines = " and ".join(str(baseline) for baseline in table.against.unique())
+        remark = f"Each change is from: {baselines}. {remark}"
+    scales = _scales_by_measure(table, measures, change=True)
+    figure = dot_panels(table, f"{game.title}: {title}", scales, remark)
+
+    for axes, measure in zip(figure.axes, measures, strict=True):
+        rows = table[table.measure == measure]
+        if len(rows) == 1:
+            axes.set_title(_before_and_after(rows.iloc[0], scales[measure]))
     return figure
 
 
-def _pairing(table: pd.DataFrame, measures: Sequence[str]) -> str:
-    is_paired = table.groupby("series", sort=False).paired.any()
-    if not is_paired.any():
+def _before_and_after(change: pd.Series, scale: Scale) -> str:
+    """Return such words as "44.0% → 51.2%"."""
+    number_format = ".1%" if scale.percent else ",.2f"
+    values = (change["first"], change["second"])
+    return " → ".join("unknown" if np.isnan(value) else format(value, number_format) for value in values)
+
+
+def _describe_pairing(table: pd.DataFrame, measures: Sequence[str]) -> str:
+    """Return sentences that say which series were compared on the same luck."""
+    is_series_paired = table.groupby("series", sort=False).paired.any()
+    if not is_series_paired.any():
         return "Unpaired."
-    words = "Paired: the same deals or dice."
-    if not is_paired.all():
-        paired, others = (", ".join(map(str, is_paired.index[is_paired == so])) for so in (True, False))
-        words = f"Paired, with the same deals or dice: {paired}. Unpaired: {others}."
-    shown = table[table.measure.isin(measures) & table.series.map(is_paired)]
-    return words if shown.paired.all() else f"{words} A quantile is not paired."
+    if is_series_paired.all():
+        text = "Paired: the same deals or dice."
+    else:
+        paired = ", ".join(map(str, is_series_paired.index[is_series_paired]))
+        unpaired = ", ".join(map(str, is_series_paired.index[~is_series_paired]))
+        text = f"Paired, with the same deals or dice: {paired}. Unpaired: {unpaired}."
+
+    rows_of_paired_series = table[table.measure.isin(measures) & table.series.map(is_series_paired)]
+    if not rows_of_paired_series.paired.all():
+        text += " A quantile is not paired."
+    return text
 
 
-@chart("study.measured", "measure", "series", "value")
-def side_by_side(table: pd.DataFrame, *measures: str, title: str = "the set-ups side by side") -> Chart:
-    """`measured`: a row for each set-up, and a panel for each measure named, or as in `changes`."""
-    if "paired" in table:
-        raise ValueError("charts.side_by_side draws a table from study.measured, not one from study.effects")
-    game = table.game_name.iloc[0]
-    figure = page(table, f"{GAMES[game].title}: {title}", dots_height(table, "series") + 0.3)
-    return dot_panels(figure, table, "series", _scales(table, measures or _own(table) or HEADLINE[game]))
+def _default_measures(table: pd.DataFrame) -> Sequence[str]:
+    """Return the user's own measures in a table or, if it has none, the game's headline measures."""
+    game_name = table.game_name.iloc[0]
+    standard_measures = [*GAMES[game_name].measures(), *HOUSE_ENDS]
+    if "is_note" in table:  # A typed rule's notes are measured without being asked for.
+        standard_measures += list(table.measure[table.is_note.eq(True)])
+    users_measures = [name for name in table.measure.unique() if name not in standard_measures]
+    return users_measures or _HEADLINE_MEASURES[game_name]
 
 
-def _own(table: pd.DataFrame) -> list[str]:
-    """The measures in a table that are the user's own."""
-    ours = [*GAMES[table.game_name.iloc[0]].measures(), *RULED_ENDS]
-    ours += list(table.measure[table.is_note.eq(True)]) if "is_note" in table else []
-    return [name for name in table.measure.unique() if name not in ours]
-
-
-def _scales(table: pd.DataFrame, names: Sequence[str], change: bool = False) -> dict[str, Scale]:
-    rows = {row.measure: row for row in table.itertuples()}
-    return {name: scale_of(shown_as(one_of("measure", name, rows)), change) for name in names}
+def _scales_by_measure(
+    table: pd.DataFrame, measures: Sequence[str], change: bool = False
+) -> dict[str, Scale]:
+    """Return the scale for each of these measures, and refuse one that the table lacks."""
+    row_by_measure = {row.measure: row for row in table.itertuples()}
+    scales = {}
+    for measure in measures:
+        row = look_up_choice("measure", measure, row_by_measure)
+        scales[measure] = scale_of(display_of(row), change)
+    return scales

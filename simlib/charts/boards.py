@@ -1,7 +1,8 @@
-"""Charts about Summ herum's board."""
+"""Charts about Summ herum's board, and about the family of plausible boards."""
 
 import json
 from collections.abc import Mapping
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,111 +12,159 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 
-from simlib.charts.marks import MARK, Scale, set_scale, written
-from simlib.charts.settings import INK, MUTED
-from simlib.charts.style import Chart, Handle, chart, legend, page, series_styles
+from simlib.charts.colours import INK, MUTED, coloured_series
+from simlib.charts.page import Chart, LegendHandles, add_legend, draws_table_from, new_page
+from simlib.charts.plots import REFERENCE_LINE
+from simlib.charts.scales import Scale, set_scale, value_labels
+from simlib.charts.text import SMALL_SIZE
 from simlib.summ_herum import Rules
 from simlib.summ_herum.drawing.geometry import RING, Geometry, polar
 from simlib.summ_herum.drawing.pieces import FACE_COLOURS
 
-_MARKERS = {"yellow": "^", "pink": "o", "blue": "s"}
-_BUSH = "#a9d39a"
-_RINGED: dict[str, Any] = {"marker": "o", "color": INK, "fillstyle": "none", "linestyle": "", "markersize": 7}
+_SYMBOL_MARKERS = {"yellow": "^", "pink": "o", "blue": "s"}
+_HIDEOUT_COLOUR = "#a9d39a"
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
+
+# A ring in this style goes around each dot of the study's own board.
+_STUDIED_BOARD: dict[str, Any] = {
+    "marker": "o",
+    "color": INK,
+    "fillstyle": "none",
+    "linestyle": "",
+    "markersize": 7,
+}
 
 
-@chart("an experiment", "series", "value")
+@draws_table_from("an experiment", "series", "value")
 def squares(table: pd.DataFrame, title: str) -> Chart:
-    """Each square's share of the captures, drawn on the board."""
-    layout = Geometry(Rules.from_dict(json.loads(table.rules.iloc[0])).board)
-    widest = 50 * (table.high - table.low).fillna(0).max()
-    note = (
-        f"Each square shows its percentage of all captures, to within ±{widest:.2f}. Squares are numbered"
-        " outside, and the tongue sweeps clockwise."
+    """Draw the board for each series, with each square's share of the captures."""
+    geometry = Geometry(Rules.from_dict(json.loads(table.rules.iloc[0])).board)
+    margin_of_error = 50 * (table.high - table.low).fillna(0).max()  # Half the widest interval, in percent.
+    remark = (
+        f"Each square shows its percentage of all captures, to within ±{margin_of_error:.2f}. Squares are"
+        " numbered outside, and the tongue sweeps clockwise."
     )
-    figure = page(table, title, 4.9, note)
-    series, handles = list(series_styles(table)), {}
-    for axes, (label, rows, *_) in zip(
-        figure.subplots(1, len(series), squeeze=False)[0], series, strict=True
-    ):
-        handles = _ring(axes, layout, rows.value.fillna(0).tolist(), table.value.max())
-        axes.text(0, 0, label, ha="center", va="center", size=13, weight="bold")
-    legend(figure, handles)
+    figure = new_page(table, title, 4.9, remark)
+    all_series = coloured_series(table)
+    panels = figure.subplots(1, len(all_series), squeeze=False)[0]
+
+    handles: LegendHandles = {}
+    for axes, series in zip(panels, all_series, strict=True):
+        shares = series.rows.value.fillna(0).tolist()
+        handles = _draw_board(axes, geometry, shares, table.value.max())
+        axes.text(0, 0, series.label, size=13, weight="bold", **_CENTRED)
+    handles["hideout"] = Patch(color=_HIDEOUT_COLOUR)
+    handles["H, B: gate of a hive, a blossom"] = Patch(visible=False)
+    add_legend(figure, handles)
     return figure
 
 
-def _ring(axes: Axes, layout: Geometry, shares: list[float], top: float) -> dict[str, Handle]:
-    board, size = layout.board, layout.size
-    handles: dict[str, Handle] = {}
-    centred: dict[str, Any] = {"ha": "center", "va": "center"}
+def _draw_board(axes: Axes, geometry: Geometry, shares: list[float], largest_share: float) -> LegendHandles:
+    """Draw the ring of squares, and return the legend's entries for its symbols."""
     for square, share in enumerate(shares):
-        point, safe = layout.square(square), square in board.hideouts and not board.pockets
-        depth = share / top if top > 0 else 0
-        axes.add_patch(
-            Circle(
-                point,
-                size,
-                facecolor=_BUSH if safe else colormaps["Purples"](depth),
-                edgecolor=MUTED,
-                linewidth=0.6,
-            )
-        )
-        if square in board.hideouts and board.pockets:
-            axes.add_patch(Circle(layout.pocket(square), 0.45 * size, facecolor=_BUSH))
-        if not safe:
-            axes.text(
-                *point,
-                f"{100 * share:.1f}",
-                size=max(size / 2.9, 4),
-                color="white" if depth > 0.55 else INK,
-                **centred,
-            )
-        gates = [name for name, on in (("H", board.hives), ("B", board.blossoms)) if square in on]
-        outside = polar(RING + size + 15, layout.angle(square))
-        axes.text(*outside, str(square), size=min(8, size / 2), color=MUTED, **centred)
-        axes.text(
-            *polar(RING + size + 46, layout.angle(square)), "".join(gates), size=8.5, weight="bold", **centred
-        )
-    for i, (face, on) in enumerate(board.symbols._asdict().items()):
-        shared = [sum(square in other for other in board.symbols[:i]) for square in on]
-        points = [
-            polar(RING - size - 12 - 18 * n, layout.angle(square))
-            for square, n in zip(on, shared, strict=True)
-        ]
-        style: dict[str, Any] = {"color": FACE_COLOURS[face], "markeredgecolor": INK, "markeredgewidth": 0.5}
-        (handles[f"{face} symbol"],) = axes.plot(
-            [x for x, _ in points], [y for _, y in points], _MARKERS[face], **style
-        )
-    edge = RING + size + 66
+        darkness = share / largest_share if largest_share > 0 else 0
+        _draw_square(axes, geometry, square, share, darkness)
+        _label_square(axes, geometry, square)
+    handles = _draw_symbols(axes, geometry)
+
+    edge = RING + geometry.size + 66
     axes.set(xlim=(-edge, edge), ylim=(edge, -edge), aspect="equal")
     axes.set_axis_off()
-    return handles | {"hideout": Patch(color=_BUSH), "H, B: gate of a hive, a blossom": Patch(visible=False)}
+    return handles
 
 
-@chart("an experiment", "claim", "value")
+def _draw_square(axes: Axes, geometry: Geometry, square: int, share: float, darkness: float) -> None:
+    """Draw a square with its share of the captures. A hideout is the square itself, or a pocket beside it."""
+    board = geometry.board
+    radius = geometry.size
+    centre = geometry.square(square)
+    has_pocket = square in board.hideouts and board.pockets
+    is_safe = square in board.hideouts and not board.pockets
+
+    fill = _HIDEOUT_COLOUR if is_safe else colormaps["Purples"](darkness)
+    axes.add_patch(Circle(centre, radius, facecolor=fill, edgecolor=MUTED, linewidth=0.6))
+    if has_pocket:
+        axes.add_patch(Circle(geometry.pocket(square), 0.45 * radius, facecolor=_HIDEOUT_COLOUR))
+    if not is_safe:
+        text_colour = "white" if darkness > 0.55 else INK
+        axes.text(*centre, f"{100 * share:.1f}", size=max(radius / 2.9, 4), color=text_colour, **_CENTRED)
+
+
+def _label_square(axes: Axes, geometry: Geometry, square: int) -> None:
+    """Write a square's number outside the ring, and beyond that a letter for each gate that it has."""
+    angle = geometry.angle(square)
+    outer_edge = RING + geometry.size
+    number_size = min(8, geometry.size / 2)
+    axes.text(*polar(outer_edge + 15, angle), str(square), size=number_size, color=MUTED, **_CENTRED)
+
+    gates = ""
+    if square in geometry.board.hives:
+        gates += "H"
+    if square in geometry.board.blossoms:
+        gates += "B"
+    axes.text(*polar(outer_edge + 46, angle), gates, size=SMALL_SIZE, weight="bold", **_CENTRED)
+
+
+def _draw_symbols(axes: Axes, geometry: Geometry) -> LegendHandles:
+    """Draw the symbols inside the ring. Where a square has several, each stands further in than the last."""
+    symbols = geometry.board.symbols
+    handles: LegendHandles = {}
+    for index, (face, squares_with_face) in enumerate(symbols._asdict().items()):
+        xs = []
+        ys = []
+        for square in squares_with_face:
+            earlier_symbols = sum(square in earlier_squares for earlier_squares in symbols[:index])
+            x, y = polar(RING - geometry.size - 12 - 18 * earlier_symbols, geometry.angle(square))
+            xs.append(x)
+            ys.append(y)
+        (markers,) = axes.plot(
+            xs, ys, _SYMBOL_MARKERS[face], color=FACE_COLOURS[face], markeredgecolor=INK, markeredgewidth=0.5
+        )
+        handles[f"{face} symbol"] = markers
+    return handles
+
+
+@draws_table_from("an experiment", "claim", "value")
 def family(table: pd.DataFrame, title: str, scales: Mapping[str, Scale]) -> Chart:
-    """A strip for each `claim`, with a dot for each board, and its scale's reference as a line."""
-    note = "A dot is one board played by one kind of player, and the thin lines are intervals."
-    figure = page(table, title, 0.95 * -(-len(scales) // 2) + 0.4, note)
-    panels, handles = figure.subplots(-(-len(scales) // 2), 2).flatten(), dict[str, Handle]()
+    """Draw a strip for each `claim`, with a dot for each board, and a line at its scale's reference."""
+    remark = "A dot is one board played by one kind of player, and the thin lines are intervals."
+    down = ceil(len(scales) / 2)
+    figure = new_page(table, title, 0.95 * down + 0.4, remark)
+    panels = figure.subplots(down, 2).flatten()
+
+    handles: LegendHandles = {}
     for axes, (claim, scale) in zip(panels, scales.items(), strict=False):
-        rows = table[table.claim == claim].sort_values("value", kind="stable")
-        heights = pd.Series(np.arange(len(rows)) % 7 / 6, rows.index)  # Staggered, so that none is hidden.
-        for label, found, colour, _ in series_styles(rows):
-            axes.hlines(heights[found.index], found.low, found.high, color=colour, linewidth=0.5, alpha=0.6)
-            (handles[label],) = axes.plot(found.value, heights[found.index], "o", color=colour, markersize=3)
-        axes.plot(rows.value[rows.studied], heights[rows.studied], **_RINGED)
-        set_scale(axes.xaxis, scale._replace(label="", reference=None), 50)
-        axes.axvline(scale.reference or 0, **MARK)
-        low, *_, high = written(rows.iloc[[0, -1]].assign(low=0, high=0), scale)
-        axes.set(ylim=(-0.3, 1.3), yticks=[])
-        axes.spines["left"].set_visible(False)
-        axes.tick_params(labelsize=8.5)
-        axes.set_title(f"{scale.label}: {low} to {high}{'%' if scale.percent else ''}", size=9.5)
-    for axes in panels[len(scales) :]:
-        axes.set_axis_off()
-    others = {
-        "this study's board": Line2D([], [], **_RINGED),
-        "the line in question": Line2D([], [], **MARK),
-    }
-    legend(figure, dict(sorted(handles.items())) | others)
+        handles |= _draw_strip(axes, table[table.claim == claim], scale)
+    for unused_axes in panels[len(scales) :]:
+        unused_axes.set_axis_off()
+
+    handles = dict(sorted(handles.items()))
+    handles["this study's board"] = Line2D([], [], **_STUDIED_BOARD)
+    handles["the line in question"] = Line2D([], [], **REFERENCE_LINE)
+    add_legend(figure, handles)
     return figure
+
+
+def _draw_strip(axes: Axes, rows: pd.DataFrame, scale: Scale) -> LegendHandles:
+    """Draw the dots of one claim, under a title that gives their range."""
+    rows = rows.sort_values("value", kind="stable")
+    rows = rows.assign(y=np.arange(len(rows)) % 7 / 6)  # The dots take seven heights, so that none is hidden.
+
+    handles: LegendHandles = {}
+    for label, boards, colour, _ in coloured_series(rows):
+        axes.hlines(boards.y, boards.low, boards.high, color=colour, linewidth=0.5, alpha=0.6)
+        (dots,) = axes.plot(boards.value, boards.y, "o", color=colour, markersize=3)
+        handles[label] = dots
+    axes.plot(rows.value[rows.studied], rows.y[rows.studied], **_STUDIED_BOARD)
+
+    set_scale(axes.xaxis, scale._replace(label="", reference=None), label_letters=50)
+    axes.axvline(scale.reference or 0, **REFERENCE_LINE)
+    axes.set(ylim=(-0.3, 1.3), yticks=[])
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(labelsize=SMALL_SIZE)
+
+    extremes = rows.iloc[[0, -1]].assign(low=0, high=0)  # Their intervals are to have no say in the rounding.
+    lowest, highest = value_labels(extremes, scale)
+    unit = "%" if scale.percent else ""
+    axes.set_title(f"{scale.label}: {lowest} to {highest}{unit}", size=9.5)
+    return handles

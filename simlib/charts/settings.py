@@ -12,7 +12,7 @@ from typing import Any
 
 import matplotlib
 
-INK, MUTED, GRID = "#1f2328", "#59636e", "#e4e7eb"
+from simlib.charts.colours import GRID, INK, MUTED
 
 _STYLE = {
     "font.size": 10,
@@ -31,32 +31,37 @@ _STYLE = {
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
     "legend.frameon": False,
-    "svg.hashsalt": "simlib",
+    "svg.hashsalt": "simlib",  # Without a fixed salt, an SVG's ids would differ each time.
 }
 _DEFAULTS = {key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key != "backend"}
 _SETTINGS = _DEFAULTS | dict(matplotlib.RcParams(_STYLE))
 
 _is_drawing: ContextVar[bool] = ContextVar("is_drawing", default=False)
-_one_at_a_time = threading.RLock()  # matplotlib is not safe in two threads.
+_drawing_lock = threading.RLock()  # matplotlib is not safe in two threads.
 
 
-class _PerThread(matplotlib.RcParams):
-    """Gives our settings to the thread that is drawing, and the user's to all others."""
+class _PerThreadParams(matplotlib.RcParams):
+    """Settings that are ours in the thread that is drawing, and the user's in all others."""
 
     def __getitem__(self, key: Any) -> Any:
         if _is_drawing.get() and key in _SETTINGS:
             return _SETTINGS[key]
-        return matplotlib.RcParams.__getitem__(self, key)  # Not `super`: the drawing may just have ended.
+        # `super()` would fail if the drawing has just ended in another thread, which changes our class back.
+        return matplotlib.RcParams.__getitem__(self, key)
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    """matplotlib reads its one `rcParams` everywhere, so that is a `_PerThread` until the block ends."""
-    with _one_at_a_time:
-        usual, token = type(matplotlib.rcParams), _is_drawing.set(True)
+def chart_settings() -> Iterator[None]:
+    """Use our settings in this thread until the block ends.
+
+    matplotlib reads its one `rcParams` object everywhere, so we change that object's class for a while.
+    """
+    with _drawing_lock:
+        usual_class = type(matplotlib.rcParams)
+        token = _is_drawing.set(True)
         try:
-            matplotlib.rcParams.__class__ = _PerThread
+            matplotlib.rcParams.__class__ = _PerThreadParams
             yield
         finally:
-            matplotlib.rcParams.__class__ = usual
+            matplotlib.rcParams.__class__ = usual_class
             _is_drawing.reset(token)

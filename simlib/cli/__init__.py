@@ -1,4 +1,8 @@
-"""The `simlib` command."""
+"""The `simlib` command.
+
+Each of `servers`, `designs`, `playtests` and `studies` adds some commands. A command's parser sets `run` to
+the function that carries it out. That takes the parsed options, and may return an exit status.
+"""
 
 import argparse
 import io
@@ -6,80 +10,101 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
-from simlib.cli import designs, playtests, studies
-from simlib.cli.given_rules import add_rules_options, rules_of_any_game
-from simlib.cli.options import with_strategies_joined
-from simlib.core.game.house_file import line_of
-from simlib.lab import open_boards, open_lab
+from simlib.cli import designs, playtests, servers, studies
+from simlib.cli.options import join_strategy_names
+from simlib.cli.rules_options import house_paths
+from simlib.core.game.house_file import locate_error
 from simlib.version import VERSION
+
+# The last two exit statuses are those that a shell gives to a program that SIGINT or SIGPIPE has ended.
+_FAILED = 2
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit status."""
+    if arguments is None:
+        arguments = sys.argv[1:]
     for stream in (sys.stdout, sys.stderr):  # A board's name may hold letters that the terminal lacks.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
     try:
         try:
-            return _run(sys.argv[1:] if arguments is None else arguments)
+            return _run_command(_parse_arguments(arguments))
         finally:
-            print(end="", flush=True)
+            print(end="", flush=True)  # If the output cannot be written, that shows here and not at exit.
     except BrokenPipeError:  # The reader has seen enough, as `head` has.
-        status = 141
+        status = _BROKEN_PIPE
     except OSError as error:
-        print(f"simlib: {error.filename or 'cannot go on'}: {error.strerror or error}", file=sys.stderr)
-        status = 2
-    if sys.stdout is sys.__stdout__:  # Or Python would try to write what is left as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        _print_error(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+        status = _FAILED
+    _discard_unwritten_output()
     return status
 
 
-def _run(arguments: Sequence[str]) -> int:
-    parser = _parser()
-    options, others = parser.parse_known_args(with_strategies_joined(arguments))
-    if others and not options.passes_on:
-        parser.error(f"unrecognized arguments: {' '.join(others)}")
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(f"simlib: warning: {message}", file=sys.stderr)
-        try:
-            return int(options.run(options, [other for other in others if other != "--"]) or 0)
-        except ValueError as error:
-            line = line_of(error, [pick.path for pick in options.house or ()])
-            where = f"{line}: " if line and not str(error).startswith(line) else ""
-            print(f"simlib: {where}{error}", file=sys.stderr)
-            return 2
-        except MemoryError:
-            print("simlib: out of memory: ask for fewer games, or close other programs", file=sys.stderr)
-            return 2
-        except KeyboardInterrupt as interrupt:
-            print(f"simlib: interrupted. {interrupt}".strip(), file=sys.stderr)
-            return 130
+def _parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    """Return the options. Any arguments that we do not know are the `server_options`, or else an error."""
+    parser = _build_parser()
+    options, unknown_arguments = parser.parse_known_args(join_strategy_names(arguments))
+    if unknown_arguments and not options.starts_server:
+        parser.error(f"unrecognized arguments: {' '.join(unknown_arguments)}")
+    options.server_options = [argument for argument in unknown_arguments if argument != "--"]
+    return options
 
 
-def _play(options: argparse.Namespace, others: list[str]) -> int:
-    return open_boards(others, rules_of_any_game(options), [pick.path for pick in options.house or ()])
-
-
-def _parser() -> argparse.ArgumentParser:
+def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="simlib", description="A balance study of Crocodile Hop and Summ herum."
     )
     parser.add_argument("--version", action="version", version=VERSION)
-    parser.set_defaults(passes_on=False, house=None)
+    parser.set_defaults(starts_server=False, house=None)
     commands = parser.add_subparsers(required=True, metavar="command")
-
-    lab = commands.add_parser(
-        "lab", help="open the notebooks in JupyterLab", epilog="Other options go to JupyterLab."
-    )
-    lab.add_argument("--dir", type=Path, help="where to keep your copies (default: ~/simlib-notebooks)")
-    lab.set_defaults(run=lambda options, others: open_lab(options.dir, others), passes_on=True)
-
-    play = commands.add_parser("play", help="serve both boards as a page", epilog="Options go to Voila.")
-    add_rules_options(play)
-    play.set_defaults(run=_play, passes_on=True)
-
+    servers.add_commands(commands)
     designs.add_commands(commands)
     playtests.add_commands(commands)
     studies.add_commands(commands)
     return parser
+
+
+def _run_command(options: argparse.Namespace) -> int:
+    """Run the command. Each warning, refusal or interrupt is shown as one line, with no traceback."""
+    with warnings.catch_warnings():
+        warnings.showwarning = _print_warning
+        try:
+            return int(options.run(options) or 0)
+        except ValueError as error:
+            _print_error(_describe_refusal(error, options))
+            return _FAILED
+        except MemoryError:
+            _print_error("out of memory: ask for fewer games, or close other programs")
+            return _FAILED
+        except KeyboardInterrupt as interrupt:
+            _print_error(f"interrupted. {interrupt}".strip())
+            return _INTERRUPTED
+
+
+def _describe_refusal(error: ValueError, options: argparse.Namespace) -> str:
+    """Return an error's message. If it arose in a file of `--house`, the message begins with that line."""
+    message = str(error)
+    line = locate_error(error, house_paths(options))
+    if line and not message.startswith(line):
+        return f"{line}: {message}"
+    return message
+
+
+def _print_warning(message: Warning | str, *_arguments: Any, **_options: Any) -> None:
+    _print_error(f"warning: {message}")
+
+
+def _print_error(message: str) -> None:
+    print(f"simlib: {message}", file=sys.stderr)
+
+
+def _discard_unwritten_output() -> None:
+    """Send the standard output nowhere. Python would otherwise try to write what is left as it exits."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

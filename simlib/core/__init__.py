@@ -1,1 +1,1 @@
-"""What every game stands on: the `Game` class, random numbers, compiling, progress, files and the cache."""
+"""The parts that every game shares: rules, the step, planning, measures, compiling, files and the cache."""

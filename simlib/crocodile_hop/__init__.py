@@ -5,8 +5,7 @@ from simlib.crocodile_hop.building import position
 from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.players.strategies import STRATEGIES
 from simlib.crocodile_hop.positions import Position, Turn
-from simlib.crocodile_hop.presets import PRESETS
-from simlib.crocodile_hop.rules import Rules, Suit
+from simlib.crocodile_hop.rules import PRESETS, Rules, Suit
 from simlib.crocodile_hop.solvers.chances import exact_chance
 
 __all__ = ["PRESETS", "STRATEGIES", "Move", "Position", "Rules", "Suit", "Turn", "exact_chance", "position"]

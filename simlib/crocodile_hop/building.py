@@ -1,13 +1,25 @@
-"""Building a position from its parts."""
+"""Building a position from the parts that a user gives, and taking one apart for a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from simlib.core.inputs.checks import brief, flag, listed, whole
+from simlib.core.game.positions import Packed
+from simlib.core.inputs.checks import check_bool, check_int, check_list, short_repr
 from simlib.crocodile_hop.changes import apply_changes, with_new_deal
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE
 from simlib.crocodile_hop.moves import Cell, CellLike, pack_suits, parse_cells
-from simlib.crocodile_hop.packed import BUILT, TO_HOP, TURN
+from simlib.crocodile_hop.packed import (
+    BUILT,
+    FACE_UP,
+    FIELDS,
+    PADS,
+    PHASE,
+    RESTING,
+    SUITS,
+    TO_HOP,
+    TURN,
+    UNSEEN,
+)
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import CELLS, MAX_PILE, ROWS, Rules
 
@@ -27,7 +39,7 @@ def position(
     unseen: Iterable[CellLike] | None = None,
     prepared: bool = False,
 ) -> Position:
-    """A position from its parts, refused if it cannot occur under `rules`.
+    """Build a position from its parts, or refuse it if it cannot occur under `rules`.
 
     A pad is (row, column), or a name such as "3 of moons". `suits` gives each row's suits, and so where those
     names lie: by default every row is in suit order. `resting` is the frog that hopped last.
@@ -37,84 +49,127 @@ def position(
     """
     rules = Rules() if rules is None else rules
     if not isinstance(rules, Rules):
-        raise ValueError(f"rules must be Crocodile Hop's Rules, not {brief(rules)}")
-    layout = pack_suits([range(4)] * ROWS if suits is None else suits)
-    pad_cells = parse_cells("pads", listed("pads", pads, ordered=False), layout)
-    if NOWHERE in pad_cells:
-        raise ValueError("pads must hold cells, not None")
-    mask = sum(1 << cell for cell in pad_cells)
+        raise ValueError(f"rules must be Crocodile Hop's Rules, not {short_repr(rules)}")
+    packed_suits = pack_suits([range(4)] * ROWS if suits is None else suits)
+    pad_mask = _parse_pads(pads, packed_suits)
     if piles is None:
-        piles = _piles(rules, face_up, face_down, layout, mask)
+        piles = _piles_from_tops(rules, face_up, face_down, packed_suits, pad_mask)
     elif face_up is not None or face_down is not None or not rules.house:
         raise ValueError("give face_up and face_down, or else, under a typed rule, piles")
-    hidden = mask
-    if unseen is not None and rules.house:
-        hidden = sum(
-            1 << cell for cell in parse_cells("unseen", listed("unseen", unseen, ordered=False), layout, mask)
-        )
-    elif unseen is not None:
+    unseen_mask = _parse_unseen(rules, unseen, packed_suits, pad_mask)
+    needs_before_move = rules.house.hooks.before_move and not check_bool("prepared", prepared)
+
+    pond = _empty_pond(rules, pad_mask, packed_suits, unseen_mask, BUILT if needs_before_move else TO_HOP)
+    _check_number_of_pads(rules, pond, piles)
+    packed = with_new_deal(apply_changes(rules, pond, check_list("frogs", frogs, 4), resting, piles, bonus))
+    all_notes = rules.house.first_notes(1).with_changes({} if notes is None else notes)
+    new_position = Position(rules, packed, all_notes)
+    _check_frogs_fit_turn(new_position, resting)
+    return new_position
+
+
+def _parse_pads(pads: object, suits: int) -> int:
+    """Return the mask of the pads that a user gives."""
+    cells = parse_cells("pads", check_list("pads", pads, ordered=False), suits)
+    if NOWHERE in cells:
+        raise ValueError("pads must hold cells, not None")
+    return sum(1 << cell for cell in cells)
+
+
+def _parse_unseen(rules: Rules, unseen: object, suits: int, pads: int) -> int:
+    """Return the mask of the unseen tiles. By default it has every pad, until the piles are set."""
+    if unseen is None:
+        return pads
+    if not rules.house:
         raise ValueError("only a typed rule can put a tile out of the game, so leave out unseen")
-
-    turn = CELLS - rules.pads_out - len(pad_cells) + 1  # Each turn eats a pad.
-    phase = BUILT if rules.house.hooks.before_move and not flag("prepared", prepared) else TO_HOP
-    empty = (mask, 0, NOWHERE, NOWHERE, 0, 0, NOBODY, 0, 0, hidden, turn, phase, layout, 0, 0, 0)
-    _check_turn(rules, len(pad_cells), empty[TURN], piles)
-    frame = with_new_deal(apply_changes(rules, empty, listed("frogs", frogs, 4), resting, piles, bonus))
-    built = Position(rules, frame, rules.house.first_notes(1).changed({} if notes is None else notes))
-    _check_history(built, resting)
-    return built
+    cells = parse_cells("unseen", check_list("unseen", unseen, ordered=False), suits, pads)
+    return sum(1 << cell for cell in cells)
 
 
-def _piles(rules: Rules, face_up: object, face_down: object, suits: int, pads: int) -> list[list[Any]]:
-    tops = listed("face_up", face_up, 2)
-    parse_cells("face_up", tops, suits, pads)
-    most = (MAX_PILE if rules.house else rules.pile_size) - 1
-    down = [whole("face_down", n, 0, most) for n in listed("face_down", face_down, 2)]
-    if any(top is None and count for top, count in zip(tops, down, strict=True)):
-        raise ValueError(f"face_down is {down}, but a pile with no face-up tile has none face down")
-    return [[] if top is None else [top, *[None] * count] for top, count in zip(tops, down, strict=True)]
+def _piles_from_tops(
+    rules: Rules, face_up: object, face_down: object, suits: int, pads: int
+) -> list[list[Any]]:
+    """Return both piles from the top down, with None for each face-down tile."""
+    tops = check_list("face_up", face_up, 2)
+    parse_cells("face_up", tops, suits, pads)  # This call lets an error name `face_up`, and not `piles`.
+    max_height = MAX_PILE if rules.house else rules.pile_size
+    counts = [
+        check_int("face_down", count, 0, max_height - 1) for count in check_list("face_down", face_down, 2)
+    ]
+
+    piles: list[list[Any]] = []
+    for top, count in zip(tops, counts, strict=True):
+        if top is None and count:
+            raise ValueError(f"face_down is {counts}, but a pile with no face-up tile has none face down")
+        piles.append([] if top is None else [top] + [None] * count)
+    return piles
 
 
-def _check_turn(rules: Rules, pads: int, turn: int, piles: object) -> None:
-    """A typed rule may change the piles' heights."""
-    left = sum(len(listed("each of piles", pile)) for pile in listed("piles", piles, 2))
-    if turn < 1 or (not rules.house and pads != rules.lasting_pads + left):
+def _empty_pond(rules: Rules, pads: int, suits: int, unseen: int, phase: int) -> Packed:
+    """Return a packed position that has its pads, but whose frogs and piles are still to be set."""
+    packed = [0] * FIELDS
+    packed[PADS] = pads
+    packed[SUITS] = suits
+    packed[UNSEEN] = unseen
+    packed[FACE_UP] = packed[FACE_UP + 1] = NOWHERE
+    packed[RESTING] = NOBODY
+    packed[TURN] = CELLS - rules.pads_out - pads.bit_count() + 1  # Each turn eats a pad.
+    packed[PHASE] = phase
+    return tuple(packed)
+
+
+def _check_number_of_pads(rules: Rules, pond: Packed, piles: object) -> None:
+    """Refuse a number of pads that does not match the piles' heights.
+
+    A typed rule may change those heights, so under one refuse only more pads than a game starts with.
+    """
+    pads = pond[PADS].bit_count()
+    turns_left = sum(len(check_list("each of piles", pile)) for pile in check_list("piles", piles, 2))
+    expected = rules.lasting_pads + turns_left
+    if pond[TURN] < 1 or (not rules.house and pads != expected):
         raise ValueError(
-            f"pads has {pads} cells, but with {left} turns left these rules leave {rules.lasting_pads + left}"
+            f"pads has {pads} cells, but with {turns_left} turns left these rules leave {expected}"
         )
 
 
-def _check_history(built: Position, resting: object) -> None:
-    played = built.turn - 1
-    if built.rules.house:  # A typed rule may move the frogs in any way.
+def _check_frogs_fit_turn(position: Position, resting: object) -> None:
+    """Refuse lost or resting frogs that the turns so far cannot account for."""
+    if position.rules.house:  # A typed rule may move the frogs in any way.
         return
-    lost = built.frogs.count(None)
-    if lost > 2 * played:
-        raise ValueError(f"frogs has {lost} lost after {played} turns, but a turn costs two at the most")
-    if played == 0 and resting is not None:
+    turns_played = position.turn - 1
+    lost = position.frogs.count(None)
+    if lost > 2 * turns_played:
+        raise ValueError(
+            f"frogs has {lost} lost after {turns_played} turns, but a turn costs two at the most"
+        )
+    if turns_played == 0 and resting is not None:
         raise ValueError(f"resting is {resting}, but no frog has hopped before the first turn")
 
 
-def parts_of(built: Position) -> dict[str, Any]:
-    """What `position` takes, as JSON holds it."""
-
-    def plain(cells: Iterable[Cell | None]) -> list[list[int] | None]:
-        return [cell and list(cell) for cell in cells]
-
-    parts: dict[str, Any] = {"pads": plain(built.pads), "frogs": plain(built.frogs)}
-    if set(built.unseen) == set(built.pads) - set(built.face_up) and all(
-        pile[0] for pile in built.piles if pile
-    ):
-        parts |= {"face_up": plain(built.face_up), "face_down": list(built.face_down)}
+def parts_of(position: Position) -> dict[str, Any]:
+    """Return the arguments that build this position again, in the types that JSON holds."""
+    parts: dict[str, Any] = {"pads": _cells_for_json(position.pads), "frogs": _cells_for_json(position.frogs)}
+    if _has_ordinary_piles(position):
+        parts["face_up"] = _cells_for_json(position.face_up)
+        parts["face_down"] = list(position.face_down)
     else:
-        parts |= {"piles": [plain(pile) for pile in built.piles], "unseen": plain(built.unseen)}
-    parts |= {
-        "resting": None if built.resting is None else str(built.resting),
-        "suits": [[str(suit) for suit in row] for row in built.suits],
-        "notes": built.notes.for_json(),
-    }
-    if built.bonus:
-        parts["bonus"] = built.bonus
-    if built.rules.house.hooks.before_move and not built.needs_before_move:
+        parts["piles"] = [_cells_for_json(pile) for pile in position.piles]
+        parts["unseen"] = _cells_for_json(position.unseen)
+    parts["resting"] = None if position.resting is None else str(position.resting)
+    parts["suits"] = [[str(suit) for suit in row] for row in position.suits]
+    parts["notes"] = position.notes.for_json()
+    if position.bonus:
+        parts["bonus"] = position.bonus
+    if position.rules.house.hooks.before_move and not position.needs_before_move:
         parts["prepared"] = True
     return parts
+
+
+def _has_ordinary_piles(position: Position) -> bool:
+    """Return whether each pile shows its top tile, and every other pad's tile is unseen."""
+    are_others_unseen = set(position.unseen) == set(position.pads) - set(position.face_up)
+    return are_others_unseen and all(pile[0] for pile in position.piles if pile)
+
+
+def _cells_for_json(cells: Iterable[Cell | None]) -> list[list[int] | None]:
+    return [None if cell is None else list(cell) for cell in cells]

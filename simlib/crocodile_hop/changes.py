@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simlib.core.game.positions import Packed, with_fields
-from simlib.core.inputs.checks import ORDINALS, brief, listed, whole
+from simlib.core.inputs.checks import ORDINALS, check_int, check_list, short_repr
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE, compiled_rules
 from simlib.crocodile_hop.moves import CELL_AT, FROG_AT, Move, parse_cell, parse_cells, parse_suit
 from simlib.crocodile_hop.packed import (
@@ -39,7 +39,7 @@ def apply_changes(
     """Set each part that is not None, and `resting` unless it is `...`. Refuse what cannot occur."""
     new = list(old)
     if frogs is not None:
-        cells = parse_cells("frogs", listed("frogs", frogs, 4), old[SUITS], old[PADS])
+        cells = parse_cells("frogs", check_list("frogs", frogs, 4), old[SUITS], old[PADS])
         new[FROGS] = int.from_bytes(bytes(cells), "little")
     if resting is not ...:
         new[RESTING] = NOBODY if resting is None else parse_suit("resting", resting)
@@ -49,7 +49,7 @@ def apply_changes(
     if piles is not None:
         _set_piles(new, piles)
     if bonus is not None:
-        new[BONUS] = whole("bonus", bonus, -MAX_BONUS, MAX_BONUS)
+        new[BONUS] = check_int("bonus", bonus, -MAX_BONUS, MAX_BONUS)
     new[ENDED] |= ends_game
     return tuple(new)
 
@@ -62,24 +62,25 @@ def unpack_pile(packed: Sequence[int], pile: int) -> list[int]:
 
 
 def _set_piles(packed: list[int], given: object) -> None:
-    """A tile that has been seen and is left out is out of the game, though its pad stays."""
-    piles = [listed("each of piles", pile) for pile in listed("piles", given, 2)]
+    """Replace both piles. A seen tile that is left out is out of the game, though its pad stays."""
+    piles = [check_list("each of piles", pile) for pile in check_list("piles", given, 2)]
     longest = max(map(len, piles))
     if longest > MAX_PILE:
         raise ValueError(f"a pile holds at most {MAX_PILE} tiles, not {longest}")
     tiles = parse_cells("piles", [*piles[0], *piles[1]], packed[SUITS], packed[PADS])
     packed[UNSEEN] &= ~sum(1 << tile for tile in tiles if tile != NOWHERE)
-    wanted, left = tiles.count(NOWHERE), packed[UNSEEN].bit_count()
+    wanted = tiles.count(NOWHERE)
+    left = packed[UNSEEN].bit_count()
     if wanted > left:
         raise ValueError(f"piles has {wanted} unseen tiles, and only {left} are left")
 
     first_height = len(piles[0])
-    for pile, own_tiles in enumerate((tiles[:first_height], tiles[first_height:])):
-        is_top_known = own_tiles and own_tiles[0] != NOWHERE
-        packed[FACE_UP + pile] = own_tiles.pop(0) if is_top_known else NOWHERE
-        packed[FACE_DOWN + pile] = len(own_tiles)
+    for pile, pile_tiles in enumerate((tiles[:first_height], tiles[first_height:])):
+        is_top_known = pile_tiles and pile_tiles[0] != NOWHERE
+        packed[FACE_UP + pile] = pile_tiles.pop(0) if is_top_known else NOWHERE
+        packed[FACE_DOWN + pile] = len(pile_tiles)
         packed[KNOWN + pile] = sum(
-            (tile + 1) << 5 * depth for depth, tile in enumerate(reversed(own_tiles)) if tile != NOWHERE
+            (tile + 1) << 5 * depth for depth, tile in enumerate(reversed(pile_tiles)) if tile != NOWHERE
         )
 
 
@@ -111,15 +112,16 @@ def move_to_time_of(returned: Packed, given: Packed, is_set_up: bool) -> Packed:
 def check_added_move(packed: Packed, given: object) -> Move:
     """Return a move that a rule adds, which may be of any distance, or refuse it."""
     if not isinstance(given, tuple) or len(given) != 3:
-        raise ValueError(f"{brief(given)}, which is no Move(pile, frog, landing)")
+        raise ValueError(f"{short_repr(given)}, which is no Move(pile, frog, landing)")
     try:
         return _parse_move(packed, *given)
     except ValueError as error:
-        raise ValueError(f"{brief(given)}, but {error}") from None
+        raise ValueError(f"{short_repr(given)}, but {error}") from None
 
 
 def _parse_move(packed: Packed, given_pile: object, given_frog: object, landing: object) -> Move:
-    pile = whole("pile", given_pile, 0, 1)
+    """Check that the pile has a tile, that the frog is in the pond, and that its landing is free."""
+    pile = check_int("pile", given_pile, 0, 1)
     if packed[FACE_UP + pile] == NOWHERE:
         raise ValueError(f"the {ORDINALS[pile]} pile is empty")
     if given_frog is None:

@@ -32,38 +32,46 @@ from simlib.core.compiler.jit import (
 )
 from simlib.core.compiler.rng import below, draw
 from simlib.core.game.strategy import Moves
-from simlib.core.rules.rules import per_rules, rule_fields
-from simlib.crocodile_hop.rules import CELLS, COLUMNS, POINTS, ROWS, Rules
+from simlib.core.rules.rules import cache_per_rules, rule_fields
+from simlib.crocodile_hop.rules import CELLS, COLUMNS, MAX_PILE, POINTS, ROWS, Rules
 
-NOWHERE = CELLS  # The water, the place of a lost frog, and the tile of an empty pile.
-NOBODY = 4
-POND = (1 << CELLS) - 1
-NULL = 5
-MAX_MOVES = 2 * 4 * CELLS
+NOWHERE = CELLS  # It stands for the water, the place of a lost frog, and the tile of an empty pile.
+NOBODY = 4  # It stands in place of a frog's number.
+POND = (1 << CELLS) - 1  # The mask of all cells.
+NULL = 5  # The rank that allows a hop of any distance from 1 to 5.
+MAX_MOVES = 2 * 4 * CELLS  # There are two piles and four frogs.
 
+# A move as compiled code holds it. A strategy may write what it thinks of the move into `worth`.
 MOVE = np.dtype([("worth", "f4"), ("pile", "i1"), ("frog", "i1"), ("landing", "i1"), ("spare", "i1")])
 
-# The rules in force, as one record, which compiled code passes around as a single pointer.
+# The rules in force are one record, which compiled code passes around as a single pointer.
 RulesRecord = Record
-_FIELDS = {name: "?" if isinstance(each.default, bool) else "i4" for name, each in rule_fields(Rules).items()}
+_FIELD_TYPES = {
+    name: "?" if isinstance(field.default, bool) else "i4" for name, field in rule_fields(Rules).items()
+}
 _RULES = np.dtype(
     [
-        ("reach", "i4", (CELLS + 1, ROWS + 1)),  # [cell, rank]: the cells a hop can end on. NOWHERE has none.
-        *_FIELDS.items(),
+        # `reach[cell, rank]` is the mask of the cells on which a hop can end. NOWHERE has none.
+        ("reach", "i4", (CELLS + 1, ROWS + 1)),
+        *_FIELD_TYPES.items(),
     ],
     align=True,
 )
-_SUIT_ORDERS = np.array(list(permutations(range(4))))
+_SUIT_ORDERS = np.array(list(permutations(range(4))))  # The ways in which a row's suits can lie.
+
+# The shuffled tiles go to the first pile, then to the second, and the next ones say which pads are taken out.
+_SECOND_PILE_START = MAX_PILE
+_REMOVED_PADS_START = 2 * MAX_PILE
 
 
 class State(NamedTuple):
     """All that the player knows and that matters to play."""
 
-    pads: int
+    pads: int  # The mask of the cells that still have a pad.
     frogs: int
-    face_up: tuple[int, int]
-    face_down: tuple[int, int]
-    resting: int
+    face_up: tuple[int, int]  # The tile that each pile shows.
+    face_down: tuple[int, int]  # The number of tiles under it.
+    resting: int  # The frog that may not hop, or NOBODY.
 
 
 class View(NamedTuple):
@@ -72,106 +80,130 @@ class View(NamedTuple):
     rules: RulesRecord
     state: State
     suits: int
-    piles: tuple[int, int]  # Zero for all but a clairvoyant.
+    piles: tuple[int, int]  # The face-down tiles. Both are 0 unless the strategy is clairvoyant.
 
 
+# numba takes the type of a strategy's view from this value.
 EXAMPLE_VIEW = View(np.zeros(1, _RULES)[0], State(0, 0, (0, 0), (0, 0), 0), 0, (0, 0))
 
 
 def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
-    """Each (rows down, columns right, landing) that a tile of this rank allows in an empty pond."""
-    return _hops(rules, cell, range(1, 6) if rank == NULL else [rank + 1])
+    """Yield (rows down, columns right, landing) for each hop that this rank allows in an empty pond."""
+    distances = range(1, 6) if rank == NULL else [rank + 1]
+    return _hops_of_distances(rules, cell, distances)
 
 
-def _hops(rules: Rules, cell: int, distances: Iterable[int]) -> Iterator[tuple[int, int, int]]:
+def _hops_of_distances(rules: Rules, cell: int, distances: Iterable[int]) -> Iterator[tuple[int, int, int]]:
     for distance, down, right in product(distances, (0, 1, -1), (0, 1, -1)):
-        if not (down or right) or (down and right and not rules.diagonals):
+        if not down and not right:
             continue
-        row, column = cell // COLUMNS + down * distance, cell % COLUMNS + right * distance
+        if down and right and not rules.diagonals:
+            continue
+        row = cell // COLUMNS + down * distance
+        column = cell % COLUMNS + right * distance
+        stays_inside = 0 <= row < ROWS and 0 <= column < COLUMNS
         landing = row % ROWS * COLUMNS + column % COLUMNS
-        if (rules.wrap or (0 <= row < ROWS and 0 <= column < COLUMNS)) and (rules.lap or landing != cell):
+        if (rules.wrap or stays_inside) and (rules.lap or landing != cell):
             yield down * distance, right * distance, landing
 
 
-@per_rules
+def _mask_of_landings(some_hops: Iterable[tuple[int, int, int]]) -> int:
+    return sum({1 << landing for _, _, landing in some_hops})
+
+
+@cache_per_rules
 def ends_of_hops(rules: Rules) -> list[list[int]]:
-    """[cell][distance - 1]: a mask of the cells that far away. NOWHERE has none."""
-    return [
-        [
-            sum({1 << end for *_, end in _hops(rules, cell, [far]) if cell != NOWHERE})
-            for far in range(1, CELLS + 1)
-        ]
-        for cell in range(CELLS + 1)
-    ]
+    """Return the mask of the cells at each distance from each cell, indexed by `[cell][distance - 1]`."""
+    distances = range(1, CELLS + 1)
+    masks = []
+    for cell in range(CELLS):
+        hops_by_distance = [_hops_of_distances(rules, cell, [distance]) for distance in distances]
+        masks.append([_mask_of_landings(some_hops) for some_hops in hops_by_distance])
+    masks.append([0] * len(distances))  # No hop starts from NOWHERE.
+    return masks
 
 
-@per_rules
+@cache_per_rules
 def compiled_rules(rules: Rules) -> Records:
-    """An array of one `RulesRecord`. It is shared, so nothing may write to it."""
+    """Return an array of one `RulesRecord`. It is shared, so nothing may write to it."""
     record = np.zeros(1, _RULES)
     for cell, rank in product(range(CELLS), range(ROWS)):
-        record["reach"][0, cell, rank] = sum({1 << landing for *_, landing in hops(rules, cell, rank)})
-    for name in _FIELDS:
+        record["reach"][0, cell, rank] = _mask_of_landings(hops(rules, cell, rank))
+    for name in _FIELD_TYPES:
         record[name] = rules.pads_out if name == "pads_removed" else getattr(rules, name)
     return record
 
 
 @compiled
-def shuffled(tiles: int, chance: int) -> Integers:
-    """The tiles of a mask, in a random order."""
+def shuffle_tiles(tiles: int, key: int) -> Integers:
+    """Return the tiles of a mask in a random order, by the inside-out Fisher-Yates shuffle."""
     order = np.zeros(bit_count(tiles), np.int64)
     for i in range(len(order)):
-        j = below(draw(chance, i), i + 1)
+        j = below(draw(key, i), i + 1)
         order[i] = order[j]
-        order[j], tiles = trailing_zeros(tiles), tiles & tiles - 1
+        order[j] = trailing_zeros(tiles)
+        tiles &= tiles - 1
     return order
 
 
 @compiled
-def deal(rules: RulesRecord, chance: int) -> tuple[State, int, tuple[int, int]]:
-    """The first state, the pads' suits and the piles. Every variant is dealt the same shuffle."""
-    tiles, left, right = shuffled(int64(POND), chance), 0, 0
+def deal(rules: RulesRecord, key: int) -> tuple[State, int, tuple[int, int]]:
+    """Return the first state, the pads' suits and the piles. Every variant is dealt the same shuffle."""
+    tiles = shuffle_tiles(int64(POND), key)
+    first_pile = second_pile = 0
     for i in range(rules.pile_size):
-        left, right = left << 5 | tiles[i], right << 5 | tiles[9 + i]
+        first_pile = first_pile << 5 | tiles[i]
+        second_pile = second_pile << 5 | tiles[_SECOND_PILE_START + i]
 
+    # Lay out each row's suits in a random order.
     suits = 0
     for row in range(ROWS):
-        order = below(draw(chance, CELLS + row), len(_SUIT_ORDERS))
+        order = below(draw(key, CELLS + row), len(_SUIT_ORDERS))
         for column in range(COLUMNS):
             suits |= _SUIT_ORDERS[order, column] << 2 * (COLUMNS * row + column)
 
-    pads, of_one_suit = POND, 0
-    for tile in tiles[18 : 18 + rules.pads_removed]:
-        of_one_suit += suits >> 2 * tile & 3 == suits >> 2 * tiles[18] & 3
-        # C7. With six pads out, tile 8 is in no pile.
-        pads ^= 1 << (tile if of_one_suit < ROWS else tiles[8])
+    # Take out pads, but never all six of one suit (C7).
+    pads = POND
+    of_first_suit = 0
+    for tile in tiles[_REMOVED_PADS_START : _REMOVED_PADS_START + rules.pads_removed]:
+        of_first_suit += (suits >> 2 * tile & 3) == (suits >> 2 * tiles[_REMOVED_PADS_START] & 3)
+        # With six pads out the piles are short, so the tile before the second pile's first is spare.
+        pads ^= 1 << (tile if of_first_suit < ROWS else tiles[_SECOND_PILE_START - 1])
 
+    # Each frog rolls a die of its own for a row, until that row has a pad of the frog's suit.
     frogs = 0
     for frog in range(4):
-        die, rolls, cell = draw(chance, CELLS + ROWS + frog), 0, NOWHERE  # Each frog has a die of its own.
+        die_key = draw(key, CELLS + ROWS + frog)
+        rolls = 0
+        cell = NOWHERE
         while not pads >> cell & 1:
-            row, rolls, cell = below(draw(die, rolls), ROWS), rolls + 1, 0
-            for each in range(COLUMNS * row, COLUMNS * row + COLUMNS):
-                cell += each * (suits >> 2 * each & 3 == frog)
+            row = below(draw(die_key, rolls), ROWS)
+            rolls += 1
+            cell = 0
+            for candidate in range(COLUMNS * row, COLUMNS * row + COLUMNS):
+                cell += candidate * (suits >> 2 * candidate & 3 == frog)  # The product spares a branch.
         frogs |= cell << 8 * frog
 
-    down = rules.pile_size - 1
-    return State(pads, frogs, (tiles[0], tiles[9]), (down, down), NOBODY), suits, (left, right)
+    face_up = (tiles[0], tiles[_SECOND_PILE_START])
+    face_down = (rules.pile_size - 1, rules.pile_size - 1)
+    return State(pads, frogs, face_up, face_down, NOBODY), suits, (first_pile, second_pile)
 
 
 @compiled
 def cell_of(state: State, frog: int) -> int:
+    """Return the cell of a frog, or NOWHERE if it is lost."""
     return state.frogs >> 8 * frog & 0xFF
 
 
 @compiled
 def of_pile(pair: tuple[int, int], pile: int) -> int:
+    """Return one pile's entry of a pair. This selects, where indexing the tuple would branch."""
     return pair[1] if pile else pair[0]
 
 
 @compiled
-def occupied(state: State) -> int:
-    """The pads with a frog on them."""
+def pads_under_frogs(state: State) -> int:
+    """Return the mask of the pads with a frog on them."""
     cells = 0
     for frog in range(4):
         cells |= 1 << cell_of(state, frog)
@@ -179,13 +211,14 @@ def occupied(state: State) -> int:
 
 
 @compiled
-def unseen(state: State) -> int:
-    """The pads whose tiles are not face up. Each is as likely as any other to come up next."""
+def unseen_tile_mask(state: State) -> int:
+    """Return the mask of the pads whose tiles are not face up. All are equally likely to come up next."""
     return state.pads & ~(1 << state.face_up[0] | 1 << state.face_up[1])
 
 
 @compiled
 def score(state: State) -> int:
+    """Return the points of the frogs that are left."""
     points = 0
     for frog in range(4):
         points += POINTS[frog] * (cell_of(state, frog) != NOWHERE)
@@ -194,72 +227,89 @@ def score(state: State) -> int:
 
 @compiled
 def turns_left(state: State) -> int:
-    shown = (state.face_up[0] != NOWHERE) + (state.face_up[1] != NOWHERE)
-    return shown + state.face_down[0] + state.face_down[1]
+    """Return the number of tiles that are still to be played."""
+    face_up = (state.face_up[0] != NOWHERE) + (state.face_up[1] != NOWHERE)
+    return face_up + state.face_down[0] + state.face_down[1]
 
 
 @compiled
 def face_down_to_come(state: State) -> int:
-    """Between the bite and `turn_up`: the tiles in the pile just played."""
-    left, right = state.face_down
-    return left * (state.face_up[0] == NOWHERE) + right * (state.face_up[1] == NOWHERE)
+    """Return the height of the pile that was just played. Call it between the bite and `turn_up`."""
+    first, second = state.face_down
+    return first * (state.face_up[0] == NOWHERE) + second * (state.face_up[1] == NOWHERE)
 
 
 @compiled
 def landings(rules: RulesRecord, state: State, frog: int, tile: int) -> int:
-    """The pads that this frog could land on with this tile, were it not resting."""
+    """Return the mask of the pads that this frog could land on with this tile, were it not resting."""
     cell = cell_of(state, frog)
-    free = (state.pads & ~occupied(state) | 1 << cell) & ~(rules.doomed_pad_is_water << tile)  # C1, C2
+    free = (state.pads & ~pads_under_frogs(state) | 1 << cell) & ~(
+        rules.doomed_pad_is_water << tile
+    )  # C1, C2
     return rules.reach[cell, tile >> 2] & free
 
 
 @compiled
 def splashes(rules: RulesRecord, state: State, frog: int, tile: int) -> int:
-    """The cells that count as water, and that this frog could reach with this tile."""
+    """Return the mask of the cells that count as water, and that this frog could reach with this tile."""
     cell = cell_of(state, frog)
-    water = ~state.pads | (rules.doomed_pad_is_water << tile) & (~occupied(state) | 1 << cell)  # C2
+    water = ~state.pads | (rules.doomed_pad_is_water << tile) & (~pads_under_frogs(state) | 1 << cell)  # C2
     return rules.reach[cell, tile >> 2] & water
 
 
 @inlined
-def _add(moves: Moves, n: int, pile: int, frog: int, landing: int) -> int:
-    move = moves[n & 0xFF]  # The mask spares numba's check for a negative index.
-    move.pile, move.frog, move.landing = pile, frog, landing
-    return n + 1
+def _add_move(moves: Moves, count: int, pile: int, frog: int, landing: int) -> int:
+    """Write a move after the first `count` of `moves`, and return the new count."""
+    move = moves[count & 0xFF]  # The mask spares numba's check for a negative index.
+    move.pile = pile
+    move.frog = frog
+    move.landing = landing
+    return count + 1
 
 
 @inlined
 def legal_moves(rules: RulesRecord, state: State, moves: Moves) -> int:
     """Write the legal moves, as C6 counts them, to the front of `moves`, and return their number."""
-    n = left = 0
+    count = of_first_pile = 0
     for pile in range(2):
-        left = n
+        of_first_pile = count
         for frog in range(4):
+            # The product leaves a resting frog no pad, without a branch.
             pads = landings(rules, state, frog, state.face_up[pile]) * (frog != state.resting)
-            slot, n = n, n + bit_count(pads)
-            while True:  # Four at a time, wanted or not, since the end of a short loop is mispredicted.
+            slot = count
+            count += bit_count(pads)
+            # Moves are written four at a time, wanted or not, since the end of a short loop is mispredicted.
+            while True:
                 for _ in range(4):
-                    slot, pads = _add(moves, slot, pile, frog, trailing_zeros(pads)), pads & pads - 1
+                    slot = _add_move(moves, slot, pile, frog, trailing_zeros(pads))
+                    pads &= pads - 1
                 if not pads:
                     break
-    on_pads = (left, n - left)
-    if n == 0 or rules.water_per_tile:  # C3
+
+    # A frog hops into the water only for want of a pad (C3).
+    hops_to_pads = (of_first_pile, count - of_first_pile)
+    if count == 0 or rules.water_per_tile:
         for pile in range(2):
-            for frog in range(4 if on_pads[pile] == 0 else 0):
+            # An empty loop compiles to fewer branches than an `if` round the loop.
+            frogs_to_try = 4 if hops_to_pads[pile] == 0 else 0
+            for frog in range(frogs_to_try):
                 if frog != state.resting and splashes(rules, state, frog, state.face_up[pile]):
-                    n = _add(moves, n, pile, frog, NOWHERE)
-    if n == 0:  # C5
+                    count = _add_move(moves, count, pile, frog, NOWHERE)
+
+    # If no frog can hop at all, a tile is played without a hop (C5).
+    if count == 0:
         for pile in range(2):
             if state.face_up[pile] != NOWHERE:
-                n = _add(moves, n, pile, NOBODY, NOWHERE)
-    return n
+                count = _add_move(moves, count, pile, NOBODY, NOWHERE)
+    return count
 
 
 @compiled
 def must_rest(rules: RulesRecord, state: State, hopper: int) -> bool:
+    """Return whether the frog that has just hopped must sit out the next turn."""
     if hopper == NOBODY or not rules.frogs_rest or cell_of(state, hopper) == NOWHERE:
         return False
-    return not (rules.lone_frog_hops and occupied(state) == 1 << cell_of(state, hopper))  # C5
+    return not (rules.lone_frog_hops and pads_under_frogs(state) == 1 << cell_of(state, hopper))  # C5
 
 
 @inlined
@@ -315,12 +365,14 @@ def settle_resting(rules: RulesRecord, state: State) -> State:
 def play(rules: RulesRecord, state: State, move: Record) -> State:
     """Play a turn up to the point at which the next tile is turned up."""
     pad = of_pile(state.face_up, move.pile)
-    bitten = bite(hop(state, move.frog, move.landing), pad)
-    return settle_resting(rules, discard(bitten, move.pile))
+    after_hop = hop(state, move.frog, move.landing)
+    after_bite = bite(after_hop, pad)
+    return settle_resting(rules, discard(after_bite, move.pile))
 
 
 @compiled
 def turn_up(state: State, pile: int, tile: int) -> State:
+    """Turn up a pile's next tile, which is `tile`."""
     face_up = (state.face_up[0], tile) if pile else (tile, state.face_up[1])
     face_down = (state.face_down[0] - (1 - pile), state.face_down[1] - pile)
     return State(state.pads, state.frogs, face_up, face_down, state.resting)
@@ -328,6 +380,10 @@ def turn_up(state: State, pile: int, tile: int) -> State:
 
 @inlined
 def take_turn(rules: RulesRecord, state: State, move: Record, piles: tuple[int, int]) -> State:
-    """A whole turn, for whoever holds the piles."""
-    after, down = play(rules, state, move), of_pile(state.face_down, move.pile)
-    return turn_up(after, move.pile, of_pile(piles, move.pile) >> 5 * (down - 1) & 31) if down else after
+    """Play a whole turn. The caller knows the face-down tiles, and gives them as in `View.piles`."""
+    after = play(rules, state, move)
+    face_down = of_pile(state.face_down, move.pile)
+    if face_down:
+        next_tile = of_pile(piles, move.pile) >> 5 * (face_down - 1) & 31
+        return turn_up(after, move.pile, next_tile)
+    return after

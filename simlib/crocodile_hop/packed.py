@@ -6,7 +6,7 @@ what the engine leaves to its caller: the turn, the hidden tiles, and whatever a
 
 import numpy as np
 
-from simlib.core.compiler.crossing import ask, entry_with, move_code
+from simlib.core.compiler.crossing import ask_strategy, entry_point_with, move_code
 from simlib.core.compiler.jit import Integers, Records, compiled, inlined
 from simlib.core.compiler.rng import draw
 from simlib.core.game.luck import BY_KEY
@@ -42,7 +42,7 @@ AS_DEALT = BY_KEY  # The key dealt this game, and so knows the order of the pile
 AT_RANDOM = -2  # The key draws any of the unseen tiles.
 
 # These calls are too short to gain by freeing the GIL.
-_entry = entry_with(_nrt=False, nogil=False, check_types=False)
+_entry = entry_point_with(_nrt=False, nogil=False, check_types=False)
 
 
 def pack_deal(shuffled_tiles: int, in_first_pile: int) -> int:
@@ -70,7 +70,7 @@ def pack_state(state: State) -> tuple[int, ...]:
 def set_up(record: Records, key: int) -> Packed:
     """Return a game's first position."""
     state, suits, _ = engine.deal(record[0], key)
-    return pack_state(state) + (0, 0, engine.unseen(state), 1, TO_HOP, suits, 0, 0, USUAL_DEAL)  # noqa: RUF005
+    return pack_state(state) + (0, 0, engine.unseen_tile_mask(state), 1, TO_HOP, suits, 0, 0, USUAL_DEAL)  # noqa: RUF005
 
 
 @_entry
@@ -140,9 +140,9 @@ def _draw_tile(deal: int, unseen: int, pile: int, key: int, next_tile: int) -> i
     if next_tile >= 0 and unseen >> next_tile & 1:
         return next_tile
     if next_tile == AS_DEALT:
-        return _next_dealt_tile(engine.shuffled(deal & POND, key), deal >> CELLS, unseen, pile)
+        return _next_dealt_tile(engine.shuffle_tiles(deal & POND, key), deal >> CELLS, unseen, pile)
     # A step may turn up several tiles, and each needs random numbers of its own.
-    return engine.shuffled(unseen, draw(key, unseen))[0]
+    return engine.shuffle_tiles(unseen, draw(key, unseen))[0]
 
 
 @inlined
@@ -160,7 +160,7 @@ def _next_dealt_tile(order: Integers, in_first_pile: int, unseen: int, pile: int
 @compiled
 def hidden_piles(packed: Packed | Integers, key: int) -> tuple[int, int]:
     """Return the face-down tiles of the game that this key dealt, as in `View.piles`."""
-    order = engine.shuffled(packed[DEAL] & POND, key)
+    order = engine.shuffle_tiles(packed[DEAL] & POND, key)
     unseen = packed[UNSEEN]
     piles = np.zeros(2, np.int64)
     for pile in range(2):
@@ -191,7 +191,7 @@ def legal_moves(record: Records, packed: Packed, moves: Moves) -> int:
     return count
 
 
-@entry_with(_nrt=False, check_types=False)
+@entry_point_with(_nrt=False, check_types=False)
 def choose(
     record: Records, packed: Packed, seats: Records, moves: Moves, count: int, choices_key: int, luck_key: int
 ) -> int:
@@ -202,7 +202,7 @@ def choose(
     piles = hidden_piles(packed, luck_key) if seats[0].clairvoyant else (0, 0)
     view = View(record[0], unpack_state(packed), packed[SUITS], piles)
     count = count or engine.legal_moves(view.rules, view.state, moves)
-    pick = ask(seats[0], view, moves, count, draw(choices_key, packed[TURN]))
+    pick = ask_strategy(seats[0], view, moves, count, draw(choices_key, packed[TURN]))
     return move_code(moves, pick) if 0 <= pick < count else -1
 
 

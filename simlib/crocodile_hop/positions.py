@@ -12,14 +12,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from simlib.core.compiler.crossing import Scratch, chooser_types
+from simlib.core.compiler.crossing import MoveBuffer, strategy_argument_types
 from simlib.core.game import turns
 from simlib.core.game.luck import BY_KEY, Luck
 from simlib.core.game.mechanics import Engine, Mechanics
 from simlib.core.game.positions import BasePosition, Packed, with_fields
 from simlib.core.game.questions import Answer
 from simlib.core.game.step import PausedHook
-from simlib.core.inputs.checks import ORDINALS, flag, whole
+from simlib.core.inputs.checks import ORDINALS, check_bool, check_int
 from simlib.crocodile_hop import changes, packed
 from simlib.crocodile_hop.engine import (
     EXAMPLE_VIEW,
@@ -73,7 +73,7 @@ _POINTS_LEFT = {
     for are_lost in product((0, 1), repeat=4)
 }
 _FATE_WORDS = {"eaten": "is eaten", "water": "is lost", "rule": "leaves the pond"}
-_SCRATCH = Scratch(MOVE, MAX_MOVES)
+_SCRATCH = MoveBuffer(MOVE, MAX_MOVES)
 
 
 class Position(BasePosition[Rules, Move, "Turn"]):
@@ -182,7 +182,7 @@ class Position(BasePosition[Rules, Move, "Turn"]):
     def hops(self, frog: int | str, distance: int) -> tuple[Cell, ...]:
         """Return the cells that far from a frog, under the rules in force, whatever lies on them."""
         cell = self.packed[FROGS] >> 8 * parse_suit("frog", frog) & 0xFF
-        return cells_in(ends_of_hops(self._rules)[cell][whole("distance", distance, 1, CELLS) - 1])
+        return cells_in(ends_of_hops(self._rules)[cell][check_int("distance", distance, 1, CELLS) - 1])
 
     def water_landings(self, pile: int, frog: int) -> tuple[Cell, ...]:
         """Return the cells where this frog's hop with this pile's tile would end in the water."""
@@ -203,7 +203,7 @@ class Position(BasePosition[Rules, Move, "Turn"]):
 
         `frogs` has None for a frog that is lost, and `resting=None` lets every frog hop.
         """
-        ends_game = over is not False and flag("over", over)
+        ends_game = over is not False and check_bool("over", over)
         if not ends_game and resting is ... and frogs is piles is bonus is None:
             return self._replace(self.packed, notes)
         changed = changes.apply_changes(self._rules, self.packed, frogs, resting, piles, bonus, ends_game)
@@ -294,7 +294,12 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
 
     turn_type = Turn
     engine = Engine(
-        compiled_rules, MOVE, chooser_types(EXAMPLE_VIEW, MOVE), packed.choose, MOVES, MOVE_CODES.__getitem__
+        compiled_rules,
+        MOVE,
+        strategy_argument_types(EXAMPLE_VIEW, MOVE),
+        packed.choose,
+        MOVES,
+        MOVE_CODES.__getitem__,
     )
 
     def built_in_moves(self, position: Position) -> tuple[Move, ...]:

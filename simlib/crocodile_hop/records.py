@@ -10,14 +10,14 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from simlib.core.compiler.crossing import ask, entry_with
+from simlib.core.compiler.crossing import ask_strategy, entry_point_with
 from simlib.core.compiler.jit import Integers, Record, Records, compiled, inlined, int64
-from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.compiler.rng import CHOICE_STREAM, LUCK_STREAM, draw, stream_key
 from simlib.core.game import game
 from simlib.core.game.choosers import Chooser
 from simlib.core.game.positions import Packed
 from simlib.core.game.strategy import Moves
-from simlib.core.measures.columns import named, optional
+from simlib.core.measures.columns import category_column, optional_column
 from simlib.crocodile_hop import engine, packed
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE, State, View
 from simlib.crocodile_hop.moves import MOVE_CODES
@@ -116,7 +116,7 @@ def play_compiled(
     )
 
 
-@entry_with(_nrt=False)
+@entry_point_with(_nrt=False)
 def _play_games(
     record: Records,
     shown: Records,
@@ -133,8 +133,8 @@ def _play_games(
     turns_played = 0
     for i in range(len(rows)):
         row = rows[i]
-        luck_key = stream(seed, first_game + i, CHANCE)
-        choices_key = stream(seed, first_game + i, CHOICES)
+        luck_key = stream_key(seed, first_game + i, LUCK_STREAM)
+        choices_key = stream_key(seed, first_game + i, CHOICE_STREAM)
         if len(starts):
             start = starts[i]
             state = packed.unpack_state(start)
@@ -148,7 +148,7 @@ def _play_games(
         while engine.turns_left(state):
             count = engine.legal_moves(rules, state, moves)
             view = View(shown[0], state, suits, shown_piles)
-            pick = ask(seats[0], view, moves, count, draw(choices_key, turn))
+            pick = ask_strategy(seats[0], view, moves, count, draw(choices_key, turn))
             if not 0 <= pick < count:
                 return -1
             chosen = moves[pick]
@@ -218,12 +218,12 @@ class Recorder(game.Recorder[Position, Turn]):
         return cast(list[tuple[object, ...]], rows.tolist())
 
 
-@entry_with(_nrt=False, nogil=False, check_types=False)
+@entry_point_with(_nrt=False, nogil=False, check_types=False)
 def _count_step(rows: Records, turn: int, before: int, after: int, eaten: int, drowned: int) -> None:
     _count_losses(rows[0], turn, before, after, eaten, drowned)
 
 
-@entry_with(_nrt=False, nogil=False, check_types=False)
+@entry_point_with(_nrt=False, nogil=False, check_types=False)
 def _write_step(
     rows: Records, index: int, before: Packed, after: Packed, game_number: int, choices: int, code: int
 ) -> None:
@@ -250,8 +250,8 @@ def games_table(rows: Records) -> pd.DataFrame:
         lived = rows["lost_turn"][:, frog] == 0
         columns[f"{suit}_lived"] = lived
         # Subtracting `lived` turns a living frog's zeros into -1, which stands for a missing value.
-        columns[f"{suit}_lost_turn"] = optional(rows["lost_turn"][:, frog] - lived)
-        columns[f"{suit}_cause"] = named(rows["cause"][:, frog] - lived, CAUSES)
+        columns[f"{suit}_lost_turn"] = optional_column(rows["lost_turn"][:, frog] - lived)
+        columns[f"{suit}_cause"] = category_column(rows["cause"][:, frog] - lived, CAUSES)
     return pd.DataFrame(columns, copy=False)
 
 
@@ -259,9 +259,12 @@ def turns_table(turns: Records) -> pd.DataFrame:
     hopped = turns["frog"] != NOBODY
     return pd.DataFrame(
         {name: turns[name] for name in ("game", "turn", "choices", "pile")}
-        | {"rank": named(turns["tile"] // COLUMNS, RANKS), "suit": named(turns["suit"], SUIT_NAMES)}
+        | {
+            "rank": category_column(turns["tile"] // COLUMNS, RANKS),
+            "suit": category_column(turns["suit"], SUIT_NAMES),
+        }
         | _cell_columns(turns, "tile")
-        | {"frog": named(np.where(hopped, turns["frog"], -1), SUIT_NAMES)}
+        | {"frog": category_column(np.where(hopped, turns["frog"], -1), SUIT_NAMES)}
         | _cell_columns(turns, "start")
         | _cell_columns(turns, "landing")
         | {"water": hopped & (turns["landing"] == NOWHERE)}
@@ -272,4 +275,4 @@ def turns_table(turns: Records) -> pd.DataFrame:
 def _cell_columns(turns: Records, name: str) -> dict[str, pd.arrays.IntegerArray]:
     """Split a field of cells into their rows and columns."""
     rows, columns = np.where(turns[name] == NOWHERE, -1, np.divmod(turns[name], COLUMNS)).astype("i1")
-    return {f"{name}_row": optional(rows), f"{name}_column": optional(columns)}
+    return {f"{name}_row": optional_column(rows), f"{name}_column": optional_column(columns)}

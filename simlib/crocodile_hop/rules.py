@@ -1,11 +1,12 @@
-"""The pieces of Crocodile Hop, and the rules that a study can change."""
+"""The pieces of Crocodile Hop, the rules that a study can change, and the named sets of those rules."""
 
 from dataclasses import dataclass
 from enum import IntEnum
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from simlib.core.rules.house import House
-from simlib.core.rules.rules import RulesOf, house_rules, rule
+from simlib.core.rules.rules import RulesOf, house_field, rule
 
 if TYPE_CHECKING:
     from simlib.crocodile_hop.moves import Move  # noqa: F401
@@ -14,17 +15,20 @@ if TYPE_CHECKING:
         Turn,  # noqa: F401
     )
 
-ROWS, COLUMNS = 6, 4
+ROWS = 6  # The pond has a row for each rank.
+COLUMNS = 4
 CELLS = ROWS * COLUMNS
 RANKS = ("ace", "2", "3", "4", "5", "null")
-POINTS = (3, 2, 4, 1)
-PERFECT, WIN = 10, 9
-MAX_PILE, MAX_BONUS = 9, 10_000
+POINTS = (3, 2, 4, 1)  # What each frog is worth, in suit order.
+PERFECT = 10  # The points of all four frogs.
+WIN = 9  # The points that win the standard game.
+MAX_PILE = 9
+MAX_BONUS = 10_000  # The most points that typed rules may add or take away.
 VERDICTS = ("disaster", "loss", "neither", "win", "perfect")
 
 
 class Suit(IntEnum):
-    """A suit, and so its frog."""
+    """A suit. Each suit has one frog, so a suit also names a frog."""
 
     SUNS = 0
     MOONS = 1
@@ -38,7 +42,7 @@ class Suit(IntEnum):
         return f"Suit.{self.name}"
 
 
-EACH_FROG = tuple(Suit)  # Which is quicker to loop over.
+EACH_FROG = tuple(Suit)  # A tuple is quicker to loop over than the enum.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -56,7 +60,7 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
     wrap: bool = rule(True, "The pond wraps round at its edges")
     pads_removed: int | None = rule(None, "Pads taken out at the start, in place of one", (0, 6))
     points_to_win: int = rule(WIN, "The score that wins", (1, 100))
-    house: House = house_rules()  # noqa: RUF009
+    house: House = house_field()  # noqa: RUF009
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,20 +73,35 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
             )
 
     def verdict(self, score: int, bonus: int = 0) -> str:
-        """The rulebook's words, which go by how far a score falls short.
+        """Return the rulebook's word for a score, which goes by how far the score falls short of a win.
 
         A win with all four frogs is perfect. `bonus` is the part of the score that is not theirs.
         """
-        if score >= self.points_to_win:
+        shortfall = self.points_to_win - score
+        if shortfall <= 0:
             return "perfect" if score - bonus == PERFECT else "win"
-        return VERDICTS[max(score - self.points_to_win + 3, 0)]
+        return VERDICTS[max(VERDICTS.index("win") - shortfall, 0)]
 
     @property
     def pads_out(self) -> int:
-        """The pads taken out at the start, whether given or the usual number."""
-        return 1 + self.thrill_seeker if self.pads_removed is None else self.pads_removed
+        """The number of pads that are taken out at the start, whether it is given or the usual one."""
+        if self.pads_removed is not None:
+            return self.pads_removed
+        return 2 if self.thrill_seeker else 1
 
     @property
     def lasting_pads(self) -> int:
-        """The pads that are left when the game ends."""
+        """The number of pads that are left when the game ends."""
         return CELLS - self.pads_out - 2 * self.pile_size
+
+
+# The game's levels. Each is the one before with one rule changed, and is harder.
+PRESETS = MappingProxyType(
+    {
+        "very easy": Rules(pile_size=7),
+        "easy": Rules(pile_size=8),
+        "normal": Rules(),
+        "hard": Rules(thrill_seeker=True),
+        "very hard": Rules(thrill_seeker=True, diagonals=False),
+    }
+)

@@ -1,139 +1,123 @@
-"""The designs that a search may try, and two ways through them."""
+"""The designs that a search may try."""
 
-import random
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, islice, product
 from typing import Any, Generic
 
-from simlib.core.inputs.checks import same
-from simlib.core.rules.rules import R, rule_fields
+from simlib.core.inputs.checks import are_equal
+from simlib.core.rules.rules import RulesT, rule_fields
 from simlib.core.system import interrupts
-from simlib.core.system.progress import progress
-from simlib.design.changes import Grid, described, label, labels_of, redesigned
-from simlib.design.sweep import MAX_POINTS
+from simlib.design.changes import MAX_POINTS, Grid, redesigned
+from simlib.design.labels import describe_changes, distinct_labels, label_of_value
 from simlib.design.targets import Target
 
-Picks = Mapping[str, int]  # The index of each parameter's value. One that is not here is left alone.
+# Picks give, for some parameters, the index of a value in the grid. The other parameters are left alone.
+Picks = Mapping[str, int]
 
-_ROUND = 8  # Designs that the optimiser proposes at once. Fixed, so that an executor changes no result.
 
-
-class Space(Generic[R]):
-    """Turns a choice of values into valid rules, and remembers what each design changes."""
+class SearchSpace(Generic[RulesT]):
+    """It turns picks into designs, and remembers what each design changes and which picks were invalid."""
 
     def __init__(
-        self, rules: R, grid: Grid, targets: Sequence[Target], most_changes: int, always: Collection[str]
+        self, rules: RulesT, grid: Grid, targets: Sequence[Target], max_changes: int, always: Collection[str]
     ) -> None:
-        self.rules, self.grid, self._targets = rules, grid, targets
-        self.most_changes, self.always = most_changes, always
-        self.changes: dict[R, dict[str, Any]] = {}
-        self.invalid: dict[tuple[tuple[str, int], ...], str] = {}  # Picks, and what is wrong with them.
+        self.rules = rules  # The rules from which every design starts.
+        self.grid = grid
+        self.max_changes = max_changes
+        self.always = always  # The parameters that no design may leave alone.
+        self._targets = targets
+        self.changes_by_design: dict[RulesT, dict[str, Any]] = {}  # The fewest changes that give each design.
+        self.errors_by_picks: dict[tuple[tuple[str, int], ...], str] = {}
 
-    def design(self, picks: Picks) -> R | None:
-        """None if it is invalid, or changes too much."""
+    @property
+    def first_error(self) -> str:
+        """What was wrong with the first invalid design, or "" if there has been none."""
+        return next(iter(self.errors_by_picks.values()), "")
+
+    def build_design(self, picks: Picks) -> RulesT | None:
+        """Return the design that these picks give, or None if it is invalid or changes too much."""
         changes = {name: values[picks[name]] for name, values in self.grid.items() if name in picks}
         try:
             design = redesigned(self.rules, **changes)
             for target in self._targets:
-                target.trial(design, 1, 0)
+                target.check_suits(design)
         except ValueError as error:
-            self.invalid[tuple(sorted(picks.items()))] = str(error)
+            self.errors_by_picks[tuple(sorted(picks.items()))] = str(error)
             return None
-        for name in list(changes):  # A value that makes no difference is no change.
-            without = {other: value for other, value in changes.items() if other != name}
-            with suppress(ValueError):
-                changes = without if redesigned(self.rules, **without) == design else changes
-        if len(changes) > self.most_changes:
+
+        changes = self._needed_changes(changes, design)
+        if len(changes) > self.max_changes:
             return None
-        self.changes[design] = min(self.changes.get(design, changes), changes, key=len)
+        earlier_changes = self.changes_by_design.get(design)
+        if earlier_changes is None or len(changes) < len(earlier_changes):
+            self.changes_by_design[design] = changes
         return design
 
-    def in_words(self, design: R) -> str:
-        """Say what a design changes. Values that share a name are numbered in the order they were given."""
+    def _needed_changes(self, changes: dict[str, Any], design: RulesT) -> dict[str, Any]:
+        """Return the changes without those that make no difference to the design."""
+        for dropped_name in list(changes):
+            fewer_changes = {name: value for name, value in changes.items() if name != dropped_name}
+            if self._leads_to(fewer_changes, design):
+                changes = fewer_changes
+        return changes
+
+    def _leads_to(self, changes: Mapping[str, Any], design: RulesT) -> bool:
+        """Return whether these changes are valid, and turn the starting rules into this design."""
+        try:
+            return redesigned(self.rules, **changes) == design
+        except ValueError:
+            return False
+
+    def describe(self, design: RulesT) -> str:
+        """Say what a design changes. Values that share a label are numbered in the order they were given."""
         labels = {}
-        for name, value in self.changes[design].items():
-            namesakes = [each for each in self.grid[name] if label(each) == label(value)]
-            index = next(index for index, each in enumerate(namesakes) if same(each, value))
-            labels[name] = labels_of(namesakes)[index]
-        return described(labels)
+        for name, value in self.changes_by_design[design].items():
+            label = label_of_value(value)
+            namesakes = [option for option in self.grid[name] if label_of_value(option) == label]
+            index = next(index for index, namesake in enumerate(namesakes) if are_equal(namesake, value))
+            labels[name] = distinct_labels(namesakes)[index]
+        return describe_changes(labels)
 
-    def new_values(self, name: str) -> list[int]:
-        """The indices of a parameter's values, without one that the rules already have."""
-        indices = list(range(len(self.grid[name])))
-        held = (*rule_fields(type(self.rules)), "house", *self.rules.house.parameters())
-        if name in held and name not in self.always:
-            for index in list(indices):
-                with suppress(ValueError):
-                    if redesigned(self.rules, **{name: self.grid[name][index]}) == self.rules:
-                        indices.remove(index)
-        return indices
+    def indices_to_try(self, name: str) -> list[int]:
+        """Return the indices of a parameter's values, without any that is the same as leaving it alone."""
+        values = self.grid[name]
+        # Only these parameters have a value in the rules. Any other, such as a preset, may matter beside
+        # other changes even if it changes nothing by itself.
+        held_parameters = (*rule_fields(type(self.rules)), "house", *self.rules.house.parameters())
+        if name in self.always or name not in held_parameters:
+            return list(range(len(values)))
+        return [index for index, value in enumerate(values) if not self._leads_to({name: value}, self.rules)]
 
-    def _every_pick(self) -> Iterator[Picks]:
-        """Those that set the fewest parameters come first."""
-        options = {name: indices for name in self.grid if (indices := self.new_values(name))}
-        free = [name for name in options if name not in self.always]
-        for count in range(min(self.most_changes, len(free)) + 1):
-            for chosen in combinations(free, count):
-                names = [*self.always, *chosen]
-                for picks in product(*(options[name] for name in names)):
-                    yield dict(zip(names, picks, strict=True))
+    def has_playable_value(self) -> bool:
+        """Return whether any single value in the grid gives a design. One that changes nothing counts."""
+        for name, values in self.grid.items():
+            for index in range(len(values)):
+                if self.build_design({name: index}) is not None:
+                    return True
+        return False
 
-    def all(self, limit: int) -> list[R] | None:
-        """Every design, if there are no more than this."""
-        if len(every := list(islice(self._every_pick(), MAX_POINTS + 1))) > MAX_POINTS:
+    def all_designs(self, limit: int) -> list[RulesT] | None:
+        """Return every design, or None if there are more than `limit`."""
+        all_picks = list(islice(self._all_picks(), MAX_POINTS + 1))
+        if len(all_picks) > MAX_POINTS:
             return None
-        found: dict[R, None] = {}
-        for picks in every:
+        designs: dict[RulesT, None] = {}  # This is a set that keeps its order.
+        for picks in all_picks:
             interrupts.check()
-            if (design := self.design(picks)) is not None:
-                found[design] = None
-            if len(found) > limit:
-                self.invalid.clear()  # Only designs that the search proposes are counted.
+            design = self.build_design(picks)
+            if design is not None:
+                designs[design] = None
+            if len(designs) > limit:
+                self.errors_by_picks.clear()  # A search counts only the invalid designs that it proposes.
                 return None
-        return list(found)
+        return list(designs)
 
-
-def optimise(space: Space[R], screen: Callable[[Sequence[R]], list[float]], trials: int, seed: int) -> None:
-    import optuna  # Slow to import.
-
-    rng = random.Random(seed)
-    new_values = {name: space.new_values(name) for name in space.grid}
-
-    def propose(trial: optuna.Trial) -> Picks:
-        picks = {}
-        for name, values in space.grid.items():
-            # One index past the values leaves the parameter alone, unless one of them already does.
-            count = len(values) + (name not in space.always and len(new_values[name]) == len(values))
-            if all(type(value) is int for value in values):  # Near numbers give like designs.
-                index = trial.suggest_int(name, 0, count - 1)
-            else:
-                index = trial.suggest_categorical(name, range(count))
-            if index in new_values[name]:
-                picks[name] = index
-        free = [name for name in picks if name not in space.always]
-        surplus = rng.sample(free, max(len(free) - space.most_changes, 0))
-        return {name: index for name, index in picks.items() if name not in surplus}
-
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    try:
-        sampler = optuna.samplers.TPESampler(  # Spelt out, since the defaults have changed between versions.
-            seed=seed % 2**32,
-            n_startup_trials=trials // 4,
-            n_ei_candidates=24,
-            multivariate=True,
-            constant_liar=True,
-        )
-        study = optuna.create_study(sampler=sampler)
-        with progress("Searching", trials, "designs") as step:
-            for done in range(0, trials, _ROUND):
-                asked = [study.ask() for _ in range(min(_ROUND, trials - done))]
-                designs = [space.design(propose(trial)) for trial in asked]
-                valid = [design for design in designs if design is not None]
-                misses = dict(zip(valid, screen(valid), strict=True))
-                for trial, design in zip(asked, designs, strict=True):
-                    study.tell(trial, 1e3 if design is None else misses[design])
-                step(len(asked))
-    finally:
-        optuna.logging.set_verbosity(verbosity)
+    def _all_picks(self) -> Iterator[Picks]:
+        """Yield all picks, beginning with those that set the fewest parameters."""
+        indices = {name: self.indices_to_try(name) for name in self.grid}
+        optional_names = [name for name in self.grid if indices[name] and name not in self.always]
+        for count in range(min(self.max_changes, len(optional_names)) + 1):
+            for chosen_names in combinations(optional_names, count):
+                names = [*self.always, *chosen_names]
+                for chosen_indices in product(*(indices[name] for name in names)):
+                    yield dict(zip(names, chosen_indices, strict=True))

@@ -1,6 +1,6 @@
-"""Every measure, at every point of a grid of parameters."""
+"""A sweep, which takes every measure at every point of a grid. A point is one combination of its values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from itertools import product
 from math import prod
@@ -8,20 +8,19 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.batch.chunks import Batch, Strategies
+from simlib.batch.batch import Batch, Strategies
 from simlib.batch.simulate import game_numbers
 from simlib.core.game.game import game_of
-from simlib.core.inputs.checks import errors_about
-from simlib.core.measures.measure import RULED_ENDS, Measures, own_measures
+from simlib.core.inputs.checks import prefix_errors
+from simlib.core.measures.measure import HOUSE_ENDS, Measures, parse_user_measures
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
-from simlib.design.changes import described, grid_of, labels_of, redesigned
-from simlib.design.trials import Trial, run_trials
+from simlib.design.changes import MAX_POINTS, Grid, check_grid, redesigned
+from simlib.design.labels import describe_changes, distinct_labels
+from simlib.design.measurements import Measurement, run_measurements
 
-MAX_POINTS = 100_000
 
-
-@interrupts.deferred()
+@interrupts.defer()
 def sweep(
     rules: BaseRules,
     strategy: Strategies,
@@ -33,33 +32,58 @@ def sweep(
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
-    """A row for each combination of `vary` and each measure, with its 95% interval.
+    """Return a row for each combination of `vary` and each measure, with its 95% interval.
 
     `vary` maps "strategy", or anything that `redesigned` takes, to its values. All points share the seed.
     `measures` adds some of your own. Finished points are cached, unless they run any code of yours, so a
     sweep that is stopped or widened goes on from where it was.
     """
-    grid, games = grid_of(rules, vary, "strategy"), len(game_numbers(games, game_of(rules).ROW))
-    if (size := prod(map(len, grid.values()))) > MAX_POINTS:
-        raise ValueError(f"vary has {size:,} combinations, and the limit is {MAX_POINTS:,}: try search")
-    points, trials = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())], []
-    own = tuple(own_measures(measures).items())
-    for point in points:  # All are checked before any is played.
-        with errors_about(f"at {described(point)}"):
-            design = redesigned(rules, **{name: value for name, value in point.items() if name != "strategy"})
-            trials.append(Trial(Batch.of(design, point.get("strategy", strategy), seed), games, measures=own))
-    labels = product(*map(labels_of, grid.values()))
-    found = run_trials(trials, "Sweeping", workers, executor)
-    # A rule's own parameter may have the name of a column, such as "games". It then goes by its full name.
-    of_house = rules.house.parameters()
-    in_full = {where: name for name, where in of_house.items() if "." in name}
-    names = [in_full[of_house[name]] if any(name in each for each in found) else name for name in grid]
-    tables = [
-        table.assign(**dict(zip(names, point, strict=True)))[[*names, *table]]
-        for point, table in zip(labels, found, strict=True)
-    ]
-    table = pd.concat(tables, ignore_index=True)
-    never = [name for name in RULED_ENDS if not table.value[table.measure == name].any()]
-    table = table[~table.measure.isin(never)].reset_index(drop=True)
-    table.attrs = {"varied": names}
-    return table
+    grid = check_grid(rules, vary, "strategy")
+    games = len(game_numbers(games, game_of(rules).game_record_type))
+    point_count = prod(len(values) for values in grid.values())
+    if point_count > MAX_POINTS:
+        raise ValueError(
+            f"vary has {point_count:,} combinations, and the limit is {MAX_POINTS:,}: try search"
+        )
+    users_measures = tuple(parse_user_measures(measures).items())
+
+    # All points are checked before any is played.
+    measurements = []
+    for values in product(*grid.values()):
+        point = dict(zip(grid, values, strict=True))
+        with prefix_errors(f"at {describe_changes(point)}"):
+            point_strategy = point.pop("strategy", strategy)
+            batch = Batch.of(redesigned(rules, **point), point_strategy, seed)
+        measurements.append(Measurement(batch, games, users_measures=users_measures))
+
+    tables = run_measurements(measurements, "Sweeping", workers, executor)
+    return _join_points(rules, grid, tables)
+
+
+def _join_points(rules: BaseRules, grid: Grid, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Join the points' tables into one, which begins with a column for each parameter."""
+    parameter_columns = [_column_for(parameter, rules, tables) for parameter in grid]
+    point_labels = product(*(distinct_labels(values) for values in grid.values()))
+    labelled_tables = []
+    for labels, table in zip(point_labels, tables, strict=True):
+        labelled = table.assign(**dict(zip(parameter_columns, labels, strict=True)))
+        labelled_tables.append(labelled[[*parameter_columns, *table.columns]])
+    joined = pd.concat(labelled_tables, ignore_index=True)
+
+    unseen_endings = [ending for ending in HOUSE_ENDS if not joined.value[joined.measure == ending].any()]
+    joined = joined[~joined.measure.isin(unseen_endings)].reset_index(drop=True)
+    joined.attrs = {"varied": parameter_columns}
+    return joined
+
+
+def _column_for(parameter: str, rules: BaseRules, tables: Sequence[pd.DataFrame]) -> str:
+    """Return the name of a parameter's column.
+
+    A typed rule's parameter may have the name of a column that is already there, such as "games". It then
+    goes by its full name, as in "MyRule.games".
+    """
+    if not any(parameter in table.columns for table in tables):
+        return parameter
+    address_by_name = rules.house.parameters()
+    full_name_by_address = {address: name for name, address in address_by_name.items() if "." in name}
+    return full_name_by_address[address_by_name[parameter]]

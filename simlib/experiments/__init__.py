@@ -1,6 +1,6 @@
-"""What the study's experiments are made with. Each stands beside its question, in `simlib.report`."""
+"""What the study's experiments are made with. Each one stands beside its section, in `simlib.report`."""
 
-from simlib.experiments.plan import MOSTLY, PATIENCE, Plan, Skipped, stacked
+from simlib.experiments.plan import IN_TIME_AIM, PATIENCE, ExperimentSkipped, Plan, stack_tables
 from simlib.experiments.running import experiment
 
-__all__ = ["MOSTLY", "PATIENCE", "Plan", "Skipped", "experiment", "stacked"]
+__all__ = ["IN_TIME_AIM", "PATIENCE", "ExperimentSkipped", "Plan", "experiment", "stack_tables"]

@@ -1,4 +1,4 @@
-"""What an experiment is told: the board, how many games, and the seed."""
+"""The plan of a study, which tells each experiment the board, the seed and how many games to play."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,84 +14,121 @@ from simlib.core.rules.rules import BaseRules
 from simlib.summ_herum.players.slips import SLIP
 from simlib.summ_herum.rules import NoPinkSymbol
 
-FEWEST_GAMES = 48
-SECONDS_A_TURN = 10  # An assumption.
-PATIENCE = 15  # Another: the minutes that a young child will give.
-MOSTLY = 0.9  # The share of games that should be over by then.
-_TYPED_SHARE = 0.04  # Of the games, under a typed rule, which plays slowly,
-_TELLING_SCALE = 0.01  # but that cuts no study to below this, which would show only noise.
-# A board whose games are longer gets fewer of them, so that any board takes about as long.
+# These two are assumptions, and were not measured.
+SECONDS_A_TURN = 10
+PATIENCE = 15  # The minutes that a young child will give a game. One that is over by then is "in time".
+
+IN_TIME_AIM = 0.9  # The share of games that should be over in time.
+
+FEWEST_GAMES = 48  # No batch is smaller, whatever the scale.
+
+# A typed rule plays slowly, so its study gets only a share of the games. But that cuts no study to below
+# the lowest scale, since it would then show only noise.
+_TYPED_RULE_SHARE = 0.04
+_LOWEST_TYPED_RULE_SCALE = 0.01
+
+# A board whose games have more turns than this gets fewer games, so that any board takes about as long.
 _USUAL_TURNS = 200
+_PILOT_GAMES = 100  # So many games of each strategy are played first, to find a board's length.
 
 
-class Skipped(ValueError):
+class ExperimentSkipped(ValueError):
     """An experiment cannot run on this board. Any other error is a fault, and stops the study."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The settings of one study.
+
+    An experiment gives each batch's size as `full_games`, which is its size in the full study. The plan
+    scales that down.
+    """
+
     board: summ.Board
-    scale: float  # Of the full study's games.
+    scale: float  # The share of the full study's games that is played.
     seed: int
-    solve: bool
-    slip: float = SLIP
+    solve: bool  # Whether exact values are solved. If not, they come only from storage.
+    slip: float = SLIP  # The share of the model child's moves that are picked at random.
     seconds_a_turn: float = SECONDS_A_TURN
     rules: BaseRules | None = None  # A designer's own variant.
     # Games that several experiments of one study read. No other study gets them, since a rule may be edited.
-    kept: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    shared_games: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
-    def key(self, *parts: str) -> list[Any]:
-        """For the cache."""
-        values = [getattr(self, part) for part in ("scale", "seed", *parts)]
+    def cache_key(self, *field_names: str) -> list[Any]:
+        """Return the scale, the seed and these other fields, as values that JSON can hold."""
+        values = [getattr(self, name) for name in ("scale", "seed", *field_names)]
         return [value.to_dict() if isinstance(value, summ.Board | BaseRules) else value for value in values]
 
     @property
     def first_late_turn(self) -> int:
+        """The first turn that ends after a child's patience has run out."""
         return int(60 * PATIENCE / self.seconds_a_turn) + 1
 
+    @property
+    def has_typed_rule(self) -> bool:
+        return bool(self.rules and self.rules.house)
+
     def player(self, strategy: StrategyLike) -> StrategyLike:
+        """Return the strategy as this study plays it, which gives "child" the study's rate of slips."""
         return summ.child(self.slip) if strategy == "child" else strategy
 
-    def race(self, **changes: Any) -> summ.Rules:
+    def race_rules(self, **changes: Any) -> summ.Rules:
+        """Return Summ herum's rules with these changes, on the study's board unless they name another."""
         changes.setdefault("board", self.board)
         try:
             return summ.Rules(**changes)
         except NoPinkSymbol as error:
-            raise Skipped("the board has no pink symbol for the tongue to start on") from error
+            raise ExperimentSkipped("the board has no pink symbol for the tongue to start on") from error
 
-    @property
-    def _longest_board(self) -> summ.Board:
-        boards = [self.board, *([self.rules.board] if isinstance(self.rules, summ.Rules) else [])]
-        return min(boards, key=lambda board: _share_of_games(board, self.seed))
-
-    def games(self, full: int, rules: BaseRules | None) -> int:
-        share = _share_of_games(self._longest_board, self.seed) if isinstance(rules, summ.Rules) else 1.0
+    def batch_size(self, full_games: int, rules: BaseRules | None) -> int:
+        """Return how many games this study plays. A long board gets fewer, unless `rules` is None."""
+        board_share = self._share_for_longest_board() if isinstance(rules, summ.Rules) else 1.0
         scale = self.scale
-        if self.rules and self.rules.house:
-            scale = max(scale * _TYPED_SHARE, min(scale, _TELLING_SCALE))
-        return max(int(float(f"{full * scale * share:.1e}")), FEWEST_GAMES)
+        if self.has_typed_rule:
+            scale = max(scale * _TYPED_RULE_SHARE, min(scale, _LOWEST_TYPED_RULE_SCALE))
+        games = _round_to_two_digits(full_games * scale * board_share)
+        return max(games, FEWEST_GAMES)
 
-    def play(self, rules: BaseRules, strategy: StrategyLike, full: int) -> pd.DataFrame:
-        play = _played.__wrapped__ if rules.house else _played  # A typed rule may have been edited.
-        return play(rules, self.player(strategy), self.games(full, rules), self.seed)
+    def play(self, rules: BaseRules, strategy: StrategyLike, full_games: int) -> pd.DataFrame:
+        """Return a batch's table of games. Recent ones are kept in memory for the next experiment."""
+        player = self.player(strategy)
+        games = self.batch_size(full_games, rules)
+        if rules.house:  # A typed rule may have been edited since its last batch.
+            return simulate(rules, player, games=games, seed=self.seed)
+        return _simulate_once(rules, player, games, self.seed)
 
-    def trace(self, rules: BaseRules, strategy: str, full: int) -> pd.DataFrame:
-        return trace(rules, self.player(strategy), games=self.games(full, rules), seed=self.seed)
+    def trace(self, rules: BaseRules, strategy: str, full_games: int) -> pd.DataFrame:
+        """Return a batch's table of turns."""
+        return trace(rules, self.player(strategy), games=self.batch_size(full_games, rules), seed=self.seed)
+
+    def _share_for_longest_board(self) -> float:
+        """Return one share for the study's board and the variant's, so that both get as many games."""
+        boards = [self.board]
+        if isinstance(self.rules, summ.Rules):
+            boards.append(self.rules.board)
+        return min(_share_for_board(board, self.seed) for board in boards)
+
+
+def _round_to_two_digits(number: float) -> int:
+    """Keep two significant digits, so that 1,234 becomes 1,200."""
+    return int(float(f"{number:.1e}"))
 
 
 @lru_cache(maxsize=24)
-def _played(rules: BaseRules, strategy: StrategyLike, games: int, seed: int) -> pd.DataFrame:
+def _simulate_once(rules: BaseRules, strategy: StrategyLike, games: int, seed: int) -> pd.DataFrame:
     return simulate(rules, strategy, games=games, seed=seed)
 
 
 @lru_cache(maxsize=64)
-def _share_of_games(board: summ.Board, seed: int) -> float:
-    pilots = [
-        simulate(summ.Rules(board=board), name, games=100, seed=seed, workers=1)
-        for name in ("child", "careful")
+def _share_for_board(board: summ.Board, seed: int) -> float:
+    """Return the share of the usual number of games that a board of this length gets."""
+    mean_turns = [
+        simulate(summ.Rules(board=board), strategy, games=_PILOT_GAMES, seed=seed, workers=1).turns.mean()
+        for strategy in ("child", "careful")
     ]
-    return min(1.0, _USUAL_TURNS / max(games.turns.mean() for games in pilots))
+    return min(1.0, _USUAL_TURNS / max(mean_turns))
 
 
-def stacked(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+def stack_tables(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Return one table with the rows of all these, numbered afresh."""
     return pd.concat(list(tables), ignore_index=True)

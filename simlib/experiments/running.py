@@ -1,4 +1,4 @@
-"""An experiment is a function from a `Plan` to one tidy table, which is cached."""
+"""Experiments. Each is a function from a `Plan` to one tidy table, which is cached."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,39 +7,59 @@ import pandas as pd
 
 from simlib.experiments.code import code_behind
 from simlib.experiments.plan import Plan
-from simlib.study.cached import cached_table
+from simlib.study.cache import cached_table
 
-Run = Callable[[Plan], pd.DataFrame]
+ExperimentFunction = Callable[[Plan], pd.DataFrame]
+
+_DECIMALS = 6  # A table's numbers are rounded to so many places.
 
 
 class Experiment:
-    def __init__(self, run: Run, uses: tuple[str, ...], stored: Run | None = None) -> None:
-        self.run, self.uses, self.stored, self.name = run, uses, stored, run.__name__
-        self._read_code = partial(code_behind, run.__module__, run.__name__)
-        self._code = self._read_code()  # Now, since later the files may hold an edit that is not running.
+    """A function that makes a table, with its cache. The `experiment` decorator explains the arguments."""
+
+    def __init__(
+        self, run: ExperimentFunction, uses: tuple[str, ...], load_solved: ExperimentFunction | None = None
+    ) -> None:
+        self.run = run
+        self.uses = uses
+        self.name = run.__name__
+        self._load_solved = load_solved
+        self._module = run.__module__
+        # The code is read now, since later the files may hold an edit that is not running.
+        self._code = code_behind(self._module, self.name)
 
     def __call__(self, plan: Plan) -> pd.DataFrame:
-        """Its table, from the cache if it is there. `Skipped` says why it cannot run."""
-        if "rules" in self.uses and not plan.rules:
+        """Return its table, from the cache if it is there, or raise `ExperimentSkipped`."""
+        uses_variant = "rules" in self.uses
+        if uses_variant and not plan.rules:
             raise ValueError(f"the experiment {self.name} is for a study with rules of your own")
-        if self.stored and not plan.solve:
-            return self.stored(plan)
-        # Nothing says whether a typed rule's code has changed.
-        if ("rules" in self.uses and plan.rules and plan.rules.house) or self._is_edited():
-            return self.run(plan).round(6)
-        return cached_table([self._code, *plan.key(*self.uses)], lambda: self.run(plan).round(6))
+        if self._load_solved and not plan.solve:
+            return self._load_solved(plan)
+
+        def compute_table() -> pd.DataFrame:
+            return self.run(plan).round(_DECIMALS)
+
+        if uses_variant and plan.has_typed_rule:  # Nothing says whether that rule's code has changed.
+            return compute_table()
+        if self._is_edited():  # A reload may have mixed old code with new.
+            return compute_table()
+        return cached_table([self._code, *plan.cache_key(*self.uses)], compute_table)
 
     def _is_edited(self) -> bool:
-        """If so, a reload may have mixed old code with new."""
+        """Return whether its code in the files has changed since it was imported."""
         try:
-            return self._read_code() != self._code
+            return code_behind(self._module, self.name) != self._code
         except (OSError, SyntaxError):
             return True
 
 
-def experiment(*uses: str, stored: Run | None = None) -> Callable[[Run], Experiment]:
-    """The function's name is its table's. Studies share that if they agree in scale, seed and what it `uses`.
+def experiment(
+    *uses: str, load_solved: ExperimentFunction | None = None
+) -> Callable[[ExperimentFunction], Experiment]:
+    """Return a decorator that makes a function an experiment. Its table has the function's name.
 
-    Those are fields of the plan. `stored` takes the function's place in a study that solves nothing.
+    `uses` names the fields of the plan that the table depends on, beside the scale and the seed. Studies
+    that agree in all of those share the table. `load_solved` takes the function's place in a study that
+    solves nothing.
     """
-    return partial(Experiment, uses=uses, stored=stored)
+    return partial(Experiment, uses=uses, load_solved=load_solved)

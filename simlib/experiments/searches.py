@@ -7,8 +7,9 @@ from simlib.design.results import Search
 from simlib.design.search import search
 from simlib.design.targets import Target
 
-SEED = 500  # With the two after it. The report measures on another.
+SEED = 500  # The search also uses the two seeds after this one. The report measures on another.
 
+# The game should be short and fair, with a frog that still bites and a reward for careful play.
 BRISK_TARGETS = (
     Target("median_turns", 60, 75),
     *(Target(f"wins_{seat}", 0.235, 0.265) for seat in range(4)),
@@ -18,8 +19,8 @@ BRISK_TARGETS = (
 
 
 def find_brisk(**options: Any) -> Search[summ.Rules]:
-    """The search whose first design is the built-in board `brisk`."""
-    vary = {
+    """Run the search whose first design is the built-in board `brisk`. The options go to `search`."""
+    choices = {
         "squares": [20, 24, 28],
         "route": range(5, 9),
         "pips": [(1, 1, 2, 2, 3, 3), (1, 2, 2, 3, 3, 3), (2, 2, 2, 3, 3, 3)],
@@ -30,4 +31,4 @@ def find_brisk(**options: Any) -> Search[summ.Rules]:
     }
     rules = summ.Rules(turn_limit=300)  # Hopeless boards are cut short. A brisk one never gets there.
     options = {"trials": 480, "games": 10_000, "confirm": 100_000, "seed": SEED} | options
-    return search(rules, vary, BRISK_TARGETS, always=list(vary), **options)
+    return search(rules, choices, BRISK_TARGETS, always=list(choices), **options)

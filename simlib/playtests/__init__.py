@@ -1,7 +1,7 @@
-"""Notes from real games: reading them, and setting them against the model."""
+"""Notes from real games: reading them, and comparing them with the model, which is the simulated game."""
 
-from simlib.core.system.folders import shipped
+from simlib.core.system.folders import shipped_folder
 
-SAMPLE = shipped("data") / "simulated-playtests.csv"
+SAMPLE = shipped_folder("data") / "simulated-playtests.csv"
 
 __all__ = ["SAMPLE"]

@@ -1,4 +1,4 @@
-"""`load_playtests`."""
+"""`load_playtests`, which turns a sheet of notes into a table with a row for each game."""
 
 import re
 from collections import defaultdict
@@ -10,23 +10,34 @@ import pandas as pd
 
 from simlib.batch.tables import spellings
 from simlib.batch.tables.files import load_table
-from simlib.core.inputs.checks import brief, errors_about, listed, one_line
+from simlib.core.inputs.checks import check_list, check_one_line, prefix_errors, short_repr
 from simlib.core.inputs.files import PathLike, read_bytes
 from simlib.core.measures.measure import SHARED
-from simlib.playtests import account, cells
+from simlib.playtests import cells
+from simlib.playtests.account import describe_sheet, raise_faults
 from simlib.playtests.headings import meaning_of
-from simlib.playtests.model import WON
-from simlib.playtests.notes import SPANS, completed
+from simlib.playtests.measures import WON_COLUMNS
+from simlib.playtests.real_games import VALID_RANGES, derive_winners_and_turns
 from simlib.playtests.sheets import MAX_BYTES, Sheet, read_sheet
 from simlib.playtests.workbook import DITTO
 from simlib.summ_herum.boards.board import COLOUR_NAMES
 
-_TYPES = {"row": "string"} | dict.fromkeys(SPANS, "Int64") | {"minutes": "Float64"}
-_TYPES |= {"given_up": "bool", "no_winner": "bool"} | dict.fromkeys([SHARED, *WON], "bool")
-_AMOUNTS = ("turns", "rounds", "minutes", "captures", "score")
-_DITTOS = (DITTO, "''", "〃", "”", "“", "„", "ditto", "dito")
-_WINNERS = {"winner", "colour", SHARED}  # The keys by which a game says who won it.
-_TOTAL = re.compile(
+_Game = dict[str, Any]  # It holds a game's values, by the columns of our table.
+
+# These are the columns that our table may have, in their order.
+_DTYPES = {
+    "row": "string",
+    **dict.fromkeys(VALID_RANGES, "Int64"),
+    "minutes": "Float64",
+    **dict.fromkeys(["given_up", "no_winner", SHARED, *WON_COLUMNS], "bool"),
+}
+_AMOUNT_COLUMNS = ("turns", "rounds", "minutes", "captures", "score")
+_WINNER_COLUMNS = {"winner", "colour", SHARED}
+_MOST_MINUTES = 24 * 60
+
+_DITTO_MARKS = (DITTO, "''", "〃", "”", "“", "„", "ditto", "dito")
+_LETTER = re.compile(r"[^\W\d_]")
+_LABEL_OF_TOTAL = re.compile(
     r"(?:grand |sub)?totals?|sum|summe|(?:ins)?gesamt|median|m(?:in|ax)imum"
     r"|average|avg|mean|mittel(?:wert)?|(?:durch)?schnitt|ø"
 )
@@ -39,197 +50,264 @@ _ASK_IF_GIVEN_UP = (
 def load_playtests(
     path: PathLike, *, colours: Sequence[str] = COLOUR_NAMES, sheet: str | None = None
 ) -> pd.DataFrame:
-    """A row for each game in a CSV file or a workbook, with the columns that the notes have.
+    """Return a row for each game in a CSV file or a workbook, with the columns that the notes have.
 
     `row` is the game's row in the sheet, and `winner` becomes a seat from 0, as in `simulate`. `colours` are
     your names for colours 0 to 3. A game that was not played to its end is `given_up`, and so is one with
     `no_winner`, until it meets rules that end games so. A `shared_win` has its seats in `won_0` to `won_3`.
-    Other columns are kept as text.
-    `attrs["account"]` says how the sheet was read.
+    Other columns are kept as text. `attrs["account"]` says how the sheet was read.
     """
-    names = [one_line("each of colours", name).strip().lower() for name in listed("colours", colours, 4)]
+    names = [
+        check_one_line("each of colours", name).strip().lower() for name in check_list("colours", colours, 4)
+    ]
     if len(set(names)) < len(names):
         raise ValueError(f"colours must all differ, not {names}")
     content = read_bytes(path, MAX_BYTES)
-    if content.startswith(b"PAR1") or b"simlib_setup" in content:  # Our own table, whose seats count from 0.
+    is_saved_by_simlib = content.startswith(b"PAR1") or b"simlib_setup" in content
+    if is_saved_by_simlib:  # Its seats count from 0 already.
         return load_table(path)
-    with errors_about(path):
-        return _Reader(read_sheet(content, sheet), names).table()
+    with prefix_errors(path):
+        return _SheetReader(read_sheet(content, sheet), names).read_table()
 
 
-def _plain(label: str) -> str:
+def _normalise_label(label: str) -> str:
     return label.lower().rstrip(":.")
 
 
 def _is_total(label: str) -> bool:
-    return bool(_TOTAL.fullmatch(_plain(label)))
+    return bool(_LABEL_OF_TOTAL.fullmatch(_normalise_label(label)))
 
 
-class _Reader:
-    """It goes on after a fault, so that one message can name them all."""
+class _SheetReader:
+    """A reader of one sheet. It goes on after a fault, so that one message can name them all.
+
+    A `column` is the name of a column of our table, and an `index` is the place of one in the sheet.
+    """
 
     def __init__(self, sheet: Sheet, colours: Sequence[str]) -> None:
-        self._sheet, self._colours, self._faults = sheet, colours, list[str]()
-        self._headings, self._body = sheet.rows[sheet.header], sheet.rows[sheet.header + 1 :]
-        self._columns, self._units, self._others = dict[str, int](), dict[str, str](), dict[int, str]()
-        for i, heading in enumerate(self._headings):
-            self._take_column(i, heading)
-        lengths = self._cells(self._columns["minutes"]) if "minutes" in self._columns else []
-        self._marks = spellings.decimal_marks(pd.Series(lengths, dtype=object))
-        if cells.are_durations(lengths) and self._units["minutes"].startswith("minutes"):
-            self._units["minutes"] = cells.DURATIONS
-        self._above = [""] * len(self._headings)
-        self._remarks = defaultdict[str, list[int]](list)  # For the account, with the rows that each is of.
+        self._sheet = sheet
+        self._colours = colours
+        self._headings = sheet.rows[sheet.header_index]
+        self._header_number = sheet.header_index + 1  # Rows are numbered from 1, as in a spreadsheet.
+        self._body = sheet.rows[sheet.header_index + 1 :]
 
-    def _cells(self, column: int) -> list[str]:
-        return [row[column] for row in self._body if column < len(row)]
+        self._index_of: dict[str, int] = {}  # It has the columns that are understood.
+        self._unit_of: dict[str, str] = {}
+        self._text_columns: dict[int, str] = {}  # It has the others, by their index.
+        for index, heading in enumerate(self._headings):
+            self._read_heading(index, heading)
 
-    def _take_column(self, i: int, heading: str) -> None:
-        if meaning := meaning_of(heading):
-            if (twin := self._columns.setdefault(meaning.name, i)) != i:
+        lengths = self._cells_at(self._index_of["minutes"]) if "minutes" in self._index_of else []
+        self._decimal_marks = spellings.decimal_marks(pd.Series(lengths, dtype=object))
+        if any(map(cells.is_surely_hms, lengths)) and self._unit_of["minutes"].startswith("minutes"):
+            self._unit_of["minutes"] = cells.MINUTES_OR_HMS
+
+        self._previous_game_row = [""] * len(self._headings)  # Ditto marks refer to it.
+        self._faults: list[str] = []
+        self._rows_by_remark: defaultdict[str, list[int]] = defaultdict(list)  # They go into the account.
+
+    def _cells_at(self, index: int) -> list[str]:
+        return [row[index] for row in self._body if index < len(row)]
+
+    def _read_heading(self, index: int, heading: str) -> None:
+        meaning = meaning_of(heading)
+        if meaning:
+            if meaning.column in self._index_of:
+                earlier_heading = self._headings[self._index_of[meaning.column]]
                 raise ValueError(
-                    f"row {self._sheet.header + 1}: columns {brief(self._headings[twin])} and"
-                    f" {brief(heading)} both mean {meaning.name}: rename one"
+                    f"row {self._header_number}: columns {short_repr(earlier_heading)} and"
+                    f" {short_repr(heading)} both mean {meaning.column}: rename one"
                 )
-            self._units[meaning.name] = meaning.unit
-        elif heading or any(self._cells(i)):
-            is_free = heading and heading not in (*_TYPES, "ended", *self._others.values())
-            self._others[i] = heading if is_free else f"{heading} (column {i + 1})".strip()
+            self._index_of[meaning.column] = index
+            self._unit_of[meaning.column] = meaning.unit
+        elif heading or any(self._cells_at(index)):
+            if not heading or heading in (*_DTYPES, "ended", *self._text_columns.values()):
+                heading = f"{heading} (column {index + 1})".strip()
+            self._text_columns[index] = heading
 
-    def table(self) -> pd.DataFrame:
-        rows = [(number, row) for number, row in enumerate(self._body, self._sheet.header + 2) if any(row)]
-        games = [game for number, row in rows if (game := self._game(number, row))]
-        account.refuse(self._faults)
-        if rows and (empty := set(range(rows[0][0], rows[-1][0])).difference(dict(rows))):
-            self._remarks["Empty"] = sorted(empty)
+    def read_table(self) -> pd.DataFrame:
+        rows = {number: row for number, row in enumerate(self._body, self._header_number + 1) if any(row)}
+        games = []
+        for number, row in rows.items():
+            if game := self._read_game(number, row):
+                games.append(game)
+        raise_faults(self._faults)
         if not games:
-            raise ValueError(f"there is no game under the header in row {self._sheet.header + 1}")
-        table = pd.DataFrame(games)
-        ours = [name for name in _TYPES if name in table or name in self._columns]
-        table = table.reindex(columns=[*ours, *self._others.values()])
-        table = table.assign(**{name: table[name].eq(True) for name in ours if _TYPES[name] == "bool"})
-        table = completed(table.astype({name: _TYPES.get(name, "string") for name in table}))
-        read = {self._headings[i]: self._units[name] for name, i in self._columns.items()}
-        table.attrs["account"] = account.of_sheet(self._sheet, read, [*self._others.values()], self._remarks)
+            raise ValueError(f"there is no game under the header in row {self._header_number}")
+        empty_rows = [number for number in range(min(rows), max(rows)) if number not in rows]
+        if empty_rows:
+            self._rows_by_remark["Empty"] = empty_rows
+
+        table = derive_winners_and_turns(self._as_table(games))
+        unit_by_heading = {
+            self._headings[index]: self._unit_of[column] for column, index in self._index_of.items()
+        }
+        unused_headings = list(self._text_columns.values())
+        table.attrs["account"] = describe_sheet(
+            self._sheet, unit_by_heading, unused_headings, self._rows_by_remark
+        )
         return table
 
-    def _game(self, number: int, row: list[str]) -> dict[str, Any]:
-        """Empty for a row that is no game."""
-        if any(row[(width := len(self._headings)) :]):
+    def _as_table(self, games: list[_Game]) -> pd.DataFrame:
+        table = pd.DataFrame(games)
+        our_columns = [column for column in _DTYPES if column in table or column in self._index_of]
+        table = table.reindex(columns=[*our_columns, *self._text_columns.values()])
+        for column in our_columns:
+            if _DTYPES[column] == "bool":
+                table[column] = table[column].eq(True)  # A missing value becomes False.
+        return table.astype({column: _DTYPES.get(column, "string") for column in table})
+
+    def _read_game(self, number: int, row: list[str]) -> _Game | None:
+        """Return the game in the row of this number, or None if the row is no game."""
+        width = len(self._headings)
+        if any(row[width:]):
             self._faults.append(
                 f"row {number}, column {width + 1}: it has more cells than the header. "
                 "A decimal comma or a remark with a comma may need quotes"
             )
-            return {}
-        row = [*row, *[""] * width][:width]
-        if all(row[i].lower() == self._headings[i].lower() for i in self._columns.values()):
-            self._remarks["Left out, as the header again"].append(number)
-            return {}
-        label = next(filter(None, row))
-        if self._may_be_a_group(label, row.index(label)):
-            self._remarks[f"Counted as a game, since {brief(label)} is among other names"].append(number)
-        elif _is_total(label):
-            self._remarks[f"Left out, as labelled {_plain(label)!r}"].append(number)
-            return {}
-        game = dict[str, Any]()
-        row = [self._undittoed(number, i, cell) for i, cell in enumerate(row)]
-        for name, i in self._columns.items():
-            try:
-                game |= self._cell(name, cells.tidied(row[i]))
-            except ValueError as cause:
-                self._fault(number, i, row[i], str(cause))
-        self._check(number, row, game)
-        game |= self._ending(number, row, game)
-        if game in ({}, {"given_up": False}):
-            self._remarks["Left out, with nothing in the columns that are read"].append(number)
-            return {}
-        has_remark = any(re.search(r"[^\W\d_]", cells.tidied(row[i])) for i in self._others)
-        if has_remark and not game.keys() & {*_WINNERS, "given_up"}:
-            self._remarks[_ASK_IF_GIVEN_UP].append(number)
-        self._above = row
-        return {"row": str(number)} | game | {name: row[i] or None for i, name in self._others.items()}
+            return None
+        row = row[:width] + [""] * (width - len(row))
+        if self._skips_as_header_or_total(number, row):
+            return None
+        row = [self._resolve_ditto(number, index, cell) for index, cell in enumerate(row)]
 
-    def _may_be_a_group(self, label: str, column: int) -> bool:
-        """Say whether the label is "average" in a column of other words, such as "strong" and "weak"."""
-        return _plain(label) == "average" and column in self._worded_columns
+        game: _Game = {}
+        for column, index in self._index_of.items():
+            try:
+                game |= self._read_cell(column, cells.normalise(row[index]))
+            except ValueError as cause:
+                self._add_fault(number, index, row[index], str(cause))
+        self._check_numbers(number, row, game)
+        self._read_ending(number, row, game)
+        if game in ({}, {"given_up": False}):
+            self._add_remark(number, "Left out, with nothing in the columns that are read")
+            return None
+
+        has_words = any(_LETTER.search(cells.normalise(row[index])) for index in self._text_columns)
+        if has_words and game.keys().isdisjoint({*_WINNER_COLUMNS, "given_up"}):
+            self._add_remark(number, _ASK_IF_GIVEN_UP)
+        self._previous_game_row = row
+        texts = {column: row[index] or None for index, column in self._text_columns.items()}
+        return {"row": str(number)} | game | texts
+
+    def _skips_as_header_or_total(self, number: int, row: list[str]) -> bool:
+        """Return whether the row repeats the header or is labelled as a total, and tell the account."""
+        if all(row[index].lower() == self._headings[index].lower() for index in self._index_of.values()):
+            self._add_remark(number, "Left out, as the header again")
+            return True
+        label = next(cell for cell in row if cell)
+        if not _is_total(label):
+            return False
+        # In a column of words such as "strong" and "weak", "average" may be one more of them.
+        if _normalise_label(label) == "average" and row.index(label) in self._indices_with_words:
+            self._add_remark(number, f"Counted as a game, since {short_repr(label)} is among other names")
+            return False
+        self._add_remark(number, f"Left out, as labelled {_normalise_label(label)!r}")
+        return True
 
     @cached_property
-    def _worded_columns(self) -> set[int]:
-        """The unused columns in which some cell begins with a letter, and is no label of a total."""
+    def _indices_with_words(self) -> set[int]:
+        """The text columns in which some cell begins with a letter, and is no label of a total."""
         return {
-            column
-            for column in self._others
-            if any(cell[:1].isalpha() and not _is_total(cell) for cell in self._cells(column))
+            index
+            for index in self._text_columns
+            if any(cell[:1].isalpha() and not _is_total(cell) for cell in self._cells_at(index))
         }
 
-    def _undittoed(self, number: int, column: int, cell: str) -> str:
-        if cell.lower() not in _DITTOS:
+    def _resolve_ditto(self, number: int, index: int, cell: str) -> str:
+        """Return the cell above in place of a ditto mark, and any other cell as it is."""
+        if cell.lower() not in _DITTO_MARKS:
             return cell
-        is_amount = column in map(self._columns.get, _AMOUNTS)
-        if self._above[column] and is_amount:  # A merged amount may be the sum of all its games.
-            self._fault(number, column, self._above[column], "is merged or dittoed: give each game its own")
-        elif self._above[column] and column not in self._others:
-            self._remarks[f"{brief(self._headings[column])} is as in the row above"].append(number)
-        return self._above[column]
+        above = self._previous_game_row[index]
+        is_amount = any(self._index_of.get(column) == index for column in _AMOUNT_COLUMNS)
+        if above and is_amount:  # A merged amount may be the sum of all its games.
+            self._add_fault(number, index, above, "is merged or dittoed: give each game its own")
+        elif above and index not in self._text_columns:
+            self._add_remark(number, f"{short_repr(self._headings[index])} is as in the row above")
+        return above
 
-    def _cell(self, column: str, text: str) -> dict[str, Any]:
-        """Return what the cell adds to its game. Any mention of giving up is left to `_ending`."""
+    def _read_cell(self, column: str, text: str) -> _Game:
+        """Return what the cell adds to its game. Any mention of giving up is left to `_read_ending`."""
         mentions_giving_up = cells.mentions_giving_up(text)
         if mentions_giving_up:
             text = cells.without_giving_up(text)
-        if column == "winner" and cells.NOBODY.fullmatch(text):
-            return {"given_up" if mentions_giving_up else "no_winner": True}
-        if column == "winner" and cells.STOPPED.fullmatch(text):
-            return {"given_up": True}
-        if not text or (mentions_giving_up and column in ("winner", "given_up")):
+        if not text:
             return {}
-        if column == "given_up":
-            return {column: cells.truth(text)}
-        if column == "winner" and (seats := cells.sharers(text, self._colours)):
-            return {SHARED: True} | {name: seat in seats for seat, name in enumerate(WON)}
         if column == "winner":
-            seat, colour = cells.winner(text, self._colours)
-            return {"winner": seat} if colour is None else {"colour": colour}
+            return self._read_winner(text, mentions_giving_up)
+        if column == "given_up":
+            return {} if mentions_giving_up else {column: cells.parse_yes_or_no(text)}
         if column == "minutes":
-            return {column: cells.minutes(text, self._units[column], self._marks)}
-        if column in ("turns", "rounds"):
-            column = next((unit for unit in ("turns", "rounds") if cells.is_in(unit, text)), column)
-        return {column: cells.count(column, text)}
+            return {column: cells.parse_minutes(text, self._unit_of[column], self._decimal_marks)}
+        # The cell's own unit goes before its column's.
+        if column == "turns" and cells.has_unit(text, "rounds"):
+            column = "rounds"
+        elif column == "rounds" and cells.has_unit(text, "turns"):
+            column = "turns"
+        return {column: cells.parse_count(text, column)}
 
-    def _check(self, number: int, row: list[str], game: dict[str, Any]) -> None:
-        """Note a fault for each number that no game can have."""
-        for name in filter(game.__contains__, ("players", *_AMOUNTS)):
-            at = self._columns.get(name, self._columns.get("turns", self._columns.get("rounds", 0)))
-            (low, high), value = SPANS[name], game[name]
-            if name == "minutes" and not 0 < value <= 24 * 60:
-                self._fault(number, at, row[at], "is not a game's length in minutes")
-            elif name != "minutes" and value % 1:
-                self._fault(number, at, row[at], "is not a whole number")
-            elif not low <= value <= high:
-                self._fault(number, at, row[at], f"is not from {low} to {high:,}")
-        if "winner" in game and game["winner"] >= game.get("players", 4):
-            at = self._columns["winner"]
-            self._fault(number, at, row[at], f"is no player in a game for {game['players']:g}")
+    def _read_winner(self, text: str, mentions_giving_up: bool) -> _Game:
+        if cells.NOBODY.fullmatch(text):
+            return {"given_up": True} if mentions_giving_up else {"no_winner": True}
+        if cells.STOPPED.fullmatch(text):
+            return {"given_up": True}
+        if mentions_giving_up:
+            return {}
+        if seats := cells.parse_shared_win(text, self._colours):
+            return {SHARED: True} | {column: seat in seats for seat, column in enumerate(WON_COLUMNS)}
+        winner = cells.parse_winner(text, self._colours)
+        return {"winner": winner.seat} if winner.colour is None else {"colour": winner.colour}
 
-    def _ending(self, number: int, row: list[str], game: dict[str, Any]) -> dict[str, bool]:
-        """Return `given_up` if any cell of the row says so, and `no_winner` if nobody won."""
-        answer = game.get("given_up")  # From the column "given up". It is None if that says nothing.
-        has_result = bool(game.keys() & {*_WINNERS, "score"})
-        ending = {}
-        for column, cell in enumerate(row):
-            if answer or not cells.mentions_giving_up(text := cells.tidied(cell)):
-                continue
-            if not cells.surely_gives_up(text, has_result and column in self._others):
-                if answer is None:
+    def _check_numbers(self, number: int, row: list[str], game: _Game) -> None:
+        """Add a fault for each number that no game can have."""
+        for column in ("players", *_AMOUNT_COLUMNS):
+            if column in game and (cause := _why_invalid(column, game[column])):
+                index = self._index_of.get(column)
+                if index is None:  # Turns were written under rounds, or rounds under turns.
+                    index = self._index_of["rounds" if column == "turns" else "turns"]
+                self._add_fault(number, index, row[index], cause)
+        if "winner" in game and game["winner"] >= game.get("players", cells.MAX_PLAYERS):
+            index = self._index_of["winner"]
+            self._add_fault(number, index, row[index], f"is no player in a game for {game['players']:g}")
+
+    def _read_ending(self, number: int, row: list[str], game: _Game) -> None:
+        """Mark the game as `given_up` if any cell of its row says so, or if nobody won."""
+        yes_or_no = game.get("given_up")  # It is None unless the notes say so outright.
+        if not yes_or_no:
+            has_result = not game.keys().isdisjoint({*_WINNER_COLUMNS, "score"})
+            for index, cell in enumerate(row):
+                text = cells.normalise(cell)
+                if not cells.mentions_giving_up(text):
+                    continue
+                is_sure = cells.surely_gives_up(text, has_result and index in self._text_columns)
+                if is_sure and yes_or_no is None:
+                    game["given_up"] = True
+                elif is_sure:
+                    cause = 'contradicts the no under "given up": change one of them'
+                    self._add_fault(number, index, cell, cause)
+                elif yes_or_no is None:
                     cause = 'may mean that the game was given up: write yes or no in a column "given up"'
-                    self._fault(number, column, cell, cause)
-            elif answer is None:
-                ending["given_up"] = True
-            else:
-                self._fault(number, column, cell, 'contradicts the no under "given up": change one of them')
-        if "no_winner" in game:  # Unless the notes say that it was given up, a rule may have ended it.
-            return {"no_winner": not (answer or ending), "given_up": True}
-        return ending
+                    self._add_fault(number, index, cell, cause)
 
-    def _fault(self, number: int, column: int, cell: str, cause: str) -> None:
-        self._faults.append(f"row {number}, column {brief(self._headings[column])}: {brief(cell)} {cause}")
+        if "no_winner" in game:  # Unless the notes say that it was given up, a rule may have ended it.
+            game["no_winner"] = not game.get("given_up")
+            game["given_up"] = True
+
+    def _add_remark(self, number: int, remark: str) -> None:
+        self._rows_by_remark[remark].append(number)
+
+    def _add_fault(self, number: int, index: int, cell: str, cause: str) -> None:
+        self._faults.append(
+            f"row {number}, column {short_repr(self._headings[index])}: {short_repr(cell)} {cause}"
+        )
+
+
+def _why_invalid(column: str, value: float) -> str | None:
+    if column == "minutes" and not 0 < value <= _MOST_MINUTES:
+        return "is not a game's length in minutes"
+    if column != "minutes" and value % 1:
+        return "is not a whole number"
+    low, high = VALID_RANGES[column]
+    if not low <= value <= high:
+        return f"is not from {low} to {high:,}"
+    return None

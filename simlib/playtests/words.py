@@ -1,100 +1,123 @@
-"""The results of a check, a fit and a comparison, for people to read."""
+"""The results of a check, a fit and a comparison, as lines for people to read."""
 
 import numpy as np
 import pandas as pd
 
-from simlib.core.game.game import rules_from
+from simlib.core.game.game import rules_from_setup
 from simlib.core.inputs.checks import plural
-from simlib.playtests.account import named
-from simlib.playtests.check import FITS, MISFIT, TOO_FEW, UNTOLD
-from simlib.playtests.model import NOTED
-from simlib.study.phrases import listing
+from simlib.playtests.account import join_game_names
+from simlib.playtests.check import CANNOT_TELL, FITS, MISFIT, TOO_FEW
+from simlib.playtests.measures import PLAYTEST_MEASURES, PlaytestMeasure
+from simlib.study.phrases import join_words
 from simlib.study.wording import worded
 
 
 def check_in_words(check: pd.DataFrame) -> list[str]:
-    """The account of how the notes were taken, a line for each measure, and the verdict."""
+    """Return the account of how the notes were taken, a line for each measure, and the verdict."""
     lines = [*check.attrs["account"], "", f"{'':28}{'Notes':>8}   The model’s range"]
     for name, row in check.iterrows():
-        noted = NOTED[name]
-        low = noted.format(row.low)
-        span = f"{low} to {noted.format(row.high)}" if np.isfinite(row.high) else f"{low} or more"
-        needed = f"it takes about {row.games_needed:,}" if row.verdict == TOO_FEW else ""
-        reasons = "; ".join(filter(None, [needed, row.why]))
-        outcome = f"{row.verdict}: {reasons}" if reasons else row.verdict
-        lines.append(f"{noted.label:<28}{noted.format(row.observed):>8}   {span:<20}{outcome}")
-    return [*lines, f"{verdict(check)}."]
+        lines.append(_line_of_check(PLAYTEST_MEASURES[name], row))
+    lines.append(f"{overall_verdict(check)}.")
+    return lines
 
 
-def verdict(check: pd.DataFrame) -> str:
+def _line_of_check(measure: PlaytestMeasure, row: pd.Series) -> str:
+    low = measure.format(row.low)
+    span = f"{low} to {measure.format(row.high)}" if np.isfinite(row.high) else f"{low} or more"
+    reasons = []
+    if row.verdict == TOO_FEW:
+        reasons.append(f"it takes about {row.games_needed:,}")
+    if row.why:
+        reasons.append(row.why)
+    outcome = f"{row.verdict}: {'; '.join(reasons)}" if reasons else row.verdict
+    return f"{measure.label:<28}{measure.format(row.observed):>8}   {span:<20}{outcome}"
+
+
+def overall_verdict(check: pd.DataFrame) -> str:
+    """Return one sentence on all the measures, which names any games that they hang on."""
+    verdict = _verdict_on_all_games(check)
     hangs_on = check.attrs.get("hangs_on", {})
-    if games := dict.fromkeys(hangs_on[name] for name in check.index if name in hangs_on):
-        return f"{_verdict_on_all_games(check)}, but check {named(games)}"
-    return _verdict_on_all_games(check)
+    games_to_check = dict.fromkeys(hangs_on[name] for name in check.index if name in hangs_on)
+    if games_to_check:
+        return f"{verdict}, but check {join_game_names(games_to_check)}"
+    return verdict
 
 
 def _verdict_on_all_games(check: pd.DataFrame) -> str:
-    misfits, untold, fitting = (
-        ", ".join(NOTED[name].label.lower() for name in check.index[check.verdict == each])
-        for each in (MISFIT, UNTOLD, FITS)
-    )
-    if misfits:
-        return f"The notes do not fit the model in {misfits}"
-    if untold:
-        return f"It cannot be told whether the notes fit the model in {untold}"
+    if measures := _measures_with_verdict(check, MISFIT):
+        return f"The notes do not fit the model in {measures}"
+    if measures := _measures_with_verdict(check, CANNOT_TELL):
+        return f"It cannot be told whether the notes fit the model in {measures}"
     if (check.verdict == FITS).all():
         return "The notes fit the model"
-    if fitting:
-        return f"The notes fit the model in {fitting}, with too few games to tell the rest"
+    if measures := _measures_with_verdict(check, FITS):
+        return f"The notes fit the model in {measures}, with too few games to tell the rest"
     return "There are too few games to tell"
 
 
+def _measures_with_verdict(check: pd.DataFrame, verdict: str) -> str:
+    names = check.index[check.verdict == verdict]
+    return ", ".join(PLAYTEST_MEASURES[name].label.lower() for name in names)
+
+
 def fit_in_words(fit: pd.DataFrame) -> list[str]:
-    lines = []
-    for name, label in (("seconds_a_turn", "Seconds a turn"), ("slip", "The child's rate of slips")):
-        row = fit.loc[name]
-        if not np.isnan(row.value):
-            found = f"{worded(row, most=2)}, from {plural(row.games, 'game')}"
-            found += f", but {row.why}" if row.why else ""
-        elif np.isnan(row.low):
-            found = f"unknown, since {row.why}"
-        else:
-            found = f"somewhere from {row.low:.2f} to {row.high:.2f}, since {row.why}"
-        lines.append(f"{label}: {found}")
-    if "ruled_out" in fit.attrs:
-        out, left = fit.attrs["ruled_out"], fit.attrs["not_ruled_out"]
-        lines.append(
-            f"The notes rule out {len(out)} of {plural(len(out) + len(left), 'plausible board')}, whatever"
-            f" the rate of slips. {fit.attrs['about_boards']}"
-        )
-        for heading, names in (("Ruled out:", out), ("Not ruled out:", left)):
-            lines += [heading, *(f"  {name}" for name in names)] if names else []
+    """Return a line each for the pace and the rate of slips, and then the boards if they were tested."""
+    lines = [
+        f"Seconds a turn: {_parameter_in_words(fit.loc['seconds_a_turn'])}",
+        f"The child's rate of slips: {_parameter_in_words(fit.loc['slip'])}",
+    ]
+    if "ruled_out" not in fit.attrs:
+        return lines
+
+    ruled_out = fit.attrs["ruled_out"]
+    not_ruled_out = fit.attrs["not_ruled_out"]
+    all_boards = plural(len(ruled_out) + len(not_ruled_out), "plausible board")
+    lines.append(
+        f"The notes rule out {len(ruled_out)} of {all_boards}, whatever the rate of slips."
+        f" {fit.attrs['about_boards']}"
+    )
+    for heading, names in (("Ruled out:", ruled_out), ("Not ruled out:", not_ruled_out)):
+        if names:
+            lines.append(heading)
+            lines += [f"  {name}" for name in names]
     return lines
+
+
+def _parameter_in_words(row: pd.Series) -> str:
+    if not np.isnan(row.value):
+        estimate = f"{worded(row, most=2)}, from {plural(row.games, 'game')}"
+        return f"{estimate}, but {row.why}" if row.why else estimate
+    if np.isnan(row.low):
+        return f"unknown, since {row.why}"
+    return f"somewhere from {row.low:.2f} to {row.high:.2f}, since {row.why}"
 
 
 def needed_in_words(needed: pd.DataFrame) -> list[str]:
-    these, those = (rules_from(setup) for setup in (needed.attrs["against"], needed.attrs))
-    if not needed.attrs["differences"]:
+    """Return the two designs and how they differ, and a line for each measure with the playtests it takes."""
+    setup = needed.attrs
+    first = rules_from_setup(setup["against"])
+    second = rules_from_setup(setup)
+    if not setup["differences"]:
         return ["The two designs are the same, so no playtest can tell them apart."]
-    differences = [
-        "house rules" if name == "house" else name.replace("_", " ") for name in needed.attrs["differences"]
-    ]
+
+    fields = ["house rules" if name == "house" else name.replace("_", " ") for name in setup["differences"]]
+    strategies = " and ".join(dict.fromkeys(setup["strategies"]))
     lines = [
-        f"To tell these rules from those, by {needed.attrs['games']:,} games of"
-        f" {' and '.join(dict.fromkeys(needed.attrs['strategies']))} each, seed {needed.attrs['seed']}:",
-        f"These: {', '.join(these.changes_in_words()) or 'the standard game'}.",
-        f"Those: {', '.join(those.changes_in_words()) or 'the standard game'}.",
-        f"They differ in: {listing(differences)}.",
+        f"To tell these rules from those, by {setup['games']:,} games of {strategies} each,"
+        f" seed {setup['seed']}:",
+        f"These: {', '.join(first.changes_in_words()) or 'the standard game'}.",
+        f"Those: {', '.join(second.changes_in_words()) or 'the standard game'}.",
+        f"They differ in: {join_words(fields)}.",
         f"{'':28}{'These':>8}{'Those':>8}   Playtests of each",
     ]
     for name, row in needed.iterrows():
-        games = (
-            f"{row.playtests:,.0f} ({row.low:,.0f} to {row.high:,.0f})"
-            if row.playtests > 0
-            else row.why or f"over {row.low:,.0f}"
-        )
-        noted = NOTED[name]
-        lines.append(
-            f"{noted.label:<28}{noted.format(row['first']):>8}{noted.format(row.second):>8}   {games}"
-        )
+        measure = PLAYTEST_MEASURES[name]
+        means = f"{measure.format(row['first']):>8}{measure.format(row['second']):>8}"
+        lines.append(f"{measure.label:<28}{means}   {_playtests_in_words(row)}")
     return lines
+
+
+def _playtests_in_words(row: pd.Series) -> str:
+    if row.playtests > 0:
+        return f"{row.playtests:,.0f} ({row.low:,.0f} to {row.high:,.0f})"
+    return row.why or f"over {row.low:,.0f}"

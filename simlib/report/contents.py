@@ -1,11 +1,11 @@
-"""What is in the report, in its order."""
+"""What is in the report, in its order. A report has parts, and each part has sections."""
 
 from inspect import getmodule
 
 from simlib.experiments.running import Experiment
 from simlib.report.crocodile_hop import best_play, card, levels, losses, skill
 from simlib.report.crocodile_hop import rules as hop_rules
-from simlib.report.questions import Question
+from simlib.report.sections import Section
 from simlib.report.summ_herum import (
     board,
     captures,
@@ -22,8 +22,10 @@ from simlib.report.tables import Tables
 from simlib.report.variant import abuse, boards, change, learners
 from simlib.report.variant import fairness as variant_fairness
 
-# The first page.
-FINDINGS = [
+Parts = dict[str, list[Section]]  # Each part's heading, and its sections.
+
+# Each of these functions writes one bullet of the first page, or raises `NoAnswer` if it has nothing to say.
+HEADLINES = [
     skill.headline,
     best_play.headline,
     measures.headline,
@@ -33,57 +35,59 @@ FINDINGS = [
     fairness.headline,
 ]
 ADVICE = [least_change.advice, least_change.advice_on_costs, head_start.advice, levels.advice, card.advice]
-PICTURED = [skill.the_pond, board.this_one]  # Their pictures stand there, and not in their sections.
 
-STANDARD = {
+# The pictures of these sections stand on the first page, and not in the sections themselves.
+PICTURED_ON_FIRST_PAGE = [skill.the_pond, board.the_board]
+
+STANDARD_PARTS: Parts = {
     "Crocodile Hop": [
         skill.the_pond,
         skill.scores,
-        skill.how_much,
+        skill.worth_of_skill,
         hop_rules.thrill_seeker,
-        best_play.how_good,
+        best_play.best_play_and_luck,
         card.even_piles,
         card.how_to_win,
     ],
     "Summ herum": [
-        board.this_one,
+        board.the_board,
         length.how_long,
-        captures.how_often,
-        captures.by_table,
-        race_rules.experienced,
+        captures.captures_a_game,
+        captures.capture_rates,
+        race_rules.experienced_variant,
         luck.child_and_adult,
-        family.what_holds,
+        family.findings_on_other_boards,
     ],
     "What to change, in detail": [
-        least_change.which,
+        least_change.chosen_change,
         least_change.costs,
         least_change.on_other_boards,
-        head_start.which,
-        levels.which_rules,
+        head_start.fairest_head_start,
+        levels.three_levels,
     ],
     "Appendix on Crocodile Hop": [
-        losses.when,
+        losses.turns_of_losses,
         losses.deciding_turns,
-        losses.how,
+        losses.causes_of_losses,
         hop_rules.other_changes,
         card.mistakes,
-        card.each_rule,
+        card.worth_of_each_rule,
         skill.every_measure,
     ],
     "Appendix on Summ herum": [
-        captures.where,
-        captures.whose,
+        captures.squares_of_captures,
+        captures.victims,
         race_rules.other_changes,
         fairness.order_and_colour,
-        fairness.starting,
-        luck.from_behind,
-        board.a_new_one,
+        fairness.worth_of_starting,
+        luck.comebacks,
+        board.brisk_board,
         measures.every_measure,
     ],
 }
 
-# The report on a designer's own rules. Its first page has the finding of each figure.
-VARIANT = {
+# This is the report on a designer's own rules. Its first page has the finding of each figure.
+VARIANT_PARTS: Parts = {
     "The variant": [
         change.what_changes,
         change.spread,
@@ -92,33 +96,43 @@ VARIANT = {
         change.every_measure,
     ]
 }
-# It comes first, under a typed rule. Our players plan for the built-in ones as they are.
-TYPED = {"Once players have learnt it": [learners.verdict, abuse.how_abused]}
+# This part comes first if the variant has a typed rule. Our players already plan for the built-in rules.
+TYPED_RULE_PARTS: Parts = {"Once players have learnt it": [learners.verdict, abuse.how_abused]}
 
 
-def parts_of(t: Tables) -> dict[str, list[Question]]:
-    if not t.variant:
-        return STANDARD
-    return TYPED | VARIANT if t.variant.typed else VARIANT
+def parts_of(tables: Tables) -> Parts:
+    """Return the parts of the report on this study."""
+    if not tables.variant:
+        return STANDARD_PARTS
+    if tables.variant.typed:
+        return TYPED_RULE_PARTS | VARIANT_PARTS
+    return VARIANT_PARTS
 
 
-def questions_of(t: Tables) -> dict[str, Question]:
-    return {question.name: question for part in parts_of(t).values() for question in part}
+def sections_of(tables: Tables) -> dict[str, Section]:
+    """Return the sections of the report on this study, by name."""
+    return {section.name: section for section in _sections_in(parts_of(tables))}
 
 
-def figures_of(t: Tables) -> dict[str, Question]:
-    return {name: question for name, question in questions_of(t).items() if question.has_figure}
+def sections_with_figures(tables: Tables) -> dict[str, Section]:
+    return {name: section for name, section in sections_of(tables).items() if section.has_figure}
 
 
-def experiments_in(parts: dict[str, list[Question]]) -> dict[str, Experiment]:
-    """Those in the questions' files. One whose name begins with `_` is only a cached step of another."""
-    files = [vars(getmodule(question.answer)) for part in parts.values() for question in part]
-    return {
-        each.name: each
-        for file in files
-        for each in file.values()
-        if isinstance(each, Experiment) and not each.name.startswith("_")
-    }
+def experiments_in(parts: Parts) -> dict[str, Experiment]:
+    """Return the experiments that the files of these sections define or import, by name.
+
+    One whose name begins with `_` is left out, since it is only a cached step of another.
+    """
+    experiments = {}
+    for section in _sections_in(parts):
+        for value in vars(getmodule(section.answer)).values():
+            if isinstance(value, Experiment) and not value.name.startswith("_"):
+                experiments[value.name] = value
+    return experiments
 
 
-EXPERIMENTS = experiments_in(STANDARD | TYPED | VARIANT)
+def _sections_in(parts: Parts) -> list[Section]:
+    return [section for sections in parts.values() for section in sections]
+
+
+EXPERIMENTS = experiments_in(STANDARD_PARTS | TYPED_RULE_PARTS | VARIANT_PARTS)

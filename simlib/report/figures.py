@@ -1,48 +1,58 @@
-"""What the figures of several questions share."""
+"""What the figures of several sections share."""
 
 from collections.abc import Callable, Mapping
 
 import pandas as pd
 
-from simlib.charts.estimates import bar_panels
-from simlib.charts.marks import Scale
-from simlib.charts.style import Chart
-from simlib.experiments.plan import MOSTLY, PATIENCE
-from simlib.report.words import about, percentage
+from simlib.charts.page import Chart
+from simlib.charts.panels import bar_panels
+from simlib.charts.scales import Scale
+from simlib.experiments.plan import IN_TIME_AIM, PATIENCE
+from simlib.report.words import format_number, percent_figure
 
-WINS = Scale("Games won (%)", True)
-IN_TIME = Scale(f"Finished within {PATIENCE} minutes (%)", True)
-FAIR, RULEBOOK = "A fair share", "The rulebook's game"
-PAIRED = "Both games are played on the same luck, and the lines are the intervals of the change."
+DrawChart = Callable[[str], Chart]  # It takes the title. Nothing is drawn until a figure is wanted.
+
+WINS = Scale("Games won (%)", percent=True)
+IN_TIME = Scale(f"Finished within {PATIENCE} minutes (%)", percent=True)
+
+FAIR_SHARE = "A fair share"
+RULEBOOK = "The rulebook's game"
+PAIRED_NOTE = "Both games are played on the same luck, and the lines are the intervals of the change."
 
 
-def rounded(scale: Scale) -> Scale:
-    """So that a figure writes its numbers as the text does."""
-    return scale._replace(words=percentage if scale.percent else about)
+def with_prose_rounding(scale: Scale) -> Scale:
+    """Return the scale, changed to write its numbers as the text does."""
+    return scale._replace(words=percent_figure if scale.percent else format_number)
 
 
-def bars(
+def bar_chart(
     table: pd.DataFrame, scales: Scale | Mapping[str, Scale], note: str = "", mark: str = ""
-) -> Callable[[str], Chart]:
-    """`bar_panels`, to be drawn once it has its title."""
-    scales = (
-        rounded(scales) if isinstance(scales, Scale) else {name: rounded(scales[name]) for name in scales}
-    )
+) -> DrawChart:
+    """Return a function that draws a bar for each row, by its `label` and in its `panel`.
+
+    `scales` is one scale for all panels, or a scale for each. `note` goes in the footnote, and `mark` says
+    what the table's column of that name stands for.
+    """
+    if isinstance(scales, Scale):
+        scales = with_prose_rounding(scales)
+    else:
+        scales = {panel: with_prose_rounding(scale) for panel, scale in scales.items()}
     return lambda title: bar_panels(table, title, scales, note, mark)
 
 
 def after_change(table: pd.DataFrame) -> pd.DataFrame:
-    """From a table of changes: the values after them, with those before as a `mark`."""
+    """Turn a table of changes into one of the values after them, with each value before as a `mark`."""
     before = table["first"]
     return table.assign(value=table.second, low=before + table.low, high=before + table.high, mark=before)
 
 
-def highest_first(table: pd.DataFrame, by: str) -> pd.DataFrame:
-    """By the mean value of each group."""
-    means = table.groupby(by).value.transform("mean")
+def sort_highest_first(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Group the rows by a column, and sort the groups by their mean value."""
+    means = table.groupby(column).value.transform("mean")
     return table.loc[means.sort_values(ascending=False, kind="stable").index]
 
 
-def in_time_by_board(table: pd.DataFrame, panels: dict[str, str]) -> Callable[[str], Chart]:
-    drawn = table.assign(label=table.board, panel=table.series.map(panels), mark=MOSTLY)
-    return bars(drawn, IN_TIME, mark="Nine games in ten")
+def in_time_chart(table: pd.DataFrame, panel_titles: dict[str, str]) -> DrawChart:
+    """Return a function that draws each board's share of games in time, with a panel for each series."""
+    bars = table.assign(label=table.board, panel=table.series.map(panel_titles), mark=IN_TIME_AIM)
+    return bar_chart(bars, IN_TIME, mark="Nine games in ten")

@@ -1,17 +1,25 @@
-"""The whole report in Markdown."""
+"""The whole report in Markdown. Most functions here return a list of paragraphs."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
 from simlib.games import GAMES
-from simlib.report.contents import ADVICE, FINDINGS, PICTURED, experiments_in, parts_of, questions_of
-from simlib.report.questions import Picture, Question
-from simlib.report.tables import NoAnswer, Tables
+from simlib.report.contents import (
+    ADVICE,
+    HEADLINES,
+    PICTURED_ON_FIRST_PAGE,
+    experiments_in,
+    parts_of,
+    sections_of,
+)
+from simlib.report.manifest import Manifest
+from simlib.report.markdown import bullet_list, escape, markdown_table
+from simlib.report.rows import NoAnswer
+from simlib.report.sections import Picture, Section
+from simlib.report.tables import Tables, Variant
 from simlib.report.variant.change import variant_measures
 from simlib.report.variant.pair import comparison, on_boards, random_answers
-from simlib.report.words import grid, percent, plain
+from simlib.report.words import percent
 from simlib.summ_herum import plausible_boards
 
 _INTRODUCTIONS = {
@@ -26,12 +34,14 @@ _INTRODUCTIONS = {
         " board nor the dice, so **our board is a reconstruction**."
     ),
 }
-_BOARDS = (
+_ON_BOARDS = (
     "We use the one called *{board}*, and try each finding on {count} plausible boards. The one published"
     " review, at reich-der-spiele.de, says that the game drags and that the frog catches a bee nearly every"
     " time he wakes. Our board *hungry* is closer to that than *reference* is."
 )
-_PLAYTEST = "**Try it at a real table first.** Our players are models, and no child was measured."
+_PLAYTEST_ADVICE = "**Try it at a real table first.** Our players are models, and no child was measured."
+
+# Each kind of player has the name of its strategy, and a description.
 _PLAYERS = {
     "crocodile_hop": {
         "Random player": ("random", "Makes any legal move."),
@@ -52,6 +62,7 @@ _PLAYERS = {
     },
 }
 _LEARNER = {"Learner": ("planner", "Looks ahead through the typed rule, and has learnt to use it.")}
+
 _LIMITS = (
     (
         "The intervals cover the luck of sampling. They do not cover our readings of the rules, our players"
@@ -70,101 +81,133 @@ _LIMITS = (
 )
 
 
-def report_title(t: Tables) -> str:
-    return (
-        f"A variant of {GAMES[t.variant.game].title}"
-        if t.variant
-        else "The balance of Crocodile Hop and Summ herum"
-    )
+def report_title(tables: Tables) -> str:
+    if tables.variant:
+        return f"A variant of {GAMES[tables.variant.game].title}"
+    return "The balance of Crocodile Hop and Summ herum"
 
 
-def report_text(t: Tables, about: dict[str, Any]) -> str:
-    parts = [f"# {report_title(t)}", *first_page(t)]
-    games = {game.title: name for name, game in GAMES.items()}
-    parts += _players(t, t.variant.game) if t.variant else []
-    for heading, questions in parts_of(t).items():
-        parts.append(f"## {heading}")
-        if game := games.get(heading):
-            parts += _players(t, game)
-        for question in questions:
-            parts += _section(t, question)
-    if skipped := [f"- `{name}`: {plain(why)}." for name, why in about["skipped"].items() if not t.variant]:
-        parts += ["## Experiments that were left out", "\n".join(skipped)]
-    size = (
-        "the full study" if about["scale"] == 1 else f"a study at {100 * about['scale']:g}% of the full size"
-    )
-    made = f"This is {size}, on seed {about['seed']}, written by `simlib report` {plain(about['version'])}."
-    parts += ["## Limits", "\n".join(f"- {limit}" for limit in (*_LIMITS, made))]
-    return "\n\n".join(filter(None, parts)) + "\n"
+def report_text(tables: Tables, manifest: Manifest) -> str:
+    paragraphs = [f"# {report_title(tables)}", *first_page(tables)]
+    if tables.variant:
+        paragraphs += _kinds_of_player(tables, tables.variant.game)
+
+    games_by_title = {game.title: name for name, game in GAMES.items()}
+    for heading, sections in parts_of(tables).items():
+        paragraphs.append(f"## {heading}")
+        if heading in games_by_title:
+            paragraphs += _kinds_of_player(tables, games_by_title[heading])
+        for section in sections:
+            paragraphs += _section_text(tables, section)
+
+    skipped = [f"`{name}`: {escape(reason)}." for name, reason in manifest["skipped"].items()]
+    if skipped and not tables.variant:
+        paragraphs += ["## Experiments that were left out", bullet_list(skipped)]
+    paragraphs += ["## Limits", bullet_list([*_LIMITS, _describe_run(manifest)])]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
 
 
-def first_page(t: Tables) -> list[str]:
-    if not (variant := t.variant):
-        findings, advice = _bullets(t, FINDINGS), _bullets(t, [*ADVICE, lambda _: _PLAYTEST])
-        hop, race = _INTRODUCTIONS.values()
-        race += " " + _BOARDS.format(board=plain(t.board.name), count=len(plausible_boards()))
-        return [_both_games(t), hop, race, "## What we found", findings, "## What to change", advice]
-    played = [t(name) for name in experiments_in(parts_of(t)) if name in t]
-    boards = on_boards(t, t(variant_measures)) if variant_measures in t else ""
+def _describe_run(manifest: Manifest) -> str:
+    scale = manifest["scale"]
+    size = "the full study" if scale == 1 else f"a study at {100 * scale:g}% of the full size"
+    version = escape(manifest["version"])
+    return f"This is {size}, on seed {manifest['seed']}, written by `simlib report` {version}."
+
+
+def first_page(tables: Tables) -> list[str]:
+    if tables.variant:
+        return _first_page_of_variant(tables, tables.variant)
+    findings = _write_bullets(tables, HEADLINES)
+    advice = [*_write_bullets(tables, ADVICE), _PLAYTEST_ADVICE]
+    on_our_boards = _ON_BOARDS.format(board=escape(tables.board.name), count=len(plausible_boards()))
+    return [
+        _pictures_of_both_games(tables),
+        _INTRODUCTIONS["crocodile_hop"],
+        f"{_INTRODUCTIONS['summ_herum']} {on_our_boards}",
+        "## What we found",
+        bullet_list(findings),
+        "## What to change",
+        bullet_list(advice),
+    ]
+
+
+def _first_page_of_variant(tables: Tables, variant: Variant) -> list[str]:
+    results = [tables(name) for name in experiments_in(parts_of(tables)) if name in tables]
+    boards = on_boards(tables, tables(variant_measures)) if variant_measures in tables else ""
+    typed_rules = [f"**{escape(name)}:** {escape(words)}" for name, words in variant.typed.items() if words]
     caveat = "Only the learner plans for a typed house rule. Our other players keep to it, and ignore it."
     return [
         _INTRODUCTIONS[variant.game],
-        f"{comparison(t)} {boards}".strip(),
-        *(f"**{plain(name)}:** {plain(words)}" for name, words in variant.typed.items() if words),
+        f"{comparison(tables)} {boards}".strip(),
+        *typed_rules,
         "## What we found",
-        _bullets(t, [partial(_finding, question) for question in questions_of(t).values()]),
+        bullet_list(_findings_of_sections(tables)),
         caveat if variant.typed else "",
-        random_answers(*played),
+        random_answers(*results),
     ]
 
 
-def _image(question: Question, number: int, picture: Picture) -> str:
-    return f"![{plain(picture.alt_text)}](figures/{question.name}_{number}.svg)"
+def _write_bullets(tables: Tables, writers: Iterable[Callable[[Tables], str]]) -> list[str]:
+    """Return what each of these functions has to say."""
+    bullets = []
+    for write in writers:
+        with suppress(NoAnswer):  # Its section says why there is none.
+            bullets.append(write(tables))
+    return bullets
 
 
-def _both_games(t: Tables) -> str:
-    pictures = {question: question.answer(t).pictures[0] for question in PICTURED}
-    images = [_image(question, 1, picture) for question, picture in pictures.items()]
-    return grid([picture.caption for picture in pictures.values()], [images])
+def _findings_of_sections(tables: Tables) -> list[str]:
+    findings = []
+    for section in sections_of(tables).values():
+        with suppress(NoAnswer):  # The section says why there is none.
+            findings.append(section.answer(tables).finding)
+    return [f"{escape(finding)}." for finding in findings if finding]
 
 
-def _finding(question: Question, t: Tables) -> str:
-    if not (finding := question.answer(t).finding):
-        raise NoAnswer
-    return f"{plain(finding)}."
+def _pictures_of_both_games(tables: Tables) -> str:
+    captions = []
+    images = []
+    for section in PICTURED_ON_FIRST_PAGE:
+        picture = section.answer(tables).pictures[0]
+        captions.append(picture.caption)
+        images.append(_image_link(section, 1, picture))
+    return markdown_table(captions, [images])
 
 
-def _bullets(t: Tables, headlines: Iterable[Callable[[Tables], str]]) -> str:
-    lines = []
-    for headline in headlines:
-        with suppress(NoAnswer):  # Its section says why.
-            lines.append(f"- {headline(t)}")
-    return "\n".join(lines)
+def _image_link(section: Section, number: int, picture: Picture) -> str:
+    return f"![{escape(picture.alt_text)}](figures/{section.name}_{number}.svg)"
 
 
-def _players(t: Tables, game: str) -> list[str]:
-    players = _PLAYERS[game] | (_LEARNER if t.variant and t.variant.typed else {})
+def _kinds_of_player(tables: Tables, game: str) -> list[str]:
+    players = _PLAYERS[game]
+    if tables.variant and tables.variant.typed:
+        players = players | _LEARNER
     rows = [
-        [kind, words.format(slip=percent(t.slip)), f"`{name}`"] for kind, (name, words) in players.items()
+        [kind, description.format(slip=percent(tables.slip)), f"`{strategy}`"]
+        for kind, (strategy, description) in players.items()
     ]
-    return [
-        (
-            "A computer played every game, as these kinds of player. Lines in the figures and brackets in the"
-            " tables are 95% intervals."
-        ),
-        grid(["Kind of player", "How it plays", "In the library"], rows),
-    ]
+    introduction = (
+        "A computer played every game, as these kinds of player. Lines in the figures and brackets in the"
+        " tables are 95% intervals."
+    )
+    return [introduction, markdown_table(["Kind of player", "How it plays", "In the library"], rows)]
 
 
-def _section(t: Tables, question: Question) -> list[str]:
-    name, heading = question.name, f"### {question.text}"
+def _section_text(tables: Tables, section: Section) -> list[str]:
+    heading = f"### {section.question}"
     try:
-        answer = question.answer(t)
-    except NoAnswer as why:
-        is_other_games = t.variant and t.variant.game == "crocodile_hop"
-        return [] if is_other_games else [heading, str(why)]
-    # A figure's title is the finding, so the words go on from there.
-    body = [f"![{plain(answer.finding)}](figures/{name}.png)", answer.words] if answer.draw else [answer.text]
-    for number, picture in enumerate(() if question in PICTURED else answer.pictures, 1):
-        body += [picture.caption, _image(question, number, picture)]
-    return [heading, *body]
+        answer = section.answer(tables)
+    except NoAnswer as reason:
+        if tables.variant and tables.variant.game == "crocodile_hop":
+            return []  # The section is one of those that only Summ herum can answer.
+        return [heading, str(reason)]
+
+    paragraphs = [heading]
+    if answer.draw:  # The figure's title is the finding, so the text goes on from there.
+        paragraphs += [f"![{escape(answer.finding)}](figures/{section.name}.png)", answer.explanation]
+    else:
+        paragraphs.append(answer.text)
+    if section not in PICTURED_ON_FIRST_PAGE:
+        for number, picture in enumerate(answer.pictures, 1):
+            paragraphs += [picture.caption, _image_link(section, number, picture)]
+    return paragraphs

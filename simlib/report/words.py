@@ -1,38 +1,53 @@
-"""Numbers and lists in words. Prose, tables and figures all round a number by `about`."""
+"""Numbers, players and changes of rule in words. Prose, tables and figures all round by `format_number`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from math import ceil, floor, isfinite, isnan, log10
 
 import pandas as pd
 
 from simlib.core.measures.intervals import Estimate
 from simlib.core.rules.rules import BaseRules
-from simlib.games import MEASURES
-from simlib.printing.lettering import printable
-from simlib.report.tables import CUT_OFF, MOST_UNFINISHED, Found, NoAnswer, rules_in, sound
-from simlib.study.phrases import differences, kind_of, listing
+from simlib.report.rows import (
+    CUT_OFF_MESSAGE,
+    MOST_UNFINISHED,
+    NoAnswer,
+    TableRow,
+    require_usable,
+    rules_in,
+    unfinished_in,
+)
+from simlib.study.phrases import join_words, player_kind, rule_differences
 from simlib.study.wording import worded
 
+Quantity = TableRow | float  # A number, or a usable row that stands for its value.
 
-def _value(found: Found | float) -> float:
-    if isnan(value := float(found) if isinstance(found, int | float) else sound(found).value):
-        raise NoAnswer(CUT_OFF)
+
+def _value_of(quantity: Quantity) -> float:
+    value = float(quantity) if isinstance(quantity, int | float) else require_usable(quantity).value
+    if isnan(value):
+        raise NoAnswer(CUT_OFF_MESSAGE)
     return value
 
 
-def about(found: Found | float, rounded: Callable[[float], int] = round) -> str:
-    """Of a number, or of a row's value: whole from 10 up, and below that with two significant digits."""
-    if not (value := _value(found)):
+def format_number(quantity: Quantity, rounding: Callable[[float], int] = round) -> str:
+    """Return a number that is whole from 10 up, and has two significant digits below that."""
+    value = _value_of(quantity)
+    if value == 0:
         return "0"
-    digits = max(1 - floor(log10(abs(value))), 0)
-    return f"{rounded(round(value * 10**digits, 9)) / 10**digits:,.12g}"
+    decimals = max(1 - floor(log10(abs(value))), 0)
+    # The error of floating point is removed first, or `floor` might take 0.29 down to 0.28.
+    digits = rounding(round(value * 10**decimals, 9))
+    return f"{digits / 10**decimals:,.12g}"
 
 
-def amount(found: Found, times: float = 1, roughly: str = "") -> str:
-    """A mean or a quantile, or its bound if the turn limit cut it off."""
-    if isnan(found.value):
-        return f"over {about(max(times * found.low, 0.0), floor)}"
-    return roughly + about(times * found.value)
+def format_amount(row: TableRow, factor: float = 1, prefix: str = "") -> str:
+    """Return a mean or a quantile, times the factor, after a prefix such as "about ".
+
+    If the turn limit cut it off, return its bound, as in "over 20".
+    """
+    if isnan(row.value):
+        return f"over {format_number(max(factor * row.low, 0.0), floor)}"
+    return prefix + format_number(factor * row.value)
 
 
 def with_unit(number: str, unit: str) -> str:
@@ -40,104 +55,104 @@ def with_unit(number: str, unit: str) -> str:
     return f"{number} {unit}" if number.split()[-1] == "1" else f"{number} {unit}s"
 
 
-def portion(found: Found) -> str:
-    """A share that unfinished games do not bias, or its bounds if the turn limit leaves it open."""
-    if isnan(found.value):
-        return f"between {about(100 * found.low, floor)}% and {about(100 * found.high, ceil)}%"
-    return percent(float(found.value))
+def percent_figure(share: float) -> str:
+    """Return a share in per cent, without the sign. Only a certainty is written as 0 or 100."""
+    if 0.995 <= share < 1:
+        return "over 99"
+    if 0 < share < 0.001:
+        return "under 0.1"
+    return format_number(100 * float(share))
 
 
-def percentage(share: float) -> str:
-    """Without its sign for per cent."""
-    return (
-        "over 99" if 0.995 <= share < 1 else "under 0.1" if 0 < share < 0.001 else about(100 * float(share))
-    )
+def percent(share: Quantity) -> str:
+    """Return a share in per cent, as in "76%"."""
+    return f"{percent_figure(_value_of(share))}%"
 
 
-def percent(found: Found | float) -> str:
-    return f"{percentage(_value(found))}%"
+def percent_or_bounds(row: TableRow) -> str:
+    """Return a share that unfinished games do not bias, or its bounds if the turn limit leaves it open."""
+    if isnan(row.value):
+        return f"between {format_number(100 * row.low, floor)}% and {format_number(100 * row.high, ceil)}%"
+    return percent(float(row.value))
 
 
-def gap(found: Found | float) -> str:
-    """A difference of shares, without its sign. "Points" alone is kept for a score."""
-    return with_unit(percentage(abs(_value(found))), "percentage point")
+def percent_points(difference: Quantity) -> str:
+    """Return the size of a difference of shares, as in "3 percentage points".
+
+    The report keeps "points" alone for a score.
+    """
+    return with_unit(percent_figure(abs(_value_of(difference))), "percentage point")
 
 
-def span(low: str, high: str) -> str:
+def format_range(low: str, high: str) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def cell(found: Found, is_share: bool = True, signed: bool = False, times: float = 1) -> str:
-    """With its interval, rounded outwards. A signed share is in percentage points: say so in its heading."""
-    if isnan(found.value) and isnan(found.low):
+def format_cell(row: TableRow, is_share: bool = True, signed: bool = False, factor: float = 1) -> str:
+    """Return a value with its interval, which is rounded outwards, as in "76% (75 to 77)".
+
+    A signed share is in percentage points and has no unit, so the heading of its column must say so.
+    """
+    if isnan(row.value) and isnan(row.low):
         return "nothing to count"
-    estimate = Estimate(*(float(times * getattr(found, part)) for part in Estimate._fields))
-    is_doubtful = getattr(found, "unfinished", 0) > MOST_UNFINISHED and not isnan(found.value)
-    doubt = ", but many did not end" if is_doubtful else ""
-    if not all(map(isfinite, estimate)):
-        return worded(estimate, is_share, signed, 2, unit="" if signed else None) + doubt
-    value, low, high = (100**is_share * part for part in estimate)
-    parts = [
-        percent(estimate.value) if is_share and not signed else about(value),
-        about(low, floor),
-        about(high, ceil),
-    ]
-    marked = [f"−{part[1:]}" if part[0] == "-" else "+" * signed + part for part in parts]
-    return "{} ({} to {})".format(*marked) + doubt
+    estimate = Estimate(float(factor * row.value), float(factor * row.low), float(factor * row.high))
+    if all(map(isfinite, estimate)):
+        text = _format_finite_estimate(estimate, is_share, signed)
+    else:
+        text = worded(estimate, is_share, signed, 2, unit="" if signed else None)
+    if unfinished_in(row) > MOST_UNFINISHED and not isnan(row.value):
+        text += ", but many did not end"
+    return text
 
 
-def a(strategy: str) -> str:
-    """Such as "an expert"."""
-    kind = kind_of(strategy)
-    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+def _format_finite_estimate(estimate: Estimate, is_share: bool, signed: bool) -> str:
+    factor = 100 if is_share else 1
+    value = percent(estimate.value) if is_share and not signed else format_number(factor * estimate.value)
+    low = format_number(factor * estimate.low, floor)
+    high = format_number(factor * estimate.high, ceil)
+    return f"{_with_sign(value, signed)} ({_with_sign(low, signed)} to {_with_sign(high, signed)})"
 
 
-def several(strategy: str) -> str:
-    return "children" if strategy == "child" else f"{kind_of(strategy)}s"
+def _with_sign(number: str, shows_plus: bool) -> str:
+    """Give a negative number a true minus sign, and any other a plus sign if one is wanted."""
+    if number.startswith("-"):
+        return f"−{number[1:]}"
+    return f"+{number}" if shows_plus else number
 
 
-def sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
-def kinds(table: pd.DataFrame) -> pd.Series:
-    return table.series.map(kind_of).map(sentence)
-
-
-def by_kind(table: pd.DataFrame) -> pd.DataFrame:
-    """For a chart that labels each series."""
-    return table.assign(series=kinds(table))
-
-
-def grouped(groups: dict[str, list[str]]) -> str:
-    """A bullet for each group that has something in it."""
-    return "\n".join(f"- **{group}:** {'; '.join(items)}." for group, items in groups.items() if items)
-
-
-def changes_named(table: pd.DataFrame, standard: BaseRules) -> list[str]:
-    return [listing(differences(rules_in(row), standard)) for row in table.itertuples()]
-
-
-def plain(text: object) -> str:
-    """Users' text, kept from being read as Markdown or HTML."""
-    return "".join(
-        f"&#{ord(c)};" if c in "\\`*_[]<>&|$~#!" else c for c in " ".join(printable(str(text)).splitlines())
-    )
-
-
-def grid(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *rows))
-
-
-def source(table: pd.DataFrame) -> str:
-    sizes = span(f"{table.games.min():,}", f"{table.games.max():,}")
+def describe_sample(table: pd.DataFrame) -> str:
+    """Return a sentence that gives the number of games behind a table's rows, and their seed."""
+    sizes = format_range(f"{table.games.min():,}", f"{table.games.max():,}")
     return f"{sizes} games a set-up, seed {table.seed.iloc[0]}."
 
 
-def scorecard(table: pd.DataFrame) -> str:
-    rows = [
-        [f"**{MEASURES[name].label}.** {MEASURES[name].definition}"]
-        + [cell(found, bool(MEASURES[name].percent)) for found in measured.itertuples()]
-        for name, measured in table.groupby("measure", sort=False)
-    ]
-    return f"{grid(['Measure', *kinds(table).unique()], rows)}\n\n{source(table)}"
+def capitalize(words: str) -> str:
+    """Make the first letter a capital. Unlike `str.capitalize`, this leaves the others alone."""
+    return words[:1].upper() + words[1:]
+
+
+def kind_with_article(strategy: str) -> str:
+    """Return the kind of player that a strategy stands for, as in "an expert"."""
+    kind = player_kind(strategy)
+    article = "an" if kind[0] in "aeiou" else "a"
+    return f"{article} {kind}"
+
+
+def kind_plural(strategy: str) -> str:
+    """Return the kind of player that a strategy stands for, as in "experts"."""
+    return "children" if strategy == "child" else f"{player_kind(strategy)}s"
+
+
+def kind_labels(table: pd.DataFrame) -> pd.Series:
+    """Return a label such as "Careful player" for each row, whose `series` names a strategy."""
+    return table.series.map(player_kind).map(capitalize)
+
+
+def with_kind_labels(table: pd.DataFrame) -> pd.DataFrame:
+    """Put those labels in place of the strategies' names, for a chart that labels each series."""
+    return table.assign(series=kind_labels(table))
+
+
+def change_labels(table: pd.DataFrame, standard: BaseRules) -> list[str]:
+    """Return how each row's rules differ from the standard ones."""
+    return [join_words(rule_differences(rules_in(row), standard)) for row in table.itertuples()]

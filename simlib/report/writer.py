@@ -1,35 +1,50 @@
-"""The report's files. The text and figures are always made from the stored tables, never from memory."""
+"""Writing the report's files. The text and figures are always made from stored tables, never from memory."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from simlib.batch.tables.files import load_table, save_table
-from simlib.core.inputs.checks import flag, one_of, plural
-from simlib.core.inputs.files import PathLike, as_path, check_writable, read_bytes, unused_path, write_file
-from simlib.core.rules.contents import code_digest
+from simlib.core.inputs.checks import check_bool, look_up_choice
+from simlib.core.inputs.files import PathLike, as_path, check_writable, read_bytes, write_file
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
-from simlib.core.system.cache import RESUMES
+from simlib.core.system.cache import RESUME_HINT
 from simlib.core.system.progress import progress
 from simlib.experiments.plan import SECONDS_A_TURN
-from simlib.printing.lettering import printable
-from simlib.report import storage
-from simlib.report.contents import experiments_in, figures_of, parts_of, questions_of
+from simlib.printing.lettering import replace_unprintable
+from simlib.report import older_studies
+from simlib.report.contents import experiments_in, parts_of, sections_of, sections_with_figures
+from simlib.report.manifest import (
+    MANIFEST_FILE,
+    PDF_FILE,
+    TEXT_FILE,
+    Manifest,
+    file_digests,
+    new_manifest,
+    save_manifest,
+    table_digest,
+    table_file,
+)
+from simlib.report.overwriting import check_may_write, check_unedited
 from simlib.report.pdf import report_pdf
-from simlib.report.questions import Question
-from simlib.report.replacing import drafted, files_in, finish, put_in_place
-from simlib.report.storage import ABOUT, PDF, TEXT, About, stored
-from simlib.report.study import QUICK, Study
-from simlib.report.tables import NoAnswer, Tables
+from simlib.report.replacing import draft_in, files_in, put_in_place
+from simlib.report.rows import NoAnswer
+from simlib.report.sections import Section
+from simlib.report.storage import (
+    StoredStudy,
+    errors_about_tables,
+    load_study,
+    possible_files,
+    study_file_digests,
+)
+from simlib.report.study import QUICK_SCALE, Study
+from simlib.report.tables import Tables
 from simlib.report.text import report_text, report_title
 from simlib.study import bounds
 from simlib.summ_herum import Board
 from simlib.summ_herum.players.slips import SLIP
-from simlib.version import VERSION
 
-_BOUNDS = f"data/{bounds.TABLE}.csv"
-_REMEDY = "Choose another folder, or to replace it give --replace, which in Python is replace=True"
+_BOUNDS_FILE = table_file(bounds.TABLE)  # It holds the bounds on best play in Crocodile Hop.
 
 
 def write_report(
@@ -42,162 +57,142 @@ def write_report(
     rules: BaseRules | None = None,
     replace: bool = False,
 ) -> Path:
-    """Run the experiments, and write data/ and docs/ under `out`. Returns the path of the report in Markdown.
+    """Run the experiments, write data/ and docs/ under `out`, and return the path of the report in Markdown.
 
-    Given `rules`, the report is on that variant, beside the same design without its typed rules or, if it has
-    none, beside the standard game.
-    Only with `replace` does it take the place of a larger study, of one on another design, or of
+    Given `rules`, the report is on that variant. It is set beside the same design without its typed rules or,
+    if it has none, beside the standard game.
+
+    Only with `replace` does the report take the place of a larger study, of one on another design, or of
     files that you wrote or edited.
     """
-    scale = QUICK if flag("quick", quick) else 1
+    scale = QUICK_SCALE if check_bool("quick", quick) else 1
     study = Study(board, scale=scale, seconds_a_turn=seconds_a_turn, solve=not quick, slip=slip, rules=rules)
-    return write_study(out, study, flag("replace", replace))
+    return write_study(out, study, check_bool("replace", replace))
 
 
 def write_study(out: PathLike, study: Study, replace: bool = False) -> Path:
-    folder, tables, plan = as_path(out), study._tables, study._plan
-    needed = experiments_in(parts_of(tables))
-    about: About = {
-        "format": storage.FORMAT,
-        "version": VERSION,
-        "scale": plan.scale,
-        "seed": plan.seed,
-        "seconds_a_turn": plan.seconds_a_turn,
-        "slip": plan.slip,
-        "board": plan.board.to_dict(),
-    }
-    if tables.variant and plan.rules:
-        design = {"rules": plan.rules.to_dict(), "code": code_digest(plan.rules.house)}
-        about |= {"variant": tables.variant._asdict(), "design": design}
-    names = storage.file_names(tables, needed)
-    _replaced(folder, about, names, replace)  # So that a bad folder wastes no games.
-    for name in (ABOUT, *names):
+    """Do what `write_report` does, for a study of any scale and seed."""
+    folder = as_path(out)
+    tables = study._tables
+    experiments = list(experiments_in(parts_of(tables)))
+    manifest = new_manifest(study._plan, tables.variant)
+
+    # The folder is checked now, so that a bad one wastes no games, and again when the files are ready.
+    file_names = possible_files(tables, experiments)
+    check_may_write(folder, manifest, file_names, replace)
+    for name in (MANIFEST_FILE, *file_names):
         check_writable(folder / name)
-    with interrupts.deferred(RESUMES), progress("Running experiments", len(needed), "experiments") as step:
-        finished = []
-        for name in needed:
-            finished += [name] if name in tables else []
-            step(1)
-    with interrupts.deferred(RESUMES), drafted(folder) as draft:
-        fingerprints = {}
-        for name in finished:
-            save_table(tables(name), path := draft / "data" / f"{name}.csv")
-            fingerprints[name] = storage.fingerprint(load_table(path))
-        about |= {"skipped": tables.skipped, "tables": finished, "fingerprints": fingerprints}
-        storage.save_about(about, draft)
-        # Bounds that are there may have taken their owner an hour, so the report only borrows them.
-        if has_bounds := (folder / _BOUNDS).exists() and not tables.variant:
-            write_file(draft / _BOUNDS, read_bytes(folder / _BOUNDS))
-        elif not tables.variant:
-            save_table(tables(bounds.TABLE), draft / _BOUNDS)
-        with storage.errors_about_tables(out):
-            _write_docs(*stored(draft), draft)
-        if has_bounds:
-            (draft / _BOUNDS).unlink()
-        written = [name for name in files_in(draft) if name not in (ABOUT, _BOUNDS)]
-        storage.save_about(about | {"files": storage.checksums(draft, written)}, draft)
-        gone = _replaced(folder, about, written, replace) - set(written)
+
+    table_names = _run_experiments(tables, experiments)
+
+    with interrupts.defer(RESUME_HINT), draft_in(folder) as draft:
+        manifest |= _save_tables(tables, table_names, draft)
+        save_manifest(manifest, draft)
+        _write_docs_with_bounds(tables, out, draft)
+
+        new_files = [name for name in files_in(draft) if name not in (MANIFEST_FILE, _BOUNDS_FILE)]
+        save_manifest(manifest | {"files": file_digests(draft, new_files)}, draft)
+        old_files = check_may_write(folder, manifest, new_files, replace)
         if not replace:
             _keep_unchecked_text(folder, draft)
-        put_in_place(draft, gone)
-    return folder / TEXT
+        put_in_place(draft, obsolete=old_files - set(new_files))
+    return folder / TEXT_FILE
 
 
-def _replaced(folder: Path, about: About, names: list[str], replace: bool) -> set[str]:
-    """The files of the study in `folder`, if a study that is `about` this may write `names` there."""
-    finish(folder)
-    own: dict[str, str] = {}
-    loss = ""
-    if (folder / ABOUT).exists():
-        try:
-            tables, earlier = stored(folder)
-            with storage.errors_about_tables(folder):
-                own, loss = storage.own_files(folder, tables, earlier), _loss({"slip": SLIP} | earlier, about)
-        except ValueError as error:
-            loss = f"a study.json that cannot be read ({error})"
-    if not replace:
-        if loss:
-            raise ValueError(f"{folder.absolute()} holds {loss}. {_REMEDY}")
-        _check_unedited(folder, [*names, *own], own)
-    return set(own)
+def _run_experiments(tables: Tables, names: list[str]) -> list[str]:
+    """Run these experiments, and return the names of those that were not skipped."""
+    table_names = []
+    with interrupts.defer(RESUME_HINT), progress("Running experiments", len(names), "experiments") as advance:
+        for name in names:
+            if name in tables:  # This runs it.
+                table_names.append(name)
+            advance(1)
+    return table_names
 
 
-def _loss(earlier: About, new: About) -> str:
-    """What is there that the new study would not make good."""
-    if ("variant" in earlier) != ("variant" in new):
-        return "another kind of study"
-    if "variant" in earlier and not _is_same_variant(earlier, new):
-        changes = ", ".join(earlier["variant"]["changes"])
-        return f"a report on other rules, or on other code for them ({changes})"
-    if earlier["scale"] > new["scale"]:
-        return "the full study" if earlier["scale"] == 1 else "a larger study"
-    others = [name for name in ("board", "seconds_a_turn", "slip", "seed") if earlier[name] != new[name]]
-    if others and earlier["scale"] >= 1:
-        return f"the full study, for another value of {others[0]}"
-    return "a study of another board" if "board" in others else ""
+def _save_tables(tables: Tables, names: list[str], draft: Path) -> Manifest:
+    """Save these tables, and return the manifest's entries on them."""
+    digests = {}
+    for name in names:
+        path = draft / table_file(name)
+        save_table(tables(name), path)
+        digests[name] = table_digest(load_table(path))  # The digest is of the table as it will be read.
+    return {"skipped": tables.skipped, "tables": names, "fingerprints": digests}
 
 
-def _is_same_variant(earlier: About, new: About) -> bool:
-    """Before version 0.4, a study held its variant only in words."""
-    if "design" in earlier:
-        return bool(earlier["design"] == new["design"])
-    return all(new["variant"].get(key) == value for key, value in earlier["variant"].items())
+def _write_docs_with_bounds(tables: Tables, out: PathLike, draft: Path) -> None:
+    """Write the draft's documents from its tables. All but a variant's also need the bounds on best play.
 
-
-def _check_unedited(folder: Path, names: Iterable[str], own: dict[str, str]) -> None:
-    if yours := [name for name, each in storage.checksums(folder, names).items() if each != own.get(name)]:
-        what = "has been edited" if yours[0] in own else "is already there, and is not a study's"
-        more = f", with {plural(len(yours) - 1, 'other file')}" if yours[1:] else ""
-        raise ValueError(f"{folder / yours[0]} {what}{more}. {_REMEDY}")
+    Bounds that are under `out` may have taken their owner an hour, so the draft only borrows them.
+    """
+    owners_bounds = as_path(out) / _BOUNDS_FILE
+    borrows_bounds = owners_bounds.exists() and not tables.variant
+    if borrows_bounds:
+        write_file(draft / _BOUNDS_FILE, read_bytes(owners_bounds))
+    elif not tables.variant:
+        save_table(tables(bounds.TABLE), draft / _BOUNDS_FILE)
+    with errors_about_tables(out):
+        _write_docs(load_study(draft), draft)
+    if borrows_bounds:
+        (draft / _BOUNDS_FILE).unlink()
 
 
 def _keep_unchecked_text(folder: Path, draft: Path) -> None:
-    """An earlier release kept no checksums, so nothing says whether its text was edited."""
-    if (folder / TEXT).exists() and "files" not in stored(folder)[1]:
-        copy = unused_path(folder / "docs" / "report-earlier.md")
-        write_file(draft / "docs" / copy.name, read_bytes(folder / TEXT, None))
+    if (folder / TEXT_FILE).exists():
+        older_studies.keep_unchecked_text(load_study(folder).manifest, folder, draft)
 
 
-@interrupts.deferred()
+@interrupts.defer()
 def redraw_report(out: PathLike, figure: str | None = None, *, replace: bool = False) -> Path:
     """Write the text, the PDF and every figure, or only this one figure, from the tables under `out`.
 
     Only with `replace` do they take the place of files that you wrote or edited.
     """
-    (tables, about), folder = stored(out), as_path(out)
-    with storage.errors_about_tables(out), drafted(folder) as draft:
-        own = storage.own_files(folder, tables, about)
+    study = load_study(out)
+    folder = as_path(out)
+    with errors_about_tables(out), draft_in(folder) as draft:
+        old_digests = study_file_digests(folder, study)
         if figure is None:
-            _write_docs(tables, about, draft)
+            _write_docs(study, draft)
         else:
-            _draw(tables, one_of("figure", figure, figures_of(tables)), draft)
-        written = storage.checksums(draft, files_in(draft))
-        gone = [name for name in own if figure is None and name.startswith("docs/") and name not in written]
-        if not flag("replace", replace):
-            _check_unedited(folder, [*written, *gone], own)
+            section = look_up_choice("figure", figure, sections_with_figures(study.tables))
+            _write_figures(study.tables, section, draft)
+        new_digests = file_digests(draft, files_in(draft))
+
+        obsolete = []
+        if figure is None:
+            obsolete = [name for name in old_digests if name.startswith("docs/") and name not in new_digests]
+        if not check_bool("replace", replace):
+            check_unedited(folder, [*new_digests, *obsolete], old_digests)
             _keep_unchecked_text(folder, draft)
-        files = {name: each for name, each in sorted((own | written).items()) if name not in gone}
-        storage.save_about(about | {"files": files}, draft)
-        put_in_place(draft, gone)
-    return folder / (TEXT if figure is None else f"docs/figures/{figure}.png")
+
+        digests = old_digests | new_digests
+        files = {name: digests[name] for name in sorted(digests) if name not in obsolete}
+        save_manifest(study.manifest | {"files": files}, draft)
+        put_in_place(draft, obsolete)
+    return folder / (TEXT_FILE if figure is None else f"docs/figures/{figure}.png")
 
 
-def _write_docs(tables: Tables, about: About, folder: Path) -> None:
-    text, questions = report_text(tables, about), questions_of(tables)
-    with progress("Drawing", len(questions), "figures") as step:
-        for question in questions.values():
-            with suppress(NoAnswer):  # The text says why.
-                _draw(tables, question, folder)
-            step(1)
-    write_file(folder / TEXT, text)
-    write_file(folder / PDF, report_pdf(text, folder / "docs", report_title(tables)))
+def _write_docs(study: StoredStudy, folder: Path) -> None:
+    """Write every figure, the text and the PDF."""
+    text = report_text(study.tables, study.manifest)
+    sections = sections_of(study.tables)
+    with progress("Drawing", len(sections), "figures") as advance:
+        for section in sections.values():
+            with suppress(NoAnswer):  # The text says why there is none.
+                _write_figures(study.tables, section, folder)
+            advance(1)
+    write_file(folder / TEXT_FILE, text)
+    write_file(folder / PDF_FILE, report_pdf(text, folder / "docs", report_title(study.tables)))
 
 
-def _draw(tables: Tables, question: Question, folder: Path) -> None:
-    answer, figures = question.answer(tables), folder / "docs" / "figures"
+def _write_figures(tables: Tables, section: Section, folder: Path) -> None:
+    """Write a section's chart and pictures, if it has any."""
+    answer = section.answer(tables)
+    figures = folder / "docs" / "figures"
     if answer.draw:
         chart = answer.figure()
-        for kind in ("png", "svg"):
-            chart.save(figures / f"{question.name}.{kind}")
+        for extension in ("png", "svg"):
+            chart.save(figures / f"{section.name}.{extension}")
     for number, picture in enumerate(answer.pictures, 1):
-        write_file(figures / f"{question.name}_{number}.svg", printable(picture.svg))
+        write_file(figures / f"{section.name}_{number}.svg", replace_unprintable(picture.svg))

@@ -2,10 +2,9 @@
 
 from simlib.study.bounds import best_play
 from simlib.study.crocodile_hop import frog_fates, losses_by_turn, score_shares, verdict_shares
-from simlib.study.sentences import foremost, judged, named, on_target
 from simlib.study.summ_herum import capture_counts, lengths
 from simlib.study.tallies import effects, measured
-from simlib.study.wording import worded
+from simlib.study.wording import foremost, judged, named, on_target, worded
 
 __all__ = [
     "best_play",

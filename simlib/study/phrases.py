@@ -1,4 +1,4 @@
-"""Players and rules in everyday words."""
+"""Everyday words for numbers, lists, and the players and rules of our two games."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -6,12 +6,39 @@ from typing import Any
 from simlib import summ_herum as summ
 from simlib.core.inputs.checks import ORDINALS, plural
 from simlib.core.rules.house_rule import name_of
-from simlib.core.rules.rules import BaseRules, in_words, rule_fields
+from simlib.core.rules.rules import BaseRules, describe_setting, rule_fields
 from simlib.summ_herum.boards.board import COLOUR_NAMES
-from simlib.summ_herum.presets import ORDINARY_DIE
+from simlib.summ_herum.rules import ORDINARY_DIE
 
-# Each strategy as a kind of player.
-KINDS = {
+# Numbers and lists
+
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def spell_number(number: int) -> str:
+    """Return a number below ten as a word, and any other in digits. Zero is "no"."""
+    return _NUMBER_WORDS[number] if number < len(_NUMBER_WORDS) else f"{number:,}"
+
+
+def spell_count(count: int, noun: str) -> str:
+    """Return a phrase such as "two drops"."""
+    ending = "" if count == 1 else "s"
+    return f"{spell_number(count)} {noun}{ending}"
+
+
+def join_words(items: Iterable[str], nothing: str = "none") -> str:
+    """Return a phrase such as "a, b and c", or `nothing` if there are no items."""
+    words = list(items)
+    if not words:
+        return nothing
+    if len(words) == 1:
+        return words[0]
+    return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+# Players
+
+_PLAYER_KINDS = {
     "random": "random player",
     "greedy": "beginner",
     "runner": "racer",
@@ -20,76 +47,71 @@ KINDS = {
     "optimal": "best play",
 }
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+def player_kind(strategy: str) -> str:
+    """Return the kind of player that a strategy stands for, in everyday words, or else its own name."""
+    return _PLAYER_KINDS.get(strategy, strategy)
 
 
-def kind_of(strategy: str) -> str:
-    return KINDS.get(strategy, strategy)
+# Rules
 
 
-def spelt(count: int) -> str:
-    return _NUMBERS[count] if count < len(_NUMBERS) else f"{count:,}"
+def _head_start_phrase(drops_by_seat: tuple[int, ...]) -> str:
+    head_starts = [
+        f"{spell_count(drops, 'drop')} for the {ORDINALS[seat]} player"
+        for seat, drops in enumerate(drops_by_seat)
+        if drops
+    ]
+    return f"a head start of {' and '.join(head_starts) or 'nothing'}"
 
 
-def counted(count: int, noun: str) -> str:
-    """Such as "two drops"."""
-    return f"{spelt(count)} {noun}{'' if count == 1 else 's'}"
+def _colours_phrase(colours: tuple[int, ...]) -> str:
+    return f"the colours in the order {', '.join(COLOUR_NAMES[colour] for colour in colours)}"
 
 
-def listing(items: Iterable[str], nothing: str = "none") -> str:
-    """Such as "a, b and c"."""
-    *most, last = list(items) or [nothing]
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def _head_start(drops: tuple[int, ...]) -> str:
-    starts = [f"{counted(n, 'drop')} for the {ORDINALS[seat]} player" for seat, n in enumerate(drops) if n]
-    return f"a head start of {' and '.join(starts) or 'nothing'}"
-
-
-# What a rule says when it differs from the standard game's.
-_RULES: dict[str, str | Callable[[Any], str]] = {
+# The phrase for each field of the rules when it differs from the standard game's, or a function of its value.
+_RULE_PHRASES: dict[str, str | Callable[[Any], str]] = {
     "thrill_seeker": "two pads taken out at the start",
     "lap": "no hop right round onto the same pad",
     "doomed_pad_is_water": "the pad to be eaten counts as water",
     "water_per_tile": "water allowed whenever a tile reaches no pad",
     "lone_frog_hops": "no rest for the last frog",
-    "pile_size": lambda n: f"piles of {counted(n, 'tile')}",
+    "pile_size": lambda tiles: f"piles of {spell_count(tiles, 'tile')}",
     "frogs_rest": "no rest after a hop",
     "diagonals": "no diagonal hops",
     "wrap": "no hops over the pond's edge",
-    "pads_removed": lambda n: f"{counted(n, 'pad')} taken out at the start",
-    "players": lambda n: counted(n, "player"),
+    "pads_removed": lambda pads: f"{spell_count(pads, 'pad')} taken out at the start",
+    "players": lambda players: spell_count(players, "player"),
     "experienced": "both dice rolled before anyone moves",
-    "bees": lambda n: f"{counted(n, 'bee')} each",
-    "drops": lambda n: f"{counted(n, 'drop')} to win",
-    "colours": lambda order: (
-        f"the colours in the order {', '.join(COLOUR_NAMES[colour] for colour in order)}"
-    ),
+    "bees": lambda bees: f"{spell_count(bees, 'bee')} each",
+    "drops": lambda drops: f"{spell_count(drops, 'drop')} to win",
+    "colours": _colours_phrase,
     "tongue_start": lambda square: f"the tongue starting on square {square}",
-    "turn_limit": lambda n: f"a stop after {counted(n, 'turn')}",
-    "head_start": _head_start,
+    "turn_limit": lambda turns: f"a stop after {spell_count(turns, 'turn')}",
+    "head_start": _head_start_phrase,
     "captured_to": "captured bees sent back only to a hideout",
     "one_way": "bees flying clockwise only",
-    "catch_up": lambda n: f"{counted(n, 'extra step')} for whoever is behind in drops",
+    "catch_up": lambda steps: f"{spell_count(steps, 'extra step')} for whoever is behind in drops",
 }
 
 
-def differences(rules: BaseRules, standard: BaseRules) -> list[str]:
-    """A phrase for each way in which these rules depart from the standard ones, which may be on any board."""
+def rule_differences(rules: BaseRules, standard: BaseRules) -> list[str]:
+    """Return a phrase for each way in which rules depart from the standard ones, on whichever board."""
     phrases: list[str] = []
     if isinstance(rules, summ.Rules) and isinstance(standard, summ.Rules):
         phrases += _board_differences(rules.board, standard.board)
     for name in rule_fields(type(rules)):
-        if name != "board" and (value := getattr(rules, name)) != getattr(standard, name):
-            words = _RULES.get(name, in_words(name, value))
-            phrases.append(words if isinstance(words, str) else words(value))
+        value = getattr(rules, name)
+        if name != "board" and value != getattr(standard, name):
+            phrase = _RULE_PHRASES.get(name, describe_setting(name, value))
+            phrases.append(phrase if isinstance(phrase, str) else phrase(value))
     return phrases + [f"the house rule {name_of(rule)}" for rule in rules.house]
 
 
-def _board_differences(board: summ.Board, usual: summ.Board) -> Iterator[str]:
-    ours, theirs = board.to_dict(), usual.to_dict()
-    changed = {name for name in ours if ours[name] != theirs[name]}
+def _board_differences(board: summ.Board, standard: summ.Board) -> Iterator[str]:
+    """Yield a phrase for each change to the dice or the hideouts. Any other change makes it another board."""
+    standard_fields = standard.to_dict()
+    changed = {name for name, value in board.to_dict().items() if value != standard_fields[name]}
     if changed - {"name", "pips", "frog_die", "pockets"}:
         yield f"the board {board.name}"
         return

@@ -3,7 +3,7 @@
 from simlib.summ_herum import game  # noqa: F401  It registers the game.
 from simlib.summ_herum.boards.board import Board, BoardWarning
 from simlib.summ_herum.boards.board_file import load_board, save_board
-from simlib.summ_herum.boards.family import plausible_boards
+from simlib.summ_herum.boards.layouts import plausible_boards
 from simlib.summ_herum.building import position
 from simlib.summ_herum.measures import colour_edge, minutes, over_within, seat_edge
 from simlib.summ_herum.moves import Move
@@ -11,8 +11,7 @@ from simlib.summ_herum.players.best_play import solve
 from simlib.summ_herum.players.slips import child
 from simlib.summ_herum.players.strategies import STRATEGIES
 from simlib.summ_herum.positions import Position, Turn
-from simlib.summ_herum.presets import PRESETS
-from simlib.summ_herum.rules import Rules
+from simlib.summ_herum.rules import PRESETS, Rules
 from simlib.summ_herum.solvers.two_players import Solution
 
 __all__ = [

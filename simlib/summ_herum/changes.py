@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simlib.core.game.positions import Packed, with_fields
-from simlib.core.inputs.checks import brief, flag, listed, one_of, whole
+from simlib.core.inputs.checks import check_bool, check_int, check_list, look_up_choice, short_repr
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import BLACK, BLOSSOM, HIVE, MAX_STEPS, POCKET, UNROLLED, compiled_rules
 from simlib.summ_herum.moves import PLACES, Move, describe_place, parse_place, places_of_bees
@@ -50,19 +50,21 @@ def apply_changes(
     if bees is not None:
         new[RING:DROPS] = _pack_bees(rules, bees)
     if tongue is not None:
-        new[TONGUE] = whole("tongue", tongue, 0, rules.board.squares - 1)
+        new[TONGUE] = check_int("tongue", tongue, 0, rules.board.squares - 1)
     if (bees is not None or tongue is not None) and _is_bee_under_tongue(rules, new):
         raise ValueError(f"a bee is exposed on square {new[TONGUE]}, under the tongue")
     if drops is not None:
         new[DROPS], new[WINNERS] = _pack_drops_and_winners(rules, old, drops, winners is not None)
     if winners is not None:
-        seats = listed("winners", winners, ordered=False)
-        new[WINNERS] = sum({1 << whole("each of winners", each, 0, rules.players - 1) for each in seats})
+        seats = check_list("winners", winners, ordered=False)
+        new[WINNERS] = sum(
+            {1 << check_int("each of winners", winner, 0, rules.players - 1) for winner in seats}
+        )
         new[NAMED] = 1
     if seat is not None:
-        new[SEAT] = whole("seat", seat, 0, rules.players - 1)
+        new[SEAT] = check_int("seat", seat, 0, rules.players - 1)
     if pips is not None:
-        new[PIPS] = whole("pips", pips, min(old[PIPS], 1), MAX_STEPS)
+        new[PIPS] = check_int("pips", pips, min(old[PIPS], 1), MAX_STEPS)
     elif rules.catch_up and new[PIPS] and not has_flown:
         # The die stands, but the mover may have fallen behind or caught up.
         steps = new[PIPS] - catch_up_steps(rules, old) + catch_up_steps(rules, new)
@@ -105,6 +107,7 @@ def catch_up_steps(rules: Rules, packed: Sequence[int]) -> int:
 
 
 def _check_dice_after_flight(new: Sequence[int], old: Packed) -> None:
+    """Refuse a change to the seat or the dice that comes too late in the turn to have any effect."""
     for name, field in (("seat", SEAT), ("pips", PIPS)):
         if new[field] != old[field]:
             raise ValueError(f"{name} would be ignored once the bee has flown: change it in after_turn")
@@ -116,33 +119,39 @@ def _pack_bees(rules: Rules, bees: object) -> list[int]:
     """Return each seat's mask of bees on the ring, and then each seat's mask of bees in pockets."""
     masks = [0] * 8
     taken = set()
-    for seat, places in enumerate(listed("bees, with one list a seat,", bees, rules.players)):
-        for place in listed(f"the bees of seat {seat}", places, rules.bees):
+    for seat, places in enumerate(check_list("bees, with one list a seat,", bees, rules.players)):
+        for place in check_list(f"the bees of seat {seat}", places, rules.bees):
             code = HIVE if place == "hive" else parse_place(rules.board, place)
             if code == HIVE:
                 continue
             if code in taken:
                 raise ValueError(f"bees has two on {describe_place(PLACES[code])}")
             taken.add(code)
-            masks[(POCKETED if code >= POCKET else RING) + seat] |= 1 << code % POCKET
+            first_mask = POCKETED if code >= POCKET else RING
+            masks[first_mask + seat] |= 1 << code % POCKET
     return masks
 
 
 def _is_bee_under_tongue(rules: Rules, packed: Sequence[int]) -> bool:
+    """Return whether a bee is on the tongue's square, and no hideout shelters it."""
     tongue = packed[TONGUE]
     return bool(sum(packed[RING:POCKETED]) >> tongue & 1) and _is_exposed(rules, tongue)
 
 
 def _is_exposed(rules: Rules, square: int) -> bool:
+    """Return whether the tongue can take a bee on this square."""
     return rules.board.pockets or square not in rules.board.hideouts
 
 
 def _pack_drops_and_winners(rules: Rules, old: Packed, given: object, names_winners: bool) -> tuple[int, int]:
-    """A seat wins by gaining a drop that gives it enough, and loses that win with the drop."""
+    """Return the fields DROPS and WINNERS for new drops.
+
+    A seat wins by gaining a drop that gives it enough, and loses that win with the drop.
+    """
     old_drops = old[DROPS].to_bytes(rules.players, "little")
     most = MAX_DROPS if names_winners or old[NAMED] else rules.drops
-    entries = listed("drops, with one number a seat,", given, rules.players)
-    drops = [whole("each of drops", entry, 0, most) for entry in entries]
+    entries = check_list("drops, with one number a seat,", given, rules.players)
+    drops = [check_int("each of drops", entry, 0, most) for entry in entries]
 
     winners = old[WINNERS]
     for seat, count in enumerate(drops):
@@ -160,7 +169,7 @@ def _pack_drops_and_winners(rules: Rules, old: Packed, given: object, names_winn
 
 
 def _parse_face(rules: Rules, packed: Packed, given: object) -> int:
-    face = one_of("face", given, _FACE_NUMBERS)
+    face = look_up_choice("face", given, _FACE_NUMBERS)
     if packed[PHASE] < FROG_TO_COME and not rules.experienced:
         raise ValueError(
             "face is known before a move only in the experienced variant. A rule can change it in after_move"
@@ -171,15 +180,16 @@ def _parse_face(rules: Rules, packed: Packed, given: object) -> int:
 def check_added_move(rules: Rules, packed: Packed, given: object) -> Move:
     """Return a move that a rule adds, which may be of any distance, or refuse it."""
     if not isinstance(given, tuple) or len(given) != 3:
-        raise ValueError(f"{brief(given)}, which is no Move(frog_first, start, end)")
+        raise ValueError(f"{short_repr(given)}, which is no Move(frog_first, start, end)")
     try:
         return _parse_move(rules, packed, *given)
     except ValueError as error:
-        raise ValueError(f"{brief(given)}, but {error}") from None
+        raise ValueError(f"{short_repr(given)}, but {error}") from None
 
 
 def _parse_move(rules: Rules, packed: Packed, order: object, start: object, end: object) -> Move:
-    frog_first = flag("frog_first", order)
+    """Check that the frog may go first if he is to, that the bee is there, and that its end is free."""
+    frog_first = check_bool("frog_first", order)
     if frog_first:
         if packed[FACE] >= BLACK:
             raise ValueError("the frog can go first only in the experienced variant, when he wakes")

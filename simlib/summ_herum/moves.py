@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.core.inputs.checks import brief, whole
+from simlib.core.inputs.checks import check_int, short_repr
 from simlib.summ_herum.boards.board import MAX_SQUARES, Board
 from simlib.summ_herum.engine import BLOSSOM, HIVE, NOWHERE, POCKET
 
@@ -21,6 +21,7 @@ PLACE_CODES: dict[Place | None, int] = {None: NOWHERE, **{place: code for code, 
 
 
 def describe_place(place: Place | None) -> str:
+    """Return words such as "square 4", "pocket 4" or "the hive"."""
     if isinstance(place, int):
         return f"square {place}"
     return f"the {place}" if place in ("hive", "blossom") else str(place)
@@ -29,12 +30,17 @@ def describe_place(place: Place | None) -> str:
 def parse_place(board: Board, place: object) -> int:
     """Return the code of a place where a bee can stay, as a user gives it, or refuse it."""
     if isinstance(place, int | np.integer):
-        return whole("a bee's square", place, 0, board.squares - 1)
-    code = PLACE_CODES.get(" ".join(place.lower().split()), NOWHERE) if isinstance(place, str) else NOWHERE
+        return check_int("a bee's square", place, 0, board.squares - 1)
+    code = NOWHERE
+    if isinstance(place, str):
+        code = PLACE_CODES.get(" ".join(place.lower().split()), NOWHERE)
     if code == HIVE or (board.pockets and code - POCKET in board.hideouts):
         return code
-    pocket = f', in a pocket such as "pocket {board.hideouts[0]}"' if board.pockets and board.hideouts else ""
-    raise ValueError(f'a bee is on a square{pocket} or in the "hive", not {brief(place)}')
+
+    pocket = ""
+    if board.pockets and board.hideouts:
+        pocket = f', in a pocket such as "pocket {board.hideouts[0]}"'
+    raise ValueError(f'a bee is on a square{pocket} or in the "hive", not {short_repr(place)}')
 
 
 @lru_cache(maxsize=4_096)
@@ -42,7 +48,8 @@ def places_of_bees(ring: int, pocketed: int, bees: int) -> tuple[Place, ...]:
     """Return where a seat's bees are, from its two masks. Those in the hive come last."""
     squares = [square for square in range(MAX_SQUARES) if ring >> square & 1]
     pockets = [PLACES[POCKET + square] for square in range(MAX_SQUARES) if pocketed >> square & 1]
-    return (*squares, *pockets, *["hive"] * (bees - len(squares) - len(pockets)))
+    in_hive = ["hive"] * (bees - len(squares) - len(pockets))
+    return (*squares, *pockets, *in_hive)
 
 
 class Move(NamedTuple):
@@ -57,7 +64,7 @@ PASS = Move(False, None, None)
 
 
 # A move's code has a byte for each of its fields, as in `engine.MOVE`. There are too many moves to list, so
-# these two tables fill themselves.
+# these two dictionaries fill themselves.
 class _MovesByCode(dict[int, Move]):
     def __missing__(self, code: int) -> Move:
         frog_first, start, end = code.to_bytes(3, "little")

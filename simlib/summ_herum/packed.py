@@ -4,7 +4,7 @@ Each function unpacks the engine's `State`, calls the engine, and packs the resu
 what the engine leaves to its caller: the turn, the dice, and whatever a typed rule has decided.
 """
 
-from simlib.core.compiler.crossing import ask, entry_with, move_code
+from simlib.core.compiler.crossing import ask_strategy, entry_point_with, move_code
 from simlib.core.compiler.jit import Integers, Records, inlined
 from simlib.core.compiler.rng import draw
 from simlib.core.game.luck import BY_KEY
@@ -38,7 +38,7 @@ MAX_DROPS = 120  # If a rule keeps taking wins back, a seat's drops stop here.
 NOT_YET = -1  # In place of the square where the tongue stopped.
 
 # These calls are too short to gain by freeing the GIL.
-_entry = entry_with(_nrt=False, nogil=False, check_types=False)
+_entry = entry_point_with(_nrt=False, nogil=False, check_types=False)
 
 
 @inlined
@@ -164,7 +164,7 @@ def legal_moves(record: Records, packed: Packed, moves: Moves) -> int:
     return engine.legal_moves(record[0], unpack_state(packed), packed[PIPS], packed[FACE], moves)
 
 
-@entry_with(_nrt=False, check_types=False)
+@entry_point_with(_nrt=False, check_types=False)
 def choose(
     record: Records, packed: Packed, seats: Records, moves: Moves, count: int, choices_key: int, luck_key: int
 ) -> int:
@@ -177,7 +177,7 @@ def choose(
     state = cap_drops(rules, unpack_state(packed))
     view = View(rules, state, packed[TURN], packed[PIPS], packed[FACE])
     count = count or engine.legal_moves(rules, state, view.pips, view.face, moves)
-    pick = ask(seats[0], view, moves, count, draw(choices_key, view.turn))
+    pick = ask_strategy(seats[0], view, moves, count, draw(choices_key, view.turn))
     return move_code(moves, pick) if 0 <= pick < count else -1
 
 

@@ -9,13 +9,13 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self
 
-from simlib.core.compiler.crossing import Scratch, chooser_types
+from simlib.core.compiler.crossing import MoveBuffer, strategy_argument_types
 from simlib.core.game import turns
 from simlib.core.game.luck import BY_KEY, Luck
 from simlib.core.game.mechanics import Engine, Mechanics
 from simlib.core.game.positions import BasePosition
 from simlib.core.game.step import PausedHook
-from simlib.core.inputs.checks import ORDINALS, brief, flag, whole
+from simlib.core.inputs.checks import ORDINALS, check_bool, check_int, short_repr
 from simlib.summ_herum import changes, packed
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import (
@@ -64,7 +64,7 @@ from simlib.svg import drawing_of
 
 _FACE_NAMES: tuple[str | None, ...] = (*FACES, None)  # The last is for UNROLLED.
 _SEATS_BY_MASK = [tuple(seat for seat in range(4) if mask >> seat & 1) for mask in range(16)]
-_SCRATCH = Scratch(MOVE, MAX_MOVES)
+_SCRATCH = MoveBuffer(MOVE, MAX_MOVES)
 
 
 class Position(BasePosition[Rules, Move, "Turn"]):
@@ -149,7 +149,7 @@ class Position(BasePosition[Rules, Move, "Turn"]):
 
     def steps_left(self, place: Place | None, seat: int | None = None) -> int:
         """Return the steps from a place to the mover's blossom, or to `seat`'s, by the shortest way."""
-        seat = self.packed[SEAT] if seat is None else whole("seat", seat, 0, self._rules.players - 1)
+        seat = self.packed[SEAT] if seat is None else check_int("seat", seat, 0, self._rules.players - 1)
         return steps_by_seat(self._rules)[seat][PLACE_CODES[place]]
 
     def replace(
@@ -169,7 +169,7 @@ class Position(BasePosition[Rules, Move, "Turn"]):
 
         `winners` ends the game with those seats winning together, and an empty list takes a win back.
         """
-        ends_game = over is not False and flag("over", over)
+        ends_game = over is not False and check_bool("over", over)
         if not ends_game and bees is drops is tongue is seat is pips is face is winners is None:
             return self._replace(self.packed, notes)
         changed = changes.apply_changes(
@@ -291,7 +291,12 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
 
     turn_type = Turn
     engine = Engine(
-        compiled_rules, MOVE, chooser_types(EXAMPLE_VIEW, MOVE), packed.choose, MOVES, MOVE_CODES.__getitem__
+        compiled_rules,
+        MOVE,
+        strategy_argument_types(EXAMPLE_VIEW, MOVE),
+        packed.choose,
+        MOVES,
+        MOVE_CODES.__getitem__,
     )
 
     def built_in_moves(self, position: Position) -> tuple[Move, ...]:
@@ -365,7 +370,7 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
     def place_of_mark(self, position: Position, given: object) -> Place:
         place = PLACES[parse_place(position.rules.board, given)]
         if place == "hive":
-            raise ValueError(f"a mark is on a square or in a pocket, not {brief(given)}")
+            raise ValueError(f"a mark is on a square or in a pocket, not {short_repr(given)}")
         return place
 
     def place_of_option(self, position: Position, option: object) -> Place | None:

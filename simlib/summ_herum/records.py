@@ -10,14 +10,14 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from simlib.core.compiler.crossing import ask, entry_with
+from simlib.core.compiler.crossing import ask_strategy, entry_point_with
 from simlib.core.compiler.jit import Integers, Record, Records, compiled, inlined
-from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.compiler.rng import CHOICE_STREAM, LUCK_STREAM, draw, stream_key
 from simlib.core.game import game
 from simlib.core.game.choosers import Chooser
 from simlib.core.game.positions import Packed
 from simlib.core.game.strategy import Moves
-from simlib.core.measures.columns import named, optional
+from simlib.core.measures.columns import category_column, optional_column
 from simlib.summ_herum import engine, packed
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import (
@@ -126,7 +126,7 @@ def play_compiled(
     )
 
 
-@entry_with(_nrt=False)
+@entry_point_with(_nrt=False)
 def _play_games(
     record: Records,
     pip_die: Integers,
@@ -145,14 +145,14 @@ def _play_games(
     turns_played = 0
     for i in range(len(rows)):
         row = rows[i]
-        luck_key = stream(seed, first_game + i, CHANCE)
-        choices_key = stream(seed, first_game + i, CHOICES)
+        luck_key = stream_key(seed, first_game + i, LUCK_STREAM)
+        choices_key = stream_key(seed, first_game + i, CHOICE_STREAM)
         state, turn, pips, face = _start_game(rules, dice, luck_key, starts, i)
         just_out = _NONE_JUST_OUT
         while not engine.is_over(rules, state, turn):
             view = View(shown[0], state, turn, pips, engine.face_shown(rules, face))
             count = engine.legal_moves(rules, state, pips, view.face, moves)
-            pick = ask(seats[state.seat & 3], view, moves, count, draw(choices_key, turn))
+            pick = ask_strategy(seats[state.seat & 3], view, moves, count, draw(choices_key, turn))
             if not 0 <= pick < count:
                 return -1
             chosen = moves[pick]
@@ -229,7 +229,7 @@ class Recorder(game.Recorder[Position, Turn]):
         return rows, are_fresh
 
 
-@entry_with(_nrt=False, check_types=False)
+@entry_point_with(_nrt=False, check_types=False)
 def _count_log(rows: Records, log: Integers, are_fresh: Integers) -> None:
     just_out = _NONE_JUST_OUT
     for i in range(len(log)):
@@ -239,7 +239,7 @@ def _count_log(rows: Records, log: Integers, are_fresh: Integers) -> None:
         just_out, are_fresh[i] = _count_turn(rows[0], just_out, seat, move, face < BLACK, victim, square)
 
 
-@entry_with(_nrt=False, nogil=False, check_types=False)
+@entry_point_with(_nrt=False, nogil=False, check_types=False)
 def _write_step(
     rows: Records,
     index: int,
@@ -267,7 +267,7 @@ def _write_step(
 def games_table(rules: Rules, rows: Records) -> pd.DataFrame:
     seats = range(rules.players)
     return pd.DataFrame(
-        {"winner": optional(rows["winner"]), "turns": rows["turns"]}
+        {"winner": optional_column(rows["winner"]), "turns": rows["turns"]}
         | {"captures": rows["captures"].sum(axis=1, dtype="i4")}
         | {name: rows[name] for name in COUNTS}
         | {f"{name}_{seat}": rows[name][:, seat] for name in ("drops", "captures") for seat in seats}
@@ -277,11 +277,15 @@ def games_table(rules: Rules, rows: Records) -> pd.DataFrame:
 def turns_table(turns: Records) -> pd.DataFrame:
     return pd.DataFrame(
         {name: turns[name] for name in ("game", "turn", "seat", "choices", "pips")}
-        | {"face": named(turns["face"], FACES), "frog_first": turns["frog_first"]}
+        | {"face": category_column(turns["face"], FACES), "frog_first": turns["frog_first"]}
         | _place_columns(turns, "start")
         | _place_columns(turns, "end")
-        | {"woke": turns["woke"], "tongue": turns["tongue"], "victim": optional(turns["victim"])}
-        | {"fresh_capture": turns["fresh"], "drops": turns["drops"], "leader": optional(turns["leader"])}
+        | {"woke": turns["woke"], "tongue": turns["tongue"], "victim": optional_column(turns["victim"])}
+        | {
+            "fresh_capture": turns["fresh"],
+            "drops": turns["drops"],
+            "leader": optional_column(turns["leader"]),
+        }
     )
 
 
@@ -290,6 +294,6 @@ def _place_columns(turns: Records, name: str) -> dict[str, pd.api.extensions.Ext
     places = turns[name]
     kinds = np.select([places < POCKET, places < HIVE, places == HIVE, places == BLOSSOM], range(4), -1)
     return {
-        name: named(kinds, ("ring", "pocket", "hive", "blossom")),
-        f"{name}_square": optional(np.where(places < HIVE, places % POCKET, -1)),
+        name: category_column(kinds, ("ring", "pocket", "hive", "blossom")),
+        f"{name}_square": optional_column(np.where(places < HIVE, places % POCKET, -1)),
     }

@@ -3,7 +3,7 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import pytest
 
-from simlib.batch.executors import Job
+from simlib.batch.workers import Job
 
 
 def test_a_pool_that_is_closed_with_work_waiting_says_so():

@@ -15,7 +15,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, steps_left, strategy
-from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.crossing import entry_point
 
 TWO = summ.Rules(players=2, turn_limit=200)
 CELL = """
@@ -125,7 +125,7 @@ def test_a_compiled_strategy_that_counts_in_its_tables_is_refused(choose):
 def test_without_the_compiler_play_is_refused_with_the_cause(monkeypatch):
     monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
     with pytest.raises(ValueError, match="NUMBA_DISABLE_JIT is set"):
-        entry(lambda: 0)()
+        entry_point(lambda: 0)()
 
 
 def test_no_number_that_a_compiled_strategy_reads_wraps_when_negated():

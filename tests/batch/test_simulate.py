@@ -5,7 +5,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.game.strategy import strategy
-from simlib.core.system.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watch_progress
 from simlib.crocodile_hop.packed import DEAL, USUAL_DEAL
 from tests.support import BASELINES
 
@@ -104,9 +104,9 @@ def test_a_watcher_sees_progress_and_can_cancel():
         raise Cancelled
 
     seen = []
-    with watched(lambda label, done: seen.append(done)):
+    with watch_progress(lambda label, done: seen.append(done)):
         simlib.simulate(croc.Rules(), "random", games=5_000)
     assert seen == sorted(seen)
     assert seen[-1] == 1
-    with watched(cancel), pytest.raises(Cancelled):
+    with watch_progress(cancel), pytest.raises(Cancelled):
         simlib.simulate(croc.Rules(), "random", games=5_000)

@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.batch.tables.changes import check_possible
+from simlib.batch.tables.row_checks import check_rows_possible
 from tests.support import BASELINES, SAMPLES, croc_rules, summ_rules
 
 
@@ -217,9 +217,9 @@ def test_a_game_that_cannot_be_is_refused(change, message, edited, sheet):
 @pytest.mark.filterwarnings("ignore::simlib.summ_herum.BoardWarning")
 def test_every_game_that_is_played_can_be(rules):
     games = simlib.simulate(rules, "random", games=20)
-    check_possible(games)
+    check_rows_possible(games)
     with pytest.raises(ValueError, match="row 1 cannot be a game"):
-        check_possible(
+        check_rows_possible(
             games.assign(**{"score" if isinstance(rules, croc.Rules) else "winner": 11}).astype(games.dtypes)
         )
 

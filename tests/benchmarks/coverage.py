@@ -10,9 +10,9 @@ import simlib
 from simlib import Measure
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.measures.intervals import newcombe
-from simlib.study.pairing import Pairs, change
-from simlib.study.taken import take_all
+from simlib.core.measures.intervals import independent_difference
+from simlib.study.measuring import apply_measures
+from simlib.study.summary import Pairs, estimate_change
 
 SEED = 20261229
 HOP, RACE = croc.measures.MEASURES, summ.measures.MEASURES
@@ -55,13 +55,15 @@ DESIGNS = {
 def _sides(design, games):
     pair, strategy, kinds = DESIGNS[design]
     measures = {kind: measure for kind, (measure, *_) in kinds.items()}
-    return [take_all(measures, simlib.simulate(rules, strategy, games=games, seed=SEED)) for rules in pair]
+    return [
+        apply_measures(measures, simlib.simulate(rules, strategy, games=games, seed=SEED)) for rules in pair
+    ]
 
 
 def _part(taken, rows):
     per = None if taken.per is None else taken.per[rows]
     return replace(
-        taken, least=taken.least[rows], most=taken.most[rows], per=per, counted=taken.counted[rows]
+        taken, least=taken.least[rows], most=taken.most[rows], per=per, is_counted=taken.is_counted[rows]
     )
 
 
@@ -79,12 +81,12 @@ def measured(design, size, samples, games=200_000):
             old, overlapping = _part(before, rows), np.concatenate([rows[: size // 2], others[size // 2 :]])
             uses = {
                 "alone": old.estimate(),
-                "unpaired": newcombe(_part(after, others).estimate(), old.estimate()),
+                "unpaired": independent_difference(_part(after, others).estimate(), old.estimate()),
             }
             if not before.measure.quantile:
-                uses["paired"] = change(old, _part(after, rows), Pairs(same, same, size))
+                uses["paired"] = estimate_change(old, _part(after, rows), Pairs(same, same, size))
                 places = np.where(same < size // 2, same, same + size // 2)
-                uses["half paired"] = change(
+                uses["half paired"] = estimate_change(
                     old, _part(after, overlapping), Pairs(same, places, size * 3 // 2)
                 )
             for use, (_, low, high) in uses.items():

@@ -13,7 +13,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.measures.intervals import mean
-from simlib.crocodile_hop.players.advice import estimates
+from simlib.crocodile_hop.players.advice import estimate_moves
 from simlib.study.wording import worded
 from simlib.summ_herum.players import calibration
 from tests.benchmarks.strength import SEED
@@ -49,7 +49,9 @@ def race():
         start = time.process_time()
         simlib.advise(simlib.Match(rules).position)
         seconds, said = time.process_time() - start, calibration.self_play(rules, GAMES, SEED)
-        chances = np.concatenate([calibration.chances(rules, part) for part in np.array_split(said, 50)])
+        chances = np.concatenate(
+            [calibration.calibrated_chances(rules, part) for part in np.array_split(said, 50)]
+        )
         before, after = (100 * calibration_gap(each, said["won"]) for each in (said["worth"], chances))
         print(
             f"{name}, {rules.players} players, {(said['turn'] == 1).sum():,} games, {len(said):,} turns: "
@@ -68,7 +70,7 @@ def hop():
             for game in range(20):
                 match = simlib.replay(rules, "expert", seed=SEED, game=game)
                 position = match.go_to(24 - rules.pads_out - pads).position
-                chances, _, order = estimates(position, goal)
+                chances, _, order = estimate_moves(position, goal)
                 errors.append(chances[order[0]] - croc.exact_chance(position, goal))
                 start = time.process_time()
                 simlib.advise(match.redo().position, goal)

@@ -9,7 +9,7 @@ import numpy as np
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.batch.chunks import Batch
+from simlib.batch.batch import Batch
 from tests.slow import summ_herum as slow
 from tests.typed_rules import CapturedToHideout, CatchUp, ExtraTurn, FrogWins, HeadStart, Nothing, rule_with
 

@@ -14,7 +14,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.planning import learning
-from simlib.core.planning.planner import taught
+from simlib.core.planning.planner import trained_planner
 from simlib.report import Study
 from simlib.study.wording import worded
 from tests import ideas
@@ -53,7 +53,7 @@ def strength():
     for rules in (summ.Rules(), croc.Rules()):  # So that no time of learning includes compiling.
         simlib.simulate(rules, "expert", games=1)
     for name, rules in RULES.items():
-        _, learning_takes = timed(taught, rules)
+        _, learning_takes = timed(trained_planner, rules)
         _, hundred_take = timed(simlib.simulate, rules, "planner", games=100, seed=SEED)
         expert, planner = (worded(wins(rules, each), True) for each in ("expert", "planner"))
         print(

@@ -91,7 +91,8 @@ def test_work_outlasts_its_kernel_and_the_page_says_what_happened(lab):
 
 def test_the_notice_of_a_busy_kernel_goes_when_it_is_free_even_if_its_answer_is_lost(lab):
     busy = """import os, time
-board._link.send = lambda _: delattr(board._link, "send")  # As when Jupyter drops a flood of output.
+# As when Jupyter drops a flood of output.
+board._connection.send = lambda _: delattr(board._connection, "send")
 print("bu" + "sy")
 while not os.path.exists("free"):
     time.sleep(0.1)"""
@@ -139,7 +140,7 @@ while True:
 
 
 def test_a_view_that_is_made_before_its_first_page_draws_when_that_comes(lab):
-    cell = "from simlib.widgets.parts.surface import Surface\nsurface = Surface(print)\nsurface"
+    cell = "from simlib.widgets.parts.display import BoardDisplay\nsurface = BoardDisplay(print)\nsurface"
     late = "import time\ntime.sleep(1)\nsurface.show({'status': 'Here at last'}, played=0, length=0)"
     with lab.running(cell, late) as page:
         expect(page.locator(".simlib-board").get_by_role("status")).to_have_text("Here at last")

@@ -15,7 +15,7 @@ COMPILED = "from simlib.core.compiler.rng import *; print(below(draw(1, 2), 1000
 
 
 def entry(number):
-    return cache.Entry("study", ("core",), number)
+    return cache.CacheEntry("study", ("core",), number)
 
 
 def python(code, folder):
@@ -52,7 +52,7 @@ def test_a_full_disk_costs_only_a_warning(tmp_path, monkeypatch):
     monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
     monkeypatch.setattr(Path, "touch", full)
     with pytest.warns(UserWarning, match="cache in .* cannot be written .No space left"):
-        assert entry(0).read_or(lambda: np.ones(3, np.uint8)).tolist() == [1, 1, 1]
+        assert entry(0).read_or_compute(lambda: np.ones(3, np.uint8)).tolist() == [1, 1, 1]
 
 
 def test_damaged_compiled_code_heals(tmp_path):
@@ -72,7 +72,7 @@ def test_damaged_compiled_code_heals(tmp_path):
 @pytest.mark.parametrize("edited", ["crocodile_hop/heuristics.py", "summ_herum/boards/brisk.toml"])
 def test_a_result_is_never_stored_under_code_that_did_not_make_it(edited, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "simlib")
-    start = "import pandas as pd, simlib.study.cached as cache\n"
+    start = "import pandas as pd, simlib.study.cache as cache\n"
     ask = "print(cache.cached_table('it', lambda: pd.DataFrame({{'x': [{}]}})).x[0])"
     edit = f"open('simlib/{edited}', 'a').write('# edited')\n"
     printed, warned = python(start + ask.format(1) + "\n" + edit + ask.format(2), tmp_path)

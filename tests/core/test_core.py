@@ -11,10 +11,10 @@ from scipy import stats
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.compiler.generators import Generators
-from simlib.core.compiler.rng import CHOICES, draw, stream
+from simlib.core.compiler.generators import TurnGenerators
+from simlib.core.compiler.rng import CHOICE_STREAM, draw, stream_key
 from simlib.core.game.strategy import best
-from simlib.core.inputs.files import write_file, written_whole
+from simlib.core.inputs.files import atomic_write, write_file
 from simlib.core.system.folders import PACKAGE
 from simlib.crocodile_hop.engine import MOVE
 
@@ -53,7 +53,7 @@ def test_a_bad_rule_names_the_field_and_the_value(kind, rules, message):
 
 def test_a_file_is_written_whole_or_not_at_all(tmp_path):
     def interrupted():
-        with written_whole(tmp_path / "kept") as draft:
+        with atomic_write(tmp_path / "kept") as draft:
             draft.write_text("half")
             raise KeyboardInterrupt
 
@@ -91,7 +91,7 @@ def test_a_read_only_file_is_not_replaced_and_another_keeps_its_mode(tmp_path):
 
 
 def test_the_draft_of_a_killed_process_is_cleared_away(tmp_path):
-    code = "import os, simlib.core.inputs.files as f\nwith f.written_whole('x'): os._exit(1)"
+    code = "import os, simlib.core.inputs.files as f\nwith f.atomic_write('x'): os._exit(1)"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path)
     assert len(list(tmp_path.glob(".*.part"))) == 1
     (ours := tmp_path / f".{os.getpid()}-{'0' * 32}.part").touch()
@@ -101,11 +101,11 @@ def test_the_draft_of_a_killed_process_is_cleared_away(tmp_path):
 
 @pytest.mark.parametrize("seed", [0, 1, 2**63 - 1])
 def test_a_python_strategys_generator_is_numpys_own_for_that_turn(seed):
-    generators = Generators(stream(seed, 7, CHOICES))
+    generators = TurnGenerators(stream_key(seed, 7, CHOICE_STREAM))
     for turn in (1, 31, 32, 33, 5_000, 2):
         ours, numpys = (
             generators.for_turn(turn),
-            np.random.default_rng(draw(stream(seed, 7, CHOICES), turn) % 2**64),
+            np.random.default_rng(draw(stream_key(seed, 7, CHOICE_STREAM), turn) % 2**64),
         )
         assert ours.bit_generator.state == numpys.bit_generator.state
         assert ours.spawn(2)[1].random() == numpys.spawn(2)[1].random()

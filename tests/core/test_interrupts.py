@@ -12,7 +12,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.compiled import best, strategy
 from simlib.core.system import interrupts
-from simlib.core.system.progress import watched
+from simlib.core.system.progress import watch_progress
 from tests.support import ROOT
 
 
@@ -35,7 +35,7 @@ def test_an_interrupt_stops_a_batch_early(workers):
         if len(seen) == 10:
             interrupt()
 
-    with watched(interrupt_once), pytest.raises(KeyboardInterrupt):
+    with watch_progress(interrupt_once), pytest.raises(KeyboardInterrupt):
         simlib.simulate(summ.Rules(), "random", games=1_000_000, workers=workers)
     assert len(seen) == 10
 
@@ -85,10 +85,10 @@ def test_a_second_interrupt_gets_through_to_work_that_is_stuck(monkeypatch):
     reached = []
 
     def stuck():
-        with interrupts.deferred():
+        with interrupts.defer():
             interrupt()
             reached.append("first")
-            monkeypatch.setattr(interrupts, "PATIENCE", -1)
+            monkeypatch.setattr(interrupts, "MAX_WAIT_SECONDS", -1)
             interrupt()
             reached.append("second")
 
@@ -101,7 +101,7 @@ def test_a_handler_of_the_users_own_is_left_in_place():
     heard = []
     before = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
     try:
-        with watched(lambda label, done: heard or interrupt()):
+        with watch_progress(lambda label, done: heard or interrupt()):
             assert len(simlib.simulate(croc.Rules(), "random", games=9)) == 9
     finally:
         signal.signal(signal.SIGINT, before)

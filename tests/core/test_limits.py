@@ -12,9 +12,9 @@ from pyarrow import parquet
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.core.inputs.checks import MAX_ENTRIES, listed
+from simlib.core.inputs.checks import MAX_ENTRIES, check_list
 from simlib.core.inputs.files import MAX_DEPTH
-from simlib.core.inputs.toml_text import parse_toml, toml_text
+from simlib.core.inputs.toml_text import format_toml, parse_toml
 from tests.support import SAMPLES
 
 # The limit on processor time only ends a load that would take minutes.
@@ -90,10 +90,10 @@ def test_nesting_up_to_the_limit_is_read_and_dots_in_text_do_not_count():
 
 def test_toml_is_written_faithfully_or_not_at_all():
     values = {"a": [1, {"b": [2.0]}], "": {"x.y": "\x7f\r“True”\\"}, "far": float("inf"), "none": [{}]}
-    assert parse_toml(toml_text(values)) == values
+    assert parse_toml(format_toml(values)) == values
     for refused in ({"a": {"b": None}}, {"a": [None]}, {"a": "x" * 10**6}):
         with pytest.raises(ValueError, match="a TOML file cannot hold"):
-            toml_text(refused)
+            format_toml(refused)
 
 
 def test_a_board_is_written_as_the_release_wrote_it(tmp_path):
@@ -119,4 +119,4 @@ def test_an_endless_or_huge_list_is_refused_with_the_limit(use, make):
 
 
 def test_a_list_may_reach_the_limit():
-    assert listed("squares", range(MAX_ENTRIES)) == tuple(range(MAX_ENTRIES))
+    assert check_list("squares", range(MAX_ENTRIES)) == tuple(range(MAX_ENTRIES))

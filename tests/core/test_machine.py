@@ -42,7 +42,7 @@ def test_a_containers_limits_count(own, files, free, cores, tmp_path, monkeypatc
     monkeypatch.setattr(machine, "OWN_CGROUPS", tmp_path / "own")
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Host", (), {"available": 64 * GB}))
-    assert (machine.free_memory(), machine.cores()) == (free, cores)
+    assert (machine.free_memory(), machine.count_cores()) == (free, cores)
 
 
 def test_a_process_keeps_its_stamp_when_the_clock_is_set(monkeypatch):

@@ -10,7 +10,7 @@ SET_UP = """import signal
 import numpy as np
 import simlib
 from simlib import crocodile_hop as croc, summ_herum as summ
-from simlib.core.system.progress import watched
+from simlib.core.system.progress import watch_progress
 from simlib.widgets import Explorer
 
 def helper():
@@ -41,8 +41,9 @@ CELLS = {
     "field": "summ.Rules(players=9)",
     "strategy": "Explorer(croc.Rules(), broken)",
     "rule": 'simlib.simulate(croc.Rules(house=[Broken()]), "random", games=1)',
-    "stop": 'with watched(watch):\n    simlib.simulate(croc.Rules(house=[Stopper()]), "planner", games=1)',
-    "sweep": """with watched(lambda *_: signal.raise_signal(signal.SIGINT)):
+    "stop": """with watch_progress(watch):
+    simlib.simulate(croc.Rules(house=[Stopper()]), "planner", games=1)""",
+    "sweep": """with watch_progress(lambda *_: signal.raise_signal(signal.SIGINT)):
     simlib.sweep(croc.Rules(), "greedy", {"lap": [True]})""",
     "endless": """import _thread, threading
 def endless(position, moves, rng):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import simlib
 from simlib import crocodile_hop as croc
-from simlib.core.system.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watch_progress
 from simlib.crocodile_hop.solvers.endgame import move_chances, team_for
 from simlib.crocodile_hop.solvers.exact import move_values
 from tests.support import croc_rules, long_endgame, sample_lines, seeds, with_turns_left
@@ -64,7 +64,7 @@ def test_solving_can_be_stopped_part_way():
         if done > 0.1:
             raise Cancelled
 
-    with watched(stop), pytest.raises(Cancelled):
+    with watch_progress(stop), pytest.raises(Cancelled):
         croc.exact_chance(with_turns_left(croc.Rules(), 1, 9).position, 10)
     assert 0 < shares[0] < 0.1 < shares[-1] < 0.2
 

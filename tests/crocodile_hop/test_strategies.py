@@ -45,10 +45,10 @@ def test_remembering_values_changes_none_of_them():
                 -1,
                 goal,
                 -1.0,
-                exact.new_stack(),
+                exact.new_move_stack(),
             )
-            assert exact.value(*asked, exact.new_memo(5)) == pytest.approx(
-                exact.value(*asked, exact.new_memo(0))
+            assert exact.exact_value(*asked, exact.new_memo(5)) == pytest.approx(
+                exact.exact_value(*asked, exact.new_memo(0))
             )
 
 
@@ -107,7 +107,7 @@ def test_learning_repeats_and_learns(tmp_path):
     for name, rounds in (("a.npy", "5"), ("b.npy", "5"), ("untaught.npy", "1")):
         assert main(["learn", "--rounds", rounds, "--out", str(tmp_path / name)]) == 0
     assert (tmp_path / "a.npy").read_bytes() == (tmp_path / "b.npy").read_bytes()
-    assert (tmp_path / "a.npy").stat().st_size == network.WEIGHTS.stat().st_size < 2_000_000
+    assert (tmp_path / "a.npy").stat().st_size == network.WEIGHTS_FILE.stat().st_size < 2_000_000
 
     positions = [with_turns_left(croc.Rules(), seed, 2).position for seed in range(40)]
     truths = [sum(croc.exact_chance(position, goal) for goal in range(1, 11)) for position in positions]
@@ -116,11 +116,11 @@ def test_learning_repeats_and_learns(tmp_path):
         weights, rules = np.load(path).astype("f4"), engine.compiled_rules(croc.Rules())[0]
         guesses = [
             max(
-                network.judge(
+                network.evaluate_state(
                     rules,
                     weights,
                     croc.engine.play(rules, position.engine_state, move),
-                    network.new_scratch(),
+                    network.new_activations(),
                 )[1]
                 for move in position.as_arrays()[2]
             )
@@ -128,4 +128,4 @@ def test_learning_repeats_and_learns(tmp_path):
         ]
         return np.abs(np.subtract(guesses, truths)).mean()
 
-    assert error(network.WEIGHTS) < error(tmp_path / "a.npy") < error(tmp_path / "untaught.npy")
+    assert error(network.WEIGHTS_FILE) < error(tmp_path / "a.npy") < error(tmp_path / "untaught.npy")

@@ -8,7 +8,7 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.batch.executors import Job
+from simlib.batch.workers import Job
 from tests.ideas import SavingThrow, rules_with
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")

@@ -50,7 +50,7 @@ def given(tmp_path, monkeypatch):
     found = []
     monkeypatch.setattr("simlib.cli.designs.print_kit", lambda rules, *_, **__: found.append(rules))
     monkeypatch.setattr("simlib.report.write_report", lambda _, rules, **__: found.append(rules))
-    monkeypatch.setattr("simlib.cli.open_boards", lambda _, rules, __: found.append(rules))
+    monkeypatch.setattr("simlib.cli.servers.open_boards", lambda _, rules, __: found.append(rules))
     return lambda command: main(command.split()) or found.pop()
 
 

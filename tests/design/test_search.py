@@ -5,7 +5,7 @@ import simlib
 from simlib import Target, charts
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.design.search import measured_targets
+from simlib.design.ranking import measure_targets
 from simlib.experiments.searches import BRISK_TARGETS
 
 VARY = {"pile_size": range(1, 10), "thrill_seeker": [False, True], "wrap": [True, False]}
@@ -41,14 +41,14 @@ def test_a_large_space_goes_to_the_optimiser_which_repeats_and_skips_invalid_boa
 def test_brisk_meets_its_brief():
     rules = summ.Rules(board="brisk")
     assert (max(rules.board.pips), rules.board.squares >= 20, rules.board.cautions) == (3, True, [])
-    (rows,) = measured_targets([rules], BRISK_TARGETS, 100_000, seed=0)
+    (rows,) = measure_targets([rules], BRISK_TARGETS, 100_000, seed=0)
     assert [row["target"] for row in rows if not row["met"]] == []
 
 
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Target("fun", 1).trial(croc.Rules(), 1, 0), "unknown measure of Crocodile Hop 'fun'"),
+        (lambda: Target("fun", 1).check_suits(croc.Rules()), "unknown measure of Crocodile Hop 'fun'"),
         (lambda: Target("win", 55, 65), "share from 0 to 1, not 55"),
         (lambda: Target("score", 9, 8), "low 9 above high 8"),
         (lambda: Target("score"), "needs a low or a high"),

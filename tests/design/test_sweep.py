@@ -7,8 +7,8 @@ import simlib
 from simlib import charts
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.system.progress import Cancelled, watched
-from simlib.design.trials import Trial
+from simlib.core.system.progress import Cancelled, watch_progress
+from simlib.design.measurements import Measurement
 from tests.support import board
 
 
@@ -38,8 +38,10 @@ def test_each_point_is_what_simulate_gives():
 
 
 def test_a_stopped_sweep_resumes_and_a_damaged_entry_is_played_again(tmp_path, monkeypatch):
-    played, run = [], Trial.run
-    monkeypatch.setattr(Trial, "run", lambda trial, workers: played.append(trial) or run(trial, workers))
+    played, run = [], Measurement.run
+    monkeypatch.setattr(
+        Measurement, "run", lambda trial, workers: played.append(trial) or run(trial, workers)
+    )
     monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
 
     def sweep(**options):
@@ -50,7 +52,7 @@ def test_a_stopped_sweep_resumes_and_a_damaged_entry_is_played_again(tmp_path, m
         if done >= 0.5:
             raise Cancelled
 
-    with pytest.raises(Cancelled), watched(stop_halfway):
+    with pytest.raises(Cancelled), watch_progress(stop_halfway):
         sweep()
     table = sweep()
     assert len(played) == 2
@@ -61,7 +63,7 @@ def test_a_stopped_sweep_resumes_and_a_damaged_entry_is_played_again(tmp_path, m
     for other in ({"seed": 1}, {"games": 51}):
         sweep(**other)
         assert len(played) == 4
-    monkeypatch.setattr("simlib.core.system.cache.fingerprint", lambda *folders: "an edited engine")
+    monkeypatch.setattr("simlib.core.system.cache.source_digest", lambda *folders: "an edited engine")
     sweep()
     assert len(played) == 4
 
@@ -102,8 +104,10 @@ def test_different_values_never_share_a_label():
 
 
 def test_a_sweep_with_a_measure_of_ours_resumes_and_one_with_other_arguments_does_not(tmp_path, monkeypatch):
-    played, run = [], Trial.run
-    monkeypatch.setattr(Trial, "run", lambda trial, workers: played.append(trial) or run(trial, workers))
+    played, run = [], Measurement.run
+    monkeypatch.setattr(
+        Measurement, "run", lambda trial, workers: played.append(trial) or run(trial, workers)
+    )
     monkeypatch.setattr("simlib.core.system.cache.cache_folder", lambda: tmp_path)
 
     def plays(measure):

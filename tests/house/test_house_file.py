@@ -12,7 +12,7 @@ import simlib
 from simlib import summ_herum as summ
 from simlib.cli import main
 from simlib.core.game.house_file import HouseFile
-from simlib.widgets.arcade import arcade
+from simlib.widgets.play_page import play_page
 
 FINE = """\
 from dataclasses import dataclass
@@ -128,7 +128,7 @@ def test_a_file_with_the_rivals_rule_beside_others_must_be_picked_from(ending, c
 
 def test_a_files_rule_reaches_a_spawned_worker():
     Path("mine.py").write_text(FINE)
-    rules = simlib.load_rules("named.toml", house=HouseFile("mine.py").offered)
+    rules = simlib.load_rules("named.toml", house=HouseFile("mine.py").offered_rules)
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         far = simlib.simulate(rules, "greedy", games=5, executor=pool)
     assert far.equals(simlib.simulate(rules, "greedy", games=5))
@@ -152,4 +152,4 @@ def test_the_page_of_play_has_the_rule(monkeypatch):
     monkeypatch.setattr("simlib.lab.serve", lambda *_: 0)
     monkeypatch.setattr(os, "environ", dict(os.environ))
     assert run(FINE, "play --house mine.py --rules named.toml") == 0
-    assert arcade().children[0].children[0].match.position.bonus == -7
+    assert play_page().children[0].children[0].match.position.bonus == -7

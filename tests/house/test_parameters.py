@@ -64,7 +64,7 @@ def through_a_rules_file(rule, folder, offered):
 
 def from_entry(parameters, offered):
     name = offered.__name__ if isinstance(offered, type) else type(offered).__name__
-    return House.named_in([{"name": name, "parameters": parameters}]).supplied([offered])[0]
+    return House.from_list([{"name": name, "parameters": parameters}]).with_code([offered])[0]
 
 
 @pytest.mark.parametrize("value", VALUES, ids=repr)
@@ -173,7 +173,7 @@ def test_the_widgets_keep_parameters_and_their_python_runs(monkeypatch):
     kind = type("Many", (Holds,), dict.fromkeys([*values, "pick"], 0) | {"__module__": "__main__"})
     monkeypatch.setattr(sys.modules["__main__"], "Many", kind, raising=False)
     rules = under(kind(**values, pick=json.dumps))
-    assert GameBoard(rules)._form.form.house.house == rules.house
+    assert GameBoard(rules)._form.rules_form.house.house == rules.house
     explorer, seen = Explorer(rules, games=20), []
     play = simlib.simulate
     monkeypatch.setattr(simlib, "simulate", lambda rules, *a, **k: seen.append(rules) or play(rules, *a, **k))

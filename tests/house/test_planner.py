@@ -95,7 +95,7 @@ class Gift(simlib.HouseRule):
 def test_it_learns_again_after_an_edit_to_a_helper_class_in_a_file(lessons, tmp_path):
     for source in (HELPED, HELPED + "# A comment.", HELPED.replace("[1, 1]", "[2, 1]")):
         (tmp_path / "mine.py").write_text(source)
-        play(summ.Rules(players=2, house=HouseFile(tmp_path / "mine.py").chosen()))
+        play(summ.Rules(players=2, house=HouseFile(tmp_path / "mine.py").select_rules()))
     assert len(lessons) == 2
 
 
@@ -104,7 +104,7 @@ def test_a_rule_with_a_set_has_the_same_digest_in_every_process(tmp_path):
     program = (
         "from simlib.core.game.house_file import HouseFile\n"
         "from simlib.core.rules.contents import code_digest\n"
-        f"print(code_digest(HouseFile({str(tmp_path / 'mine.py')!r}).chosen()))"
+        f"print(code_digest(HouseFile({str(tmp_path / 'mine.py')!r}).select_rules()))"
     )
     runs = [
         subprocess.Popen(
@@ -127,7 +127,7 @@ def test_it_learns_again_if_its_own_games_go_differently(lessons, monkeypatch, i
         monkeypatch.setenv("GIFT", drops)
         if in_a_new_kernel:
             stored._in_memory.clear()
-        planner.taught(rules)
+        planner.trained_planner(rules)
         assert len(lessons) == expected
 
 
@@ -141,19 +141,19 @@ def test_a_rule_with_dice_of_its_own_is_refused_before_it_is_learnt(lessons):
     source = GIFT.replace("turn.before.turn == self.every + LATER", "np.random.default_rng().random() < 0.5")
     source = source.replace("drops=[1, 1]", "pips=1")
     with pytest.raises(ValueError, match="went differently"):
-        planner.taught(typed(source, np=np))
+        planner.trained_planner(typed(source, np=np))
 
 
 def test_an_interrupted_lesson_leaves_nothing_behind(lessons, monkeypatch):
-    rules, whole = typed(GIFT, LATER=0), learning._Game.play
+    rules, whole = typed(GIFT, LATER=0), learning._SelfPlayGame.play
 
     def interrupt(game):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(learning._Game, "play", interrupt)
+    monkeypatch.setattr(learning._SelfPlayGame, "play", interrupt)
     with pytest.raises(KeyboardInterrupt):
         play(rules)
-    monkeypatch.setattr(learning._Game, "play", whole)
+    monkeypatch.setattr(learning._SelfPlayGame, "play", whole)
     assert len(play(rules)) == 2
     assert len(lessons) == 2
 
@@ -216,8 +216,8 @@ def test_a_face_that_is_on_a_die_twice_counts_twice_and_is_tried_once():
         return position.replace(winners=[0 if is_right else 1])
 
     rules = summ.Rules(players=2, house=[rule_with(before_move=bet)])
-    position, player = simlib.Match(rules, seed=1).position, planner.taught(rules)
-    ranked = player.ranked(position, position.moves, key=1)
+    position, player = simlib.Match(rules, seed=1).position, planner.trained_planner(rules)
+    ranked = player.rank_moves(position, position.moves, key=1)
     assert {each.move.option: each.chances[0] for each in ranked} == pytest.approx(
         {"rain": 0.75, "sun": 0.25}
     )
@@ -267,7 +267,7 @@ def test_hundreds_of_questions_running_still_get_a_hint(lessons):
 
 def test_a_question_in_every_turn_does_not_multiply_the_search_without_bound():
     def steps(rules):
-        player = planner.taught(rules)
+        player = planner.trained_planner(rules)
         simlib.simulate(rules, Strategy("counted", player), games=10, seed=1, workers=1)
         return player.steps
 
@@ -285,7 +285,7 @@ def test_the_chances_of_two_teams_add_up_to_one(monkeypatch):
     monkeypatch.setattr(learning, "STEPS", 100_000)
     rules = rules_with(ideas.Teams)
     position = simlib.Match(rules, seed=1).position
-    chances = planner.taught(rules).ranked(position, position.moves, key=1)[0].chances
+    chances = planner.trained_planner(rules).rank_moves(position, position.moves, key=1)[0].chances
     assert chances[0] == pytest.approx(chances[2], abs=0.01)
     assert chances[0] + chances[1] == pytest.approx(1, abs=0.03)
 

@@ -79,7 +79,7 @@ def test_dice_in_a_helper_class_of_a_house_file_are_refused(tmp_path):
     turns = simlib.simulate(TWO, "runner", games=45).turns
     body = NOTE.format("pass", f"Dice().roll() if turn.before.turn == {turns.max()} else 0")
     (tmp_path / "mine.py").write_text(HEAD + body + "class Dice:\n    def roll(self): return random.random()")
-    rules = simlib.redesigned(TWO, house=HouseFile(tmp_path / "mine.py").chosen())
+    rules = simlib.redesigned(TWO, house=HouseFile(tmp_path / "mine.py").select_rules())
     with pytest.raises(ValueError, match=f"game {turns.idxmax()} went differently"):
         simlib.simulate(rules, "runner", games=45)
 

@@ -349,3 +349,59 @@ def test_the_sample_is_simulated_and_says_so_and_the_chart_shows_each_game():
     figure = charts.playtests(simlib.check_playtests(played, summ.Rules(), games=1_000))
     dots = [sum(len(line.get_xdata()) for line in axes.lines) for axes in figure.axes]
     assert dots == played[["turns", "minutes", "captures", "winner"]].count().tolist()
+
+
+def ods_of_times(path, time_format, times, styled="cell"):
+    """Write a column "Time (mm:ss)" of (hours, minutes), with a format on each cell or on the column."""
+    spaces = " ".join(
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for prefix, name in {"office": "office", "table": "table", "style": "style", "n": "datastyle"}.items()
+    )
+    units = {"h": "hours", "mm": "minutes", "ss": "seconds"}
+    parts = "<n:text>:</n:text>".join(f"<n:{units[part.strip('[]')]}/>" for part in time_format.split(":"))
+    overflow = 'n:truncate-on-overflow="false"' if "[" in time_format else ""
+    styles = (
+        f'<n:time-style style:name="N1" {overflow}>{parts}</n:time-style>'
+        '<style:style style:name="Length" style:family="table-cell" style:data-style-name="N1"/>'
+    )
+    cell_style = 'table:style-name="ce1"' if styled == "cell" else ""
+    column_style = 'table:default-cell-style-name="ce1"' if styled == "column" else ""
+    cells = ['office:value-type="string" office:string-value="Time (mm:ss)"']
+    for hours, minutes in times:
+        value = f"PT{hours:02}H{minutes:02}M00S"
+        cells.append(f'{cell_style} office:value-type="time" office:time-value="{value}"')
+    with zipfile.ZipFile(path, "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        file.writestr("styles.xml", f"<office:document-styles {spaces}>{styles}</office:document-styles>")
+        file.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}>"
+            '<style:style style:name="ce1" style:family="table-cell" style:parent-style-name="Length"/>'
+            f'<table:table table:name="Notes"><table:table-column {column_style}/>'
+            + "".join(f"<table:table-row><table:table-cell {cell}/></table:table-row>" for cell in cells)
+            + "</table:table></office:document-content>",
+        )
+    return path
+
+
+@pytest.mark.parametrize(
+    ("time_format", "styled", "times", "minutes"),
+    [
+        ("[mm]:ss", "cell", [(3, 10), (1, 5)], [190, 65]),
+        ("[mm]:ss", "column", [(3, 10)], [190]),
+        ("[h]:mm:ss", "cell", [(1, 5), (2, 0)], [65, 120]),
+        # A spreadsheet makes these of a typed 12:30 or 25:30.
+        ("h:mm:ss", "cell", [(12, 30)], [12.5]),
+        ("[h]:mm:ss", "cell", [(25, 30)], [25.5]),
+        ("[h]:mm", "column", [(12, 30), (25, 30)], [12.5, 25.5]),
+    ],
+)
+def test_an_ods_cell_s_format_tells_hours_from_minutes(tmp_path, time_format, styled, times, minutes):
+    path = ods_of_times(tmp_path / "a.ods", time_format, times, styled)
+    assert simlib.load_playtests(path).minutes.tolist() == minutes
+
+
+def test_a_long_duration_in_an_ods_file_is_never_taken_for_a_short_one(tmp_path):
+    with pytest.raises(ValueError, match=r"row 2.*may be 190 minutes, or 3 min 10 s"):
+        simlib.load_playtests(ods_of_times(tmp_path / "a.ods", "[h]:mm:ss", [(3, 10)]))

@@ -12,6 +12,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.playtests import fit, model
+from simlib.playtests.pace import estimate_pace
 from tests.playtests.simulated import notes
 
 RULES = summ.Rules(board="brisk")  # Its games are short.
@@ -216,7 +217,7 @@ def test_the_paces_interval_covers_the_truth_when_minutes_are_rounded(games, spr
     for pace in rng.uniform(15, 30, 500):
         turns = np.full(games, 18) if solitaire else rng.lognormal(4.7, 0.4, games).round()
         seconds = turns * pace * rng.lognormal(-(spread**2) / 2, spread, games)
-        found = fit._pace(np.maximum((seconds / step).round(), 1) * step, turns)
+        found = estimate_pace(np.maximum((seconds / step).round(), 1) * step, turns)
         assert 0 <= found.low < found.value < found.high
         hits.append(found.low <= pace <= found.high)
     assert stats.binomtest(sum(hits), len(hits), 0.95, alternative="less").pvalue > 0.001

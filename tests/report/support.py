@@ -2,7 +2,7 @@ import re
 
 from simlib.core.rules.rules import rule_fields
 from simlib.games import GAMES
-from simlib.report.storage import stored
+from simlib.report.storage import load_study
 from simlib.report.tables import Tables
 from tests.support import ROOT
 
@@ -11,7 +11,7 @@ FIELDS = [name for game in GAMES.values() for name in rule_fields(game.rules_typ
 
 def with_table(name, table):
     """The committed study, with one table replaced."""
-    committed, _ = stored(ROOT)
+    committed, _ = load_study(ROOT)
     return Tables(lambda asked: table if asked == name else committed(asked), 10)
 
 

@@ -13,16 +13,16 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.charts.marks import written
+from simlib.charts.scales import value_labels
 from simlib.cli import main
 from simlib.core.measures.intervals import Estimate
 from simlib.report import Study
-from simlib.report.figures import WINS, rounded
-from simlib.report.storage import stored
+from simlib.report.figures import WINS, with_prose_rounding
+from simlib.report.rows import rules_in
+from simlib.report.storage import load_study
 from simlib.report.summ_herum import family, head_start, least_change, luck
-from simlib.report.tables import rules_in
 from simlib.report.text import first_page
-from simlib.report.words import about, amount, cell, percent
+from simlib.report.words import format_amount, format_cell, format_number, percent
 from simlib.report.writer import write_study
 from tests.report.support import faults_of_wording, with_table
 from tests.support import ROOT, TINY, board
@@ -31,18 +31,18 @@ from tests.typed_rules import FrogWins, rule_with
 
 def test_a_number_is_whole_from_ten_up_and_has_two_digits_below():
     numbers = {26.5001: "27", 134.4: "134", 0.456: "0.46", 9.96: "10", 1234: "1,234", 0: "0", 0.5: "0.5"}
-    assert {n: about(n) for n in numbers} == numbers
+    assert {n: format_number(n) for n in numbers} == numbers
     assert [percent(n) for n in (0.756, 0.997, 1, 0.0004)] == ["76%", "over 99%", "100%", "under 0.1%"]
 
 
 def test_a_table_and_a_figure_round_as_the_prose_does():
     found = Estimate(0.7564, 0.7521, 0.7604)
-    assert cell(found) == f"{percent(found)} (75 to 77)"
-    assert written(pd.DataFrame([found]), rounded(WINS)) == ["76"]
+    assert format_cell(found) == f"{percent(found)} (75 to 77)"
+    assert value_labels(pd.DataFrame([found]), with_prose_rounding(WINS)) == ["76"]
 
 
 def test_a_bound_is_rounded_the_safe_way():
-    assert [amount(Estimate(value, 838.7, np.inf)) for value in (np.nan, 838.9)] == ["over 838", "839"]
+    assert [format_amount(Estimate(value, 838.7, np.inf)) for value in (np.nan, 838.9)] == ["over 838", "839"]
 
 
 def test_the_committed_report_is_in_plain_words():
@@ -58,16 +58,16 @@ def test_the_committed_report_is_in_plain_words():
 
 
 def test_the_presets_are_what_the_report_recommends():
-    tables, _ = stored(ROOT)
+    tables, _ = load_study(ROOT)
     assert least_change.is_recommended(tables)
     assert rules_in(tables.row("race_least_change", "least", "bite", players=4)) == summ.PRESETS["children"]
-    assert "pick the preset `children`" in least_change.which.answer(tables).words
+    assert "pick the preset `children`" in least_change.chosen_change.answer(tables).explanation
     levels = tables("hop_steps", series="careful").itertuples()
     assert [(row.level, rules_in(row)) for row in levels] == list(croc.PRESETS.items())
 
 
 def test_the_committed_figures_of_the_advice_meet_every_aim():
-    tables, _ = stored(ROOT)
+    tables, _ = load_study(ROOT)
     here = tables("race_least_change", series="least", players=4).set_index("measure")
     assert here.low["bite"] > 0.25
     assert here.low["care"] > 0.3
@@ -107,7 +107,7 @@ def test_the_preset_meets_its_aims_on_yet_other_games():
     ],
 )
 def test_a_design_that_misses_an_aim_on_the_fresh_games_is_not_recommended(name, rows, change, fault):
-    table = stored(ROOT)[0](name).copy()
+    table = load_study(ROOT)[0](name).copy()
     assert "**Play Summ herum with" in "".join(first_page(with_table(name, table)))
     table.loc[table.query(f"series == 'least' and {rows}").index, ["value", "low", "high"]] += change
     page = "".join(first_page(with_table(name, table)))
@@ -123,7 +123,7 @@ def test_a_design_that_misses_an_aim_on_the_fresh_games_is_not_recommended(name,
     ],
 )
 def test_the_head_start_is_the_plainest_that_makes_an_even_match(wins, advice):
-    table = stored(ROOT)[0]("race_handicap", series="least").assign(value=wins, low=wins, high=wins)
+    table = load_study(ROOT)[0]("race_handicap", series="least").assign(value=wins, low=wins, high=wins)
     assert advice in head_start.advice(with_table("race_handicap", table))
 
 
@@ -131,14 +131,14 @@ def test_each_level_changes_one_rule_and_is_harder_for_every_player():
     steps = [rules.to_dict() for rules in croc.PRESETS.values()]
     assert croc.PRESETS["normal"] == croc.Rules()
     assert all(sum(one[name] != other[name] for name in one) == 1 for one, other in pairwise(steps))
-    wins = stored(ROOT)[0]("hop_steps").groupby("series").value
+    wins = load_study(ROOT)[0]("hop_steps").groupby("series").value
     assert len(wins) == 3
     assert wins.is_monotonic_decreasing.all()
 
 
 @pytest.mark.parametrize(("errors", "verdict"), [(2.5, family.NEVER_REVERSED), (5, family.VARIES)])
 def test_one_chance_reversal_does_not_overturn_a_finding(errors, verdict):
-    table = stored(ROOT)[0]("race_family").copy()
+    table = load_study(ROOT)[0]("race_family").copy()
     case = table.index[table.claim == "shorter"][0]
     table.loc[case, ["value", "low", "high"]] = [
         errors * 0.01,
@@ -149,17 +149,17 @@ def test_one_chance_reversal_does_not_overturn_a_finding(errors, verdict):
 
 
 def test_a_finding_that_one_board_leaves_open_does_not_hold_on_all():
-    table = stored(ROOT)[0]("race_family").copy()
+    table = load_study(ROOT)[0]("race_family").copy()
     assert family.verdict(with_table("race_family", table), "child") == family.HOLDS
     table.loc[table.index[table.claim == "child"][0], "unfinished"] = 0.5
     assert family.verdict(with_table("race_family", table), "child") == family.NEVER_REVERSED
 
 
 def test_a_share_is_set_against_what_chance_would_give():
-    table = stored(ROOT)[0]("race_drama")
+    table = load_study(ROOT)[0]("race_drama")
     for comebacks, words in ((0.5, "A lead counts:"), (0.75, "A lead counts for little")):
         changed = table.assign(value=comebacks, low=comebacks - 0.01, high=comebacks + 0.01)
-        assert luck.from_behind.answer(with_table("race_drama", changed)).finding.startswith(words)
+        assert luck.comebacks.answer(with_table("race_drama", changed)).finding.startswith(words)
 
 
 def report_on(folder, replace=False, **study):
@@ -193,7 +193,7 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
         ("race_victims", "unfinished > 0"),
         ("race_family", "unfinished > 0 and claim == 'shorter'"),
     ):
-        cut_off = stored(tmp_path)[0](name).query(query)
+        cut_off = load_study(tmp_path)[0](name).query(query)
         assert len(cut_off) > 0 == cut_off.value.count()
     assert not any(
         part in text
@@ -220,8 +220,8 @@ def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys
         for n in (2, 3)
     ]
     assert (
-        f"The variant is shorter: children need {about(minutes[0])} minutes on average, against"
-        f" {about(minutes[1])}" in text
+        f"The variant is shorter: children need {format_number(minutes[0])} minutes on average, against"
+        f" {format_number(minutes[1])}" in text
     )
     assert main(["report", "--redraw", "--out", str(tmp_path)]) == 0
     assert (tmp_path / "docs" / "report.md").read_text(encoding="utf-8") == text

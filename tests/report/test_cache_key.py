@@ -45,15 +45,15 @@ def edit(monkeypatch, module, old, new):
 @pytest.mark.parametrize(
     ("old", "new", "plays"),
     [
-        ("# What a reader would ask about.", "", False),
+        ("# A reader would ask about these designs.", "", False),
         ("import replay", "import Match, replay", False),
-        ("plan.games(2_000, None)", "plan.games(3_000, None)", False),  # In another experiment.
+        ("_STALLING_GAMES = 2_000", "_STALLING_GAMES = 3_000", False),  # In another experiment.
         ("40_000", "50_000", True),
         ("head_start=(drops, 0)", "head_start=(0, drops)", True),  # In a helper.
-        ('"bite": (0.25', '"bite": (0.3', True),  # In a constant of a cached step.
+        ('"bite": Aim(lowest=0.25', '"bite": Aim(lowest=0.3', True),  # In a constant of a cached step.
         ("import MEASURES, won", "import MEASURES, lost as won", True),
-        ("def _to_solve(", "_STEPS.pop()\ndef _to_solve(", True),
-        ("def _to_solve(", "AIMS['care'] = 0.4\ndef _to_solve(", True),
+        ("def _rules_to_solve(", "_SINGLE_CHANGES.pop()\ndef _rules_to_solve(", True),
+        ("def _rules_to_solve(", "AIMS['care'] = 0.4\ndef _rules_to_solve(", True),
     ],
 )
 def test_only_an_edit_of_what_is_played_plays_again(old, new, plays, monkeypatch):
@@ -62,7 +62,7 @@ def test_only_an_edit_of_what_is_played_plays_again(old, new, plays, monkeypatch
     assert is_played(imported("race_handicap")) == plays
 
 
-@pytest.mark.parametrize("old", ["Starting tends to help", "Colour alone", "_BEST_OF_SEVERAL = 1.3"])
+@pytest.mark.parametrize("old", ["Starting tends to help", "Colour alone", "_BEST_COLOUR_STRETCH = 1.3"])
 def test_the_words_and_charts_in_its_file_do_not_count(old, monkeypatch):
     assert is_played(imported("race_fairness"))
     edit(monkeypatch, fairness, old, f"{old}5")
@@ -86,9 +86,9 @@ def test_a_module_that_is_used_whole_counts_whole():
     [("summ_herum", True), ("core", True), ("experiments", True), ("charts", False), ("report", False)],
 )
 def test_the_folders_that_play_games_count_whole(folder, plays, monkeypatch):
-    monkeypatch.setattr("simlib.core.system.cache.fingerprint", lambda *folders: False)
+    monkeypatch.setattr("simlib.core.system.cache.source_digest", lambda *folders: False)
     assert is_played(imported("race_handicap"))
-    monkeypatch.setattr("simlib.core.system.cache.fingerprint", lambda *folders: folder in folders)
+    monkeypatch.setattr("simlib.core.system.cache.source_digest", lambda *folders: folder in folders)
     assert is_played(imported("race_handicap")) == plays
 
 
@@ -103,4 +103,6 @@ def test_an_experiment_that_is_edited_while_python_runs_is_not_cached(new, monke
 def test_no_experiment_rests_on_words_or_charts():
     for name, each in EXPERIMENTS.items():
         code = "\n".join(code_behind(each.run.__module__, name))
-        assert not re.search(r"\b(Tables|Answer|charts|printing|report\.words)\b", code), name
+        assert not re.search(r"\b(Tables|SectionAnswer|charts|printing|report\.(words|markdown))\b", code), (
+            name
+        )

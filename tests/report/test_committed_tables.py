@@ -14,21 +14,21 @@ import pytest
 import simlib
 from simlib import study
 from simlib import summ_herum as summ
-from simlib.core.game.game import rules_from
-from simlib.core.measures.intervals import mean, part
+from simlib.core.game.game import rules_from_setup
+from simlib.core.measures.intervals import mean, share_ratio
 from simlib.crocodile_hop.players.probes import expert_for, with_habit
 from simlib.crocodile_hop.solvers.exact import move_values
 from simlib.experiments import Plan
-from simlib.experiments.summ_herum import share, wins_against
-from simlib.report.contents import STANDARD, experiments_in
-from simlib.report.storage import stored
+from simlib.experiments.summ_herum import estimate_share, wins_against
+from simlib.report.contents import STANDARD_PARTS, experiments_in
+from simlib.report.rows import rules_in
+from simlib.report.storage import load_study
 from simlib.report.summ_herum.board import race_brisk_colours
-from simlib.report.tables import rules_in
-from simlib.study import traces
+from simlib.study.summ_herum import capture_squares, lead_changes
 from simlib.summ_herum.measures import MEASURES
 from tests.support import ROOT
 
-TABLES, ABOUT = stored(ROOT)
+TABLES, ABOUT = load_study(ROOT)
 PLAN = Plan(TABLES.board, ABOUT["scale"], ABOUT["seed"], False, TABLES.slip, TABLES.seconds_a_turn)
 ESTIMATE = ["value", "low", "high"]
 
@@ -47,14 +47,14 @@ def tallied(tally):
 
 
 def changed(row):
-    before = rules_from({"game": row.game_name, "rules": json.loads(row.against_rules)})
+    before = rules_from_setup({"game": row.game_name, "rules": json.loads(row.against_rules)})
     before = played(before, row.against_strategies, row.games, int(row.against_seed))
     return study.effects({"before": before, "after": batch(row)})
 
 
 def with_a_head_start(row):
     games = simlib.simulate(rules_in(row), [PLAN.player("child"), "careful"], games=row.games, seed=row.seed)
-    return pd.DataFrame([share(games.winner == 0)])
+    return pd.DataFrame([estimate_share(games.winner == 0)])
 
 
 def turned_down(row):
@@ -64,7 +64,7 @@ def turned_down(row):
             ends, drops = [move.end for move in turn.before.moves], turn.before.drops[turn.before.seat]
             if "blossom" in ends and drops + 1 < rules.drops:
                 counts[:, game] += (turn.move.end != "blossom", 1)
-    return pd.DataFrame([part(*counts)])
+    return pd.DataFrame([share_ratio(*counts)])
 
 
 def measured(measure):
@@ -99,7 +99,7 @@ def solved(row):
 
 def late_losses(row):
     turns = batch(row).filter(like="_lost_turn").to_numpy(int, na_value=0)
-    return pd.DataFrame([part((turns > 12).sum(axis=1), (turns > 0).sum(axis=1))])
+    return pd.DataFrame([share_ratio((turns > 12).sum(axis=1), (turns > 0).sum(axis=1))])
 
 
 def still_going(row):
@@ -108,7 +108,7 @@ def still_going(row):
 
 
 def in_each_seat(row):
-    return pd.DataFrame([share(wins_against(PLAN, rules_in(row), "child", row.series, row.games))])
+    return pd.DataFrame([estimate_share(wins_against(PLAN, rules_in(row), "child", row.series, row.games))])
 
 
 def mistakes_in(row):
@@ -143,7 +143,7 @@ REPLAYS = {
         f"{RUNNERS} and seat == 'seat 0'",
         measured(simlib.Measure("Lost", lambda g: g.captures_0)),
     ),
-    "race_squares": (RUNNERS, traced(traces.capture_squares)),
+    "race_squares": (RUNNERS, traced(capture_squares)),
     "race_fairness": (
         f"{RUNNERS} and players == 2 and measure == 'both' and seat == 0",
         measured(summ.seat_edge(0)),
@@ -152,7 +152,7 @@ REPLAYS = {
     "race_exact": ("series == 'exact' and variant == 'standard'", solved),
     "race_lengths": (f"{RUNNERS} and turns == turns.iloc[20]", still_going),
     "race_child": (f"{RUNNERS} and players == 2", in_each_seat),
-    "race_drama": (f"{RUNNERS} and players == 2", traced(traces.lead_changes)),
+    "race_drama": (f"{RUNNERS} and players == 2", traced(lead_changes)),
     "race_experienced": (RUNNERS, changed),
     "race_rules": (f"{RUNNERS} and change == change.iloc[-1]", changed),
     "race_family": (
@@ -180,7 +180,7 @@ SOLVED = ("race_exact", "race_stalling")
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in experiments_in(STANDARD) if name not in ("hop_card_examples", *SOLVED)]
+    "name", [name for name in experiments_in(STANDARD_PARTS) if name not in ("hop_card_examples", *SOLVED)]
 )
 def test_a_committed_table_is_what_the_code_gives_today(name):
     """The card's examples hold no estimate. test_report.py solves each of them again."""
@@ -193,6 +193,6 @@ def test_a_committed_table_is_what_the_code_gives_today(name):
 
 
 def test_no_interval_of_the_full_study_is_open():
-    tables, _ = stored(ROOT)
+    tables, _ = load_study(ROOT)
     ends = {name: tables(name).filter(["low", "high"]).to_numpy(float) for name in REPLAYS}
     assert [name for name in ends if np.isinf(ends[name]).any()] == []

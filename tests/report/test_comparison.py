@@ -9,12 +9,13 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.batch.extras import GUESSED
+from simlib.batch.rule_columns import RANDOM_ANSWERS
 from simlib.cli import main
 from simlib.report import Study, redraw_report
-from simlib.report.storage import stored
+from simlib.report.rows import rules_in
+from simlib.report.storage import load_study
 from simlib.report.summ_herum import length
-from simlib.report.tables import Tables, rules_in
+from simlib.report.tables import Tables
 from simlib.report.variant.pair import pair_of
 from simlib.report.writer import write_study
 from tests.benchmarks.planner import Idle
@@ -140,7 +141,7 @@ def test_answers_at_random_are_told_of(hook, default, tmp_path):
     assert (AT_RANDOM in first_page) == (AT_RANDOM in study.verdict().text) == (not default)
     for name in ("variant_learners", "variant_measures", "variant_care", "variant_spread", "variant_boards"):
         notes = study.table(name).query("series == 'variant'").get("note", [""])
-        assert {GUESSED in note for note in notes} == {not default}
+        assert {RANDOM_ANSWERS in note for note in notes} == {not default}
 
 
 def test_a_rule_that_ends_a_stalled_design_is_not_said_to_stall_it():
@@ -151,7 +152,7 @@ def test_a_rule_that_ends_a_stalled_design_is_not_said_to_stall_it():
 
 
 def test_no_report_says_one_minutes():
-    committed, _ = stored(ROOT)
+    committed, _ = load_study(ROOT)
     said = ""
     for players, measure in ((4, "median_turns"), (4, "long_turns"), (3, "median_turns")):
         turns = committed.row("race_measures", "child", measure, players=players).value

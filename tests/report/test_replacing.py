@@ -26,7 +26,7 @@ def _figures_as_titles(monkeypatch):
         def save(self, path):
             write_file(path, f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 4"><!--{self}--></svg>')
 
-    monkeypatch.setattr("simlib.report.questions.Answer.figure", lambda answer: Titled(answer.finding))
+    monkeypatch.setattr("simlib.report.sections.SectionAnswer.figure", lambda answer: Titled(answer.finding))
 
 
 def write(folder, pile_size, **options):

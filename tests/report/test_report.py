@@ -17,17 +17,18 @@ from pandas.testing import assert_frame_equal
 
 import simlib
 from simlib import summ_herum as summ
-from simlib.charts.settings import styled
+from simlib.charts.settings import chart_settings
 from simlib.cli import main
 from simlib.experiments.running import Experiment
 from simlib.report import Study, redraw_report
-from simlib.report.contents import EXPERIMENTS, STANDARD, TYPED, VARIANT
+from simlib.report.contents import EXPERIMENTS, STANDARD_PARTS, TYPED_RULE_PARTS, VARIANT_PARTS
 from simlib.report.crocodile_hop import card
 from simlib.report.pdf import report_pdf
-from simlib.report.questions import Question
-from simlib.report.storage import stored
-from simlib.report.summ_herum.board import a_new_one
-from simlib.report.tables import NoAnswer, Tables
+from simlib.report.rows import NoAnswer
+from simlib.report.sections import Section
+from simlib.report.storage import load_study
+from simlib.report.summ_herum.board import brisk_board
+from simlib.report.tables import Tables
 from simlib.report.text import report_text, report_title
 from tests.report.support import with_table
 from tests.support import ROOT, SAMPLES, SMALL_BOARD, TINY, board
@@ -35,18 +36,20 @@ from tests.support import ROOT, SAMPLES, SMALL_BOARD, TINY, board
 RELEASED_FIGURES = """hop_fates hop_handover hop_levels hop_losses hop_rules hop_scores hop_skill hop_thrill
 race_captures race_child race_drama race_experienced race_fairness race_family race_length race_rates
 race_rules race_squares"""
-DRAWN = {question.name: question for part in STANDARD.values() for question in part if question.has_figure}
+DRAWN = {
+    question.name: question for part in STANDARD_PARTS.values() for question in part if question.has_figure
+}
 
 
 def test_the_committed_report_agrees_with_the_committed_tables():
-    tables, about = stored(ROOT)
+    tables, about = load_study(ROOT)
     assert (about["scale"], about["skipped"]) == (1, {})
     assert (ROOT / "docs" / "report.md").read_text(encoding="utf-8") == report_text(tables, about)
 
 
 @pytest.mark.parametrize("name", DRAWN)
 def test_a_committed_figure_shows_its_table_and_clips_no_text(name):
-    figure = DRAWN[name].answer(stored(ROOT)[0]).figure()
+    figure = DRAWN[name].answer(load_study(ROOT)[0]).figure()
     for kind in ("png", "svg"):
         assert figure.stamp.encode() in (ROOT / "docs" / "figures" / f"{name}.{kind}").read_bytes()
     figure.render(dpi=figure.dpi)
@@ -68,7 +71,7 @@ def test_a_committed_figure_shows_its_table_and_clips_no_text(name):
 
 
 def test_the_committed_pdf_has_the_reports_words_and_repeats():
-    text, title = (ROOT / "docs" / "report.md").read_text(encoding="utf-8"), report_title(stored(ROOT)[0])
+    text, title = (ROOT / "docs" / "report.md").read_text(encoding="utf-8"), report_title(load_study(ROOT)[0])
     pages = [
         " ".join(page.get_textpage().get_text_range().split())
         for page in pypdfium2.PdfDocument(ROOT / "docs" / "report.pdf")
@@ -95,12 +98,12 @@ def test_the_committed_report_is_short_before_its_appendix():
     [(0.01, 0.03, "even pays"), (-0.03, -0.01, "backfires"), (-0.01, 0.03, "no clear difference")],
 )
 def test_a_finding_takes_its_wording_from_its_table(low, high, words):
-    table = stored(ROOT)[0]("hop_piles").assign(value=(low + high) / 2, low=low, high=high)
+    table = load_study(ROOT)[0]("hop_piles").assign(value=(low + high) / 2, low=low, high=high)
     assert words in card.even_piles.answer(Tables(lambda name: table, 10)).finding
 
 
 def test_exact_values_are_solved_or_read_only_where_the_rules_match():
-    assert Study(board(), scale=TINY).table("race_exact").equals(stored(ROOT)[0]("race_exact"))
+    assert Study(board(), scale=TINY).table("race_exact").equals(load_study(ROOT)[0]("race_exact"))
     with pytest.raises(NoAnswer, match="no exact values"):
         Study(SMALL_BOARD, scale=TINY).table("race_exact")
     solved = Study(SMALL_BOARD, scale=TINY, solve=True).table("race_exact").query("series == 'exact'")
@@ -144,9 +147,9 @@ def test_a_fault_in_an_experiment_stops_the_report_and_deletes_nothing(tmp_path,
 
 
 def test_the_words_on_brisk_are_of_the_board_that_was_measured():
-    table = stored(ROOT)[0]("race_brisk")
+    table = load_study(ROOT)[0]("race_brisk")
     table = table.assign(rules=table.rules.str.replace('"squares":20', '"squares":21'))
-    assert "a ring of 21 squares" in a_new_one.answer(with_table("race_brisk", table)).words
+    assert "a ring of 21 squares" in brisk_board.answer(with_table("race_brisk", table)).explanation
 
 
 @pytest.mark.filterwarnings("error")
@@ -176,8 +179,12 @@ def test_a_study_that_the_second_release_stored_still_redraws(tmp_path, figures_
 def test_every_question_is_in_the_contents_once_and_no_two_tables_share_a_name():
     modules = pkgutil.walk_packages(simlib.report.__path__, "simlib.report.")
     defined = [each for module in modules for each in vars(import_module(module.name)).values()]
-    listed = [question.name for part in (STANDARD | TYPED | VARIANT).values() for question in part]
-    assert sorted(listed) == sorted(each.name for each in defined if isinstance(each, Question))
+    listed = [
+        question.name
+        for part in (STANDARD_PARTS | TYPED_RULE_PARTS | VARIANT_PARTS).values()
+        for question in part
+    ]
+    assert sorted(listed) == sorted(each.name for each in defined if isinstance(each, Section))
     assert len(set(listed)) == len(listed)
     played = {each for each in defined if isinstance(each, Experiment) and each.name[0] != "_"}
     assert played == set(EXPERIMENTS.values())
@@ -191,13 +198,13 @@ def test_a_study_whose_table_has_gone_missing_says_so(tmp_path):
 
 
 def test_the_cards_drawn_positions_have_the_chances_that_they_show():
-    tables, _ = stored(ROOT)
+    tables, _ = load_study(ROOT)
     for row in tables("hop_card_examples").itertuples():
         position = simlib.crocodile_hop.position(**json.loads(row.position))
         chances = simlib.advise(position, 9).set_index("move").chance
         found = [chances[position.moves[index]] for index in (row.card_move, row.other_move)]
         assert found == pytest.approx([row.card_chance, row.other_chance], abs=1e-6)
-    pictures = card.each_rule.answer(tables).pictures
+    pictures = card.worth_of_each_rule.answer(tables).pictures
     assert [(ROOT / "docs" / "figures" / f"hop_card_{n}.svg").read_text("utf-8") for n in (1, 2)] == [
         picture.svg for picture in pictures
     ]
@@ -212,7 +219,7 @@ def test_drawing_on_a_thread_leaves_the_users_settings_alone():
     entered, changed = threading.Event(), threading.Event()
 
     def draw():
-        with styled():
+        with chart_settings():
             entered.set()
             changed.wait()
             return matplotlib.rcParams["font.size"]

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 import simlib
 from simlib import crocodile_hop as croc
 from simlib.cli import main
-from simlib.core.system.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watch_progress
 from simlib.crocodile_hop.bounds import Deals, ways_to_wait
 from simlib.study import best_play
 from tests.support import ROOT, long_endgame, sample_lines
@@ -64,7 +64,7 @@ def test_a_run_that_was_stopped_resumes_and_an_executor_changes_nothing(tmp_path
         if done >= 0.5:
             raise Cancelled
 
-    with watched(stop), pytest.raises(Cancelled):
+    with watch_progress(stop), pytest.raises(Cancelled):
         best_play(SMALL, **asked)
     monkeypatch.setattr(Deals, "bounds", lambda deals, game: solved.append(game) or bounds(deals, game))
     with ThreadPoolExecutor(2) as pool:

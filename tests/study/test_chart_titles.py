@@ -9,7 +9,7 @@ import simlib
 from simlib import charts, study
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.charts.settings import styled
+from simlib.charts.settings import chart_settings
 
 LONG = (
     "runner; players 2; experienced; board hungry; drops 2; head start (0, 1); captured to hideout; one way"
@@ -38,7 +38,7 @@ def wordy_boxes(figure, dpi=100):
     """Return where each text that holds words is drawn. The ticks' numbers are left out."""
     figure.render()
     figure.set_dpi(dpi)
-    with styled():
+    with chart_settings():
         figure.draw_without_rendering()
         texts = [text for text in figure.findobj(Text) if text.get_visible() and len(text.get_text()) > 12]
         return [(text.get_text(), text.get_window_extent()) for text in texts]

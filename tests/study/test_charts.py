@@ -7,7 +7,7 @@ import simlib
 from simlib import Measure, charts, study
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.charts.settings import styled
+from simlib.charts.settings import chart_settings
 
 
 def test_the_footnote_says_which_changes_are_paired():
@@ -44,11 +44,11 @@ def test_turns_line_up_across_pile_sizes():
 
 def test_matplotlib_is_left_as_it_was_by_importing_drawing_and_failing_to_draw():
     before = dict(matplotlib.rcParams.copy())
-    with styled():
-        with styled():
+    with chart_settings():
+        with chart_settings():
             pass
         assert matplotlib.rcParams["svg.hashsalt"] == "simlib"
-    with pytest.raises(ZeroDivisionError), styled():
+    with pytest.raises(ZeroDivisionError), chart_settings():
         _ = 1 / 0
     assert type(matplotlib.rcParams) is matplotlib.RcParams
     assert dict(matplotlib.rcParams.copy()) == before

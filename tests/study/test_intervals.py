@@ -5,7 +5,7 @@ from scipy import stats
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.measures.intervals import Estimate, newcombe, proportion, quantile
+from simlib.core.measures.intervals import Estimate, independent_difference, proportion, quantile
 from simlib.study.wording import worded
 from tests.benchmarks import coverage
 
@@ -19,8 +19,12 @@ def test_newcombes_published_intervals():
     def score(hits, games):
         return Estimate(hits / games, *stats.binomtest(hits, games).proportion_ci(method="wilson"))
 
-    assert newcombe(score(56, 70), score(48, 80))[1:] == pytest.approx((0.0524, 0.3339), abs=5e-5)
-    assert newcombe(score(5, 56), score(0, 29))[1:] == pytest.approx((-0.0381, 0.1926), abs=5e-5)
+    assert independent_difference(score(56, 70), score(48, 80))[1:] == pytest.approx(
+        (0.0524, 0.3339), abs=5e-5
+    )
+    assert independent_difference(score(5, 56), score(0, 29))[1:] == pytest.approx(
+        (-0.0381, 0.1926), abs=5e-5
+    )
 
 
 @pytest.mark.parametrize("share", [0.5, 0.95])

@@ -8,7 +8,7 @@ import pytest
 import simlib
 from simlib import charts, study
 from simlib import summ_herum as summ
-from simlib.study import traces
+from simlib.study.summ_herum import lead_changes
 from tests.ideas import AgainstTheFrog, FinishTheRound, Gamble, Teams
 from tests.typed_rules import rule_with
 
@@ -68,13 +68,11 @@ def test_only_games_at_the_turn_limit_are_bounds():
 
 def test_a_partner_has_not_lost_the_lead():
     turns = simlib.trace(TEAMS, "runner", games=200)
-    found = {each["measure"]: each["value"] for each in traces.lead_changes(turns)}
+    found = {each["measure"]: each["value"] for each in lead_changes(turns)}
     first = turns[turns.end == "blossom"].groupby("game").seat.first()
     lost = ~played(TEAMS)[WON].to_numpy()[first.index, first]
     assert 0 < found["first_drop_loses"] == lost.mean()
-    together = {
-        each["measure"]: each for each in traces.lead_changes(simlib.trace(TOGETHER, "runner", games=50))
-    }
+    together = {each["measure"]: each for each in lead_changes(simlib.trace(TOGETHER, "runner", games=50))}
     assert together["comebacks"]["value"] == together["first_drop_loses"]["value"] == 0
 
 

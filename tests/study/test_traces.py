@@ -6,7 +6,7 @@ import pytest
 import simlib
 from simlib import summ_herum as summ
 from simlib.core.measures.intervals import mean
-from simlib.study import traces
+from simlib.study.summ_herum import capture_squares, lead_changes
 
 RULES = summ.Rules(players=3, drops=2, turn_limit=70)
 
@@ -38,9 +38,9 @@ def test_the_traces_match_replays_of_the_same_games():
     assert 0 < len(comebacks) < len(matches)
 
     turns = simlib.trace(RULES, "runner", games=60)
-    cut_off, *shares = traces.lead_changes(turns)
+    cut_off, *shares = lead_changes(turns)
     assert [row["value"] for row in shares] == pytest.approx([np.mean(comebacks), np.mean(first_drops)])
     assert np.isnan(cut_off["value"])
     assert (cut_off["low"], cut_off["high"]) == pytest.approx((mean(changes, (0, np.inf)).low, np.inf))
-    shares = [row["value"] for row in traces.capture_squares(turns)]
+    shares = [row["value"] for row in capture_squares(turns)]
     assert shares == pytest.approx(np.bincount(squares, minlength=24) / len(squares))

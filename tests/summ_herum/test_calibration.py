@@ -11,7 +11,7 @@ HUNGRY = summ.Rules(board="hungry", players=3, drops=2)
 
 def test_hints_come_true_about_as_often_as_they_say():
     said = calibration.self_play(HUNGRY, 3_000, seed=1)
-    assert calibration_gap(calibration.chances(HUNGRY, said), said["won"]) < 0.02
+    assert calibration_gap(calibration.calibrated_chances(HUNGRY, said), said["won"]) < 0.02
     assert calibration_gap(said["worth"], said["won"]) > 0.05  # Or this board would show nothing.
 
 
@@ -21,7 +21,7 @@ def test_what_is_calibrated_is_what_a_hint_shows_for_experts_own_move():
     hints = [simlib.advise(turn.before).set_index("move").chance for turn in match.turns]
     assert all(hint.is_monotonic_decreasing for hint in hints)
     shown = [hint[turn.move] for hint, turn in zip(hints, match.turns, strict=True)]
-    assert shown == pytest.approx(calibration.chances(HUNGRY, said))
+    assert shown == pytest.approx(calibration.calibrated_chances(HUNGRY, said))
     assert shown == [hint.iloc[0] for hint in hints]
 
 

@@ -10,12 +10,12 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.game.players import Player
 from simlib.core.measures.intervals import proportion
-from simlib.core.system.progress import watched
+from simlib.core.system.progress import watch_progress
 from simlib.summ_herum.engine import View, compiled_rules
 from simlib.summ_herum.packed import FACE
 from simlib.summ_herum.players.rating import rate_moves
 from simlib.summ_herum.solvers import two_players
-from simlib.summ_herum.solvers.numbering import all_hands, hand_count, hand_number
+from simlib.summ_herum.solvers.hands import all_hands, hand_count, hand_number
 from tests.slow import summ_herum as slow
 from tests.support import HOP_CHANGES, RACE_CHANGES, SMALL_BOARD, board, race, seeds, summ_rules
 
@@ -141,7 +141,7 @@ def test_a_solution_is_kept_and_a_damaged_one_is_solved_again(tmp_path, monkeypa
     def solved():
         two_players._in_memory.clear()
         steps = []
-        with watched(lambda label, done: steps.append(done)):
+        with watch_progress(lambda label, done: steps.append(done)):
             return summ.solve(SMALL).first_player_wins, bool(steps)
 
     monkeypatch.setenv("SIMLIB_CACHE", str(tmp_path))
@@ -224,7 +224,7 @@ def test_the_ladder_holds_under_each_change_of_rules(name, changes):
 def test_the_ladders_try_every_rule_that_the_strategies_plan_for():
     for game, tried in ((croc, HOP_CHANGES), (summ, RACE_CHANGES)):
         assert {name for changes in tried for name in changes} >= set(
-            game.STRATEGIES["expert"].shortcut.understands
+            game.STRATEGIES["expert"].assumptions.understands
         )
 
 

@@ -7,20 +7,20 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.play.saved import game_text
 from simlib.widgets import BoardEditor, GameBoard
-from simlib.widgets.arcade import arcade
+from simlib.widgets.play_page import play_page
 from tests.typed_rules import FrogWins
 
 
 def do(panel, *acts):
     for act in acts:
-        panel._surface._received(None, {"act": act}, [])
+        panel._display._on_message(None, {"act": act}, [])
         panel.wait()
-    return panel._surface.page["regions"]
+    return panel._display.page["regions"]
 
 
 def reloaded(old, new):
     """Hand one panel's backup to another, as the browser does."""
-    new._link._received(None, {"backup": old._link.earlier + old._link.latest}, [])
+    new._connection._on_message(None, {"backup": old._connection.earlier + old._connection.latest}, [])
     return new
 
 
@@ -34,7 +34,7 @@ def notebook_board():
 
 
 def page_board():
-    return arcade().children[0].children[0]
+    return play_page().children[0].children[0]
 
 
 @pytest.mark.parametrize("make", [notebook_board, page_board])
@@ -87,7 +87,7 @@ def test_a_backup_that_needs_a_missing_rule_says_so_and_is_kept():
 
 def test_a_backup_that_is_one_saved_game_opens():
     match = simlib.replay(croc.Rules(), "random").go_to(3)
-    (board := notebook_board())._link._received(None, {"backup": game_text(match)}, [])
+    (board := notebook_board())._connection._on_message(None, {"backup": game_text(match)}, [])
     do(board, "undo")
     assert board.match.turns == match.turns
 
@@ -95,7 +95,7 @@ def test_a_backup_that_is_one_saved_game_opens():
 def test_the_editors_boards_outlast_other_work_and_further_reloads():
     do(first := BoardEditor(games=10), "place:3")
     second = reloaded(first, BoardEditor(games=10))
-    second._players.value = 2
+    second._players_menu.value = 2
     assert "Undo brings back" in do(second)["alert"]
     do(second, "place:5")
     third = reloaded(second, BoardEditor(games=10))

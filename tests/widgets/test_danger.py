@@ -14,7 +14,7 @@ from numpy.random import default_rng
 import simlib
 from simlib import summ_herum as summ
 from simlib.play.saved import game_text
-from simlib.summ_herum.danger import Danger, dangers
+from simlib.summ_herum.previews import Danger, dangers
 from simlib.widgets import GameBoard
 from simlib.widgets.playing.controllers import RingController
 from tests import ideas
@@ -105,7 +105,7 @@ def test_no_bee_is_caught_on_a_square_with_no_mark(rules, house, experienced, se
         controller = RingController(match)
         controller.shows_danger = True
         for is_person in (False, True):
-            found, legend = controller._dangers(is_person)
+            found, legend = controller._danger_marks(is_person)
             if "in this turn" in legend:
                 moves = position.moves
                 if is_person and not position.question:  # The picture is that of the bee going first.
@@ -137,7 +137,7 @@ def test_show_danger_stays_on_until_it_is_turned_off():
     pond_file = game_text(simlib.Match(simlib.crocodile_hop.Rules())).encode()
     send(board, "shade")
     for change in (
-        lambda: setattr(board._form.form.preset.menu, "value", "children"),
+        lambda: setattr(board._form.rules_form.preset.menu, "value", "children"),
         lambda: send(board, "new"),
         lambda: send(board, "load", race_file, value="race.json"),
         lambda: send(board, "take"),
@@ -159,10 +159,10 @@ def test_a_small_chance_is_not_rounded_to_none():
 def test_the_bee_that_is_about_to_fly_is_no_shield():
     board = GameBoard(summ.Rules(players=2, experienced=True), [None, None], seed=61)
     for act in ("shade", "place:0", "place:13"):
-        board._handle(act)
+        board._handle_action(act)
     assert (board.match.position.pips, board.match.position.face) == (3, "pink")
-    assert marks(board._surface.page["regions"]["stage"])[3] == "100%"
-    board._handle("place:3")
+    assert marks(board._display.page["regions"]["stage"])[3] == "100%"
+    board._handle_action("place:3")
     assert board.match.turns[-1].victim == 0
 
 
@@ -187,8 +187,8 @@ def test_a_typed_rule_that_takes_or_spares_a_bee_is_counted():
 
 def test_a_typed_rule_that_fails_in_a_supposed_turn_leaves_the_board_working():
     board = GameBoard(summ.Rules(house=[rule_with(after_turn=lambda turn: 1 / 0)]), seed=1)
-    board._handle("shade")
-    assert "cannot be worked out" in board._surface.page["regions"]["choices"]
+    board._handle_action("shade")
+    assert "cannot be worked out" in board._display.page["regions"]["choices"]
 
 
 def test_squares_that_no_bee_can_reach_still_show_the_tongues_reach():
@@ -206,9 +206,9 @@ def test_every_bee_at_stake_has_a_label_and_none_overlap(squares):
         controller = RingController(match.go_to(played))
         controller.shows_danger = True
         svg = controller.picture(None, True)
-        assert {square for square, mark in controller._dangers(True)[0].items() if mark.is_at_stake} <= set(
-            marks(svg)
-        )
+        assert {
+            square for square, mark in controller._danger_marks(True)[0].items() if mark.is_at_stake
+        } <= set(marks(svg))
         boxes = re.findall(r'translate\((\S+) (\S+)\)" data-danger="\d+"><rect [^>]*? width="(\S+)"', svg)
         assert len(boxes) == len(marks(svg))
         for (x, y, width), (x2, y2, width2) in combinations([[*map(float, box)] for box in boxes], 2):

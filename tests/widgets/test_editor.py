@@ -8,9 +8,9 @@ from simlib.widgets import BoardEditor
 
 def click(editor, *acts):
     for act in acts:
-        editor._surface._received(None, {"act": act}, [])
+        editor._display._on_message(None, {"act": act}, [])
     editor.wait()
-    return editor._surface.page["regions"]
+    return editor._display.page["regions"]
 
 
 def test_clicks_change_the_board_and_its_figures():
@@ -95,9 +95,9 @@ def test_only_replace_it_replaces_a_file_that_is_not_the_editors_own_last_save(e
     assert str(file) in press(editor, "Save")
     assert summ.load_board(file) == (first := editor.board)
 
-    editor._files.name.value = "hungry"
+    editor._files.name_box.value = "hungry"
     press(editor, "Load")
-    editor._files.name.value = file.name
+    editor._files.name_box.value = file.name
     press(editor, "Save", "Keep both")
     assert (summ.load_board(file), summ.load_board("my-board-2.toml").name) == (first, "hungry")
     (tmp_path / "my-board-2.toml").write_text("edited outside")
@@ -109,7 +109,7 @@ def test_saved_shows_only_while_it_is_true(editor):
     click(editor, "place:3")
     assert press(editor) == ""
     assert "Saved" in press(editor, "Save")
-    editor._files.name.value = "board.txt"
+    editor._files.name_box.value = "board.txt"
     assert press(editor, "Save") == ""
 
 
@@ -128,17 +128,17 @@ def test_the_board_can_be_cleared_and_says_which_tool_it_needs(editor):
 
 def test_play_on_it_keeps_the_game_that_was_being_played(editor):
     press(editor, "Play on it")
-    editor.game._handle("play:0")
+    editor.game._handle_action("play:0")
     turns = editor.game.match.turns
     press(editor, "Play on it")
-    editor.game._handle("undo")
+    editor.game._handle_action("undo")
     assert editor.game.match.turns == turns
 
 
 def test_a_board_whose_games_hit_the_turn_limit_shows_bounds():
     editor = BoardEditor(games=20)
     editor._fields["frog_die"].value, editor._fields["pips"].value = "yellow pink blue", "1"
-    editor._strategy.value = "random"
+    editor._strategy_menu.value = "random"
     shown = click(editor, "clear", "tool:pink", "place:1", "tool:yellow", "place:1", "tool:blue", "place:1")
     assert "over 5,000" in shown["advice"]
     assert "nan" not in shown["advice"]

@@ -1,4 +1,3 @@
-import sys
 import threading
 
 import pytest
@@ -40,10 +39,10 @@ def test_the_python_on_offer_makes_the_same_chart(game, chart):
 
 def test_controls_reach_the_games():
     explorer = Explorer(games=100)
-    explorer._game.value = "summ_herum"
+    explorer._game_menu.value = "summ_herum"
     form = explorer._forms[0]
-    form.fields["players"].value, form.fields["board"].value, form.seats[1].value = 2, "hungry", "random"
-    explorer._seed.value, explorer._games.value = "9", "3,000"
+    form.fields["players"].value, form.fields["board"].value, form.seat_menus[1].value = 2, "hungry", "random"
+    explorer._seed_box.value, explorer._games_box.value = "9", "3,000"
     explorer.wait()
     expected = simlib.simulate(
         summ.Rules(players=2, board="hungry"), ["runner", "random"], games=3_000, seed=9
@@ -62,7 +61,7 @@ def test_errors_show_in_the_banner_and_the_chart_stays():
     explorer._forms[0].fields["wrap"].value = False
     explorer.wait()
     assert "fails_on_edges" in explorer._banner.value
-    explorer._games.value = "<i>"
+    explorer._games_box.value = "<i>"
     assert "&lt;i&gt;" in explorer._banner.value
     assert explorer.image.value == image
 
@@ -71,7 +70,7 @@ def test_saving_never_overwrites(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     explorer = Explorer(games=50)
     for suffix in (".svg", ".svg", ".csv"):
-        explorer._exports.buttons[suffix].click()
+        explorer._exports.save_buttons[suffix].click()
     assert {path.name for path in tmp_path.iterdir()} == {"scores.svg", "scores-2.svg", "scores.csv"}
     assert_frame_equal(simlib.load_table("scores.csv"), explorer.table)
 
@@ -86,7 +85,7 @@ def test_a_stale_run_never_overwrites_a_newer_one():
     def job(name):
         def work(run):
             go.wait()
-            with run.showing():
+            with run.unless_cancelled():
                 shown.append(name)
 
         return work
@@ -101,20 +100,67 @@ def test_a_stale_run_never_overwrites_a_newer_one():
     assert shown == ["new"]
 
 
-def test_the_python_on_offer_names_a_users_strategies(monkeypatch):
+def test_the_python_on_offer_asks_for_a_strategy_that_has_no_name():
     def nth(index):
         return lambda view, moves, rng: moves[index]
 
-    first, unnamed = nth(0), nth(-1)
-    monkeypatch.setattr(sys.modules["__main__"], "mine", first, raising=False)
-    explorer = Explorer(croc.Rules(), first, versus_strategy=unnamed, games=20)
+    first, last = nth(0), nth(-1)
+    explorer = Explorer(croc.Rules(), first, versus_strategy=last, games=20)
     assert list(explorer.batches) == ["<lambda>", "<lambda> (2)"]
-    assert "# First give your strategy '<lambda>' the name your_strategy_1" in explorer._exports.python
-    assert_frame_equal(
-        run_snippet(explorer, {"mine": first, "your_strategy_1": unnamed}).table, explorer.table
+    for number in (1, 2):
+        assert (
+            f"# First give your strategy '<lambda>' the name your_strategy_{number}."
+            in explorer._exports.python
+        )
+    names = {"your_strategy_1": first, "your_strategy_2": last}
+    assert_frame_equal(run_snippet(explorer, names).table, explorer.table)
+
+
+NOTEBOOK = """
+import simlib
+from simlib.compiled import strategy
+
+def first(view, moves, rng):
+    return moves[0]
+
+@strategy()
+def compiled_first(view, moves, tables, rng):
+    return 0
+
+class Gift(simlib.HouseRule):
+    points = 1
+
+    def set_up(self, position):
+        return position.replace(bonus=self.points)
+"""
+
+
+def test_the_python_on_offer_names_what_the_notebook_defines():
+    names = {"__name__": "__main__"}
+    exec(NOTEBOOK, names)
+    rules = croc.Rules(house=[names["Gift"](points=2)])
+    explorer = Explorer(
+        rules, names["first"], versus=croc.Rules(), versus_strategy=names["compiled_first"], games=20
     )
-    explorer = Explorer(croc.Rules(), lambda view, moves, rng: moves[-1], games=20)
-    assert_frame_equal(run_snippet(explorer, {}).table, explorer.table)
+    explorer.wait()
+    python = explorer._exports.python
+    assert "#" not in python
+    assert all(code in python for code in ("[Gift(points=2)]", ", first,", ", compiled_first,"))
+    assert_frame_equal(run_snippet(explorer, names).table, explorer.table)
+
+
+def test_the_python_on_offer_keeps_apart_two_strategies_of_one_name():
+    def nth(index):
+        def pick(view, moves, rng):
+            return moves[index]
+
+        return pick
+
+    first, last = nth(0), nth(-1)
+    explorer = Explorer(croc.Rules(), first, versus_strategy=last, games=20)
+    assert "# First define pick as your strategy of that name." in explorer._exports.python
+    names = {"pick": first, "your_strategy_1": last}
+    assert_frame_equal(run_snippet(explorer, names).table, explorer.table)
 
 
 def test_a_cancelled_runs_games_outlast_a_change_of_chart(monkeypatch):
@@ -123,19 +169,19 @@ def test_a_cancelled_runs_games_outlast_a_change_of_chart(monkeypatch):
     explorer.wait()
     played = explorer._sample.played
     monkeypatch.setattr("simlib.widgets.exploring.sample.played_rows", None)
-    explorer._chart.value = "fates"
+    explorer._chart_menu.value = "fates"
     explorer.wait()
     assert (set(explorer.table.games), "cause" in explorer.table, explorer._banner.value) == (
         {played},
         True,
         "",
     )
-    assert explorer._cancel.description == "Go on"
+    assert explorer._cancel_button.description == "Go on"
 
 
 def test_the_longest_game_is_the_longest_of_both_set_ups():
     explorer = Explorer(summ.Rules(), versus=summ.Rules(drops=1), games=50)
-    explorer._exports.replays[2].click()
+    explorer._exports.replay_buttons[2].click()
     assert explorer._exports.board.match.length == max(
         games.turns.max() for games in explorer.batches.values()
     )
@@ -143,13 +189,13 @@ def test_the_longest_game_is_the_longest_of_both_set_ups():
 
 def test_switching_the_game_hides_its_replay_and_keeps_its_controls():
     explorer = Explorer(croc.Rules(wrap=False), lambda view, moves, rng: moves[0], games=5)
-    explorer._exports.replays[0].click()
-    table, (stage,) = explorer.table, explorer._exports._stages.values()
-    explorer._game.value = "summ_herum"
+    explorer._exports.replay_buttons[0].click()
+    table, (stage,) = explorer.table, explorer._exports._replay_panes.values()
+    explorer._game_menu.value = "summ_herum"
     explorer.wait()
     assert stage.layout.display == "none"
-    assert "<lambda> (yours)" in explorer._forms[0].seats[0].options
-    explorer._game.value = "crocodile_hop"
+    assert "<lambda> (yours)" in explorer._forms[0].seat_menus[0].options
+    explorer._game_menu.value = "crocodile_hop"
     explorer.wait()
     assert_frame_equal(explorer.table, table)
 
@@ -157,7 +203,7 @@ def test_switching_the_game_hides_its_replay_and_keeps_its_controls():
 def test_closing_stops_the_run_and_lets_go_of_every_widget():
     before = set(live_widgets)
     explorer = Explorer(games=20_000_000)
-    explorer._exports.replays[0].click()
+    explorer._exports.replay_buttons[0].click()
     explorer.close()
     explorer.wait()
     assert explorer._sample.played < 20_000_000
@@ -186,15 +232,15 @@ def test_house_rules_have_controls_and_a_typed_rule_streams_and_cancels():
     explorer = Explorer(summ.Rules(players=2, house=[FrogWins()]), "runner", games=40)
     form = explorer._forms[0]
     form.fields["head_start"].value, form.fields["captured_to"].value = "0 1", "hideout"
-    form._form.house.rows[0].boxes["limit"].value = "2"
+    form.rules_form.house.rows[0].boxes["limit"].value = "2"
     explorer.wait()
     (games,) = explorer.batches.values()
     assert (games.caught.max(), games.drops_1.min(), games.attrs["rules"]["captured_to"]) == (2, 1, "hideout")
     assert_frame_equal(run_snippet(explorer, {"FrogWins": FrogWins}).table, explorer.table)
 
     drawn = threading.Event()
-    explorer.image.observe(lambda _: drawn.set(), "value")
-    explorer._games.value = "5,000,000"
+    explorer.image.observe(lambda _: len(*explorer.batches.values()) > 40 and drawn.set(), "value")
+    explorer._games_box.value = "5,000,000"
     assert drawn.wait(60)
     explorer.cancel()
     explorer.wait()

@@ -16,7 +16,7 @@ from simlib.printing import crocodile_hop, summ_herum
 from simlib.printing.document import PAPERS
 from simlib.summ_herum.drawing.geometry import HOME, Geometry
 from simlib.summ_herum.previews import capture_chances
-from simlib.svg import joined
+from simlib.svg import join_markup
 from simlib.widgets import Explorer, GameBoard
 from simlib.widgets.playing.controllers import PondController, RingController
 from tests.support import SMALL_BOARD, croc_rules, race, seeds, summ_rules
@@ -26,7 +26,7 @@ RACE = summ.Rules(players=2, board=SMALL_BOARD, drops=1)
 
 
 def region(board, name):
-    return board._surface.page["regions"][name]
+    return board._display.page["regions"][name]
 
 
 def targets(svg, lit):
@@ -35,7 +35,7 @@ def targets(svg, lit):
 
 
 def send(board, act, *buffers, **more):
-    board._surface._received(None, {"act": act, **more}, buffers)
+    board._display._on_message(None, {"act": act, **more}, buffers)
     board.wait()
 
 
@@ -49,7 +49,7 @@ def reachable(controller):
         vars(controller).update(state)
         svg = controller.picture(None, True)
         buttons = re.findall(r'data-act="(pass|\w+ first)"', str(controller.choices(True)))
-        beside = str(joined([controller.question(True), controller.choices(True)]))
+        beside = str(join_markup([controller.question(True), controller.choices(True)]))
         moves |= {controller.match.moves[int(index)] for index in re.findall(r'"play:(\d+)"', beside)}
         for target in targets(svg, lit=True) + buttons:
             vars(controller).update(state)
@@ -104,7 +104,7 @@ def test_an_illegal_click_changes_nothing_and_says_why(rules):
 
 def test_a_click_on_an_old_picture_is_ignored():
     board = GameBoard(RACE, [None, None], seed=1)
-    version = board._surface.version
+    version = board._display.version
     for _ in range(2):
         send(board, "play:0", version=version)
     assert len(board.match.turns) == 1
@@ -128,7 +128,7 @@ def test_the_widgets_state_is_the_same_whatever_the_hidden_tiles():
         if key is not None:
             board.match._streams.luck.key = key
         send(board, "hint")
-        return json.dumps(board._surface.page)
+        return json.dumps(board._display.page)
 
     honest = state()
     assert "estimated chance" in honest
@@ -141,8 +141,8 @@ def test_a_bad_file_or_form_leaves_the_game_alone():
     match = board.match
     send(board, "load", game_text(match).replace('"format": 1', '"format": 9').encode(), value="<new>.json")
     assert "&lt;new&gt;.json: it has format 9" in region(board, "alert")
-    board._form.seed.value = "x"
-    board._form.start.click()
+    board._form.seed_box.value = "x"
+    board._form.start_button.click()
     assert "Seed must be" in board._banner.value
     assert board.match is match
     assert len(match.turns) == 1
@@ -151,13 +151,13 @@ def test_a_bad_file_or_form_leaves_the_game_alone():
 def test_the_form_starts_any_game_and_names_stay_text():
     board = GameBoard(summ.Rules(), seed=1)
     form = board._form
-    form.form.fields["players"].value, form.form.fields["board"].value = 3, "hungry"
-    form.names[0].value, form.players[2].value, form.seed.value = "<img src=x>", "", "12"
-    form.start.click()
+    form.rules_form.fields["players"].value, form.rules_form.fields["board"].value = 3, "hungry"
+    form.name_boxes[0].value, form.player_menus[2].value, form.seed_box.value = "<img src=x>", "", "12"
+    form.start_button.click()
     assert (board.match.rules, board.match.seed) == (summ.Rules(players=3, board="hungry"), 12)
     assert [seat.strategy for seat in board.match.seats] == [None, "careful", None]
     send(board, "play:0")
-    assert "<img" not in str(board._surface.page)
+    assert "<img" not in str(board._display.page)
     assert "&lt;img src=x&gt;" in region(board, "players")
 
 
@@ -165,7 +165,7 @@ def test_a_strategy_that_fails_shows_its_error_and_stops():
     board = GameBoard(RACE, lambda view, moves, rng: 1 / 0, seed=1)
     send(board, "tick")
     assert "ZeroDivisionError" in region(board, "alert")
-    assert board._surface.page["pause"] is None
+    assert board._display.page["pause"] is None
 
 
 def test_a_row_of_a_batch_replays_and_can_be_taken_over():
@@ -185,7 +185,7 @@ def test_the_explorer_opens_typical_and_extreme_games():
     explorer = Explorer(RACE, games=101)
     explorer.wait()
     (games,), lengths = explorer.batches.values(), []
-    for button in explorer._exports.replays:
+    for button in explorer._exports.replay_buttons:
         button.click()
         lengths.append(explorer._exports.board.match.length)
     assert lengths == [games.turns.median(), games.turns.min(), games.turns.max()]
@@ -238,13 +238,13 @@ def test_undo_brings_back_a_game_that_anything_replaced(rules):
     for replace_it in (
         lambda: [send(board, "new") for _ in range(2)],
         lambda: send(board, "load", other, value="other.json"),
-        lambda: board._form.start.click(),
+        lambda: board._form.start_button.click(),
     ):
         replace_it()
         assert board.match.turns != turns
         assert "Undo brings back" in region(board, "alert")
         send(board, "undo")
-        assert (board.match.turns, board._form.match().rules) == (turns, rules)
+        assert (board.match.turns, board._form.new_match().rules) == (turns, rules)
     send(board, "new")
     send(board, "play:0")
     send(board, "previous")
@@ -261,12 +261,12 @@ def test_a_move_in_the_middle_of_a_finished_game_keeps_the_finished_one():
 def test_new_games_make_no_new_widgets_and_follow_the_form():
     board = GameBoard(croc.Rules(), seed=1)
     before = set(live_widgets)
-    board._form.form.fields["thrill_seeker"].value = True
+    board._form.rules_form.fields["thrill_seeker"].value = True
     for _ in range(20):
         send(board, "new")
     assert set(live_widgets) == before
     assert (board.match.rules, board.match.game) == (croc.Rules(thrill_seeker=True), 20)
-    assert board._form.form.fields["thrill_seeker"].value
+    assert board._form.rules_form.fields["thrill_seeker"].value
 
 
 @pytest.mark.parametrize("act", ["hint", "place:3"])
@@ -274,7 +274,7 @@ def test_a_click_or_a_hint_in_a_strategys_turn_does_not_pause_play(act):
     board = GameBoard(RACE, ["runner", None], seed=1)
     send(board, act)
     assert "It is the turn of runner" in region(board, "alert")
-    assert board._surface.page["pause"]
+    assert board._display.page["pause"]
 
 
 def test_the_log_tells_rivals_apart_and_still_holds_your_own_turn():
@@ -335,8 +335,8 @@ def test_how_to_play_states_the_rules_in_force(rules, said, unsaid):
 @pytest.mark.parametrize(
     ("kit", "rules"),
     [
-        (crocodile_hop.kit, croc.Rules(pile_size=7, frogs_rest=False)),
-        (summ_herum.kit, replace(RACE, catch_up=1, house=[FrogWins(limit=2)])),
+        (crocodile_hop.kit_pages, croc.Rules(pile_size=7, frogs_rest=False)),
+        (summ_herum.kit_pages, replace(RACE, catch_up=1, house=[FrogWins(limit=2)])),
     ],
 )
 def test_how_to_play_has_the_words_of_the_kits_card(kit, rules):
@@ -360,11 +360,11 @@ def test_a_board_keeps_its_typed_rule_and_its_start_through_new_games_and_loads(
     assert "Caught: 0" in region(board, "players")
     send(board, "hint")
     assert "estimated chance of winning" in region(board, "advice")
-    saved, (row,) = game_text(board.match).encode(), board._form.form.house.rows
+    saved, (row,) = game_text(board.match).encode(), board._form.rules_form.house.rows
     row.boxes["limit"].value = "4"
     send(board, "new")
     assert (board.match.rules.house[0].limit, board.match.start.tongue) == (4, 5)
-    board._form.form.house.rows[0].tick.value = board._form.from_position.value = False
+    board._form.rules_form.house.rows[0].tick.value = board._form.from_position.value = False
     send(board, "new")
     assert (board.match.rules, board.match.start) == (RACE, None)
     send(board, "load", saved, value="saved.json")

@@ -13,7 +13,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.system.progress import progress
 from simlib.play.saved import game_text
-from simlib.summ_herum.danger import dangers
+from simlib.summ_herum.previews import dangers
 from simlib.widgets import Explorer, GameBoard
 from simlib.widgets.playing import game_board
 from simlib.widgets.playing.controllers import PondController, RingController
@@ -88,10 +88,10 @@ def test_a_question_in_a_strategys_turn_waits_for_the_person_and_outlasts_a_relo
     for act in ("tick", "tick", "play:1", "undo"):
         send(board, act)
     assert (board.match.position.question, len(board.match.turns)) == ("Which colour?", 1)
-    assert board._surface.page["pause"] is None
+    assert board._display.page["pause"] is None
 
     again = GameBoard(rules, seed=2)
-    again._restore([], board._link.latest)
+    again._restore([], board._connection.latest)
     send(again, "undo")
     assert again.match.position == board.match.position
     send(again, "redo")
@@ -213,7 +213,7 @@ def test_notes_scores_known_tiles_and_shared_wins_are_shown():
     send(board, "tile:0")
     assert "Score 12: frogs 10, bonus +2. It takes 12 to win." in words(board, "players")
     assert f"Under tile X, from the top: {'?, ' * 7}{buried}" in words(board, "players")
-    assert board._form.form.fields["points_to_win"].value == "12"
+    assert board._form.rules_form.fields["points_to_win"].value == "12"
 
     tie = rule_with(after_turn=lambda turn: turn.after.replace(winners=[0, 2]))
     controller = RingController(simlib.replay(summ.Rules(house=[tie]), "careful"))
@@ -265,13 +265,13 @@ def test_long_work_tells_its_progress_and_can_be_cancelled(monkeypatch):
         finished.append(True)
 
     board = GameBoard(ideas.rules_with(ideas.Wake), seed=1)
-    monkeypatch.setattr(game_board, "_REPORT_EVERY", -1)
-    monkeypatch.setattr(type(board._sitting.game), "advise", staticmethod(learn))
-    board._handle("hint")
+    monkeypatch.setattr(game_board, "_SECONDS_BETWEEN_REPORTS", -1)
+    monkeypatch.setattr(type(board._state.game), "advise", staticmethod(learn))
+    board._handle_action("hint")
     assert halfway.wait(30)
     assert all(part in words(board, "alert") for part in ("planner has to learn", "Learning the rules: 50%"))
     assert "Cancel" in words(board, "buttons")
-    board._handle("cancel")
+    board._handle_action("cancel")
     cancelled.set()
     board.wait()
     assert (finished, words(board, "alert")) == ([], "")
@@ -304,8 +304,8 @@ def test_danger_follows_a_rules_rolls_and_questions():
 def test_the_explorer_draws_every_chart(idea):
     rules = ideas.rules_with(idea)
     explorer = Explorer(rules, versus=replace(rules, house=[]), games=20)
-    for chart in explorer._chart.options:
-        explorer._chart.value = chart
+    for chart in explorer._chart_menu.options:
+        explorer._chart_menu.value = chart
         explorer.wait()
         assert (explorer._banner.value, len(explorer.table) > 0) == ("", True), chart
     explorer.close()

@@ -8,7 +8,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.cli import main
 from simlib.widgets import Explorer, GameBoard
-from simlib.widgets.arcade import arcade
+from simlib.widgets.play_page import play_page
 from tests import ideas
 from tests.widgets.test_game_board import region, send
 
@@ -27,7 +27,7 @@ def presets_of(rules):
 @pytest.mark.parametrize("rules", STARTS.values(), ids=STARTS)
 def test_a_preset_on_the_board_is_that_of_python_and_undo_brings_back_the_game(rules):
     board = GameBoard(rules, [None] * rules.seats, seed=1)
-    menu = board._form.form.preset.menu
+    menu = board._form.rules_form.preset.menu
     send(board, "play:0")
     left = board.match.position
     for name in presets_of(rules):
@@ -35,13 +35,13 @@ def test_a_preset_on_the_board_is_that_of_python_and_undo_brings_back_the_game(r
         assert (board.match.rules, board.match.length, board._banner.value) == (rules, 0, "")
         assert (menu.value, menu.options) == (name, tuple(presets_of(rules)))
     send(board, "undo")
-    assert (board.match.position, board._form.match().rules) == (left, left.rules)
+    assert (board.match.position, board._form.new_match().rules) == (left, left.rules)
     assert menu.value not in presets_of(rules)
 
 
 def test_the_die_can_be_typed_and_stays_when_the_board_changes():
     board = GameBoard(summ.Rules(), seed=1)
-    form = board._form.form
+    form = board._form.rules_form
     form.preset.menu.value = "children"
     form.fields["board"].value = "hungry"
     send(board, "new")
@@ -56,13 +56,13 @@ def test_the_die_can_be_typed_and_stays_when_the_board_changes():
     form.fields["pips"].value = ""
     assert form.rules.board == summ.load_board("hungry")
     form.fields["pips"].value = "1 two"
-    board._form.start.click()
+    board._form.start_button.click()
     assert "Die must be" in board._banner.value
 
 
 def test_a_preset_that_cannot_be_dealt_says_why_and_leaves_the_game():
     board = GameBoard(summ.Rules(), seed=1)
-    playing, form = board.match, board._form.form
+    playing, form = board.match, board._form.rules_form
     form.fields["board"].value = "nowhere"
     form.preset.menu.value = "children"
     assert "unknown board" in board._banner.value
@@ -88,6 +88,6 @@ def test_simlib_play_opens_the_tab_of_its_preset(game, name, monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr("simlib.lab.serve", lambda *_: 0)
     assert main(["play", "--preset", name]) == 0
-    tabs = arcade().children[0]
+    tabs = play_page().children[0]
     board = tabs.children[tabs.selected_index]
-    assert (board.match.rules, board._form.form.preset.menu.value) == (game.PRESETS[name], name)
+    assert (board.match.rules, board._form.rules_form.preset.menu.value) == (game.PRESETS[name], name)

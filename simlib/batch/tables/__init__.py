@@ -1,1 +1,1 @@
-"""Tables as CSV or Parquet files that keep their index, column types and set-up."""
+"""Tables as CSV or Parquet files that keep their index, column types and set-up. Start at `files`."""

@@ -1,4 +1,4 @@
-"""The one place where Python calls compiled code, and compiled code calls a strategy.
+"""The crossing: the one place where Python calls compiled code, and where compiled code calls a strategy.
 
 Only arrays, numbers and plain tuples of numbers cross. To pass anything else, such as a NamedTuple, numba
 runs Python code on the way, and an interrupt at that moment crashes the process. A strategy crosses as the
@@ -25,24 +25,69 @@ types: Any = numba.types
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-Tables = NDArray[np.float32]  # What a strategy prepares. Compiled code can only read them.
+# The numbers that a strategy's `prepare` works out, and their numba type. Compiled code can only read them.
+Tables = NDArray[np.float32]
 TABLES = types.Array(types.float32, 1, "C", readonly=True)
 
-# A compiled strategy at its seat: the addresses of its code and of its tables, whether it is our own,
-# and whether it may see what is hidden.
+# The record by which compiled code knows the compiled strategy at a seat.
 SEAT = np.dtype(
-    [("code", "i8"), ("tables", "i8"), ("size", "i8"), ("trusted", "?"), ("clairvoyant", "?")], align=True
+    [
+        ("code", "i8"),  # The address of the strategy's code.
+        ("tables", "i8"),  # The address of its tables.
+        ("size", "i8"),  # The length of its tables.
+        ("trusted", "?"),  # Whether it is one of our own.
+        ("clairvoyant", "?"),  # Whether it may see what is hidden.
+    ],
+    align=True,
 )
 
-_VIEWS: dict[type, Any] = {}
+_CODE_BITS = 0xFFFFFFFF00000000  # The bits of a move's record that hold its code. See `move_code`.
+
+_VIEW_TYPES: dict[type, Any] = {}  # The numba type of each game's `View`.
 
 
-class Scratch(threading.local):
-    """For each thread, room for a game's moves, and a view of their codes. New arrays would cost too much."""
+# Python calls compiled code.
 
-    def __init__(self, move: np.dtype[np.void], size: int) -> None:
-        moves = np.zeros(size, move)
-        self.arrays = moves, moves.view(np.int32)[1::2].data
+
+def entry_point(
+    function: Callable[Arguments, Result], *, check_types: bool = True, **options: object
+) -> Callable[Arguments, Result]:
+    """Compile a function that Python may call. It takes arrays, numbers and tuples, and returns no array.
+
+    Its first call fixes the types of its arguments. Checking them again takes longer than a turn, so a
+    function that is called in every turn, with only arrays of our own making, may do without `check_types`.
+    """
+    dispatcher: Any = compiled(function, **options)
+
+    def first_call(*arguments: Any) -> Result:
+        with guard_compiler():
+            _compile_once(dispatcher, tuple(map(numba.typeof, arguments)))
+        (overload,) = dispatcher.overloads.values()
+        compiled_function = dispatcher if check_types else overload.entry_point
+        # A partial can be pointed at another function, so that later calls pass through no Python code.
+        call.__setstate__((compiled_function, (), None, vars(call)))
+        return compiled_function(*arguments)
+
+    call: Any = update_wrapper(partial(first_call), function)
+    return cast(Callable[Arguments, Result], call)
+
+
+def entry_point_with(
+    *, check_types: bool = True, **options: object
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Return a decorator like `entry_point`, with `check_types` or options of numba's."""
+    return lambda function: entry_point(function, check_types=check_types, **options)
+
+
+@contextmanager
+def guard_compiler() -> Iterator[None]:
+    """Raise an interrupt in this block only between the compiler's passes, where it can survive one."""
+    if numba.config.DISABLE_JIT:
+        raise ValueError(
+            "NUMBA_DISABLE_JIT is set, and the games run only as compiled code: unset it and start again"
+        )
+    with interrupts.defer(), event.install_listener("numba:run_pass", _CheckBetweenPasses()):
+        yield
 
 
 class _CheckBetweenPasses(event.Listener):
@@ -53,103 +98,88 @@ class _CheckBetweenPasses(event.Listener):
         pass
 
 
-@contextmanager
-def compiling() -> Iterator[None]:
-    """The compiler survives an interrupt only between its passes, so that is where one is raised."""
-    if numba.config.DISABLE_JIT:
-        raise ValueError(
-            "NUMBA_DISABLE_JIT is set, and the games run only as compiled code: unset it and start again"
-        )
-    with interrupts.deferred(), event.install_listener("numba:run_pass", _CheckBetweenPasses()):
-        yield
-
-
-def entry(
-    function: Callable[Arguments, Result], *, check_types: bool = True, **options: object
-) -> Callable[Arguments, Result]:
-    """Compile a function that Python may call: it takes arrays, numbers and tuples, and returns no array.
-
-    Its first call fixes the types of its arguments. Checking them again takes longer than a turn, so a
-    function that is called in every turn, with only arrays of our own making, may do without `check_types`.
-    """
-    dispatcher: Any = compiled(function, **options)
-
-    def first_call(*arguments: Any) -> Result:
-        with compiling():
-            _compile(dispatcher, tuple(map(numba.typeof, arguments)))
-        (result,) = dispatcher.overloads.values()
-        # A partial can be pointed at another function, so that later calls pass through no Python code.
-        call.__setstate__((dispatcher if check_types else result.entry_point, (), None, vars(call)))
-        return call(*arguments)
-
-    call: Any = update_wrapper(partial(first_call), function)
-    return cast(Callable[Arguments, Result], call)
-
-
-def entry_with(
-    *, check_types: bool = True, **options: object
-) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """`entry` with options of numba's."""
-    return lambda function: entry(function, check_types=check_types, **options)
-
-
-def _compile(dispatcher: Any, arguments: tuple[Any, ...]) -> None:
+def _compile_once(dispatcher: Any, argument_types: tuple[Any, ...]) -> None:
+    """Compile an entry point for these types and for no others. Refuse any type that cannot cross."""
     with numba.core.compiler_lock.global_compiler_lock:
-        if not dispatcher.overloads:
-            dispatcher.compile(arguments)
-        result = dispatcher.nopython_signatures[0].return_type
-        refused = [each for each in arguments if not isinstance(each, types.Array) and not _is_plain(each)]
-        if refused or not _is_plain(result):
-            raise TypeError(f"{dispatcher.__name__} cannot pass {(refused or [result])[0]} to or from Python")
+        if not dispatcher.overloads:  # Another thread may have come first.
+            dispatcher.compile(argument_types)
+        return_type = dispatcher.nopython_signatures[0].return_type
+        other_than_arrays = [kind for kind in argument_types if not isinstance(kind, types.Array)]
+        for kind in (*other_than_arrays, return_type):
+            if not _is_plain(kind):
+                raise TypeError(f"{dispatcher.__name__} cannot pass {kind} to or from Python")
         dispatcher.disable_compile()
 
 
 def _is_plain(kind: Any) -> bool:
+    """Return whether a numba type is a number, a bool, None or a plain tuple of those."""
     if isinstance(kind, types.BaseAnonymousTuple):
         return all(map(_is_plain, kind))
     return isinstance(kind, types.Number | types.Boolean | types.NoneType)
 
 
-def chooser_types(view: tuple[object, ...], move: np.dtype[np.void]) -> tuple[Any, ...]:
-    """The types that a game's compiled strategies take, from an example of its view and from its move."""
-    _VIEWS[type(view)] = numba.typeof(view)
-    return _VIEWS[type(view)], numba.from_dtype(move)[::1], TABLES, types.int64
+class MoveBuffer(threading.local):
+    """An array for each thread, which compiled code fills with moves. A new one each time would be slow."""
+
+    def __init__(self, move_record: np.dtype[np.void], capacity: int) -> None:
+        moves = np.zeros(capacity, move_record)
+        codes = moves.view(np.int32)[1::2].data
+        self.arrays = moves, codes  # They are one attribute, since each look-up in a thread's data is slow.
 
 
-def address_of(chooser: Any, arguments: tuple[Any, ...]) -> int:
-    """Where the code of a strategy that has been compiled for these types starts."""
-    result = chooser.overloads[arguments]
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+# Compiled code calls a strategy.
+
+
+def strategy_argument_types(view: tuple[object, ...], move_record: np.dtype[np.void]) -> tuple[Any, ...]:
+    """Return the numba types of (view, moves, tables, rng) in a game, given an example of its view."""
+    view_type = numba.typeof(view)
+    _VIEW_TYPES[type(view)] = view_type
+    moves_type = numba.from_dtype(move_record)[::1]
+    return view_type, moves_type, TABLES, types.int64
+
+
+def address_of(choose: Any, argument_types: tuple[Any, ...]) -> int:
+    """Return the address of a strategy's code, which must already be compiled for these types."""
+    overload = choose.overloads[argument_types]
+    return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_func_name))
 
 
 @intrinsic
-def _call(_: Any, seat: Any, view: Any, moves: Any, rng: Any) -> Any:
-    """Call the strategy of (code, tables, size), as numba calls its own, so that exceptions pass."""
-    arguments = (_VIEWS[view.instance_class], moves, TABLES, types.int64)
+def _call_strategy(typing_context: Any, strategy: Any, view: Any, moves: Any, rng: Any) -> Any:
+    """Call a strategy that is given as the `code`, `tables` and `size` of its seat.
 
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> object:
-        seat, view, moves, rng = values
-        code, data, size = cgutils.unpack_tuple(builder, seat)
+    The call follows numba's own convention, so that an exception in the strategy reaches the caller. As in
+    any intrinsic, the arguments here are numba types, and `generate` writes the code for their values.
+    """
+    view_type = _VIEW_TYPES[view.instance_class]
+    argument_types = (view_type, moves, TABLES, types.int64)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> object:
+        strategy, view, moves, rng = values
+        code_address, tables_address, size = cgutils.unpack_tuple(builder, strategy)
+
         tables = context.make_array(TABLES)(context, builder)
-        data, stride = builder.inttoptr(data, tables.data.type), context.get_constant(types.intp, 4)
+        data = builder.inttoptr(tables_address, tables.data.type)
+        item_size = context.get_constant(types.intp, np.dtype(np.float32).itemsize)
         context.populate_array(
-            tables, data=data, shape=[size], strides=[stride], itemsize=stride, meminfo=None
+            tables, data=data, shape=[size], strides=[item_size], itemsize=item_size, meminfo=None
         )
 
         convention = context.call_conv
-        function = builder.inttoptr(code, convention.get_function_type(types.int64, arguments).as_pointer())
-        values = [view, moves, tables._getvalue(), rng]
-        status, index = convention.call_function(builder, function, types.int64, arguments, values)
+        function_type = convention.get_function_type(types.int64, argument_types)
+        function = builder.inttoptr(code_address, function_type.as_pointer())
+        arguments = [view, moves, tables._getvalue(), rng]
+        status, index = convention.call_function(builder, function, types.int64, argument_types, arguments)
         with builder.if_then(status.is_error, likely=False):
             convention.return_status_propagate(builder, status)
         return index
 
-    return types.int64(seat, arguments[0], moves, types.int64), generate
+    return types.int64(strategy, view_type, moves, types.int64), generate
 
 
 @inlined
 def move_code(moves: Records, index: int) -> int:
-    """A move as one number. Every game's move is a record of eight bytes, which starts with its worth.
+    """Return a move as one number, its code. In every game, a move is a record of eight bytes:
 
     byte   0  1  2  3 | 4      5      6      7
            worth      | the game's own fields: the code
@@ -158,23 +188,27 @@ def move_code(moves: Records, index: int) -> int:
 
 
 @inlined
-def ask(seat: Record, view: tuple[object, ...], moves: Records, n: int, rng: int) -> int:
-    """The index of the move that a compiled strategy picks from `moves[:n]`, or -1 if it is none of them.
+def ask_strategy(seat: Record, view: tuple[object, ...], moves: Records, count: int, rng: int) -> int:
+    """Return the index of the move that a seat's strategy picks from `moves[:count]`, or -1 if it is none.
 
-    A user's strategy gets a copy, in the room after them, so that nothing it writes is ever played.
+    A user's strategy gets a copy of the moves, further on in the buffer, so nothing it writes is ever played.
     """
     strategy = (seat.code, seat.tables, seat.size)
     if seat.trusted:
-        return _call(strategy, view, moves[:n], rng)
-    words = moves.view(np.uint64)
-    for i in range(np.uint64(n)):
-        words[np.uint64(n) + i] = words[i] & np.uint64(0xFFFFFFFF00000000)  # Each worth starts at 0.
-    pick = _call(strategy, view, moves[n : 2 * n], rng)
-    if not 0 <= pick < n:
+        return _call_strategy(strategy, view, moves[:count], rng)
+
+    # The indices are unsigned, so that numba does not test each for being negative.
+    bits = moves.view(np.uint64)
+    for i in range(np.uint64(count)):
+        bits[np.uint64(count) + i] = bits[i] & np.uint64(_CODE_BITS)  # Each worth starts at 0.
+    pick = _call_strategy(strategy, view, moves[count : 2 * count], rng)
+    if not 0 <= pick < count:
         return -1
-    if move_code(moves, n + pick) == move_code(moves, pick):
+
+    picked_code = move_code(moves, count + pick)
+    if picked_code == move_code(moves, pick):
         return pick
-    for i in range(n):  # The strategy may have sorted its copy.
-        if move_code(moves, n + pick) == move_code(moves, i):
+    for i in range(count):  # The strategy may have sorted its copy.
+        if picked_code == move_code(moves, i):
             return i
     return -1

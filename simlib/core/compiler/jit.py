@@ -1,4 +1,7 @@
-"""Compiling with numba, lazily, into the package's cache. Python calls the result through `crossing`."""
+"""Decorators that compile a function with numba on its first use, and keep the code in the package's cache.
+
+Such a function is for other compiled code to call. Python calls compiled code only through `crossing`.
+"""
 
 import pickle
 import sys
@@ -13,18 +16,23 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from simlib.core.inputs.origins import is_simlib_function
 from simlib.core.inputs.signatures import annotations_of
-from simlib.core.system.cache import Entry
+from simlib.core.system.cache import CacheEntry
 
-F = TypeVar("F", bound=Callable[..., object])
+__all__ = ["bit_count", "compiled", "compiled_with", "inlined", "int64", "trailing_zeros"]
+
+Function = TypeVar("Function", bound=Callable[..., object])
 
 Records = NDArray[Any]  # A record array, whose elements compiled code can loop over and change.
 Integers = NDArray[np.int64]
 
-__all__ = ["bit_count", "compiled", "compiled_with", "inlined", "int64", "trailing_zeros"]
-
-# numba compiles a function again for each literal or narrower argument, unless it is cast.
+# numba compiles a function again for each literal or narrower argument, unless it is cast with this.
 int64: Callable[[int], int] = np.int64  # type: ignore[assignment]
+
+# An option that was left out would be inherited from whichever caller happened to compile the function first.
+# `_nrt` is numba's runtime, which counts references to arrays. Code without it can make no array.
+_DEFAULT_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": True, "fastmath": False}
 
 
 class Record(Protocol):
@@ -34,56 +42,66 @@ class Record(Protocol):
     def __setattr__(self, field: str, value: Any) -> None: ...
 
 
-def is_ours(function: Callable[..., object]) -> bool:
-    return (getattr(function, "__module__", None) or "").startswith("simlib.")
-
-
-def compiled(function: F, **options: object) -> F:
-    """Compile on first use, free of the GIL. Only functions in the package's folders are kept on disk."""
-    # An option that is left out is inherited from whichever caller happens to compile the function first.
-    usual = {"nogil": True, "error_model": "numpy", "_nrt": True, "fastmath": False}
-    function.__annotations__ = annotations_of(function)  # numba would fail at one that names a later class.
-    dispatcher = numba.njit(**usual | options)(function)
-    in_a_folder = is_ours(function) and function.__module__.count(".") > 1
-    if in_a_folder and "<locals>" not in function.__qualname__:  # A closure's name does not say what it does.
+def compiled(function: Function, **options: object) -> Function:
+    """Compile a function on its first use. It runs without the GIL."""
+    # numba would fail at an annotation that names a class which is defined later.
+    function.__annotations__ = annotations_of(function)
+    dispatcher = numba.njit(**(_DEFAULT_OPTIONS | options))(function)
+    if _can_be_cached(function):
         dispatcher._cache = _CodeCache(function)
     return dispatcher
 
 
-def inlined(function: F) -> F:
-    """`compiled`, for the hot loop: always inlined, and counting no references, so it can make no array."""
+def inlined(function: Function) -> Function:
+    """Compile a function for a hot loop. It is inlined and counts no references, so it can make no array."""
     return compiled(function, forceinline=True, _nrt=False)
 
 
-def compiled_with(**options: object) -> Callable[[F], F]:
-    """`compiled` with options of numba's. `_nrt=False` counts no references, as in `inlined`."""
+def compiled_with(**options: object) -> Callable[[Function], Function]:
+    """Return a decorator like `compiled`, with these options of numba's."""
     return lambda function: compiled(function, **options)
 
 
+def _can_be_cached(function: Callable[..., object]) -> bool:
+    """Return whether a function's name and the digest of its folder say all that it does."""
+    is_in_a_folder = is_simlib_function(function) and function.__module__.count(".") > 1
+    may_be_closure = "<locals>" in function.__qualname__
+    return is_in_a_folder and not may_be_closure
+
+
 class _CodeCache(caching.NullCache):
-    """In place of numba's own cache, which misses an edit to another file, and trusts a damaged entry."""
+    """A stand-in for numba's own cache, which misses an edit to another file, and trusts a damaged entry."""
 
     def __init__(self, function: Callable[..., object]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
+        self._folder = function.__module__.split(".")[1]
 
-    def _entry(self, signature: Any, codegen: Any) -> Entry:
-        tools = [sys.version, numba.__version__, llvmlite.__version__, np.__version__, codegen.magic_tuple()]
-        types = [str(each) for each in numba.core.sigutils.normalize_signature(signature)[0]]
-        return Entry("compiled", ("core", self._name.split(".")[1]), [self._name, types, tools])
+    def _entry(self, signature: Any, codegen: Any) -> CacheEntry:
+        argument_types, _ = numba.core.sigutils.normalize_signature(signature)
+        type_names = list(map(str, argument_types))
+        processor = codegen.magic_tuple()
+        versions = [sys.version, numba.__version__, llvmlite.__version__, np.__version__, processor]
+        return CacheEntry("compiled", ("core", self._folder), [self._name, type_names, versions])
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        if (content := self._entry(signature, context.codegen()).read()) is None:
+        content = self._entry(signature, context.codegen()).read()
+        if content is None:
             return None
         return compiler.CompileResult._rebuild(context, *pickle.loads(content.data))
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if not result.library.has_dynamic_globals:  # Those are addresses, which hold only in this process.
-            content = np.frombuffer(serialize.dumps(result._reduce()), np.uint8)
-            self._entry(signature, result.codegen).write(content)
+        if result.library.has_dynamic_globals:
+            return  # Those are addresses, which hold only in this process.
+        content = np.frombuffer(serialize.dumps(result._reduce()), np.uint8)
+        self._entry(signature, result.codegen).write(content)
 
 
 @intrinsic
-def bit_count(_: Any, mask: Any) -> Any:
-    """The number of set bits, for compiled code."""
-    return numba.int64(numba.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+def bit_count(typing_context: Any, mask: Any) -> Any:
+    """Return the number of set bits in a mask. Only compiled code can call it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> object:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(numba.int64), generate

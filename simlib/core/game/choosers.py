@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.random import Generator
 
-from simlib.core.compiler.crossing import SEAT, entry_with
-from simlib.core.compiler.generators import Generators
-from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.compiler.crossing import SEAT, entry_point_with
+from simlib.core.compiler.generators import TurnGenerators
+from simlib.core.compiler.rng import CHOICE_STREAM, LUCK_STREAM, draw, stream_key
 from simlib.core.game.hooks import RuleFailed
 from simlib.core.game.luck import Luck, draw_key, draw_lot
 from simlib.core.game.mechanics import Engine
@@ -18,7 +18,7 @@ from simlib.core.game.players import Player
 from simlib.core.game.questions import Answer, RandomAnswer
 from simlib.core.game.step import PausedHook
 from simlib.core.game.strategy import Strategy, StrategyError
-from simlib.core.inputs.checks import brief
+from simlib.core.inputs.checks import short_repr
 from simlib.core.rules.rules import BaseRules
 
 if TYPE_CHECKING:
@@ -35,19 +35,19 @@ class Streams:
         self.luck = luck
         self.choices = choices
         self.game = game
-        self._generators = Generators(choices)
+        self._generators = TurnGenerators(choices)
 
     @classmethod
     def of(cls, seed: int, game: int) -> "Streams":
-        luck = Luck(_stream_key(seed, game, CHANCE), is_dealt=True)
-        return cls(luck, _stream_key(seed, game, CHOICES), game)
+        luck = Luck(_stream_key(seed, game, LUCK_STREAM), is_dealt=True)
+        return cls(luck, _stream_key(seed, game, CHOICE_STREAM), game)
 
     def generator(self, position: Any) -> Generator:
         """Return the `rng` for a Python strategy. Each turn and each question has numbers of its own."""
         if not position.paused:
             return self._generators.for_turn(position.turn)
         key = _question_key(self.choices, _question_number(position.paused))
-        return Generators(key).for_turn(position.turn)
+        return TurnGenerators(key).for_turn(position.turn)
 
 
 def _question_number(paused: PausedHook) -> int:
@@ -55,12 +55,12 @@ def _question_number(paused: PausedHook) -> int:
     return paused.hook_number << 16 | len(paused.history)
 
 
-@entry_with(check_types=False)
+@entry_point_with(check_types=False)
 def _stream_key(seed: int, game: int, purpose: int) -> int:
-    return stream(seed, game, purpose)
+    return stream_key(seed, game, purpose)
 
 
-@entry_with(check_types=False)
+@entry_point_with(check_types=False)
 def _question_key(choices: int, number: int) -> int:
     return draw(choices, -2 - number)
 
@@ -79,9 +79,8 @@ class Chooser:
             address = player.address(engine.strategy_types)
             seat = (address, tables.ctypes.data, len(tables), player.is_trusted, player.strategy.clairvoyant)
             self.seat = np.array([seat], SEAT)
-            self.moves = np.zeros(
-                _MOVES_BUFFER, engine.move_record
-            )  # A choice leaves each move's worth here.
+            # A choice leaves each move's worth in this buffer.
+            self.moves = np.zeros(_MOVES_BUFFER, engine.move_record)
             self._moves_as_numbers = self.moves.view(np.int64)
             self.record = engine.compile_rules(player.rules)
             # A user's strategy is shown a copy of the rules, since the original is shared with every batch.
@@ -125,7 +124,7 @@ class Chooser:
         try:
             legal = moves[moves.index(move)]
         except ValueError:
-            what = f"chose {brief(move)}, which is not one of the legal moves"
+            what = f"chose {short_repr(move)}, which is not one of the legal moves"
             raise self._failure(position, streams, what) from None
         return RandomAnswer(position.paused.question, legal.number) if type(move) is RandomAnswer else legal
 
@@ -162,7 +161,7 @@ def choose_among(strategy: Strategy, position: "AnyPosition", moves: tuple[Any, 
     if not moves:
         raise ValueError(f"{strategy.name} was given no move to choose from")
     rules = _ByIdentity(position.rules)
-    chooser = _cached_chooser(strategy.as_it_stands(), rules, type(position), threading.get_ident())
+    chooser = _cached_chooser(strategy.with_current_globals(), rules, type(position), threading.get_ident())
     return chooser.choose(position, Streams(_NO_LUCK, draw_key(rng)), moves)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from simlib.core.game.luck import Luck
 from simlib.core.game.questions import Question, drop_repeats, index_of_default
-from simlib.core.inputs.checks import brief, flag, whole
+from simlib.core.inputs.checks import check_bool, check_int, short_repr
 from simlib.core.rules.house import Hook, House
 
 if TYPE_CHECKING:
@@ -131,7 +131,9 @@ class HookContext:
         if len(options) == 1:
             self._skipped_questions += 1
             if self._skipped_questions > MAX_ROLLS:
-                raise ValueError(f"it asks questions without end, each with the one option {brief(*options)}")
+                raise ValueError(
+                    f"it asks questions without end, each with the one option {short_repr(*options)}"
+                )
             return options[0]
         if self._replayed < len(self.history):
             self._replayed += 1
@@ -139,12 +141,12 @@ class HookContext:
 
         if not isinstance(text, str) or not 0 < len(text) <= MAX_QUESTION_LENGTH:
             raise ValueError(
-                f"a question must be text of 1 to {MAX_QUESTION_LENGTH} characters, not {brief(text)}"
+                f"a question must be text of 1 to {MAX_QUESTION_LENGTH} characters, not {short_repr(text)}"
             )
         if self._replayed - self._rolled >= MAX_QUESTIONS:
             raise ValueError(f"it asks questions without end: the limit is {MAX_QUESTIONS} at a time")
         position = self.turn_start
-        seat = position.seat if seat is None else whole("seat", seat, 0, position.rules.seats - 1)
+        seat = position.seat if seat is None else check_int("seat", seat, 0, position.rules.seats - 1)
         default_index = None if default is None else index_of_default(default, options)
         places = _find_places(text, options, position) if are_places else (None,) * len(options)
         self.question = Question(text, seat, options, default_index, places)
@@ -194,7 +196,7 @@ def roll(die: int | Iterable[Any]) -> Any:
     """
     context = _current_context("roll")
     if type(die) is int or isinstance(die, Integral):
-        return context.roll(range(1, whole("a die's number of faces", die, 1, MAX_FACES) + 1))
+        return context.roll(range(1, check_int("a die's number of faces", die, 1, MAX_FACES) + 1))
     faces = _first_items("a die that is not a number", die, MAX_FACES + 1)
     if not 0 < len(faces) <= MAX_FACES:
         count = "more" if faces else "none"
@@ -222,8 +224,8 @@ def choose(
     offered = _first_items("options", options, MAX_OPTIONS + 1)
     if not 0 < len(offered) <= MAX_OPTIONS:
         count = f"over {MAX_OPTIONS:,}" if offered else "no"
-        raise ValueError(f"the question {brief(question)} has {count} options")
-    are_places = places is not False and flag("places", places)
+        raise ValueError(f"the question {short_repr(question)} has {count} options")
+    are_places = places is not False and check_bool("places", places)
     return context.ask(question, drop_repeats(offered), seat, default, are_places)
 
 
@@ -247,7 +249,7 @@ def _first_items(field: str, items: object, count: int) -> tuple[Any, ...]:
     if type(items) is list or type(items) is tuple:  # The checks would only slow the usual case.
         return tuple(items[:count])
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise ValueError(f"{field} must be a list, not {brief(items)}")
+        raise ValueError(f"{field} must be a list, not {short_repr(items)}")
     first = tuple(islice(items, count))
     return tuple(sorted(first, key=repr)) if isinstance(items, Set) else first
 
@@ -260,12 +262,12 @@ def _find_places(question: str, options: tuple[Any, ...], position: "AnyPosition
         is_word = option is None or isinstance(option, bool | np.bool_ | str)
         if place is None and not is_word:
             raise ValueError(
-                f"the question {brief(question)} has places=True, but its option {brief(option)} is no "
-                f"place. {mechanics.explain_places(position)}"
+                f"the question {short_repr(question)} has places=True, but its option "
+                f"{short_repr(option)} is no place. {mechanics.explain_places(position)}"
             )
     if all(place is None for place in places):
         raise ValueError(
-            f"the question {brief(question)} has places=True, but none of its options {brief(options)} is a "
-            f"place. {mechanics.explain_places(position)}"
+            f"the question {short_repr(question)} has places=True, but none of its options "
+            f"{short_repr(options)} is a place. {mechanics.explain_places(position)}"
         )
     return places

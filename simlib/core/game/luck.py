@@ -5,7 +5,7 @@ from typing import Self
 
 from numpy.random import Generator
 
-from simlib.core.compiler.crossing import entry_with
+from simlib.core.compiler.crossing import entry_point_with
 from simlib.core.compiler.rng import below, draw
 
 BY_KEY = -1  # In place of a fixed outcome, it says that the luck's key decides.
@@ -44,7 +44,7 @@ def draw_key(rng: Generator) -> int:
         raise ValueError(f"rng must be a numpy Generator, such as default_rng(1), not {rng!r:.80}") from None
 
 
-@entry_with(check_types=False)
+@entry_point_with(check_types=False)
 def draw_lot(key: int, stream: int, turn: int, number: int, count: int) -> int:
     """Return a number below `count`. It reads the key's negative indices, which no game's own draw does."""
     return below(draw(draw(draw(key, -2 - stream), turn), number), count)

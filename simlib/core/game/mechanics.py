@@ -10,13 +10,13 @@ from simlib.core.compiler.jit import Records
 from simlib.core.game.luck import Luck
 from simlib.core.game.questions import Answer
 from simlib.core.game.step import PausedHook
-from simlib.core.game.turns import T
+from simlib.core.game.turns import TurnT
+from simlib.core.rules.rules import MoveT
 
 if TYPE_CHECKING:
     from simlib.core.game.positions import AnyPosition
 
-P = TypeVar("P", bound="AnyPosition")
-M = TypeVar("M")
+_PositionT = TypeVar("_PositionT", bound="AnyPosition")
 
 
 class Engine(NamedTuple):
@@ -30,85 +30,87 @@ class Engine(NamedTuple):
     code_of: Callable[[Any], int]
 
 
-class Mechanics(ABC, Generic[P, M, T]):
+class Mechanics(ABC, Generic[_PositionT, MoveT, TurnT]):
     """A game's moves and turns under its built-in rules. Each game has one, as `position.mechanics`."""
 
     engine: Engine
-    turn_type: type[T]
+    turn_type: type[TurnT]
 
     # Legal moves.
 
     @abstractmethod
-    def built_in_moves(self, position: P) -> tuple[M, ...]:
+    def built_in_moves(self, position: _PositionT) -> tuple[MoveT, ...]:
         """Return the legal moves. There are none in the middle of a turn, or before the dice are rolled."""
 
     @abstractmethod
-    def check_added_move(self, position: P, move: object) -> M:
+    def check_added_move(self, position: _PositionT, move: object) -> MoveT:
         """Return a move that a rule adds as the game's own type, or refuse it if it cannot be played."""
 
     @abstractmethod
-    def drop_last_resorts(self, position: P, moves: Sequence[M], added: Sequence[M]) -> Sequence[M]:
+    def drop_last_resorts(
+        self, position: _PositionT, moves: Sequence[MoveT], added: Sequence[MoveT]
+    ) -> Sequence[MoveT]:
         """Drop the moves, such as a pass, that were legal only for want of one like those added."""
 
-    def moves_if_all_are_banned(self, moves: tuple[M, ...]) -> tuple[M, ...]:
+    def moves_if_all_are_banned(self, moves: tuple[MoveT, ...]) -> tuple[MoveT, ...]:
         """Return what is legal if a rule allows none of these moves. By default the ban lapses."""
         return moves
 
     # The phases of a turn.
 
     @abstractmethod
-    def play_move(self, position: P, move: M, luck: Luck) -> T:
+    def play_move(self, position: _PositionT, move: MoveT, luck: Luck) -> TurnT:
         """Play the player's half of a turn."""
 
     @abstractmethod
-    def finish_turn(self, turn: T, luck: Luck) -> T:
+    def finish_turn(self, turn: TurnT, luck: Luck) -> TurnT:
         """Play the game's reply to the move, and roll the dice or turn up the tile for the next turn."""
 
     @abstractmethod
-    def play_turn(self, position: P, move: M, luck: Luck) -> T:
+    def play_turn(self, position: _PositionT, move: MoveT, luck: Luck) -> TurnT:
         """Do `play_move` and then `finish_turn`, in one call of compiled code."""
 
     # Positions that a rule or a user has made.
 
     @abstractmethod
-    def substitute(self, returned: P, given: P, luck: Luck, hook_kind: str) -> P:
+    def substitute(self, returned: _PositionT, given: _PositionT, luck: Luck, hook_kind: str) -> _PositionT:
         """Give a position that a hook returned the turn, phase and dice of the one that it replaces."""
 
     @abstractmethod
-    def resolve_chance(self, position: P, luck: Luck) -> P:
+    def resolve_chance(self, position: _PositionT, luck: Luck) -> _PositionT:
         """Deal or roll whatever a position leaves to chance, so that a game can start from it."""
 
     @abstractmethod
-    def show_question(self, paused: PausedHook, turn: int) -> P:
+    def show_question(self, paused: PausedHook, turn: int) -> _PositionT:
         """Return the position that players see in this turn while a question is open. It is never over."""
 
     # Places and words.
 
     @abstractmethod
-    def place_of_mark(self, position: P, given: object) -> object:
+    def place_of_mark(self, position: _PositionT, given: object) -> object:
         """Return the place that a key of a rule's `marks` stands for, or refuse it."""
 
     @abstractmethod
-    def place_of_option(self, position: P, option: object) -> object:
+    def place_of_option(self, position: _PositionT, option: object) -> object:
         """Return the place that an option of a question with `places=True` stands for, or None."""
 
     @abstractmethod
-    def explain_places(self, position: P) -> str:
+    def explain_places(self, position: _PositionT) -> str:
         """Say what a place is in this game, for an error."""
 
     @abstractmethod
-    def describe_move(self, position: P, move: M) -> str:
+    def describe_move(self, position: _PositionT, move: MoveT) -> str:
         """Tell a move in words."""
 
-    def describe_answer(self, position: P, answer: Answer) -> str:
+    def describe_answer(self, position: _PositionT, answer: Answer) -> str:
         """Tell an answer in words, as a board shows it."""
         return self.describe_option(position, answer.option)
 
-    def describe_saved_answer(self, position: P, answer: Answer) -> str:
+    def describe_saved_answer(self, position: _PositionT, answer: Answer) -> str:
         """Return the words by which a saved game knows an answer. They do not depend on `places`."""
         return self.describe_option(position, answer.option)
 
-    def describe_option(self, position: P, option: object) -> str:
+    def describe_option(self, position: _PositionT, option: object) -> str:
         """Tell any value that a rule may offer in words."""
         if isinstance(option, bool):
             return "Yes" if option else "No"

@@ -17,11 +17,11 @@ from simlib.core.game.questions import Answer
 from simlib.core.game.step import PausedHook, open_game
 from simlib.core.game.step import step as play_step
 from simlib.core.game.strategy import Strategy
-from simlib.core.game.turns import AnyTurn, T
-from simlib.core.inputs.checks import brief, listed, one_line
+from simlib.core.game.turns import AnyTurn, TurnT
+from simlib.core.inputs.checks import check_list, check_one_line, short_repr
 from simlib.core.rules.house import Hook
 from simlib.core.rules.notes import Notes
-from simlib.core.rules.rules import BaseRules, M, R
+from simlib.core.rules.rules import BaseRules, MoveT, RulesT
 
 # A position without its rules and notes, as a tuple of integers that compiled code can take.
 Packed = tuple[int, ...]
@@ -29,7 +29,7 @@ Packed = tuple[int, ...]
 MAX_MOVES = 255  # A compiled strategy keeps a move's index in one byte.
 
 
-class Position(Protocol[M]):
+class Position(Protocol[MoveT]):
     """All that the players know when one of them must choose. What is hidden follows from the seed."""
 
     @property
@@ -52,37 +52,37 @@ class Position(Protocol[M]):
     def paused(self) -> PausedHook | None: ...
 
     @property
-    def moves(self) -> tuple[M, ...]: ...
+    def moves(self) -> tuple[MoveT, ...]: ...
 
-    def describe(self, move: M) -> str: ...
+    def describe(self, move: MoveT) -> str: ...
 
-    def step_with_luck(self, move: M, luck: Luck) -> AnyTurn:
+    def step_with_luck(self, move: MoveT, luck: Luck) -> AnyTurn:
         """Play a move that is known to be legal, with the dice and tiles that this luck decides."""
 
 
-P = TypeVar("P", bound=Position[Any])
+PositionT = TypeVar("PositionT", bound=Position[Any])
 
 
-class BasePosition(ABC, Generic[R, M, T]):
+class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
     """A position of a compiled game. It never changes, and it leaves the game's rules to its `mechanics`."""
 
     __slots__ = ("_are_moves_built_in", "_move_hook_count", "_moves", "_notes", "_rules", "packed", "paused")
 
     mechanics: ClassVar[Mechanics[Any, Any, Any]]
 
-    def __init__(self, rules: R, packed: Packed, notes: Notes, paused: PausedHook | None = None) -> None:
+    def __init__(self, rules: RulesT, packed: Packed, notes: Notes, paused: PausedHook | None = None) -> None:
         """Users call the game's function `position`, which checks the parts."""
         self._rules = rules
         self._notes = notes
         self.packed = packed
         self.paused = paused
-        self._moves: tuple[M, ...] | None = None
+        self._moves: tuple[MoveT, ...] | None = None
         # `extra_moves` and `allows` see the moves so far. So a position that is given to one of them, and any
         # that it makes from that, applies only the hooks before it. None stands for all the hooks.
         self._move_hook_count: int | None = None
 
     @property
-    def rules(self) -> R:
+    def rules(self) -> RulesT:
         return self._rules
 
     @property
@@ -146,9 +146,9 @@ class BasePosition(ABC, Generic[R, M, T]):
         marks = call_without_context(hook, self.turn, lambda: hook.call(self))
         try:
             if not isinstance(marks, Mapping):
-                raise ValueError(f"it must be a dict of places and labels, not {brief(marks)}")
+                raise ValueError(f"it must be a dict of places and labels, not {short_repr(marks)}")
             return [
-                (self.mechanics.place_of_mark(self, place), one_line("a label", str(label)))
+                (self.mechanics.place_of_mark(self, place), check_one_line("a label", str(label)))
                 for place, label in marks.items()
                 if label is not None and label != ""
             ]
@@ -158,13 +158,13 @@ class BasePosition(ABC, Generic[R, M, T]):
     # Legal moves.
 
     @property
-    def moves(self) -> tuple[M, ...]:
+    def moves(self) -> tuple[MoveT, ...]:
         """The legal moves."""
         if self._moves is None:
             if self.paused:
                 question = self.paused.question
                 answers = [Answer(question, number) for number in range(len(question.options))]
-                self._moves = cast(tuple[M, ...], tuple(answers))
+                self._moves = cast(tuple[MoveT, ...], tuple(answers))
             else:
                 built_in = self.mechanics.built_in_moves(self)
                 is_changed = built_in and self._rules.house.move_hooks
@@ -172,15 +172,15 @@ class BasePosition(ABC, Generic[R, M, T]):
                 self._are_moves_built_in = self._moves is built_in
         return self._moves
 
-    def changed_moves(self) -> tuple[M, ...] | None:
+    def changed_moves(self) -> tuple[MoveT, ...] | None:
         """Return the legal moves, or None if no typed rule has added or banned any."""
         moves = self.moves
         return None if self._are_moves_built_in else moves
 
-    def _apply_move_hooks(self, moves: tuple[M, ...]) -> tuple[M, ...]:
+    def _apply_move_hooks(self, moves: tuple[MoveT, ...]) -> tuple[MoveT, ...]:
         """Add the moves of each `extra_moves`, and then take out those that each `allows` bans."""
         mechanics = self.mechanics
-        added: tuple[M, ...] = ()
+        added: tuple[MoveT, ...] = ()
         for number, hook in enumerate(self._rules.house.move_hooks[: self._move_hook_count]):
             so_far = type(self)(self._rules, self.packed, self._notes)
             so_far._moves = moves
@@ -196,17 +196,17 @@ class BasePosition(ABC, Generic[R, M, T]):
                 moves = so_far._moves_allowed_by(hook, moves) or mechanics.moves_if_all_are_banned(moves)
         return moves
 
-    def _moves_added_by(self, hook: Hook) -> tuple[M, ...]:
-        given = call_without_context(
-            hook, self.turn, lambda: listed("its result", hook.call(self), ordered=False)
+    def _moves_added_by(self, hook: Hook) -> tuple[MoveT, ...]:
+        returned = call_without_context(
+            hook, self.turn, lambda: check_list("its result", hook.call(self), ordered=False)
         )
         try:
-            moves = [self.mechanics.check_added_move(self, move) for move in given]
+            moves = [self.mechanics.check_added_move(self, move) for move in returned]
         except ValueError as error:
             raise RuleFailed(hook.rule, self.turn, f"extra_moves gave {error}") from None
         return tuple(sorted(moves, key=self.mechanics.engine.code_of))
 
-    def _moves_allowed_by(self, hook: Hook, moves: tuple[M, ...]) -> tuple[M, ...]:
+    def _moves_allowed_by(self, hook: Hook, moves: tuple[MoveT, ...]) -> tuple[MoveT, ...]:
         allows = hook.call
         # With `map`, a StopIteration in the hook would end the list in silence.
         results = call_without_context(hook, self.turn, lambda: [allows(self, move) for move in moves])
@@ -220,7 +220,7 @@ class BasePosition(ABC, Generic[R, M, T]):
                 )
         return tuple(compress(moves, results))
 
-    def _find_legal(self, move: M) -> M:
+    def _find_legal(self, move: MoveT) -> MoveT:
         """Return the legal move that equals this one, or refuse it with the reason."""
         moves = self.moves
         try:
@@ -234,18 +234,18 @@ class BasePosition(ABC, Generic[R, M, T]):
                 why = "the dice are still to be rolled, which position.roll(rng) does"
             else:
                 why = f"it is not legal in turn {self.turn}"
-            raise ValueError(f"cannot play {brief(move)}: {why}") from None
+            raise ValueError(f"cannot play {short_repr(move)}: {why}") from None
 
     # Playing.
 
-    def step(self, move: M, rng: Generator) -> T:
+    def step(self, move: MoveT, rng: Generator) -> TurnT:
         """Play a move under all the rules in force, and change nothing.
 
         Dice and tiles come from `rng` alone, so the step never knows a match's future.
         """
         turn = self.step_with_luck(self._find_legal(move), Luck.from_generator(rng))
         turn.after._move_hook_count = self._move_hook_count
-        return cast(T, turn)
+        return cast(TurnT, turn)
 
     step_with_luck = play_step
 
@@ -262,7 +262,7 @@ class BasePosition(ABC, Generic[R, M, T]):
         first = self.mechanics.resolve_chance(self, luck)
         return cast(Self, open_game(first, luck, with_set_up=False)) if self.needs_before_move else first
 
-    def ask_compiled(self, strategy: Strategy, moves: Sequence[M], rng: Generator) -> M:
+    def ask_compiled(self, strategy: Strategy, moves: Sequence[MoveT], rng: Generator) -> MoveT:
         """Return a compiled strategy's choice among some of the legal moves."""
         return choose_among(strategy, self, tuple(dict.fromkeys(map(self._find_legal, moves))), rng)
 
@@ -276,7 +276,7 @@ class BasePosition(ABC, Generic[R, M, T]):
         """Do the part of `replace` that every game shares."""
         if self.paused:
             raise ValueError("a position cannot be changed while a question is open")
-        new_notes = self._notes if notes is None else self._notes.changed(notes)
+        new_notes = self._notes if notes is None else self._notes.with_changes(notes)
         if packed == self.packed:
             if new_notes is self._notes:
                 return self
@@ -292,7 +292,7 @@ class BasePosition(ABC, Generic[R, M, T]):
         moves = np.array(codes, np.int64).view(engine.move_record)
         return engine.compile_rules(self._rules), np.array(self.packed), moves
 
-    def describe(self, move: M) -> str:
+    def describe(self, move: MoveT) -> str:
         """Tell a move or an answer in words."""
         if isinstance(move, Answer):
             return self.mechanics.describe_answer(self, move)

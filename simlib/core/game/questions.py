@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.core.inputs.checks import brief, same
+from simlib.core.inputs.checks import are_equal, short_repr
 
 
 class Question(NamedTuple):
@@ -50,7 +50,7 @@ class Answer:
         return hash(self.number)
 
     def __repr__(self) -> str:
-        return f"Answer(option={brief(self.option)})"
+        return f"Answer(option={short_repr(self.option)})"
 
 
 class RandomAnswer(Answer):
@@ -61,9 +61,11 @@ class RandomAnswer(Answer):
 
 def index_of_default(default: object, options: tuple[Any, ...]) -> int:
     """Find the default among the options. One of its own type comes before one that only equals it."""
-    equal = [i for i, option in enumerate(options) if same(option, default)]
+    equal = [i for i, option in enumerate(options) if are_equal(option, default)]
     if not equal:
-        raise ValueError(f"the default, {brief(default)}, is not among the options {brief(options)}")
+        raise ValueError(
+            f"the default, {short_repr(default)}, is not among the options {short_repr(options)}"
+        )
     return next((i for i in equal if type(options[i]) is type(default)), equal[0])
 
 
@@ -78,7 +80,7 @@ def drop_repeats(options: tuple[Any, ...]) -> tuple[Any, ...]:
     kept_by_key = defaultdict[tuple[type, Hashable], list[Any]](list)
     for option in options:
         similar = kept_by_key[type(option), _hash_key(option)]
-        if not any(same(other, option) for other in similar):
+        if not any(are_equal(other, option) for other in similar):
             similar.append(option)
             kept.append(option)
     return tuple(kept)

@@ -20,7 +20,7 @@ from simlib.core.game.hooks import CURRENT_CONTEXT, HookContext, RuleFailed, Una
 from simlib.core.game.luck import Luck
 from simlib.core.game.questions import Answer, Question
 from simlib.core.game.turns import AnyTurn
-from simlib.core.inputs.checks import brief
+from simlib.core.inputs.checks import short_repr
 from simlib.core.rules.house import Hook, Hooks
 
 if TYPE_CHECKING:
@@ -146,7 +146,9 @@ def _call_with_turn(hook: Hook, turn: AnyTurn, context: HookContext) -> AnyTurn:
 def _accept(returned: Any, given: "AnyPosition", context: HookContext) -> "AnyPosition":
     """Check what a hook returned in place of the position that it was given, and fit it into the game."""
     if type(returned) is not type(given):
-        raise ValueError(f"{'nothing' if returned is None else brief(returned)}, and must return a position")
+        raise ValueError(
+            f"{'nothing' if returned is None else short_repr(returned)}, and must return a position"
+        )
     if returned._rules is not given._rules and returned._rules != given._rules:
         raise ValueError("a position under other rules: make it with replace")
     if returned.paused:

@@ -1,4 +1,4 @@
-"""What came of a step."""
+"""A turn: a move, the positions before and after it, and what happened in between."""
 
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
@@ -6,20 +6,20 @@ from typing import Any, Generic, Self, TypeVar
 from simlib.core.game.hooks import Roll
 from simlib.core.game.questions import Answer
 from simlib.core.inputs.checks import ORDINALS
+from simlib.core.rules.rules import MoveT
 
-P = TypeVar("P")
-M = TypeVar("M")
-T = TypeVar("T", bound="AnyTurn")
+TurnT = TypeVar("TurnT", bound="AnyTurn")
+_PositionT = TypeVar("_PositionT")
 
 
 # A turn never changes. It is not declared frozen, since making a frozen dataclass takes four times as long.
 @dataclass(slots=True, unsafe_hash=True, repr=False)
-class Turn(Generic[P, M]):
+class Turn(Generic[_PositionT, MoveT]):
     """A move and what came of it. A rule's question breaks a turn into steps, and each is one of these."""
 
-    before: P
-    move: M
-    after: P
+    before: _PositionT
+    move: MoveT
+    after: _PositionT
     events: Any = None  # What the game itself did in this step, such as a capture. Each game has its type.
     rolls: tuple[Roll, ...] = ()  # The typed rules' rolls. The last may be the next turn's `before_move`'s.
     is_whole: bool = True  # Whether this step is exactly one turn, from its move to its last `after_turn`.
@@ -30,7 +30,7 @@ class Turn(Generic[P, M]):
         """The turn that this step has completed, from its move to its last `after_turn`, if there is one."""
         return self if self.is_whole else self.completed
 
-    def leading_to(self, after: P) -> Self:
+    def leading_to(self, after: _PositionT) -> Self:
         """Return this turn with the end that a rule has given it."""
         return type(self)(self.before, self.move, after, self.events)
 

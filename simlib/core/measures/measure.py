@@ -1,4 +1,4 @@
-"""Something to measure in a table of games."""
+"""`Measure`, which declares something to measure in a table of games."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
@@ -6,25 +6,28 @@ from functools import wraps
 from numbers import Real
 from typing import Literal, ParamSpec, get_args
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from simlib.core.inputs.checks import brief, listed, one_line, one_of
+from simlib.core.inputs.checks import check_list, check_one_line, look_up_choice, short_repr
+from simlib.core.measures.columns import read_flags
 from simlib.core.measures.intervals import Span
 
 P = ParamSpec("P")
-Column = Callable[[pd.DataFrame], ArrayLike]
+
+Column = Callable[[pd.DataFrame], ArrayLike]  # A function that gives a value for each game of a table.
 IfStopped = Literal["unknown", "at least", "at most", "settled"]
 
 UNFINISHED = "unfinished"  # The name of the measure that a game must have if its games can fail to end.
-ENDED = "ended"  # The column of a batch in which a house rule ended some game with no winner,
-SHARED = "shared_win"  # and of one in which several players won some game together.
+
+# A table has each of these columns only if it is true for some game.
+ENDED = "ended"  # A house rule ended the game with no winner.
+SHARED = "shared_win"  # Several players won the game together.
 
 
 @dataclass(frozen=True)
 class Measure:
-    """`of` takes a table of games, and gives a value for each.
+    """Something to measure. `of` takes a table of games, and gives a value for each game.
 
     True and false give a share of games, and numbers give a mean. With `per` it is a rate: one sum divided by
     the other. With `quantile`, such as 0.5, it is that quantile. Only the games `among` which it is measured
@@ -46,24 +49,36 @@ class Measure:
     span: Span | None = None  # The least and the most that it can be.
     if_stopped: IfStopped = "unknown"
     definition: str = ""
-    recipe: str = field(default="", init=False, repr=False, compare=False)  # See `built_in`.
+    # The call that made it, as text, if a function with `@records_recipe` did.
+    recipe: str = field(default="", init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        one_line("a measure's label", self.label)
-        for name in ("of", "per", "among", "less"):
-            if not callable(given := getattr(self, name)) and (given is not None or name == "of"):
-                raise ValueError(f"{name} must be a function of the table of games, not {brief(given)}")
-        if self.quantile is not None:
-            if not isinstance(self.quantile, Real) or not 0 < self.quantile < 1:
-                raise ValueError(f"quantile must lie between 0 and 1, not {brief(self.quantile)}")
-            if self.per:
-                raise ValueError("a measure is a rate or a quantile: give per or quantile, not both")
+        check_one_line("a measure's label", self.label)
+        self._check_functions()
+        self._check_quantile()
         if self.span is not None:
-            least, most = listed("span", self.span, 2)
-            if not (isinstance(least, Real) and isinstance(most, Real) and float(least) < float(most)):
-                raise ValueError(f"span must be a number and a higher one, not {brief(self.span)}")
-            object.__setattr__(self, "span", (least, most))
-        one_of("if_stopped", self.if_stopped, dict.fromkeys(get_args(IfStopped)))
+            object.__setattr__(self, "span", _parse_span(self.span))
+        self._check_if_stopped()
+
+    def _check_functions(self) -> None:
+        for name in ("of", "per", "among", "less"):
+            function = getattr(self, name)
+            is_left_out = function is None and name != "of"
+            if not is_left_out and not callable(function):
+                raise ValueError(
+                    f"{name} must be a function of the table of games, not {short_repr(function)}"
+                )
+
+    def _check_quantile(self) -> None:
+        if self.quantile is None:
+            return
+        if not isinstance(self.quantile, Real) or not 0 < self.quantile < 1:
+            raise ValueError(f"quantile must lie between 0 and 1, not {short_repr(self.quantile)}")
+        if self.per:
+            raise ValueError("a measure is a rate or a quantile: give per or quantile, not both")
+
+    def _check_if_stopped(self) -> None:
+        look_up_choice("if_stopped", self.if_stopped, dict.fromkeys(get_args(IfStopped)))
         if self.if_stopped in ("at least", "at most") and (self.per or self.among):
             raise ValueError(
                 f"if_stopped={self.if_stopped!r} cannot go with per or among, since it does not say how "
@@ -71,44 +86,57 @@ class Measure:
             )
 
 
-def built_in(make: Callable[P, Measure]) -> Callable[P, Measure]:
-    """For a function of ours that makes measures. Its arguments say all about one, so it can be cached."""
+Measures = Mapping[str, Measure]  # Measures by their names.
 
-    @wraps(make)
-    def with_recipe(*arguments: P.args, **named: P.kwargs) -> Measure:
-        measure = make(*arguments, **named)
-        object.__setattr__(measure, "recipe", repr((make.__name__, arguments, named)))
+
+def _parse_span(span: Span) -> Span:
+    """Check the span that a user gave, and return it as a tuple."""
+    least, most = check_list("span", span, 2)
+    are_numbers = isinstance(least, Real) and isinstance(most, Real)
+    if not (are_numbers and float(least) < float(most)):
+        raise ValueError(f"span must be a number and a higher one, not {short_repr(span)}")
+    return least, most
+
+
+def parse_user_measures(measures: Measures | None) -> dict[str, Measure]:
+    """Check what a user gave as the argument `measures`, and return it as a dict."""
+    if measures is None:
+        return {}
+    is_mapping = isinstance(measures, Mapping)
+    if not is_mapping or not all(isinstance(measure, Measure) for measure in measures.values()):
+        raise ValueError(
+            f'measures must be a dict such as {{"quick": Measure(...)}}, not {short_repr(measures)}'
+        )
+    return {check_one_line("a measure's name", name): measure for name, measure in measures.items()}
+
+
+def records_recipe(make_measure: Callable[P, Measure]) -> Callable[P, Measure]:
+    """Decorate a built-in function that makes measures, so that each has that call as its `recipe`.
+
+    The call's arguments say all about such a measure, so its results can be cached under its recipe.
+    """
+
+    @wraps(make_measure)
+    def make_with_recipe(*arguments: P.args, **keywords: P.kwargs) -> Measure:
+        measure = make_measure(*arguments, **keywords)
+        object.__setattr__(measure, "recipe", repr((make_measure.__name__, arguments, keywords)))
         return measure
 
-    return with_recipe
+    return make_with_recipe
 
 
-Measures = Mapping[str, Measure]
-
-
-def marked(games: pd.DataFrame, column: str) -> NDArray[np.bool_]:
-    """A column of true and false that a table only has if some game needs it."""
-    return games[column].to_numpy(bool, na_value=False) if column in games else np.zeros(len(games), bool)
-
-
-# Ends that only a typed rule can give. Each is a measure wherever a table has its column.
-RULED_ENDS = {
+# The ends of a game that only a typed rule can bring about. Each is measured wherever a table has its column.
+HOUSE_ENDS = {
     ENDED: Measure(
         "Games that a house rule ended",
-        lambda games: marked(games, ENDED),
+        lambda games: read_flags(games, ENDED),
         percent=True,
         if_stopped="settled",
     ),
     SHARED: Measure(
-        "Games with a shared win", lambda games: marked(games, SHARED), percent=True, if_stopped="settled"
+        "Games with a shared win",
+        lambda games: read_flags(games, SHARED),
+        percent=True,
+        if_stopped="settled",
     ),
 }
-
-
-def own_measures(measures: Measures | None) -> dict[str, Measure]:
-    """The checked form of a user's argument `measures`."""
-    if measures is None:
-        return {}
-    if not isinstance(measures, Mapping) or not all(isinstance(each, Measure) for each in measures.values()):
-        raise ValueError(f'measures must be a dict such as {{"quick": Measure(...)}}, not {brief(measures)}')
-    return {one_line("a measure's name", name): measure for name, measure in measures.items()}

@@ -16,7 +16,7 @@ from simlib.core.game.outcomes import chance_outcomes
 from simlib.core.game.positions import AnyPosition
 from simlib.core.game.step import PausedHook
 from simlib.core.game.turns import AnyTurn
-from simlib.core.planning.judges import Judge
+from simlib.core.planning.evaluator import Evaluator, TurnEnd
 from simlib.core.planning.network import NOT_OVER, Network
 
 BUDGET = 96  # The budget of each of the moves that are compared.
@@ -51,8 +51,8 @@ _Distribution = list[tuple[float, _Leaf]]  # The leaves that a move leads to, ea
 class Lookahead:
     """The search for one decision. All moves meet the same sampled draws, so that luck favours none."""
 
-    def __init__(self, judge: Judge[Any], network: Network, key: int, budget: int = BUDGET) -> None:
-        self._judge = judge
+    def __init__(self, evaluator: Evaluator[Any], network: Network, key: int, budget: int = BUDGET) -> None:
+        self._evaluator = evaluator
         self._network = network
         self._key = key
         self._budget = budget
@@ -60,12 +60,12 @@ class Lookahead:
 
     def rank(self, position: AnyPosition, moves: Sequence[Any], turns: int = 1) -> list[RatedMove]:
         """Look so many turns ahead, and return the moves, best first."""
-        tree = _Tree(self._key, self._judge.TRIES_EVERY_DRAW)
+        tree = _Tree(self._key, self._evaluator.TRIES_EVERY_DRAW)
         horizon = _Horizon(position, turns)
         roots = [tree.grow_chance_node(position, move, self._budget, horizon) for move in moves]
         self.steps += tree.steps
 
-        values = _LeafValues(tree.leaves, self._judge, self._network)
+        values = _LeafValues(tree.leaves, self._evaluator, self._network)
         distributions = [values.best_play(root) for root in roots]
         return [
             RatedMove(moves[index], worth, values.chances_of(distributions[index]))
@@ -87,7 +87,7 @@ class _Tree:
     def __init__(self, key: int, tries_game_draws: bool) -> None:
         self._key = key
         self._tries_game_draws = tries_game_draws  # Whether they matter in the last turn that is searched.
-        self.leaves: list[tuple[AnyPosition, AnyPosition]] = []  # Each end of a turn, with that turn's start.
+        self.leaves: list[TurnEnd] = []
         self.steps = 0
 
     def grow_chance_node(
@@ -159,14 +159,12 @@ class _Tree:
 class _LeafValues:
     """What the network says of each leaf, and what follows for the nodes above them."""
 
-    def __init__(
-        self, leaves: list[tuple[AnyPosition, AnyPosition]], judge: Judge[Any], network: Network
-    ) -> None:
-        features = judge.describe(leaves)
+    def __init__(self, leaves: list[TurnEnd], evaluator: Evaluator[Any], network: Network) -> None:
+        features = evaluator.features_of(leaves)
         chances = network.chances(features)
         # The first two are indexed by seat and then by leaf.
         self._chances: list[list[float]] = chances.T.tolist()
-        self._worths: list[list[float]] = (chances + features.asides).T.tolist()
+        self._worths: list[list[float]] = (chances + features.tie_breaks).T.tolist()
         self._is_over: list[bool] = (features.winners != NOT_OVER).tolist()
 
     def chances_of(self, distribution: _Distribution) -> list[float]:

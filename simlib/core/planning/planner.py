@@ -1,7 +1,6 @@
-"""The strategy itself, and what it has learnt under each set of rules."""
+"""The strategy `planner`, and the advice that it gives."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -17,40 +16,64 @@ from simlib.core.planning.stored import trained_network
 from simlib.core.rules.contents import code_digest
 from simlib.core.rules.rules import BaseRules
 
-_BEAM, _MARGIN = 3, 0.1  # Late in a game so many moves get a second look, if their worth is so near the best.
-_CHEAP = 48  # Steps. If rolls and questions make the first look take more, a second is too slow.
+# Late in a game, the best few moves are searched again, two turns deep. The beam is the most moves that are
+# searched again, and the margin is how far their worth may be behind the best.
+_BEAM = 3
+_MARGIN = 0.1
+_MAX_FIRST_STEPS = 48  # If rolls and questions make the first search take more steps, a second is too slow.
 
 
 class Planner:
-    """`planner`, once it has learnt some rules. It travels to a worker with all that it knows."""
+    """`planner`, with the network that it has trained for some rules. It takes that along to a worker."""
 
     def __init__(self, rules: BaseRules, network: Network) -> None:
-        self._rules, self._network, self._judge = rules, network, game_of(rules).judge(rules)
-        self.steps = 0  # That it has tried, which measures its work alike on every machine.
+        self._rules = rules
+        self._network = network
+        self._evaluator = game_of(rules).evaluator(rules)
+        self.steps = 0  # The steps that its searches have played. They measure work alike on every machine.
 
     def __reduce__(self) -> tuple[object, ...]:
         return Planner, (self._rules, self._network)
 
     def __call__(self, position: AnyPosition, moves: Sequence[Any], rng: np.random.Generator) -> Any:
-        return moves[0] if len(moves) == 1 else self.ranked(position, moves, draw_key(rng))[0].move
+        if len(moves) == 1:
+            return moves[0]
+        return self.rank_moves(position, moves, draw_key(rng))[0].move
 
-    def ranked(
+    def rank_moves(
         self, position: AnyPosition, moves: Sequence[Any], key: int, beam: int = _BEAM
     ) -> list[RatedMove]:
-        ahead = Lookahead(self._judge, self._network, key)
-        first = key % len(moves)  # So that no move wins every tie.
-        ranked = ahead.rank(position, (*moves[first:], *moves[:first]))
-        least = ranked[0].worth - _MARGIN
-        near = [each.move for each in takewhile(lambda each: each.worth > least, ranked[:beam])]
-        if len(near) > 1 and ahead.steps <= _CHEAP and self._judge.is_late(position):
-            ranked[: len(near)] = ahead.rank(position, near, turns=2)
-        self.steps += ahead.steps
-        return ranked
+        """Return the moves, best first. `key` decides the draws that are sampled, and who wins a tie."""
+        lookahead = Lookahead(self._evaluator, self._network, key)
+        first = key % len(moves)  # The moves are rotated, so that none wins every tie.
+        ranking = lookahead.rank(position, (*moves[first:], *moves[:first]))
+
+        contenders = _contenders(ranking, beam)
+        if len(contenders) > 1 and lookahead.steps <= _MAX_FIRST_STEPS and self._evaluator.is_late(position):
+            ranking[: len(contenders)] = lookahead.rank(position, contenders, turns=2)
+        self.steps += lookahead.steps
+        return ranking
 
 
-def taught(rules: BaseRules, thorough: bool = True) -> Planner:
+def _contenders(ranking: list[RatedMove], beam: int) -> list[Any]:
+    """Return the moves at the top of the ranking that are nearly as good as the first."""
+    threshold = ranking[0].worth - _MARGIN
+    moves = []
+    for rated in ranking[:beam]:
+        if rated.worth <= threshold:
+            break
+        moves.append(rated.move)
+    return moves
+
+
+def trained_planner(rules: BaseRules, thorough: bool = True) -> Planner:
     """Return `planner` for these rules, which it learns unless it has already. See `trained_network`."""
     return Planner(rules, trained_network(rules, thorough))
+
+
+# The planner that `plan` used last, by its rules and the digest of their code. To look it up again with
+# `trained_planner` would take longer than the move.
+_latest: tuple[object, Planner] | None = None
 
 
 def plan(position: AnyPosition, moves: Sequence[Any], rng: np.random.Generator) -> Any:
@@ -59,24 +82,25 @@ def plan(position: AnyPosition, moves: Sequence[Any], rng: np.random.Generator) 
     Its first use under given rules takes up to a minute.
     """
     global _latest
-    code = code_digest(position.rules.house)
-    if not _latest or _latest[0] != (position.rules, code):  # `taught` would take longer than the move.
-        _latest = (position.rules, code), taught(position.rules, thorough=False)
-    return _latest[1](position, moves, rng)
+    rules_and_code = (position.rules, code_digest(position.rules.house))
+    if _latest is None or _latest[0] != rules_and_code:
+        _latest = (rules_and_code, trained_planner(position.rules, thorough=False))
+    _, player = _latest
+    return player(position, moves, rng)
 
 
-_latest: tuple[object, Planner] | None = None
-
-planner = Strategy("planner", plan, learn=taught)
+planner = Strategy("planner", plan, learn=trained_planner)
 
 
 def advise(position: AnyPosition, rules: BaseRules) -> list[Advice]:
-    """Each move's chance of winning, if `planner`s play on in every seat.
+    """Return each move's chance of winning, best first, if `planner`s play on in every seat.
 
     `rules` are the position's own, but may have another score to win.
     """
-    player = taught(rules, thorough=False)
-    ranked = player.ranked(position, position.moves, learning.SEED, len(position.moves))
-    # The rounding leaves chances that are equal in the order of their tie-breaks.
-    advice = [Advice(each.move, min(round(each.chances[position.seat], 9), 1.0), False) for each in ranked]
-    return sorted(advice, key=lambda each: -each.chance)
+    player = trained_planner(rules, thorough=False)
+    advice = []
+    for rated in player.rank_moves(position, position.moves, learning.SEED, beam=len(position.moves)):
+        # The rounding makes equal chances compare as equal, so they stay in the order of their tie-breaks.
+        chance = min(round(rated.chances[position.seat], 9), 1.0)
+        advice.append(Advice(rated.move, chance, False))
+    return sorted(advice, key=lambda hint: -hint.chance)

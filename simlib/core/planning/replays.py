@@ -23,7 +23,7 @@ class TrainingGame(NamedTuple):
         """Play its moves again, and return whether they lead through the same positions."""
         rules = seatings[self.seating]
         luck = Luck(self.key)
-        with interrupts.allowed():
+        with interrupts.allow():
             positions = [game_of(rules).opening(rules, None, luck)]
             for index in self.moves:
                 position = positions[-1]

@@ -12,21 +12,21 @@ import numpy as np
 
 from simlib.core.game.game import game_of
 from simlib.core.planning import learning
-from simlib.core.planning.learning import Trained
+from simlib.core.planning.learning import TrainedNetwork
 from simlib.core.planning.network import Network
 from simlib.core.planning.replays import TrainingGame
 from simlib.core.rules.contents import code_digest
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
-from simlib.core.system.cache import Entry
+from simlib.core.system.cache import CacheEntry
 
 MAX_IN_MEMORY = 64
 QUICK_REPLAYS = 12
 
-_in_memory: dict[Path, Trained] = {}  # By the path of each one's entry in the cache.
+_in_memory: dict[Path, TrainedNetwork] = {}  # By the path of each one's entry in the cache.
 
 
-@interrupts.deferred()
+@interrupts.defer()
 def trained_network(rules: BaseRules, thorough: bool) -> Network:
     """Return a network that was trained under these rules as they play now.
 
@@ -34,7 +34,7 @@ def trained_network(rules: BaseRules, thorough: bool) -> Network:
     Otherwise only a few are, since a hint must come at once.
     """
     game = game_of(rules)
-    seatings = game.judge.kin(rules)
+    seatings = game.evaluator.seatings(rules)
     code = code_digest(rules.house)
     for entry in (_entry(seatings[0], code), _entry(seatings[0], None)):
         is_quick = not thorough and entry.path in _in_memory
@@ -44,7 +44,7 @@ def trained_network(rules: BaseRules, thorough: bool) -> Network:
                 _remember(entry, trained)
                 return trained.network
 
-    trained = learning.learn([game.judge(each) for each in seatings])
+    trained = learning.learn([game.evaluator(each) for each in seatings])
     # A rule that keeps a log never has the same digest twice, so its network goes by the games alone.
     entry = _entry(seatings[0], code if code_digest(rules.house) == code else None)
     _write(entry, trained)
@@ -52,25 +52,25 @@ def trained_network(rules: BaseRules, thorough: bool) -> Network:
     return trained.network
 
 
-def _entry(rules: BaseRules, code: str | None) -> Entry:
+def _entry(rules: BaseRules, code: str | None) -> CacheEntry:
     asked = ["planner", learning.STEPS, learning.SEED, rules.to_dict(), code]
-    return Entry("solved", ("core", game_of(rules).name), asked)
+    return CacheEntry("solved", ("core", game_of(rules).name), asked)
 
 
-def _remember(entry: Entry, trained: Trained) -> None:
+def _remember(entry: CacheEntry, trained: TrainedNetwork) -> None:
     _in_memory[entry.path] = trained
     if len(_in_memory) > MAX_IN_MEMORY:
         del _in_memory[next(iter(_in_memory))]
 
 
-def _write(entry: Entry, trained: Trained) -> None:
+def _write(entry: CacheEntry, trained: TrainedNetwork) -> None:
     arrays = [(each.ravel().tolist(), each.dtype.name, each.shape) for each in trained.network]
     entry.write(np.frombuffer(json.dumps([arrays, trained.games]).encode(), np.uint8))
 
 
-def _read(entry: Entry) -> Trained | None:
+def _read(entry: CacheEntry) -> TrainedNetwork | None:
     if (content := entry.read()) is None:
         return None
     arrays, games = json.loads(content.tobytes())
     network = Network(*(np.array(values, dtype).reshape(shape) for values, dtype, shape in arrays))
-    return Trained(network, [TrainingGame(*each) for each in games])
+    return TrainedNetwork(network, [TrainingGame(*each) for each in games])

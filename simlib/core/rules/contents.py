@@ -7,8 +7,6 @@ and the digest of a walk tells one version of a rule from another, in any proces
 import dis
 import hashlib
 import os
-import sys
-import sysconfig
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -17,12 +15,12 @@ from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
-from simlib.core.rules.house_rule import HouseRule
+from simlib.core.inputs.origins import is_users_module
+from simlib.core.rules.house_rule import BOOKKEEPING, HouseRule
 
 CONTAINERS = (tuple, list, deque, set, frozenset, dict)
 
 _PLAIN_TYPES = frozenset({type(None), type(...), bool, int, float, complex, str, bytes})
-_LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _THIS_PROCESS = os.urandom(16).hex()
 
 
@@ -65,28 +63,20 @@ def walk(root: object, is_opaque: Callable[[object], bool] = lambda _: False) ->
                 pending += reversed(parts)
 
 
-def is_from_library(module_name: str | None) -> bool:
-    """Return whether the module belongs to Python, to an installed package or to simlib."""
-    module = sys.modules.get(str(module_name))
-    if module is None or module_name == "__main__":
-        return False  # The code comes from a cell, a script or a `--house` file.
-    path = getattr(module, "__file__", None)
-    return path is None or path.startswith(_LIBRARY_FOLDERS) or str(module_name).split(".")[0] == "simlib"
-
-
 def is_users_class(kind: type) -> bool:
+    """Return whether a user wrote the class. Every house rule counts, even one from a library."""
     is_rule = issubclass(kind, HouseRule) and kind is not HouseRule
-    return is_rule or not is_from_library(kind.__module__)
+    return is_rule or is_users_module(kind.__module__)
 
 
 def attributes_of(rule: HouseRule) -> dict[str, object]:
     """Return what a rule holds itself, by name, without what its class holds."""
-    names = {*vars(rule), *getattr(rule, "__slots__", ())} - {"_arguments", "_as_made"}
+    names = {*vars(rule), *getattr(rule, "__slots__", ())} - set(BOOKKEEPING)
     return _without_cached(rule, {name: getattr(rule, name, None) for name in sorted(names)})
 
 
 def _without_cached(owner: object, attributes: dict[str, object]) -> dict[str, object]:
-    """What a `cached_property` has worked out is no change to its owner."""
+    """Leave out what a `cached_property` has worked out, since that is no change to its owner."""
     return {
         name: value
         for name, value in attributes.items()
@@ -95,6 +85,7 @@ def _without_cached(owner: object, attributes: dict[str, object]) -> dict[str, o
 
 
 def _parts_of(value: object) -> Iterable[object]:
+    """Return the values that the walk goes on to from this one."""
     if isinstance(value, CONTAINERS):
         return _container_parts(value)
     if isinstance(value, FunctionType):
@@ -106,7 +97,7 @@ def _parts_of(value: object) -> Iterable[object]:
             return value.__module__, value.__qualname__
         return value.__name__, value.__bases__, _definitions(vars(value))
     if isinstance(value, ModuleType):
-        if is_from_library(value.__name__):
+        if not is_users_module(value.__name__):
             return (value.__name__,)
         return value.__name__, _definitions(vars(value))
     if isinstance(value, property):
@@ -134,7 +125,7 @@ def _container_parts(container: Iterable[object]) -> list[object]:
 
 def _function_parts(function: FunctionType) -> list[object]:
     """A library's function goes by its name, and by any function of the user's that it wraps."""
-    is_library = is_from_library(function.__globals__.get("__name__"))
+    is_library = not is_users_module(function.__globals__.get("__name__"))
     if is_library and hasattr(function, "__wrapped__"):
         return [function.__code__.co_qualname, function.__wrapped__]
     parts: list[object] = [function.__code__, function.__defaults__, function.__kwdefaults__]
@@ -164,17 +155,19 @@ def _pickled_parts(value: object) -> Iterable[object]:
         return _THIS_PROCESS, id(value)
     if isinstance(recipe, str):
         return (recipe,)
-    if len(recipe) > 2 and isinstance(state := recipe[2], dict):
-        return *recipe[:2], _without_cached(value, state) or None, *recipe[3:]
+    if len(recipe) > 2 and isinstance(recipe[2], dict):
+        constructor, arguments, state, *rest = recipe
+        return constructor, arguments, _without_cached(value, state) or None, *rest
     return recipe
 
 
 @lru_cache(maxsize=1_024)
 def _global_names(code: CodeType) -> list[str]:
     """Return the global variables that the code reads, with those of the functions inside it."""
-    names = [
-        each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")
-    ]
+    names = []
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            names.append(instruction.argval)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names += _global_names(constant)

@@ -1,4 +1,11 @@
-"""A rule that a designer types in a cell, and its parameters."""
+"""`HouseRule`, the base class of a rule that a designer types in a cell, and functions that inspect one.
+
+Those are functions and not methods, so that a user's rule may give its own attributes any name.
+
+A rule's parameters are the values from which it can be made again. For most rules they are its public
+attributes. If it has an `__init__` of its own, as a dataclass does, they are the arguments of that call,
+together with any attribute that has been set since.
+"""
 
 import inspect
 from collections.abc import Iterable, Mapping
@@ -8,12 +15,14 @@ from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, Self
 
-from simlib.core.inputs.checks import brief
-from simlib.core.inputs.literals import literal
+from simlib.core.inputs.checks import short_repr
+from simlib.core.inputs.literals import to_literal
 from simlib.core.inputs.signatures import annotations_of, signature_of
 
 HOOKS = ("set_up", "before_move", "extra_moves", "allows", "after_move", "after_turn", "marks")
-_NOTES = ("notes", "seat_notes")
+NOTE_ATTRIBUTES = ("notes", "seat_notes")
+
+BOOKKEEPING = ("_arguments", "_initial_literals")  # This module keeps these attributes on a rule.
 
 
 class HouseRule:
@@ -21,30 +30,33 @@ class HouseRule:
 
     The docstring says the rule to the players. Plain class attributes are its parameters, which a call can
     change, as in `TimeLimit(turns=60)`. A dataclass, or an `__init__` of your own, will do as well.
+
     A rule keeps no state. What it must remember goes in `notes`: each number's name and its first value.
     Those in `seat_notes` are kept for each seat. A hook that returns a position may `roll` and `choose`.
     """
 
     notes: Mapping[str, float] = {}
     seat_notes: Mapping[str, float] = {}
+
+    # The call that made the rule, so that it can be made again with one argument changed.
     _arguments: tuple[tuple[object, ...], dict[str, object]]
-    # Its attributes as its own `__init__` leaves them, to tell which were set since.
-    _as_made: dict[str, str]
+    # The literal of each attribute as the rule's own `__init__` leaves it, to tell which were set since.
+    _initial_literals: dict[str, str]
 
     def __init_subclass__(cls, **options: Any) -> None:
-        """A dataclass would take our method as the default of a field that has a hook's name."""
+        """Keep a dataclass from taking our method as the default of a field that has a hook's name."""
         super().__init_subclass__(**options)
-        for name in set(HOOKS).intersection(annotations_of(cls)).difference(vars(cls)):
-            setattr(cls, name, MISSING)
+        for name in annotations_of(cls):
+            if name in HOOKS and name not in vars(cls):
+                setattr(cls, name, MISSING)
 
-    def __new__(cls, *arguments: object, **named: object) -> Self:
+    def __new__(cls, *arguments: object, **keywords: object) -> Self:
         rule = super().__new__(cls)
-        vars(rule)["_arguments"] = arguments, named  # So that it can be made again with one of them changed.
+        vars(rule)["_arguments"] = arguments, keywords  # A frozen dataclass would refuse a plain assignment.
         return rule
 
     def __init__(self, **values: Any) -> None:
-        _check_names(self, values)
-        vars(self).update(values)
+        _set_parameters(self, values)
 
     def set_up(self, position: Any) -> Any:
         """Return the first position."""
@@ -75,12 +87,31 @@ class HouseRule:
         return {}
 
     def __repr__(self) -> str:
-        return as_call(self)
+        return format_call(self)
+
+
+# A file holds no code, so a rule that is read from one has a stand-in until the user gives its code.
+
+
+class AbsentRule(HouseRule):
+    """A stand-in for a rule that a file names. It describes results, and cannot be played."""
+
+    def __init__(self, name: str, saved: Mapping[str, Any]) -> None:
+        self.name = name
+        self.saved = dict(saved)  # The parameters that the file gives.
+
+
+class RulesFileRule(AbsentRule):
+    """A stand-in for a rule that a rules file names, whose parameters a person may have typed."""
+
+
+class OldRulesFileRule(RulesFileRule):
+    """A stand-in for a rule in a file that `save_rules` wrote in format 1, where any type may be meant."""
 
 
 @dataclass(frozen=True, repr=False)
-class Written:
-    """A parameter that a file holds as text, until the rule's code is given."""
+class UnparsedLiteral:
+    """A parameter that a file holds as a literal. It stays text until the rule's code is given."""
 
     text: str
 
@@ -88,141 +119,170 @@ class Written:
         return self.text
 
 
-class Absent(HouseRule):
-    """Stands for a rule that a file names. It describes results, and cannot be played."""
-
-    def __init__(self, name: str, saved: Mapping[str, Any]) -> None:
-        self.name, self.saved = name, dict(saved)
-
-
-class InRulesFile(Absent):
-    """Stands for a rule that a rules file names, whose parameters a person may have typed."""
-
-
-class InOldRulesFile(InRulesFile):
-    """Stands for a rule in a file that `save_rules` wrote in format 1, where a value may have any type."""
+# A rule's name, words and methods.
 
 
 def name_of(rule: HouseRule) -> str:
-    return rule.name if isinstance(rule, Absent) else type(rule).__name__
+    return rule.name if isinstance(rule, AbsentRule) else type(rule).__name__
 
 
-def about(rule: HouseRule) -> str:
-    """Its docstring, without one that it only inherits from us or that `dataclass` made up."""
-    for kind in type(rule).__mro__[: type(rule).__mro__.index(HouseRule)]:
-        if kind.__doc__ and not kind.__doc__.startswith(f"{kind.__name__}("):
-            return " ".join(kind.__doc__.split())
+def docstring_of(rule: HouseRule) -> str:
+    """Return the rule's docstring on one line, but not one that it inherits from us or `dataclass` wrote."""
+    for rule_class in type(rule).__mro__:
+        if rule_class is HouseRule:
+            break
+        docstring = rule_class.__doc__
+        if docstring and not docstring.startswith(f"{rule_class.__name__}("):
+            return " ".join(docstring.split())
     return ""
 
 
-def defines(rule: HouseRule, hook: str) -> bool:
-    """A plain attribute is a parameter, even with a hook's name."""
-    found = getattr(rule, hook)
-    return callable(found) and getattr(found, "__func__", None) is not getattr(HouseRule, hook)
+def format_call(rule: HouseRule) -> str:
+    """Return the call that makes the rule, such as `TimeLimit(turns=60)`."""
+    arguments = [f"{name}={to_literal(value)}" for name, value in parameters_of(rule).items()]
+    return f"{name_of(rule)}({', '.join(arguments)})"
 
 
-def methods_of(kind: type[HouseRule]) -> list[FunctionType]:
-    """The functions that the user wrote in a rule's classes, static methods and properties among them."""
-    own = [value for each in kind.__mro__ if each not in HouseRule.__mro__ for value in vars(each).values()]
-    inner = [getattr(value, name, None) for value in own for name in ("__wrapped__", "fget", "func")]
-    return [value for value in (*own, *inner) if isinstance(value, FunctionType)]
+def defines_hook(rule: HouseRule, hook: str) -> bool:
+    """Return whether the rule overrides a hook. A plain attribute is a parameter, even with a hook's name."""
+    method = getattr(rule, hook)
+    return callable(method) and getattr(method, "__func__", None) is not getattr(HouseRule, hook)
 
 
-def _attributes(rule: HouseRule) -> dict[str, Any]:
-    """The public values of the rule and of its classes, without methods and properties."""
-    found = {name: value for kind in reversed(type(rule).__mro__) for name, value in vars(kind).items()}
-    cached = [name for name, value in found.items() if isinstance(value, cached_property)]
-    found = {name: value for name, value in found.items() if not hasattr(value, "__get__")} | vars(rule)
-    if is_dataclass(rule):
-        found |= {each.name: getattr(rule, each.name, None) for each in fields(rule)}
-    hidden = (*_NOTES, *cached)
-    return {name: value for name, value in found.items() if not name.startswith("_") and name not in hidden}
+def methods_of(rule_class: type[HouseRule]) -> list[FunctionType]:
+    """Return the functions that the user wrote in a rule's classes, with static methods and properties."""
+    members: list[object] = []
+    for base in rule_class.__mro__:
+        if base not in HouseRule.__mro__:
+            members += vars(base).values()
+    # A decorator, a property and a cached property each keep their function under one of these names.
+    wrapped = [getattr(member, name, None) for member in members for name in ("__wrapped__", "fget", "func")]
+    return [member for member in members + wrapped if isinstance(member, FunctionType)]
+
+
+# Reading a rule's parameters.
+
+
+def parameters_of(rule: HouseRule) -> dict[str, Any]:
+    """Return all that `make_rule` needs to make the rule again."""
+    if isinstance(rule, AbsentRule):
+        return rule.saved
+    if not has_own_init(type(rule)):
+        return _public_attributes(rule)
+    arguments = _init_arguments(rule)
+    return arguments | _attributes_set_after_init(rule, arguments)
 
 
 def state_of(rule: HouseRule) -> dict[str, Any]:
-    """All that it holds, parameter or not."""
-    private = {name: value for name, value in vars(rule).items() if name.startswith("_") or name in _NOTES}
-    return _attributes(rule) | {name: private[name] for name in private.keys() - {"_arguments", "_as_made"}}
+    """Return all that the rule holds, whether it is a parameter or not."""
+    state = _public_attributes(rule)
+    for name, value in vars(rule).items():
+        if (name.startswith("_") or name in NOTE_ATTRIBUTES) and name not in BOOKKEEPING:
+            state[name] = value
+    return state
 
 
-def _signature(kind: type[HouseRule]) -> inspect.Signature:
-    return signature_of(partial(kind.__init__, None))  # type: ignore[arg-type]
-
-
-def _arguments_of(rule: HouseRule) -> dict[str, Any]:
-    """What its own `__init__` was called with, which may not be what that has stored."""
-    arguments, named = rule._arguments
-    call = _signature(type(rule)).bind_partial(*arguments, **named)
-    given = set(call.arguments)
-    if is_dataclass(rule):  # A signature does not show what a factory makes.
-        unsaid = [each.name for each in fields(rule) if each.init and each.name not in given]
-        call.arguments.update({name: getattr(rule, name) for name in unsaid})
-    call.apply_defaults()
-    return {name: value for name, value in call.arguments.items() if name not in _NOTES or name in given}
-
-
-def parameters(rule: HouseRule) -> dict[str, Any]:
-    """All that `made` needs to make the rule again."""
-    if isinstance(rule, Absent):
-        return rule.saved
-    if type(rule).__init__ is HouseRule.__init__:
-        return _attributes(rule)
-    arguments = _arguments_of(rule)
-    if "_as_made" not in vars(rule):
-        fresh = _attributes(made(type(rule), arguments))
-        vars(rule)["_as_made"] = {name: literal(value) for name, value in fresh.items()}
-    attributes = _attributes(rule).items()
-    return arguments | {name: now for name, now in attributes if literal(now) != rule._as_made.get(name)}
-
-
-def declared_values(kind: type[HouseRule]) -> dict[str, Any]:
+def declared_values(rule_class: type[HouseRule]) -> dict[str, Any]:
     """Return each parameter's default, or None if it has none, without calling the rule's `__init__`."""
-    values = _attributes(HouseRule.__new__(kind))
-    if is_dataclass(kind):
-        factories = {each.name: each.default_factory for each in fields(kind)}
-        return values | {name: make() for name, make in factories.items() if make is not MISSING}
-    if kind.__init__ is not HouseRule.__init__:
-        for name, argument in _signature(kind).parameters.items():
+    values = _public_attributes(HouseRule.__new__(rule_class))
+    if is_dataclass(rule_class):
+        for field in fields(rule_class):
+            if field.default_factory is not MISSING:
+                values[field.name] = field.default_factory()
+    elif has_own_init(rule_class):
+        for name, argument in _init_signature(rule_class).parameters.items():
             values[name] = None if argument.default is argument.empty else argument.default
     return values
 
 
-def with_parameters(rule: HouseRule, changes: Mapping[str, Any]) -> HouseRule:
-    """A new rule. Its `__init__` runs again, since it may work other values out from its parameters."""
-    if type(rule).__init__ is not HouseRule.__init__:
-        return made(type(rule), parameters(rule) | dict(changes))
-    return _with_attributes(copy(rule), changes)
+def has_own_init(rule_class: type[HouseRule]) -> bool:
+    return rule_class.__init__ is not HouseRule.__init__
 
 
-def made(kind: type[HouseRule], values: Mapping[str, Any]) -> HouseRule:
-    """A rule with these parameters, and any others at their defaults."""
-    call = _signature(kind).bind_partial()
-    taken = () if kind.__init__ is HouseRule.__init__ else call.signature.parameters
-    call.arguments.update({name: values[name] for name in taken if name in values})
+def _public_attributes(rule: HouseRule) -> dict[str, Any]:
+    """Return the public values of the rule and of its classes, without methods, properties and notes."""
+    members: dict[str, Any] = {}
+    for base in reversed(type(rule).__mro__):
+        members.update(vars(base))
+
+    values = {name: member for name, member in members.items() if not hasattr(member, "__get__")}
+    values.update(vars(rule))
+    if is_dataclass(rule):
+        for field in fields(rule):
+            values[field.name] = getattr(rule, field.name, None)
+
+    # A cached property leaves its result among the rule's own attributes.
+    cached = [name for name, member in members.items() if isinstance(member, cached_property)]
+    hidden = (*NOTE_ATTRIBUTES, *cached)
+    return {name: value for name, value in values.items() if not name.startswith("_") and name not in hidden}
+
+
+def _init_signature(rule_class: type[HouseRule]) -> inspect.Signature:
+    """Return the signature of the class's `__init__`, without `self`."""
+    return signature_of(partial(rule_class.__init__, None))  # type: ignore[arg-type]
+
+
+def _init_arguments(rule: HouseRule) -> dict[str, Any]:
+    """Return what the rule's own `__init__` was called with, which may not be what that has stored."""
+    arguments, keywords = rule._arguments
+    call = _init_signature(type(rule)).bind_partial(*arguments, **keywords)
+    passed_names = set(call.arguments)
+    if is_dataclass(rule):  # A signature does not show what a field's factory makes.
+        for field in fields(rule):
+            if field.init and field.name not in passed_names:
+                call.arguments[field.name] = getattr(rule, field.name)
+    call.apply_defaults()
+    return {
+        name: value
+        for name, value in call.arguments.items()
+        if name not in NOTE_ATTRIBUTES or name in passed_names
+    }
+
+
+def _attributes_set_after_init(rule: HouseRule, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Return the attributes in which the rule differs from a new one that is made with the same arguments."""
+    if "_initial_literals" not in vars(rule):
+        initial = _public_attributes(make_rule(type(rule), arguments))
+        vars(rule)["_initial_literals"] = {name: to_literal(value) for name, value in initial.items()}
+    return {
+        name: value
+        for name, value in _public_attributes(rule).items()
+        if to_literal(value) != rule._initial_literals.get(name)
+    }
+
+
+# Making a rule from parameters.
+
+
+def make_rule(rule_class: type[HouseRule], values: Mapping[str, Any]) -> HouseRule:
+    """Return a rule with these parameters, and any others at their defaults."""
+    call = _init_signature(rule_class).bind_partial()
+    argument_names = call.signature.parameters if has_own_init(rule_class) else ()
+    call.arguments.update({name: values[name] for name in argument_names if name in values})
     try:
-        rule = kind(*call.args, **call.kwargs)
+        rule = rule_class(*call.args, **call.kwargs)
     except Exception as error:
         raise ValueError(
-            f"cannot make the house rule {kind.__name__} from {brief(values)}: {error}"
+            f"cannot make the house rule {rule_class.__name__} from {short_repr(values)}: {error}"
         ) from error
-    return _with_attributes(rule, {name: value for name, value in values.items() if name not in taken})
-
-
-def _with_attributes(rule: HouseRule, values: Mapping[str, Any]) -> HouseRule:
-    _check_names(rule, values)
-    vars(rule).update(values)
+    _set_parameters(rule, {name: value for name, value in values.items() if name not in argument_names})
     return rule
 
 
-def _check_names(rule: HouseRule, names: Iterable[str]) -> None:
-    known = _attributes(rule)
-    for name in names:
-        if name not in known:
-            choices = f"choose from {', '.join(known)}" if known else "it has none"
+def with_parameters(rule: HouseRule, changes: Mapping[str, Any]) -> HouseRule:
+    """Return a new rule with these changes. An `__init__` runs again, since it may work out other values."""
+    if has_own_init(type(rule)):
+        return make_rule(type(rule), parameters_of(rule) | dict(changes))
+    new_rule = copy(rule)
+    _set_parameters(new_rule, changes)
+    return new_rule
+
+
+def _set_parameters(rule: HouseRule, values: Mapping[str, Any]) -> None:
+    """Set some of the rule's public attributes. A name that it does not have is refused."""
+    attributes = _public_attributes(rule)
+    for name in values:
+        if name not in attributes:
+            choices = f"choose from {', '.join(attributes)}" if attributes else "it has none"
             raise ValueError(f"{type(rule).__name__} has no parameter {name!r}: {choices}")
-
-
-def as_call(rule: HouseRule) -> str:
-    """Such as `TimeLimit(turns=60)`."""
-    parts = [f"{name}={literal(value)}" for name, value in parameters(rule).items()]
-    return f"{name_of(rule)}({', '.join(parts)})"
+    vars(rule).update(values)

@@ -1,57 +1,73 @@
-"""What typed rules remember."""
+"""Notes: the numbers that typed rules remember. They are part of a position."""
 
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import numpy as np
 
-from simlib.core.inputs.checks import brief, listed, whole
+from simlib.core.inputs.checks import check_int, check_list, short_repr
+
+_MAX_NOTE = 2**53  # A float holds every whole number up to this one exactly.
 
 
 class Notes(dict[str, Any]):
     """A number for each name, or a tuple with one for each seat. Like their position, they never change."""
 
-    def changed(self, changes: Mapping[str, Any]) -> "Notes":
+    def with_changes(self, changes: Mapping[str, Any]) -> "Notes":
+        """Return notes with these new values. If none of them is new, return this very object."""
+        # The test of the type only saves time, since a rule may come here in every turn.
         if type(changes) is not dict and not isinstance(changes, Mapping):
-            raise ValueError(f"notes must be a dict of names and numbers, not {brief(changes)}")
-        found = self
-        for name, given in changes.items():
-            if (old := self.get(name)) is None:
+            raise ValueError(f"notes must be a dict of names and numbers, not {short_repr(changes)}")
+        notes = self
+        for name, value in changes.items():
+            old = self.get(name)
+            if old is None:
                 raise ValueError(
-                    f"no rule has the note {brief(name)}: declare it, as in notes = {{{name!r}: 0}}"
+                    f"no rule has the note {short_repr(name)}: declare it, as in notes = {{{name!r}: 0}}"
                 )
-            new = _by_seat(name, old, given) if type(old) is tuple else number(name, given)
+            new = _change_seat_note(name, old, value) if type(old) is tuple else check_note(name, value)
             if new != old or type(new) is not type(old):
-                found = Notes(self) if found is self else found
-                dict.__setitem__(found, name, new)
-        return found
+                if notes is self:
+                    notes = Notes(self)
+                dict.__setitem__(notes, name, new)
+        return notes
 
     def columns(self) -> dict[str, float]:
-        """As a table has them, with `lost_0`, `lost_1` and so on for a note of each seat."""
-        found: dict[str, float] = {}
+        """Return the notes as a table's columns. A seat note `lost` gives `lost_0`, `lost_1` and so on."""
+        columns: dict[str, float] = {}
         for name, value in self.items():
-            found |= (
-                {f"{name}_{i}": n for i, n in enumerate(value)} if type(value) is tuple else {name: value}
-            )
-        return found
+            if type(value) is tuple:
+                for seat, number in enumerate(value):
+                    columns[f"{name}_{seat}"] = number
+            else:
+                columns[name] = value
+        return columns
 
     def numbers(self) -> list[float]:
-        """The values of `columns`."""
-        return [each for value in self.values() for each in (value if type(value) is tuple else (value,))]
+        """Return the values of `columns`, without the work of naming them."""
+        numbers: list[float] = []
+        for value in self.values():
+            if type(value) is tuple:
+                numbers += value
+            else:
+                numbers.append(value)
+        return numbers
 
     def for_json(self) -> dict[str, Any]:
         return {name: list(value) if type(value) is tuple else value for name, value in self.items()}
 
     def in_words(self) -> list[str]:
-        return [
-            f"{name.replace('_', ' ')}: {', '.join(f'{each:g}' for each in np.atleast_1d(value).tolist())}"
-            for name, value in self.items()
-        ]
+        """Return a line for each note, such as "bees lost: 0, 2"."""
+        lines = []
+        for name, value in self.items():
+            numbers = ", ".join(f"{number:g}" for number in np.atleast_1d(value).tolist())
+            lines.append(f"{name.replace('_', ' ')}: {numbers}")
+        return lines
 
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
+    def _refuse_change(self, *_: object, **__: object) -> NoReturn:
         raise ValueError("notes cannot be changed in place: return position.replace(notes={...})")
 
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse_change
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(tuple(self.items()))
@@ -60,21 +76,24 @@ class Notes(dict[str, Any]):
         return Notes, (dict(self),)
 
 
-def number(name: str, value: object) -> float:
-    if type(value) is int and abs(value) <= 2**53:
+def check_note(name: str, value: object) -> float:
+    """Return a value that the note of this name can hold, as a plain Python number."""
+    if type(value) is int and abs(value) <= _MAX_NOTE:  # This is the usual case.
         return value
-    found = value.item() if isinstance(value, np.generic) else value
-    if not isinstance(found, int | float) or not abs(found) <= 2**53:
-        raise ValueError(f"the note {name!r} must be a number of up to 15 digits, not {brief(value)}")
-    return found
+    number = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(number, int | float) or not abs(number) <= _MAX_NOTE:  # NaN fails this too.
+        raise ValueError(f"the note {name!r} must be a number of up to 15 digits, not {short_repr(value)}")
+    return number
 
 
-def _by_seat(name: str, old: tuple[float, ...], given: object) -> tuple[float, ...]:
-    if not isinstance(given, dict | Mapping):
-        if isinstance(given, int | float):
-            raise ValueError(f"the note {name!r} has a number for each seat: give it as {{seat: {given}}}")
-        given = dict(enumerate(listed(f"the note {name!r}", given, len(old))))
-    found = list(old)
-    for seat, value in given.items():
-        found[whole(f"a seat of the note {name!r}", seat, 0, len(old) - 1)] = number(name, value)
-    return tuple(found)
+def _change_seat_note(name: str, old: tuple[float, ...], change: object) -> tuple[float, ...]:
+    """Return a seat note's new numbers. The change is a dict for some of the seats, or a list for all."""
+    if not isinstance(change, dict | Mapping):
+        if isinstance(change, int | float):
+            raise ValueError(f"the note {name!r} has a number for each seat: give it as {{seat: {change}}}")
+        change = dict(enumerate(check_list(f"the note {name!r}", change, len(old))))
+    numbers = list(old)
+    for seat, value in change.items():
+        number = check_note(name, value)
+        numbers[check_int(f"a seat of the note {name!r}", seat, 0, len(old) - 1)] = number
+    return tuple(numbers)

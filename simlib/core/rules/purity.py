@@ -13,10 +13,10 @@ from types import FunctionType, ModuleType, SimpleNamespace
 import numpy as np
 
 from simlib.core.rules.contents import CONTAINERS, attributes_of, is_users_class, walk
-from simlib.core.rules.house import House, named
+from simlib.core.rules.house import House, name_house_rules
 from simlib.core.rules.house_rule import HouseRule, name_of
 
-MAX_ITEMS = 1_000  # Of a longer container only the length is watched, so that a long log costs no time.
+MAX_ITEMS = 1_000  # Only the length of a longer container is watched, so that a long log costs no time.
 
 # Any other object of a library's may keep a cache, and so change without meaning anything by it.
 _DATA = (Number, SimpleNamespace, np.ndarray, np.generic)
@@ -46,10 +46,12 @@ class Watch:
                     )
 
 
-def not_repeatable(house: House, game: int | None = None) -> ValueError:
+def not_repeatable_error(house: House, game: int | None = None) -> ValueError:
+    """Return the error for a game that went differently when it was played again."""
     which = "a game" if game is None else f"game {game}"
     return ValueError(
-        f"{which} went differently when it was played again under {named(house)}. A rule must answer "
+        f"{which} went differently when it was played again under "
+        f"{name_house_rules(house)}. A rule must answer "
         "from the position alone, with no random numbers but simlib.roll's. Keep what it remembers in notes"
     )
 
@@ -64,6 +66,7 @@ def _variables(house: House) -> list[str]:
 
 
 def _own_state(rule: HouseRule) -> dict[str, list[str]]:
+    """Return a walk through each attribute of the rule and of its classes."""
     classes = filter(is_users_class, reversed(type(rule).__mro__))
     inherited = {name: value for kind in classes for name, value in vars(kind).items()}
     return {

@@ -1,1 +1,1 @@
-"""The machine: its folders, memory and interrupts, and the cache."""
+"""The machine and the process: folders, memory, the cache, interrupts, progress and tracebacks."""

@@ -1,4 +1,4 @@
-"""Compiled code and results kept on disk, keyed on what was asked and on the code that answered.
+"""Compiled code and results that are kept on disk, keyed on what was asked and on the code that answered.
 
 An entry is written whole and carries a checksum. So a killed run leaves nothing half done, a damaged
 entry is computed again, and two runs at once can only replace an entry with its equal. When the cache
@@ -16,127 +16,157 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.inputs.checks import warn, whole
-from simlib.core.inputs.files import written_whole
+from simlib.core.inputs.checks import check_int, warn_user
+from simlib.core.inputs.files import atomic_write
 from simlib.core.system.folders import cache_folder
-from simlib.core.system.source import edited_since_import, fingerprint
+from simlib.core.system.source import is_edited_since_import, source_digest
 
-Kind = Literal["compiled", "solved", "study"]
 Bytes = NDArray[np.uint8]
 
-LIMIT_MB = 2_000
-RESUMES = "What had finished is in the cache, so the same call goes on from there."
+DEFAULT_LIMIT_MB = 2_000
+# The message of an interrupt says this, if the work that it stops keeps its results in the cache.
+RESUME_HINT = "What had finished is in the cache, so the same call goes on from there."
 
-# Only such files are ever deleted, in case the folder holds others.
-_OURS = re.compile(r"(compiled|solved|study)/[0-9a-f]{64}")
-_room: dict[tuple[Path, int], int] = {}  # Bytes that may be written before the folder is measured again.
-_trimming = threading.Lock()
+_CHECKSUM_BYTES = 4  # The checksum stands at the end of an entry's file.
+# Only files with such a path are ever deleted, in case the folder holds others.
+_ENTRY_PATH = re.compile(r"(compiled|solved|study)/[0-9a-f]{64}")
+
+# For a cache folder and its limit, the bytes that may be written before the folder is measured again.
+_allowances: dict[tuple[Path, int], int] = {}
+_allowances_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Entry:
-    """`code` names the package's folders that decide the answer. `asked` is anything that JSON can hold."""
+class CacheEntry:
+    """The place in the cache for one result, which may or may not be there yet."""
 
-    kind: Kind
-    code: tuple[str, ...]
-    asked: object
+    kind: Literal["compiled", "solved", "study"]  # The cache has a folder for each kind.
+    source_folders: tuple[str, ...]  # The folders of the package whose code decides the result.
+    request: object  # What was asked, as anything that JSON can hold.
 
     @property
     def path(self) -> Path:
-        key = json.dumps([fingerprint(*self.code), self.asked], sort_keys=True)
+        key = json.dumps([source_digest(*self.source_folders), self.request], sort_keys=True)
         return cache_folder() / self.kind / hashlib.sha256(key.encode()).hexdigest()
 
     def exists(self) -> bool:
-        return self._usable() and os.path.exists(self.path)
+        return self._is_usable() and os.path.exists(self.path)
 
     def read(self) -> Bytes | None:
-        """None if the entry is missing or damaged."""
-        if not self._usable():
+        """Return the entry's content, or None if it is missing or damaged."""
+        if not self._is_usable():
             return None
         path = self.path
         try:
             stored = np.fromfile(path, np.uint8)
         except OSError:
             return None
-        if stored[-4:].tobytes() != _checksum(path, stored[:-4]):
+        content = stored[:-_CHECKSUM_BYTES]
+        if stored[-_CHECKSUM_BYTES:].tobytes() != _checksum(path, content):
             return None
         with suppress(OSError):
-            os.utime(path)  # Its time says when it was last used.
-        return stored[:-4]
+            os.utime(path)  # The file's time says when the entry was last used.
+        return content
 
     def write(self, content: Bytes) -> None:
-        """A failure only warns, since the result itself is good."""
-        path, limit = self.path, limit_in_bytes()
-        if not self._usable() or content.nbytes + 4 > limit:
+        """Store the content. A failure only warns, since the result itself is good."""
+        path = self.path
+        limit = limit_in_bytes()
+        size = content.nbytes + _CHECKSUM_BYTES
+        if not self._is_usable() or size > limit:
             return
-        _make_room(content.nbytes + 4, limit)
+        _reserve_space(size, limit)
         try:
-            with written_whole(path) as draft, draft.open("wb") as file:
+            with atomic_write(path) as draft, draft.open("wb") as file:
                 file.writelines([content.data, _checksum(path, content)])
         except ValueError as error:
-            cause = str(error).rpartition(": ")[2]
+            _, _, cause = str(error).rpartition(": ")
             _warn_once(
                 f"the cache in {cache_folder()} cannot be written ({cause}), so some work will be done again "
                 "next time. SIMLIB_CACHE can name another folder."
             )
 
-    def read_or(self, compute: Callable[[], Bytes]) -> Bytes:
-        if (content := self.read()) is None:
-            self.write(content := compute())
+    def read_or_compute(self, compute: Callable[[], Bytes]) -> Bytes:
+        """Return the entry's content. If there is none, compute it and store it first."""
+        content = self.read()
+        if content is None:
+            content = compute()
+            self.write(content)
         return content
 
-    def _usable(self) -> bool:
-        if edited := edited_since_import(*self.code):
+    def _is_usable(self) -> bool:
+        if is_edited_since_import(*self.source_folders):
             _warn_once(
                 "simlib's files have changed since it was imported. Restart Python to use the changes. "
                 "Until then the cache is not used."
             )
-        return not edited
+            return False
+        return True
 
 
 def limit_in_bytes() -> int:
-    text = os.environ.get("SIMLIB_CACHE_MB", "").strip() or str(LIMIT_MB)
-    return 1_000_000 * whole("SIMLIB_CACHE_MB", int(text) if text.isdecimal() else text, 0, 10**9)
+    """Return the size to which the cache may grow."""
+    text = os.environ.get("SIMLIB_CACHE_MB", "").strip() or str(DEFAULT_LIMIT_MB)
+    megabytes = check_int("SIMLIB_CACHE_MB", int(text) if text.isdecimal() else text, 0, 10**9)
+    return 1_000_000 * megabytes
 
 
 def _checksum(path: Path, content: Bytes) -> bytes:
-    return zlib.crc32(content.data, zlib.crc32(path.name.encode())).to_bytes(4, "little")
+    """Return a checksum that covers the file's name too, so that no entry can pass for another."""
+    name_checksum = zlib.crc32(path.name.encode())
+    return zlib.crc32(content.data, name_checksum).to_bytes(_CHECKSUM_BYTES, "little")
 
 
 @cache
 def _warn_once(message: str) -> None:
-    warn(message)
+    warn_user(message)
 
 
-def _make_room(size: int, limit: int) -> None:
-    place = (cache_folder(), limit)
-    with _trimming:
-        if _room.get(place, 0) < size:
-            free = _trim(cache_folder(), limit - size)
+# Keeping the cache within its limit.
+
+
+class _EntryFile(NamedTuple):
+    last_used: int
+    size: int
+    path: Path
+
+
+def _reserve_space(size: int, limit: int) -> None:
+    """See that an entry of this size will fit, without measuring the folder at every write."""
+    folder = cache_folder()
+    with _allowances_lock:
+        if _allowances.get((folder, limit), 0) < size:
+            free = _drop_oldest_entries(folder, limit - size)
             # Measuring again after a fiftieth of the limit also catches what other processes have added.
-            _room[place] = size + min(free, limit // 50)
-        _room[place] -= size
+            _allowances[folder, limit] = size + min(free, limit // 50)
+        _allowances[folder, limit] -= size
 
 
-def _trim(folder: Path, limit: int) -> int:
-    """Drop the entries that were used longest ago until the rest fit. Returns the bytes left free."""
-    entries = []
-    for path in folder.glob("*/*"):
-        with suppress(OSError):
-            if _OURS.fullmatch(path.relative_to(folder).as_posix()):
-                status = path.stat()
-                entries.append((status.st_mtime_ns, status.st_size, path))
-    total = sum(size for _, size, _ in entries)
-    goal = limit if total <= limit else limit * 9 // 10  # A margin, so that the next entry fits too.
-    for _, size, path in sorted(entries):
-        if total <= goal:
-            break
-        with suppress(OSError):
-            path.unlink()
-            total -= size
+def _drop_oldest_entries(folder: Path, limit: int) -> int:
+    """Drop the entries that were used longest ago until the rest fit. Return the bytes that are left free."""
+    files = _list_entry_files(folder)
+    total = sum(file.size for file in files)
+    if total > limit:
+        goal = limit * 9 // 10  # It leaves a margin, so that the next entry fits too.
+        for file in sorted(files):
+            if total <= goal:
+                break
+            with suppress(OSError):
+                file.path.unlink()
+                total -= file.size
     return max(limit - total, 0)
+
+
+def _list_entry_files(folder: Path) -> list[_EntryFile]:
+    files = []
+    for path in folder.glob("*/*"):
+        if _ENTRY_PATH.fullmatch(path.relative_to(folder).as_posix()):
+            with suppress(OSError):  # Another process may have just dropped it.
+                status = path.stat()
+                files.append(_EntryFile(status.st_mtime_ns, status.st_size, path))
+    return files

@@ -5,19 +5,20 @@ from pathlib import Path
 
 import platformdirs
 
-PACKAGE = Path(__file__).resolve().parents[2]
+PACKAGE = Path(__file__).resolve().parents[2]  # The folder `simlib`.
 
 
 def cache_folder() -> Path:
-    """Compiled code, solved games and finished experiments. All of it is safe to delete."""
+    """Return the folder of compiled code, solved games and finished experiments. It is safe to delete."""
     return Path(os.environ.get("SIMLIB_CACHE") or platformdirs.user_cache_dir("simlib", appauthor=False))
 
 
-def shipped(name: str) -> Path:
-    """A top-level folder of the project. A wheel carries it inside the package."""
-    inside = PACKAGE / name
-    return inside if inside.is_dir() else PACKAGE.parent / name
+def shipped_folder(name: str) -> Path:
+    """Return a top-level folder of the project, such as "data". A wheel carries it inside the package."""
+    inside_package = PACKAGE / name
+    return inside_package if inside_package.is_dir() else PACKAGE.parent / name
 
 
-def in_checkout() -> bool:
-    return shipped("notebooks").parent != PACKAGE
+def is_checkout() -> bool:
+    """Return whether simlib runs from a copy of the repository, and not from a wheel."""
+    return shipped_folder("notebooks").parent != PACKAGE

@@ -1,7 +1,7 @@
-"""Ctrl-C and the stop button, raised only where it is safe.
+"""Raising the interrupt of Ctrl-C or the stop button only where it is safe.
 
 Python raises KeyboardInterrupt between any two bytecodes. Inside the compiler, a lock or a destructor, that
-corrupts something or is swallowed. So long work defers the interrupt, and raises it between its steps.
+corrupts something or is swallowed. So long work runs in a `defer` block, and calls `check` between its steps.
 """
 
 import os
@@ -12,83 +12,103 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-PATIENCE = 5  # Seconds. If the first interrupt has waited so long, a second is raised wherever it falls.
+MAX_WAIT_SECONDS = 5  # If the first interrupt has waited so long, a second is raised wherever it falls.
 
 
 class _Handler:
-    def __init__(self) -> None:
-        self.heard_at: float | None = None
-        self.at_once = False
-        self.remark = ""
+    """The handler of SIGINT while a `defer` block runs."""
+
+    def __init__(self, remark: str) -> None:
+        self.remark = remark  # The message of the KeyboardInterrupt.
+        self.received_at: float | None = None  # When the first interrupt came, if one has.
+        self.raises_at_once = False
 
     def __call__(self, signal_number: int, frame: FrameType | None) -> None:
-        self.heard_at = self.heard_at or time.monotonic()
-        if self.at_once or time.monotonic() - self.heard_at > PATIENCE:
-            self.at_once = False  # The clearing up that follows is not to be interrupted.
+        if not self.received_at:
+            self.received_at = time.monotonic()
+        if self.raises_at_once or time.monotonic() - self.received_at > MAX_WAIT_SECONDS:
+            self.raises_at_once = False  # The clearing up that follows is not to be interrupted.
             raise KeyboardInterrupt(self.remark)
 
 
 _handler: _Handler | None = None
 
 
-def _active() -> _Handler | None:
-    """Signals reach only the main thread."""
-    return _handler if threading.current_thread() is threading.main_thread() else None
-
-
 def check() -> None:
     """Raise an interrupt that was deferred, or that something swallowed."""
-    if (handler := _active()) and handler.heard_at:
+    handler = _active_handler()
+    if handler and handler.received_at:
         raise KeyboardInterrupt(handler.remark)
 
 
 @contextmanager
-def deferred(remark: str = "") -> Iterator[None]:
+def defer(remark: str = "") -> Iterator[None]:
     """Hold an interrupt back until `check` or the end of the block. `remark` goes in its message."""
     global _handler
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    if _active() or not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        with _switched(at_once=False, remark=remark):  # A handler of the user's own is left in place.
+    if not _can_install_handler():
+        with _set_mode(raises_at_once=False, remark=remark):
             yield
         return
-    handler = _Handler()
-    handler.remark = remark
+
+    handler = _Handler(remark)
     signal.signal(signal.SIGINT, handler)
     _handler = handler
     try:
         yield
     except KeyboardInterrupt:
-        handler.heard_at = None  # It has been raised, so it must not be raised again below.
+        handler.received_at = None  # It has been raised, so it must not be raised again below.
         raise
     finally:
-        _restore()
-        if handler.heard_at:
+        _remove_handler()
+        if handler.received_at:
             raise KeyboardInterrupt(remark)
 
 
 @contextmanager
-def allowed() -> Iterator[None]:
-    """Raise an interrupt at once. For users' own code, which may never come back to a `check`."""
-    with _switched(at_once=True):
+def allow() -> Iterator[None]:
+    """Raise an interrupt at once. This is for users' own code, which may never come back to a `check`."""
+    with _set_mode(raises_at_once=True):
         yield
 
 
 @contextmanager
-def _switched(*, at_once: bool, remark: str = "") -> Iterator[None]:
-    if not (handler := _active()):
+def _set_mode(*, raises_at_once: bool, remark: str = "") -> Iterator[None]:
+    """Change how our handler acts during the block, if it is active. An outer block's remark is kept."""
+    handler = _active_handler()
+    if not handler:
         yield
         return
-    before = handler.at_once, handler.remark
+
+    outer_raises_at_once = handler.raises_at_once
+    outer_remark = handler.remark
     try:
-        handler.at_once, handler.remark = at_once, handler.remark or remark
+        handler.remark = outer_remark or remark
+        handler.raises_at_once = raises_at_once
         check()
         yield
         check()
     finally:
-        handler.at_once, handler.remark = before[0] and not handler.heard_at, before[1]
+        handler.raises_at_once = outer_raises_at_once and not handler.received_at
+        handler.remark = outer_remark
 
 
-def _restore() -> None:
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _active_handler() -> _Handler | None:
+    """Return our handler, if it is installed and this is the main thread, which alone gets signals."""
+    return _handler if _is_main_thread() else None
+
+
+def _can_install_handler() -> bool:
+    """Return whether Python's default handler is there to replace. A user's own is left in place."""
+    if not _is_main_thread() or _handler:
+        return False
+    return signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def _remove_handler() -> None:
     global _handler
     if _handler:
         _handler = None
@@ -96,4 +116,4 @@ def _restore() -> None:
 
 
 if hasattr(os, "register_at_fork"):  # A worker that is forked in the middle of a block never leaves it.
-    os.register_at_fork(after_in_child=_restore)
+    os.register_at_fork(after_in_child=_remove_handler)

@@ -9,65 +9,76 @@ import tqdm.auto
 
 from simlib.core.system import interrupts
 
-Watcher = Callable[[str, float], None]
+Watcher = Callable[[str, float], None]  # It is called with the work's label and the share that is done.
 
+# Work that ends sooner than this gets no bar, since in a notebook each bar is ten widgets.
 _QUIET_SECONDS = 1
 
-_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_CURRENT_WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 class Cancelled(Exception):
-    """Raised by a watcher to stop the work that it watches."""
+    """A watcher raises this to stop the work that it watches."""
 
 
 @contextmanager
-def watched(watcher: Watcher) -> Iterator[None]:
-    """Send (label, share done) of the work in this block to `watcher` in place of a bar."""
-    token = _watcher.set(watcher)
+def watch_progress(watcher: Watcher) -> Iterator[None]:
+    """Send the progress of the work in this block to `watcher`, and show no bar."""
+    token = _CURRENT_WATCHER.set(watcher)
     try:
         yield
     finally:
-        _watcher.reset(token)
+        _CURRENT_WATCHER.reset(token)
 
 
 @contextmanager
 def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
     """Yield a function to call with each number of steps done. Interrupts and cancels are raised from it."""
-    watcher, start, done, bar = _watcher.get(), time.monotonic(), 0, None
+    watcher = _CURRENT_WATCHER.get()
+    start = time.monotonic()
+    done = 0
+    bar = None
 
-    def step(count: int) -> None:
+    def advance(steps: int) -> None:
         nonlocal done, bar
         interrupts.check()
-        done += count
+        done += steps
         if watcher:
             watcher(label, done / max(total, 1))
         elif bar is not None:
-            bar.update(count)
-        elif time.monotonic() - start > _QUIET_SECONDS:  # Not sooner: in a notebook each bar is ten widgets.
-            bar = stack.enter_context(_bar(label, total, done, unit))
+            bar.update(steps)
+        elif time.monotonic() - start > _QUIET_SECONDS:
+            bar = stack.enter_context(_show_bar(label, total, done, unit))
 
-    # Work inside this work gets no bar of its own, but can still be cancelled.
-    with interrupts.deferred(), ExitStack() as stack, watched(lambda *_: step(0)):
-        yield step
+    def watch_inner_work(inner_label: str, share: float) -> None:
+        """Work inside this work gets no bar of its own, but it can still be cancelled."""
+        advance(0)
+
+    with interrupts.defer(), ExitStack() as stack, watch_progress(watch_inner_work):
+        yield advance
 
 
 @contextmanager
-def _bar(label: str, total: int, done: int, unit: str) -> Iterator[tqdm.tqdm]:
-    """A bar that leaves nothing behind, however the work ends."""
-    looks = {"desc": label, "initial": done, "unit": f" {unit}", "leave": False, "disable": None}
-    # A single step would stand at 0% until it is over, so it shows only the time that it has taken.
-    looks |= (
-        {"total": total, "unit_scale": total > 9_999} if total > 1 else {"bar_format": "{desc}: {elapsed}"}
-    )
-    if tqdm.autonotebook.tqdm is tqdm.tqdm:
-        with tqdm.auto.tqdm(**looks) as bar:
+def _show_bar(label: str, total: int, done: int, unit: str) -> Iterator[tqdm.tqdm]:
+    """Show a bar that leaves nothing behind, however the work ends."""
+    options = {"desc": label, "initial": done, "unit": f" {unit}", "leave": False, "disable": None}
+    if total > 1:
+        options |= {"total": total, "unit_scale": total > 9_999}
+    else:
+        # A single step would stand at 0% until it is over, so it shows only the time that it has taken.
+        options["bar_format"] = "{desc}: {elapsed}"
+
+    is_in_notebook = tqdm.autonotebook.tqdm is not tqdm.tqdm
+    if not is_in_notebook:
+        with tqdm.auto.tqdm(**options) as bar:
             yield bar
         return
 
     from IPython.display import display
 
-    # Closing the widget would leave its first state, as text, in the saved notebook.
-    with tqdm.auto.tqdm(display=False, **looks) as bar:
+    # Only closing the widget would leave its first state, as text, in the saved notebook. So it is shown in
+    # an output that can be blanked.
+    with tqdm.auto.tqdm(display=False, **options) as bar:
         output = display(bar.container, display_id=True)
         try:
             yield bar

@@ -1,12 +1,13 @@
 """What each move is worth: exactly near the end, and before that by `master`'s search."""
 
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from simlib.core.compiler.crossing import Tables, entry
+from simlib.core.compiler.crossing import Tables, entry_point
 from simlib.core.compiler.jit import Integers, Records, int64
 from simlib.core.game.game import Advice
 from simlib.core.game.luck import Luck
@@ -15,7 +16,7 @@ from simlib.crocodile_hop.engine import View
 from simlib.crocodile_hop.moves import Move
 from simlib.crocodile_hop.packed import unpack_state
 from simlib.crocodile_hop.players.network import NETWORK, learnt_weights
-from simlib.crocodile_hop.players.search import MASTER_BEAM, MASTER_MARGIN, master_depth, search
+from simlib.crocodile_hop.players.search import MASTER_BEAM, MASTER_MARGIN, beam_search, master_depth
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import POINTS, WIN, Suit
 from simlib.crocodile_hop.solvers.chances import has_plain_piles
@@ -23,82 +24,133 @@ from simlib.crocodile_hop.solvers.endgame import move_chances, team_for
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH, POINTS_GOAL, move_values
 
 Floats = NDArray[np.float64]
-Estimates = tuple[
-    Floats, Floats, NDArray[np.intp]
-]  # Each move's chance and score, and the indices, best first.
 
-SEARCHED_TURNS = 5  # One fewer than `master` solves, since every move needs its value and none can be pruned.
+# With so many turns left, the exact search gives the advice. That is one fewer than `master` solves, since
+# every move needs its value and none can be pruned.
+SEARCHED_TURNS = 5
 
-# The network learnt what its own play achieves. Best play does better by about so much in log odds.
-_BEST_PLAYS_EDGE = 0.45
-_REARRANGED = "the network does not plan for piles that were rearranged"
+# The network learnt what its own play achieves. Best play does better by about so much, in log odds.
+_EDGE_OF_BEST_PLAY = 0.45
+_REARRANGED_CAVEAT = "the network does not plan for piles that were rearranged"
+
+
+class MoveValues(NamedTuple):
+    """What each legal move of a position leads to."""
+
+    chances: Floats  # The chance of reaching the goal.
+    points: Floats  # The expected final score, without any bonus.
+    best_first: NDArray[np.intp]  # The indices of the moves.
 
 
 def advise(position: Position, goal: int) -> list[Advice]:
-    """`goal` and the expected points include the bonus so far, of which the engine knows nothing."""
-    bonus, is_plain = position.bonus, has_plain_piles(position)
-    needed, solvable = max(goal - bonus, 0), is_plain and not EXACT_SEARCH.ignored(position.rules)
-    team = team_for(position, goal) if needed else None
-    if solvable and position.turns_left <= SEARCHED_TURNS:
-        chances, points = move_values(position, needed), move_values(position, POINTS_GOAL)
-    elif solvable and team and len(position.pads) < team.most_pads:  # A pad under the limit takes a second.
-        chances, points = move_chances(position, team), _searched(position, needed, briefly=True)[1]
-    else:
-        chances, points, order = estimates(position, needed)
-        caveat = NETWORK.caveat(position.rules) or ("" if is_plain else _REARRANGED)
-        return [
-            Advice(position.moves[i], float(chances[i]), False, float(points[i] + bonus), caveat)
-            for i in order
-        ]
-    order = np.lexsort((-points, -chances.round(9)))
-    return [Advice(position.moves[i], float(chances[i]), True, float(points[i] + bonus)) for i in order]
+    """Return each move's chance of `goal` points, and its expected points, best first.
+
+    Both kinds of points include the bonus so far, of which the engine knows nothing.
+    """
+    frog_goal = max(goal - position.bonus, 0)
+    values = _solve_moves(position, goal, frog_goal)
+    is_exact = values is not None
+    caveat = ""
+    if values is None:
+        values = estimate_moves(position, frog_goal)
+        caveat = NETWORK.caveat(position.rules)
+        if not caveat and not has_plain_piles(position):
+            caveat = _REARRANGED_CAVEAT
+
+    advice = []
+    for i in values.best_first:
+        points = float(values.points[i] + position.bonus)
+        advice.append(Advice(position.moves[i], float(values.chances[i]), is_exact, points, caveat))
+    return advice
 
 
-def estimates(position: Position, goal: int, briefly: bool = False) -> Estimates:
-    """For a goal in the frogs' own points."""
+def _solve_moves(position: Position, goal: int, frog_goal: int) -> MoveValues | None:
+    """Return the moves' exact chances, or None if no solver can give them soon enough for a hint."""
+    if not has_plain_piles(position) or EXACT_SEARCH.ignored_rules(position.rules):
+        return None
+    if position.turns_left <= SEARCHED_TURNS:
+        return _by_chance_then_points(move_values(position, frog_goal), move_values(position, POINTS_GOAL))
+
+    team = team_for(position, goal) if frog_goal else None
+    if team and len(position.pads) < team.most_pads:  # One pad under the limit, the table takes a second.
+        chances = move_chances(position, team)
+        return _by_chance_then_points(chances, _search_moves(position, frog_goal, briefly=True).points)
+    return None
+
+
+def _by_chance_then_points(chances: Floats, points: Floats) -> MoveValues:
+    return MoveValues(chances, points, np.lexsort((-points, -chances.round(9))))
+
+
+def estimate_moves(position: Position, goal: int, briefly: bool = False) -> MoveValues:
+    """Estimate each move's value, for a goal in the frogs' own points. If `briefly`, turn up no tiles."""
     if goal >= WIN:
-        return _searched(position, goal, briefly)
-    # The network only knows the chance of losing no more frogs, which is that of the score after the move.
-    luck = Luck.from_generator(np.random.default_rng(0))  # For the next tile, which plays no part.
-    afters = [
-        position.mechanics.play_turn(position, move, luck).after
-        for move in position.moves
-        if isinstance(move, Move)
-    ]
-    teams = [[POINTS[frog] for frog in Suit if after.frogs[frog]] for after in afters]
-    found = {score: _searched(position, score, briefly) for score in set(map(sum, teams))}
-    chances = np.array([_keeping(goal, team, found[sum(team)][0][i]) for i, team in enumerate(teams)])
-    points = np.array([found[sum(team)][1][i] for i, team in enumerate(teams)])
-    return chances, points, np.lexsort((-points, -chances.round(9)))
+        return _search_moves(position, goal, briefly)
+
+    # The network knows only the chance of losing no more frogs, which is the chance of keeping the score that
+    # a move leaves. So search with each such score as the goal, and work out the lower goal's chance from it.
+    survivors = _survivors_by_move(position)
+    searches = {score: _search_moves(position, score, briefly) for score in set(map(sum, survivors))}
+    chances = []
+    points = []
+    for i, frog_points in enumerate(survivors):
+        search = searches[sum(frog_points)]
+        chances.append(_chance_of_keeping(goal, frog_points, search.chances[i]))
+        points.append(search.points[i])
+    return _by_chance_then_points(np.array(chances), np.array(points))
 
 
-def _keeping(goal: int, team: list[int], keep: float) -> float:
-    """The chance that frogs with these points keep `goal` of them, if each lives or is lost by itself."""
-    lives = keep ** (1 / max(len(team), 1))
+def _survivors_by_move(position: Position) -> list[list[int]]:
+    """Return, for each move, the points of each frog that is alive after it."""
+    luck = Luck.from_generator(np.random.default_rng(0))  # It draws the next tile, which plays no part.
+    survivors = []
+    for move in position.moves:
+        if isinstance(move, Move):
+            after = position.mechanics.play_turn(position, move, luck).after
+            survivors.append([POINTS[frog] for frog in Suit if after.frogs[frog]])
+    return survivors
+
+
+def _chance_of_keeping(goal: int, frog_points: list[int], chance_of_all: float) -> float:
+    """Return the chance that frogs with these points keep `goal` of them, given the chance that all live.
+
+    It supposes that each frog is as likely to live as another, whatever happens to the rest.
+    """
+    frogs = len(frog_points)
+    chance_of_one = chance_of_all ** (1 / max(frogs, 1))
     return sum(
-        lives**size * (1 - lives) ** (len(team) - size)
-        for size in range(len(team) + 1)
-        for kept in combinations(team, size)
+        chance_of_one**living * (1 - chance_of_one) ** (frogs - living)
+        for living in range(frogs + 1)
+        for kept in combinations(frog_points, living)
         if sum(kept) >= goal
     )
 
 
-def _searched(position: Position, goal: int, briefly: bool) -> Estimates:
-    record, frame, moves = position.as_arrays()
-    found = np.zeros((len(moves), 2))
-    _estimate_moves(record, frame, moves, learnt_weights(), goal, briefly, found)
-    chances = expit(logit(found[:, 0].clip(0, 1)) + _BEST_PLAYS_EDGE)
-    return chances, found[:, 1], (-moves["worth"]).argsort(kind="stable")
+def _search_moves(position: Position, goal: int, briefly: bool) -> MoveValues:
+    """Return the moves' values by `master`'s search, with the chances raised to those of best play."""
+    record, packed, moves = position.as_arrays()
+    chances = np.zeros(len(moves))
+    points = np.zeros(len(moves))
+    _run_search(record, packed, moves, learnt_weights(), goal, briefly, chances, points)
+    best_play_chances = expit(logit(chances.clip(0, 1)) + _EDGE_OF_BEST_PLAY)
+    return MoveValues(best_play_chances, points, (-moves["worth"]).argsort(kind="stable"))
 
 
-@entry
-def _estimate_moves(
-    record: Records, frame: Integers, moves: Moves, weights: Tables, goal: int, briefly: bool, found: Floats
+@entry_point
+def _run_search(
+    record: Records,
+    packed: Integers,
+    moves: Moves,
+    weights: Tables,
+    goal: int,
+    briefly: bool,
+    chances: Floats,
+    points: Floats,
 ) -> None:
-    state = unpack_state(frame)
-    view = View(record[0], state, int64(0), (int64(0), int64(0)))
-    estimated = search(
-        view, moves, weights, 0 if briefly else master_depth(state), MASTER_BEAM, MASTER_MARGIN, goal
-    )
+    state = unpack_state(packed)
+    view = View(record[0], state, int64(0), (int64(0), int64(0)))  # The search needs no suits and no piles.
+    depth = 0 if briefly else master_depth(state)
+    results = beam_search(view, moves, weights, depth, MASTER_BEAM, MASTER_MARGIN, goal)
     for i in range(len(moves)):
-        found[i, 0], found[i, 1] = estimated[i, 0], estimated[i, 1]
+        chances[i] = results[i].chance
+        points[i] = results[i].points

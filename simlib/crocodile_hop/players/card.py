@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.core.compiler.crossing import entry
+from simlib.core.compiler.crossing import entry_point
 from simlib.core.compiler.jit import Integers, Records, bit_count, compiled, inlined, int64
 from simlib.core.game.strategy import Moves, best
 from simlib.crocodile_hop.engine import (
@@ -17,21 +17,23 @@ from simlib.crocodile_hop.engine import (
     cell_of,
     landings,
     legal_moves,
-    occupied,
+    pads_under_frogs,
     play,
     score,
 )
-from simlib.crocodile_hop.heuristics import took_taller
+from simlib.crocodile_hop.heuristics import took_taller_pile
 from simlib.crocodile_hop.packed import unpack_state
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import Suit
 
 
 class CardRule(NamedTuple):
+    """One rule of the card. A move gets a *mark* for how well it keeps the rule, and more is better."""
+
     title: str
     words: str
     why: str
-    bits: int  # That its mark takes in a rank.
+    bits: int  # The number of bits that its mark takes in a move's rank.
 
 
 HOW_TO_READ = (
@@ -82,48 +84,68 @@ _ARMS = int(Suit.ARMS)
 
 @inlined
 def _marks(rules: RulesRecord, after: State, replies: Moves) -> tuple[int, int, int, int, int, int]:
-    """How well the position after a bite keeps each rule. More is better."""
-    tile, ready, safe_hops, ways_off = min(after.face_up), 0, 0, 0
+    """Return the mark for each rule of the card, for the position after a bite. `replies` is a buffer."""
+    other_tile = min(after.face_up)
+    is_frog_doomed = pads_under_frogs(after) >> other_tile & 1  # If so, only that frog can hop with no loss.
+    ready_frogs = 0
+    safe_hops = 0
+    ways_off = 0
     for frog in range(4):
         cell = cell_of(after, frog)
-        if frog != after.resting and (cell == tile or not occupied(after) >> tile & 1):
-            hops = bit_count(landings(rules, after, frog, tile) & ~(1 << tile))
-            ready, safe_hops = ready + (hops > 0), safe_hops + hops
-        ways_off += frog != _ARMS and landings(rules, after, frog, cell) & ~(1 << cell | 1 << tile) != 0
-    planned = score(after)
-    if tile != NOWHERE and not ready:
-        planned = 0
+        if frog != after.resting and (cell == other_tile or not is_frog_doomed):
+            hops = bit_count(landings(rules, after, frog, other_tile) & ~(1 << other_tile))
+            ready_frogs += hops > 0
+            safe_hops += hops
+        if frog != _ARMS:
+            ways_off += landings(rules, after, frog, cell) & ~(1 << cell | 1 << other_tile) != 0
+
+    score_after_both = score(after)
+    if other_tile != NOWHERE and not ready_frogs:
+        score_after_both = 0
         for i in range(legal_moves(rules, after, replies)):
-            planned = max(planned, score(play(rules, after, replies[i])))
-    return planned, score(after), int64(took_taller(after)), min(ready, 2), ways_off, safe_hops
+            score_after_both = max(score_after_both, score(play(rules, after, replies[i])))
+
+    even_piles = int64(took_taller_pile(after))
+    return score_after_both, score(after), even_piles, min(ready_frogs, 2), ways_off, safe_hops
 
 
 @compiled
 def _rank_moves(rules: RulesRecord, state: State, moves: Moves, left_out: int) -> None:
-    """Give each move a `worth` in which every rule outweighs all later ones together."""
+    """Set each move's `worth` to its rank: its marks side by side, with the first rule's in the top bits.
+
+    So every rule outweighs all later ones together. The rule `left_out` gives no marks.
+    """
     replies = np.empty(MAX_MOVES, MOVE)
     for move in moves:
         rank = 0
         for rule, mark in enumerate(_marks(rules, play(rules, state, move), replies)):
-            rank = rank << _BITS[rule] | mark * (rule != left_out)
+            rank <<= _BITS[rule]
+            if rule != left_out:
+                rank |= mark
         move.worth = rank
 
 
 @compiled
 def follow_card(view: View, moves: Moves, left_out: int, rng: int) -> int:
+    """Return the index of a move that the card allows. `left_out` is a rule to ignore, or NO_RULE."""
     _rank_moves(view.rules, view.state, moves, left_out)
     return best(moves, rng)
 
 
 def broken_rules(position: Position) -> list[int]:
-    """For each legal move, the first rule that it breaks, from 0, or NO_RULE if the card allows it."""
-    record, frame, moves = position.as_arrays()
-    _rank_for_python(record, frame, moves)
+    """Return the first rule that each legal move breaks, from 0, or NO_RULE if the card allows the move."""
+    record, packed, moves = position.as_arrays()
+    _rank_by_whole_card(record, packed, moves)
     ranks = moves["worth"].astype(int).tolist()
-    rule_of_bit = [NO_RULE, *(rule for rule in reversed(range(len(CARD))) for _ in range(_BITS[rule]))]
-    return [rule_of_bit[(rank ^ max(ranks)).bit_length()] for rank in ranks]
+    best_rank = max(ranks)
+
+    # The highest bit in which a rank differs from the best belongs to the first rule that the move breaks.
+    rule_by_bit_length = [NO_RULE]
+    for rule in reversed(range(len(CARD))):
+        rule_by_bit_length += [rule] * _BITS[rule]
+    return [rule_by_bit_length[(rank ^ best_rank).bit_length()] for rank in ranks]
 
 
-@entry
-def _rank_for_python(record: Records, frame: Integers, moves: Moves) -> None:
-    _rank_moves(record[0], unpack_state(frame), moves, int64(NO_RULE))
+@entry_point
+def _rank_by_whole_card(record: Records, packed: Integers, moves: Moves) -> None:
+    _rank_moves(record[0], unpack_state(packed), moves, int64(NO_RULE))

@@ -1,7 +1,13 @@
-"""Choosing a move with the network: looking ahead along its likeliest lines, and exactly near the end."""
+"""Choosing a move with the network: by a beam search, and exactly near the end.
+
+The search is expectimax. It averages over every tile that could come up, but follows only the moves that look
+best: at most so many, which is the *beam*, and only those whose worth is within a *margin* of the best. Its
+*depth* is the number of tiles that it turns up.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simlib.core.compiler.jit import (
     Records,
@@ -18,158 +24,239 @@ from simlib.crocodile_hop.engine import (
     State,
     View,
     legal_moves,
-    occupied,
     of_pile,
+    pads_under_frogs,
     play,
     score,
     turn_up,
     turns_left,
-    unseen,
+    unseen_tile_mask,
 )
-from simlib.crocodile_hop.players.network import POINT, Scratch, new_scratch, prospects
+from simlib.crocodile_hop.players.network import (
+    Activations,
+    Prospects,
+    estimate_prospects,
+    new_activations,
+    worth_of,
+)
 from simlib.crocodile_hop.rules import PERFECT
-from simlib.crocodile_hop.solvers.exact import POINTS_GOAL, new_memo, new_stack, value
+from simlib.crocodile_hop.solvers.exact import (
+    ALREADY_TRIED,
+    NO_FLOOR,
+    POINTS_GOAL,
+    exact_value,
+    new_memo,
+    new_move_stack,
+)
 
-MASTER_BEAM, MASTER_MARGIN = 6, 0.06
-_EXACT = 4  # With this many turns left, solving costs about as much as looking a tile further.
-_BEAM, _MARGIN = 2, 0.03  # Inside the search: how many moves are followed, and how far behind they may look.
+# `master`'s beam and margin for the moves that it chooses among.
+MASTER_BEAM = 6
+MASTER_MARGIN = 0.06
+
+# The beam and margin for the moves of later turns, inside the search.
+_INNER_BEAM = 2
+_INNER_MARGIN = 0.03
+
+_SOLVED_TURNS = 4  # With so many turns left, solving costs about as much as looking one tile further.
+
+# The search for points, when a perfect game is out of reach and it is too early to solve for them.
+_POINTS_DEPTH = 2
+_POINTS_BEAM = 4
+
+_ROUNDING = 1e-9
+_NO_MOVE = -1
+
+# What the search has found for a move, and the depth at which it found that.
+_RESULT = np.dtype([("chance", "f8"), ("points", "f8"), ("depth", "i8")])
+
+
+class _Search(NamedTuple):
+    """All that stays the same throughout one search."""
+
+    rules: RulesRecord
+    weights: Tables
+    goal: int
+    activations: Activations
+    move_stack: Records
+    memo: Records  # The exact search's memo. If it has only one entry, nothing is solved.
 
 
 @inlined
 def rate_moves(
-    rules: RulesRecord, weights: Tables, state: State, moves: Moves, goal: int, scratch: Scratch
+    rules: RulesRecord, weights: Tables, state: State, moves: Moves, goal: int, activations: Activations
 ) -> None:
+    """Set each move's `worth` by the network alone."""
     for move in moves:
-        chance, points = prospects(rules, weights, play(rules, state, move), goal, scratch)
-        move.worth = chance + POINT * points
+        after = play(rules, state, move)
+        move.worth = worth_of(estimate_prospects(rules, weights, after, goal, activations))
+
+
+@compiled
+def beam_search(
+    view: View, moves: Moves, weights: Tables, depth: int, beam: int, margin: float, goal: int
+) -> Records:
+    """Set each move's `worth`, and return a `_RESULT` for each.
+
+    The network rates every move. Then the best are searched one tile deep, the best of those two tiles deep,
+    and so on, with a narrower beam and margin each time. It stops early once one move stands out.
+    """
+    state = view.state
+    memo_turns = min(depth + 3, turns_left(state)) if depth > 1 else 0
+    search = _Search(view.rules, weights, goal, new_activations(), new_move_stack(), new_memo(memo_turns))
+    results = np.zeros(len(moves), _RESULT)
+    for i in range(len(moves)):
+        _search_move(search, state, moves, results, i, int64(0))
+
+    for next_depth in range(1, depth + 1):
+        threshold = moves[top_move(moves)].worth - margin
+        if _count_contenders(moves, threshold) == 1:
+            break
+        _deepen(search, state, moves, results, next_depth, beam, threshold)
+        beam = max(beam * 2 // 3, 2)
+        margin *= 0.6
+    return results
+
+
+@inlined
+def _count_contenders(moves: Moves, threshold: float) -> int:
+    """Return the number of moves that are worth at least the threshold."""
+    count = 0
+    for move in moves:
+        count += move.worth >= threshold
+    return count
 
 
 @compiled_with(_nrt=False)
-def look_ahead(
-    rules: RulesRecord,
-    weights: Tables,
-    state: State,
-    pile: int,
-    goal: int,
-    depth: int,
-    stack: Records,
-    scratch: Scratch,
-    memo: Records,
-) -> tuple[float, float]:
-    """`prospects`, from `depth` more tiles of look-ahead. Given room in `memo`, it solves the last turns."""
-    if depth and len(memo) > 1 and 0 < turns_left(state) <= _EXACT and score(state) >= goal:
-        chance = value(rules, state, pile, goal, -1.0, stack, memo)
-        return chance, prospects(rules, weights, state, goal, scratch)[1]
-    if depth == 0 or turns_left(state) == 0 or occupied(state) == 0:
-        return prospects(rules, weights, state, goal, scratch)
-    turned = of_pile(state.face_down, pile) > 0
-    tiles = unseen(state) if turned else 1
-    ways, chance, points = bit_count(tiles), 0.0, 0.0
+def _deepen(
+    search: _Search, state: State, moves: Moves, results: Records, depth: int, beam: int, threshold: float
+) -> None:
+    """Search the moves to this depth, best first, until the beam is full or the rest are under the threshold.
+
+    A deeper look may lower a move's worth, and so leave one in the lead that has not had that look. The
+    search then goes on whatever the beam, so that no move is chosen only because less is known about it.
+    """
+    for searched_count in range(len(moves)):
+        candidate = _best_shallower_move(moves, results, depth)
+        is_in_beam = searched_count < beam and moves[candidate].worth >= threshold
+        is_leader_searched = results[top_move(moves)].depth == depth
+        if is_leader_searched and not is_in_beam:
+            break
+        _search_move(search, state, moves, results, candidate, depth)
+
+
+@inlined
+def _best_shallower_move(moves: Moves, results: Records, depth: int) -> int:
+    """Return the index of the best move that has not yet been searched to this depth."""
+    best = _NO_MOVE
+    for i in range(len(moves)):
+        if results[i].depth < depth and (best == _NO_MOVE or moves[i].worth > moves[best].worth):
+            best = i
+    return best
+
+
+@inlined
+def _search_move(search: _Search, state: State, moves: Moves, results: Records, i: int, depth: int) -> None:
+    """Search move `i` to this depth, and set its result and its `worth`."""
+    move = moves[i]
+    prospects = _look_ahead(search, play(search.rules, state, move), int64(move.pile), depth)
+    results[i].chance = prospects.chance
+    results[i].points = prospects.points
+    results[i].depth = depth
+    move.worth = worth_of(prospects)
+
+
+@compiled_with(_nrt=False)
+def _look_ahead(search: _Search, state: State, pile: int, depth: int) -> Prospects:
+    """Return the prospects of the state just after a move with `pile`, by turning up `depth` more tiles."""
+    rules, weights, goal, activations, move_stack, memo = search
+    turns = turns_left(state)
+    if depth == 0 or turns == 0:
+        return estimate_prospects(rules, weights, state, goal, activations)
+    if len(memo) > 1 and turns <= _SOLVED_TURNS and score(state) >= goal:
+        chance = exact_value(rules, state, pile, goal, NO_FLOOR, move_stack, memo)
+        return Prospects(chance, estimate_prospects(rules, weights, state, goal, activations).points)
+    if pads_under_frogs(state) == 0:
+        return estimate_prospects(rules, weights, state, goal, activations)
+
+    # An empty pile turns up no tile. There is then a single outcome, which uses none of the depth.
+    has_next_tile = of_pile(state.face_down, pile) > 0
+    tiles = unseen_tile_mask(state) if has_next_tile else 1
+    next_depth = depth - 1 if has_next_tile else depth
+    beam = _INNER_BEAM if next_depth else 1  # With no depth left, the network's favourite is the best.
+
+    outcomes = bit_count(tiles)
+    total_chance = 0.0
+    total_points = 0.0
     while tiles:
-        shown = turn_up(state, pile, trailing_zeros(tiles)) if turned else state
+        next_state = turn_up(state, pile, trailing_zeros(tiles)) if has_next_tile else state
         tiles &= tiles - 1
-        moves = stack[turns_left(shown)]
-        moves = moves[: legal_moves(rules, shown, moves)]
-        rate_moves(rules, weights, shown, moves, goal, scratch)
-        first, best = moves[top_move(moves)].worth, (-1.0, 0.0)
-        for _ in range(_BEAM if depth > turned else 1):
+        move_buffer = move_stack[turns_left(next_state)]
+        moves = move_buffer[: legal_moves(rules, next_state, move_buffer)]
+        rate_moves(rules, weights, next_state, moves, goal, activations)
+
+        threshold = moves[top_move(moves)].worth - _INNER_MARGIN
+        best = Prospects(-1.0, 0.0)
+        for _ in range(beam):
             move = moves[top_move(moves)]
-            if move.worth < first - _MARGIN:
+            if move.worth < threshold:
                 break
-            move.worth = -1
-            found = look_ahead(
-                rules,
-                weights,
-                play(rules, shown, move),
-                int64(move.pile),
-                goal,
-                depth - turned,
-                stack,
-                scratch,
-                memo,
-            )
-            if found[0] + POINT * found[1] > best[0] + POINT * best[1]:
-                best = found
-        chance, points = chance + best[0], points + best[1]
-    return chance / ways, points / ways
-
-
-@compiled
-def search(
-    view: View, moves: Moves, weights: Tables, depth: int, beam: int, margin: float, goal: int
-) -> NDArray[np.float64]:
-    """Each move's `prospects`. The network rates all, and each tile of look-ahead narrows the field.
-
-    A move's `worth` is left holding both in one number.
-    """
-    rules, state, stack, scratch = view.rules, view.state, new_stack(), new_scratch()
-    memo = new_memo(min(depth + 3, turns_left(state)) if depth > 1 else 0)
-    found, levels = np.zeros((len(moves), 2)), np.full(len(moves), -1)
-    for level in range(depth + 1):
-        first = moves[top_move(moves)].worth
-        for followed in range(len(moves)):
-            i = followed
-            if level:
-                i, near = -1, 0  # The best move not yet seen at this level, and how many are near the top.
-                for j in range(len(moves)):
-                    near += moves[j].worth >= first - margin
-                    if levels[j] < level and (i < 0 or moves[j].worth > moves[i].worth):
-                        i = j
-                if followed == 0 and near == 1:
-                    return found
-                if levels[top_move(moves)] == level and (followed >= beam or moves[i].worth < first - margin):
-                    break
-            chance, points = look_ahead(
-                rules,
-                weights,
-                play(rules, state, moves[i]),
-                int64(moves[i].pile),
-                goal,
-                level,
-                stack,
-                scratch,
-                memo,
-            )
-            found[i, 0], found[i, 1], levels[i], moves[i].worth = (
-                chance,
-                points,
-                level,
-                chance + POINT * points,
-            )
-        if level:
-            beam, margin = max(beam * 2 // 3, 2), margin * 0.6
-    return found
-
-
-@compiled
-def choose_exactly(view: View, moves: Moves, weights: Tables) -> int:
-    """The best chance of a perfect game, and among equals the network's favourite.
-
-    With no such chance, the best expected score: exactly in the last turns, and before them by `search`.
-    """
-    rules, state, stack = view.rules, view.state, new_stack()
-    for goal in (PERFECT, POINTS_GOAL):
-        if goal == POINTS_GOAL and turns_left(state) > _EXACT + 1:
-            search(view, moves, weights, 2, 4, _MARGIN, int64(PERFECT))
-            return top_move(moves)
-        # Trying the best first prunes the most.
-        rate_moves(rules, weights, state, moves, int64(PERFECT), new_scratch())
-        pick, top, memo = -1, 0.0, new_memo(turns_left(state))
-        for _ in range(len(moves)):
-            i = top_move(moves)
-            moves[i].worth = -1
-            found = value(
-                rules, play(rules, state, moves[i]), int64(moves[i].pile), goal, top + 1e-9, stack, memo
-            )
-            if found > top + 2e-9:
-                pick, top = i, found
-        if pick >= 0:
-            return pick
-    return 0
+            move.worth = ALREADY_TRIED
+            prospects = _look_ahead(search, play(rules, next_state, move), int64(move.pile), next_depth)
+            if worth_of(prospects) > worth_of(best):
+                best = prospects
+        total_chance += best.chance
+        total_points += best.points
+    return Prospects(total_chance / outcomes, total_points / outcomes)
 
 
 @inlined
 def master_depth(state: State) -> int:
-    """Tiles of look-ahead. Each costs less as the pads go, and games are decided late."""
+    """Return the depth of `master`'s search. A tile costs less as the pads go, and games are decided late."""
     pads = bit_count(state.pads)
-    return 3 if pads <= 13 else 2 if pads <= 17 else 1
+    if pads <= 13:
+        return 3
+    if pads <= 17:
+        return 2
+    return 1
+
+
+@compiled
+def choose_exactly(view: View, moves: Moves, weights: Tables) -> int:
+    """Return the index of the move with the best chance of a perfect game.
+
+    If there is no such chance, play for the expected score: exactly in the last turns, and before them by the
+    beam search.
+    """
+    choice = _solve_for_best_move(view, moves, weights, int64(PERFECT))
+    if choice != _NO_MOVE:
+        return choice
+    if turns_left(view.state) > _SOLVED_TURNS + 1:
+        beam_search(view, moves, weights, _POINTS_DEPTH, _POINTS_BEAM, _INNER_MARGIN, int64(PERFECT))
+        return top_move(moves)
+    choice = _solve_for_best_move(view, moves, weights, int64(POINTS_GOAL))
+    return 0 if choice == _NO_MOVE else choice
+
+
+@compiled
+def _solve_for_best_move(view: View, moves: Moves, weights: Tables, goal: int) -> int:
+    """Return the index of the move of highest exact value, or `_NO_MOVE` if all are worth nothing.
+
+    The moves are tried in the network's order. That prunes the most, and gives a tie to its favourite.
+    """
+    rules = view.rules
+    state = view.state
+    rate_moves(rules, weights, state, moves, int64(PERFECT), new_activations())
+    move_stack = new_move_stack()
+    memo = new_memo(turns_left(state))
+    best = _NO_MOVE
+    best_value = 0.0
+    for _ in range(len(moves)):
+        i = top_move(moves)
+        moves[i].worth = ALREADY_TRIED
+        after = play(rules, state, moves[i])
+        floor = best_value + _ROUNDING
+        value = exact_value(rules, after, int64(moves[i].pile), goal, floor, move_stack, memo)
+        if value > best_value + 2 * _ROUNDING:
+            best = i
+            best_value = value
+    return best

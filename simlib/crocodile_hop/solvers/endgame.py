@@ -1,4 +1,8 @@
-"""Long endgames, solved in a table of every position that can follow, from the last turn upwards."""
+"""The endgame table, which solves long endgames by working back from the last turn.
+
+It has a *layer* for each number of turns left, which holds every position that can follow. `layers` defines
+the terms, and works out one layer from the next. This module lays the layers out, and goes through them.
+"""
 
 from collections.abc import Mapping
 from math import comb, perm
@@ -7,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simlib.core.compiler.crossing import entry
-from simlib.core.compiler.jit import Integers
+from simlib.core.compiler.crossing import entry_point
+from simlib.core.compiler.jit import Integers, Records
 from simlib.core.game.strategy import Moves
-from simlib.core.rules.shortcuts import Shortcut
+from simlib.core.rules.assumptions import Assumptions
 from simlib.core.system.progress import progress
 from simlib.crocodile_hop.engine import NOWHERE, compiled_rules, play
 from simlib.crocodile_hop.packed import unpack_state
@@ -18,31 +22,40 @@ from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import CELLS, POINTS, Rules, Suit
 from simlib.crocodile_hop.solvers.exact import EXACT_SEARCH
 from simlib.crocodile_hop.solvers.lanes import LANES
-from simlib.crocodile_hop.solvers.layers import MAX_PADS, PONDS, RESTS, Counts, count_of, fill
+from simlib.crocodile_hop.solvers.layers import (
+    MAX_PADS,
+    POND_RECORD,
+    RESTING_CASES,
+    Counts,
+    fill_ponds,
+    look_up_count,
+)
 
-# It takes the engine's hops and its legal moves for a player who is stuck, but bites and rests frogs itself.
-ENDGAME_TABLE = Shortcut("the endgame table", EXACT_SEARCH.understands, exact=True)
+# The table takes the engine's hops, and its legal moves for a player who is stuck. It bites and rests the
+# frogs itself.
+ENDGAME_TABLE = Assumptions("the endgame table", EXACT_SEARCH.understands, exact=True)
 
-_STEP = 1 << 21  # Counts between two looks for an interrupt.
+_COUNTS_PER_CALL = 1 << 21  # Compiled code fills in about so many, and then an interrupt has its chance.
 
 
 class Team(NamedTuple):
-    """The frogs, as a goal sees them."""
+    """The living frogs, divided by whether a goal can do without them."""
 
-    keepers: int  # None of them may be lost.
-    spare: bool  # Whether the arms frog lives beside them, and may be.
+    keepers: int  # The number of frogs that must all be kept.
+    has_spare: bool  # Whether the arms frog lives beside them, and may be lost.
 
     @property
     def most_pads(self) -> int:
-        """Of a position that the table solves in 2 GB. A spare frog makes it five times as large."""
-        return MAX_PADS + 1 - self.spare
+        """The most pads with which the table solves a position in 2 GB."""
+        # A spare frog makes the table five times as large.
+        return MAX_PADS if self.has_spare else MAX_PADS + 1
 
 
-ALL_FOUR = Team(4, False)
+ALL_FOUR = Team(keepers=4, has_spare=False)
 
 
 def team_for(position: Position, goal: int) -> Team | None:
-    """None if the goal is out of reach, or can do without a frog other than arms."""
+    """Return the team for a goal, or None if the goal is out of reach or can spare a frog other than arms."""
     living = [frog for frog in Suit if position.frogs[frog]]
     spares = [frog for frog in living if position.score - POINTS[frog] >= goal]
     if position.score < goal or spares not in ([], [Suit.ARMS]):
@@ -53,86 +66,123 @@ def team_for(position: Position, goal: int) -> Team | None:
 class Layer(NamedTuple):
     """The positions with some number of turns left, laid out as `layers` describes."""
 
-    ponds: NDArray[np.void]
+    ponds: Records
     counts: Counts
-    orders: int  # In which the face-down tiles could come up. A count over this is a chance.
+    # The number of orders in which the face-down tiles could come up. A count divided by this is a chance.
+    orders: int
 
     def counts_in(self, pads: int) -> Counts:
-        """[placing, resting, height], for a pond in which only one tile can be waiting."""
+        """Return the counts of a pond in which only one tile can be waiting, by placing, resting and lane."""
         starts = [*self.ponds["start"], len(self.counts)]
         i = int(np.searchsorted(self.ponds["pads"], pads))
-        return self.counts[starts[i] : starts[i + 1]].reshape(-1, RESTS, LANES)
+        return self.counts[starts[i] : starts[i + 1]].reshape(-1, RESTING_CASES, LANES)
 
 
-def solve(rules: Rules, unseen: int, waiting: Mapping[int, int], turns: int, team: Team) -> Layer:
-    """The positions with `turns` left, whose pond holds the pads `unseen` and that of one waiting tile.
+class _Layout(NamedTuple):
+    """A layer's ponds, and the number of counts that they take."""
+
+    ponds: Records
+    size: int
+
+
+def solve_endgame(rules: Rules, unseen: int, waiting: Mapping[int, int], turns: int, team: Team) -> Layer:
+    """Solve the positions with `turns` left, whose pond holds the pads `unseen` and that of one waiting tile.
 
     `waiting` has each tile that might be that one, with the fewest tiles that its pile might hold. It is
     empty if only one pile is left. Solving for several at once costs little more, since all lead to the same
     ponds once their tile is played.
     """
     ENDGAME_TABLE.check(rules)
+    subsets = _subsets_of(unseen)
+    waiting_count = 1 if waiting else 0
+    lasting_pads = unseen.bit_count() + waiting_count - turns
+    layouts = [_lay_out(subsets, waiting, lasting_pads, turns_left, team) for turns_left in range(turns + 1)]
+
+    # Only two layers are held at once: the one that is solved, and the one that is worked out from it.
+    solved_counts, new_counts = np.empty((2, max(layout.size for layout in layouts)), np.uint32)
+    solved_counts[: layouts[0].size] = 1  # With no turn left there is one order, and every keeper was kept.
+    record = compiled_rules(rules)
+    with progress("Solving the endgame", sum(layout.size for layout in layouts[1:]), "counts") as report:
+        for turns_left in range(1, turns + 1):
+            ponds, size = layouts[turns_left]
+            solved_ponds = layouts[turns_left - 1].ponds
+            calls = min(len(ponds), size // _COUNTS_PER_CALL + 1)
+            for some_ponds in np.array_split(ponds, calls):
+                fill_ponds(record, some_ponds, new_counts, solved_ponds, solved_counts, turns_left)
+                report(size // calls)
+            solved_counts, new_counts = new_counts, solved_counts
+
+    ponds, size = layouts[turns]
+    return Layer(ponds, solved_counts[:size], perm(unseen.bit_count(), turns - waiting_count))
+
+
+def _subsets_of(cells: int) -> Integers:
+    """Return every subset of a mask of cells."""
     subsets = np.zeros(1, np.int64)
     for cell in range(CELLS):
-        if unseen >> cell & 1:
+        if cells >> cell & 1:
             subsets = np.append(subsets, subsets | 1 << cell)
-    lasting = unseen.bit_count() + bool(waiting) - turns
-    (smaller, size), *layers = [_lay_out(subsets, waiting, lasting, left, team) for left in range(turns + 1)]
-
-    known, counts = np.empty((2, max([size, *(size for _, size in layers)])), np.uint32)
-    known[:size] = 1  # With no turn left, there is one order, and every keeper has been kept.
-    with progress("Solving the endgame", sum(size for _, size in layers), "counts") as step:
-        for left, (ponds, size) in enumerate(layers, 1):
-            parts = min(len(ponds), size // _STEP + 1)
-            for part in np.array_split(ponds, parts):
-                fill(compiled_rules(rules), part, counts, smaller, known, left)
-                step(size // parts)
-            smaller, known, counts = ponds, counts, known
-    return Layer(smaller, known[:size], perm(unseen.bit_count(), turns - bool(waiting)))
+    return subsets
 
 
 def _lay_out(
-    subsets: Integers, waiting: Mapping[int, int], lasting: int, left: int, team: Team
-) -> tuple[NDArray[np.void], int]:
-    """The ponds with so many turns left, and the number of their counts."""
-    pads, sizes = lasting + left, np.bitwise_count(subsets)
-    # A tile that is face up now waits until it is played. After that any tile might, if there are two piles.
-    rows = [(each, each * bool(waiting) | 1 << NOWHERE, 1) for each in subsets[sizes == pads].tolist()]
-    for tile, lowest in waiting.items():
-        if lowest <= left:
-            rows += [(each | 1 << tile, 1 << tile, lowest) for each in subsets[sizes == pads - 1].tolist()]
-    ponds = np.zeros(len(rows), PONDS)
-    ponds["pads"], ponds["waiting"], ponds["lowest"] = np.array(sorted(rows)).T
-    ponds["keepers"], ponds["spare"] = team
+    unseen_subsets: Integers, waiting: Mapping[int, int], lasting_pads: int, turns_left: int, team: Team
+) -> _Layout:
+    """Return the layout of the layer with so many turns left."""
+    pad_count = lasting_pads + turns_left
+    subset_sizes = np.bitwise_count(unseen_subsets)
+    rows = []  # Each is a pond's pads, the tiles that may wait in it, and its lowest height.
+
+    # Once the tile that waits now has been played, any tile might wait, if there are two piles.
+    for pads in unseen_subsets[subset_sizes == pad_count].tolist():
+        may_wait = pads if waiting else 0
+        rows.append((pads, may_wait | 1 << NOWHERE, 1))
+    # Until then it is the only one that waits.
+    for tile, lowest_height in waiting.items():
+        if lowest_height <= turns_left:
+            for other_pads in unseen_subsets[subset_sizes == pad_count - 1].tolist():
+                rows.append((other_pads | 1 << tile, 1 << tile, lowest_height))
+
+    ponds = np.zeros(len(rows), POND_RECORD)
+    ponds["pads"], ponds["waiting"], ponds["lowest_height"] = np.array(sorted(rows)).T
+    ponds["keepers"] = team.keepers
+    ponds["has_spare"] = team.has_spare
     ponds["width"] = LANES * np.bitwise_count(ponds["waiting"]).astype(int)
-    placings = comb(pads, team.keepers) * (pads - team.keepers + 1 if team.spare else 1)
-    counts = placings * RESTS * ponds["width"]
-    ponds["start"] = counts.cumsum() - counts
-    return ponds, int(counts.sum())
+
+    placings = comb(pad_count, team.keepers)
+    if team.has_spare:
+        placings *= pad_count - team.keepers + 1  # It is on any other pad, or lost.
+    sizes = placings * RESTING_CASES * ponds["width"]
+    ponds["start"] = sizes.cumsum() - sizes
+    return _Layout(ponds, int(sizes.sum()))
 
 
 def move_chances(position: Position, team: Team) -> NDArray[np.float64]:
-    """For each legal move, the chance of losing no keeper under best play."""
+    """Return, for each legal move, the chance of losing no keeper under best play."""
     state = position.engine_state
-    tiles = {
-        tile: down + 1 for tile, down in zip(state.face_up, state.face_down, strict=True) if tile != NOWHERE
-    }
-    unseen = state.pads - sum(1 << tile for tile in tiles)
-    layer = solve(position.rules, unseen, tiles if len(tiles) == 2 else {}, position.turns_left - 1, team)
-    record, frame, moves = position.as_arrays()
-    found = np.zeros(len(moves))
-    _look_up(record, frame, moves, layer.ponds, layer.counts, found)
-    return found / layer.orders
+    heights = {}  # Each face-up tile, with the height of its pile.
+    unseen = state.pads
+    for tile, face_down in zip(state.face_up, state.face_down, strict=True):
+        if tile != NOWHERE:
+            heights[tile] = face_down + 1
+            unseen -= 1 << tile
+    waiting = heights if len(heights) == 2 else {}
+    layer = solve_endgame(position.rules, unseen, waiting, position.turns_left - 1, team)
+
+    record, packed, moves = position.as_arrays()
+    move_counts = np.zeros(len(moves))
+    _look_up_moves(record, packed, moves, layer.ponds, layer.counts, move_counts)
+    return move_counts / layer.orders
 
 
-@entry
-def _look_up(
-    record: NDArray[np.void],
-    frame: Integers,
+@entry_point
+def _look_up_moves(
+    record: Records,
+    packed: Integers,
     moves: Moves,
-    ponds: NDArray[np.void],
+    ponds: Records,
     counts: Counts,
-    found: NDArray[np.float64],
+    move_counts: NDArray[np.float64],
 ) -> None:
     for i, move in enumerate(moves):
-        found[i] = count_of(ponds, counts, play(record[0], unpack_state(frame), move))
+        move_counts[i] = look_up_count(ponds, counts, play(record[0], unpack_state(packed), move))

@@ -1,1 +1,1 @@
-"""The questions on Crocodile Hop."""
+"""The sections on Crocodile Hop, each beside the experiments that it reads."""

@@ -1,4 +1,7 @@
-"""How a person can win Crocodile Hop: the rulebook's advice, the usual mistakes, and our card."""
+"""How a person can win Crocodile Hop: the rulebook's advice, the usual mistakes, and our card.
+
+The card is a list of rules of thumb, which the strategy `coached` follows. The tables number them from 1.
+"""
 
 import json
 from collections.abc import Iterator
@@ -9,220 +12,265 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simlib import crocodile_hop as croc
-from simlib.charts.marks import Scale
+from simlib.charts.scales import Scale
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.measures.intervals import mean
 from simlib.core.system.progress import progress
 from simlib.crocodile_hop import Position, Rules
 from simlib.crocodile_hop.building import parts_of
-from simlib.crocodile_hop.drawing.choices import side_by_side
+from simlib.crocodile_hop.drawing.picture import side_by_side
 from simlib.crocodile_hop.players.advice import SEARCHED_TURNS
 from simlib.crocodile_hop.players.card import CARD, HOW_TO_READ, NO_RULE, broken_rules
 from simlib.crocodile_hop.players.probes import HABITS, coached_without, with_habit
 from simlib.crocodile_hop.rules import PERFECT, WIN
 from simlib.crocodile_hop.solvers.exact import move_values
-from simlib.experiments import Plan, experiment, stacked
+from simlib.experiments import Plan, experiment, stack_tables
 from simlib.experiments.crocodile_hop import GAMES, TURNS
-from simlib.play.match import replay
-from simlib.report.figures import bars
-from simlib.report.questions import Answer, Picture, question
-from simlib.report.tables import Found, NoAnswer, Tables, by_side, side
-from simlib.report.words import gap, kinds, percent, sentence
+from simlib.play.replay import replay
+from simlib.report.figures import bar_chart
+from simlib.report.rows import NoAnswer, TableRow, side_of_line, words_by_side
+from simlib.report.sections import Picture, SectionAnswer, section
+from simlib.report.tables import Tables
+from simlib.report.words import capitalize, kind_labels, percent, percent_points
 from simlib.study import tallies
-from simlib.study.phrases import counted, listing
-from simlib.study.summary import Row, row, tidy
+from simlib.study.phrases import join_words, spell_count
+from simlib.study.tallies import Row, tidy_row, tidy_table
 
-_EXAMPLE_TURNS = 3  # Left in an example. A reader can check so few.
-_DRAWN_RULES = 2
+_HABIT_GAMES = 5 * GAMES  # One habit or rule has a small effect, which takes many games to show.
+_MISTAKE_GAMES = GAMES // 40  # These two are few, since the last moves of each game are solved.
+_EXAMPLE_GAMES = GAMES // 100
+
+_EXAMPLE_TURNS = 3  # An example has at most so many turns left, so that a reader can check it.
+_PICTURED_RULES = 2  # So many of the most valuable rules get an example.
 
 
 @experiment()
 def hop_piles(plan: Plan) -> pd.DataFrame:
-    """A habit with the piles, minus having none."""
-    return stacked(
-        tallies.effects({habit: plan.play(Rules(), with_habit(base, habit), 5 * GAMES) for habit in HABITS})
-        .rename(columns={"series": "habit"})
-        .assign(series=base)
-        for base in ("greedy", "careful")
+    """Measure the effect of each `habit` with the piles, against having none."""
+    tables = []
+    for strategy in ("greedy", "careful"):
+        batches = {habit: plan.play(Rules(), with_habit(strategy, habit), _HABIT_GAMES) for habit in HABITS}
+        tables.append(tallies.effects(batches).rename(columns={"series": "habit"}).assign(series=strategy))
+    return stack_tables(tables)
+
+
+@section("hop_piles", "Does the rulebook's advice to run the piles down evenly pay?", figure=False)
+def even_piles(tables: Tables) -> SectionAnswer:
+    even = tables.usable_row(hop_piles, "careful", "win", habit="keeps the piles even")
+    lopsided = tables.usable_row(hop_piles, "careful", "win", habit="empties one pile first")
+    return SectionAnswer(
+        f"Keeping the piles even {words_by_side(even, 'pays', 'backfires', 'makes no clear difference')}",
+        f"A careful player who ignores the piles wins {percent(even.first)} of games. Taking from the taller"
+        f" pile, when nothing more pressing decides, gives {percent(even.second)}. Emptying one pile first"
+        f" gives {percent(lopsided.second)}.",
     )
 
 
-@question("hop_piles", "Does the rulebook's advice to run the piles down evenly pay?", figure=False)
-def even_piles(t: Tables) -> Answer:
-    even, lopsided = (
-        t.at(hop_piles, "careful", "win", habit=habit)
-        for habit in ("keeps the piles even", "empties one pile first")
-    )
-    return Answer(
-        f"Keeping the piles even {by_side(even, 'pays', 'backfires', 'makes no clear difference')}",
-        f"A careful player who ignores the piles wins {percent(even.first)} of games. Taking from the taller "
-        f"pile, when nothing more pressing decides, gives {percent(even.second)}. Emptying one pile first "
-        f"gives {percent(lopsided.second)}.",
-    )
+class _Decision(NamedTuple):
+    """A late position of a game, and what each of its moves is worth. A move is an index of its `moves`."""
 
-
-class _Choice(NamedTuple):
     game: int
     position: Position
-    made: int  # The move's index.
-    chances: NDArray[np.float64]  # Of a win after each move, exactly.
-    broken: list[int]
+    chosen_move: int
+    chances: NDArray[np.float64]  # The exact chance of a win after each move.
+    broken_rules: list[int]  # The index of the card's rule that each move breaks, or `NO_RULE`.
 
 
-def _choices(games: pd.DataFrame, strategy: StrategyLike, turns: int) -> Iterator[_Choice]:
-    """In the last so many turns of each game."""
-    with progress("Solving endgames", len(games), "games") as step:
+def _late_decisions(games: pd.DataFrame, strategy: StrategyLike, turns: int) -> Iterator[_Decision]:
+    """Replay the games, and yield the decisions of the last so many turns of each."""
+    with progress("Solving endgames", len(games), "games") as advance:
         for game in range(len(games)):
             for turn in replay(games, strategy, game=game).turns[-turns:]:
-                before = turn.before
-                yield _Choice(
-                    game,
-                    before,
-                    before.moves.index(turn.move),
-                    move_values(before, WIN),
-                    broken_rules(before),
+                position = turn.before
+                chosen_move = position.moves.index(turn.move)
+                yield _Decision(
+                    game, position, chosen_move, move_values(position, WIN), broken_rules(position)
                 )
-            step(1)
+            advance(1)
 
 
 @experiment()
 def hop_mistakes(plan: Plan) -> pd.DataFrame:
-    """The exact chance of a win that a game's moves give away: in each late `turn`, and by the `rule` broken.
+    """Measure the exact chance of a win that a game's late moves give away.
 
-    Rule 0 stands for moves that the card allows.
+    The measures are "all", "turn" and "rule", and `which` is the turn or the rule that was broken. Rule 0
+    stands for the moves that the card allows.
     """
     tables = []
-    for name in ("careful", "coached"):
-        games = plan.play(Rules(), name, GAMES // 40)
-        costs = pd.DataFrame(
-            (game, position.turn, broken[made] + 1, chances.max() - chances[made])
-            for game, position, made, chances, broken in _choices(games, name, SEARCHED_TURNS)
-        ).set_axis(["game", "turn", "rule", "cost"], axis=1)
-        in_all = mean(costs.groupby("game").cost.sum(), (0, SEARCHED_TURNS))
-        rows = [row(in_all, series=name, measure="all", which=0)]
-        for by, turns in (("turn", 1), ("rule", SEARCHED_TURNS)):
-            by_game = costs.pivot_table("cost", "game", by, "sum", fill_value=0)
-            rows += [
-                row(mean(by_game[which], (0, turns)), series=name, measure=by, which=which)
-                for which in by_game
-            ]
-        tables.append(tidy(rows, games.attrs))
-    return stacked(tables)
+    for strategy in ("careful", "coached"):
+        games = plan.play(Rules(), strategy, _MISTAKE_GAMES)
+        costs = _costs_of_moves(games, strategy)
+        total_cost = mean(costs.groupby("game").cost.sum(), (0, SEARCHED_TURNS))
+        rows = [tidy_row(total_cost, series=strategy, measure="all", which=0)]
+        # A move costs at most 1. A game has one move in each turn, but may break one rule in all of them.
+        for measure, highest_cost in (("turn", 1), ("rule", SEARCHED_TURNS)):
+            costs_by_game = costs.pivot_table("cost", "game", measure, "sum", fill_value=0)
+            for which in costs_by_game:
+                cost = mean(costs_by_game[which], (0, highest_cost))
+                rows.append(tidy_row(cost, series=strategy, measure=measure, which=which))
+        tables.append(tidy_table(rows, games.attrs))
+    return stack_tables(tables)
 
 
-@question("hop_mistakes", "What does a careful player get wrong?")
-def mistakes(t: Tables) -> Answer:
+def _costs_of_moves(games: pd.DataFrame, strategy: str) -> pd.DataFrame:
+    """Return a row for each late move, whose `cost` is how much less it wins than the best move."""
+    rows = []
+    for decision in _late_decisions(games, strategy, SEARCHED_TURNS):
+        rule = decision.broken_rules[decision.chosen_move] + 1
+        cost = decision.chances.max() - decision.chances[decision.chosen_move]
+        rows.append({"game": decision.game, "turn": decision.position.turn, "rule": rule, "cost": cost})
+    return pd.DataFrame(rows)
+
+
+@section("hop_mistakes", "What does a careful player get wrong?")
+def mistakes(tables: Tables) -> SectionAnswer:
+    by_turn = tables(hop_mistakes, measure="turn")
+    careful = tables.usable_row(hop_mistakes, "careful", "all")
+    coached = tables.usable_row(hop_mistakes, "coached", "all")
+    last_turn = tables.usable_row(hop_mistakes, "careful", "turn", which=TURNS)
+    if last_turn.value < careful.value / 10:
+        finding = "The mistakes come before the last turn, though the losses come in it"
+    else:
+        finding = "Mistakes are made up to the last turn"
+
     _, _, five_rules = croc.STRATEGIES["careful"].about.partition("\n\n")
-    table = t(hop_mistakes, measure="turn")
-    careful, coached = (t.at(hop_mistakes, name, "all") for name in ("careful", "coached"))
-    last = t.at(hop_mistakes, "careful", "turn", which=TURNS)
-    broken = (
-        t(hop_mistakes, series="careful", measure="rule").query("which > 0 and low > 0").nlargest(2, "value")
+    explanation = (
+        "Our careful player has five rules. Each only breaks the ties of those before it.\n\n"
+        f"{five_rules}\n\n"
+        f"We set each move from turn {by_turn.which.min()} on against the best one, by exact chances. Those"
+        f" moves give away {percent_points(careful)} of the chance of a win, and with our card"
+        f" {percent_points(coached)}."
     )
-    causes = [f"*{CARD[row.which - 1].title.lower()}*, for {gap(row)}" for row in broken.itertuples()]
-    return Answer(
-        (
-            "The mistakes come before the last turn, though the losses come in it"
-            if last.value < careful.value / 10
-            else "Mistakes are made up to the last turn"
-        ),
-        "Our careful player has five rules. Each only breaks the ties of those before"
-        f" it.\n\n{five_rules}\n\nWe set each move from turn {table.which.min()} on against the best one, by"
-        f" exact chances. Those moves give away {gap(careful)} of the chance of a win, and with our card"
-        f" {gap(coached)}."
-        + (f" Among the card's rules that a careful player breaks are {listing(causes)}." if causes else ""),
-        bars(
-            table.assign(label="Turn " + table.which.astype(str), panel=kinds(table)),
-            Scale("Wins given away (percentage points)", True),
-        ),
-    )
+    costly_rules = _costliest_broken_rules(tables)
+    if costly_rules:
+        explanation += f" Among the card's rules that a careful player breaks are {join_words(costly_rules)}."
+
+    bars = by_turn.assign(label="Turn " + by_turn.which.astype(str), panel=kind_labels(by_turn))
+    scale = Scale("Wins given away (percentage points)", percent=True)
+    return SectionAnswer(finding, explanation, bar_chart(bars, scale))
+
+
+def _costliest_broken_rules(tables: Tables) -> list[str]:
+    """Return a phrase for each of the two rules that clearly cost a careful player the most."""
+    costs = tables(hop_mistakes, series="careful", measure="rule").query("which > 0 and low > 0")
+    return [
+        f"*{CARD[cost.which - 1].title.lower()}*, for {percent_points(cost)}"
+        for cost in costs.nlargest(2, "value").itertuples()
+    ]
 
 
 @experiment()
 def hop_card(plan: Plan) -> pd.DataFrame:
-    """`coached` minus `careful`, and then minus itself without each `rule`, from 1."""
-    others: list[StrategyLike] = ["careful", *map(coached_without, range(len(CARD)))]
-    coached = plan.play(Rules(), "coached", 5 * GAMES)
-    return stacked(
-        tallies.effects({"other": plan.play(Rules(), other, 5 * GAMES), "coached": coached}).assign(rule=rule)
-        for rule, other in enumerate(others)
-    )
-
-
-def _is_plain_hop(position: Position, index: int) -> bool:
-    """To another pad, which is easy to see in a drawing."""
-    return position.moves[index].landing not in (None, *position.frogs)
+    """Measure what `coached` gains over itself without each `rule`. Rule 0 is its gain over `careful`."""
+    rivals: list[StrategyLike] = ["careful", *map(coached_without, range(len(CARD)))]
+    coached_games = plan.play(Rules(), "coached", _HABIT_GAMES)
+    tables = []
+    for rule, rival in enumerate(rivals):
+        batches = {"other": plan.play(Rules(), rival, _HABIT_GAMES), "coached": coached_games}
+        tables.append(tallies.effects(batches).assign(rule=rule))
+    return stack_tables(tables)
 
 
 @experiment()
 def hop_card_examples(plan: Plan) -> pd.DataFrame:
-    """For each `rule`, the late position in which a player who forgot it lost most, with all four frogs."""
+    """Find, for each `rule`, the late position with all four frogs in which forgetting it cost the most."""
     tables = []
-    for rule in range(len(CARD)):
-        strategy, rows = coached_without(rule), []
-        games = plan.play(Rules(), strategy, GAMES // 100)
-        for _, position, made, chances, broken in _choices(games, strategy, _EXAMPLE_TURNS):
-            card = min((i for i, each in enumerate(broken) if each == NO_RULE), key=chances.__getitem__)
-            plain = _is_plain_hop(position, made) and _is_plain_hop(position, card)
-            if broken[made] == rule and position.score == PERFECT and plain and chances[card] > chances[made]:
-                found: Row = {
-                    "rule": rule + 1,
-                    "position": json.dumps(parts_of(position)),
-                    "card_move": card,
-                    "other_move": made,
-                }
-                rows.append(found | {"card_chance": chances[card], "other_chance": chances[made]})
-        if rows:
-            clearest = max(rows, key=lambda found: found["card_chance"] - found["other_chance"])
-            tables.append(tidy([clearest], games.attrs))
-    return stacked(tables)
+    for rule_index in range(len(CARD)):
+        strategy = coached_without(rule_index)
+        games = plan.play(Rules(), strategy, _EXAMPLE_GAMES)
+        examples = []
+        for decision in _late_decisions(games, strategy, _EXAMPLE_TURNS):
+            if example := _example_of_rule(decision, rule_index):
+                examples.append(example)
+        if examples:
+            clearest = max(examples, key=lambda example: example["card_chance"] - example["other_chance"])
+            tables.append(tidy_table([clearest], games.attrs))
+    return stack_tables(tables)
 
 
-def _example(rule: int, row: Found) -> Picture:
-    position = croc.position(**json.loads(row.position))
-    moves = {
-        f"By the card: wins {row.card_chance:.0%}": position.moves[row.card_move],
-        f"Forgetting rule {rule}: wins {row.other_chance:.0%}": position.moves[row.other_move],
+def _example_of_rule(decision: _Decision, rule_index: int) -> Row | None:
+    """Return a row for the decision if it broke this rule, lost by that, and is easy to see in a drawing."""
+    position = decision.position
+    chances = decision.chances
+    chosen_move = decision.chosen_move
+    if decision.broken_rules[chosen_move] != rule_index or position.score != PERFECT:
+        return None
+
+    # The card may allow several moves. The worst of them is shown, so that the example does not flatter it.
+    allowed_moves = [move for move, broken in enumerate(decision.broken_rules) if broken == NO_RULE]
+    card_move = min(allowed_moves, key=lambda move: chances[move])
+    is_easy_to_see = _hops_to_free_pad(position, chosen_move) and _hops_to_free_pad(position, card_move)
+    if not is_easy_to_see or chances[card_move] <= chances[chosen_move]:
+        return None
+    return {
+        "rule": rule_index + 1,
+        "position": json.dumps(parts_of(position)),
+        "card_move": card_move,
+        "other_move": chosen_move,
+        "card_chance": chances[card_move],
+        "other_chance": chances[chosen_move],
     }
+
+
+def _hops_to_free_pad(position: Position, move: int) -> bool:
+    return position.moves[move].landing not in (None, *position.frogs)
+
+
+def _picture_of_example(rule: int, example: TableRow) -> Picture:
+    position = croc.position(**json.loads(example.position))
+    moves = {
+        f"By the card: wins {example.card_chance:.0%}": position.moves[example.card_move],
+        f"Forgetting rule {rule}: wins {example.other_chance:.0%}": position.moves[example.other_move],
+    }
+    card_rule = CARD[rule - 1]
     caption = (
-        f"**Rule {rule}, {CARD[rule - 1].title.lower()}.** {CARD[rule - 1].why} Here is the clearest "
-        f"case in {row.games:,} games. The chances are exact, with best play from there on."
+        f"**Rule {rule}, {card_rule.title.lower()}.** {card_rule.why} Here is the clearest case in"
+        f" {example.games:,} games. The chances are exact, with best play from there on."
     )
     return Picture(caption, side_by_side(position, moves), f"One pond, two moves. {'. '.join(moves)}")
 
 
-@question("hop_card_rules", "How to win, on one card", figure=False)
-def how_to_win(t: Tables) -> Answer:
-    gain = t.at(hop_card, "coached", "win", rule=0)
+def _gain_over_careful(tables: Tables) -> TableRow:
+    """Return the card's effect on wins, whose `first` is a careful player's share and `second` its own."""
+    return tables.usable_row(hop_card, "coached", "win", rule=0)
+
+
+@section("hop_card_rules", "How to win, on one card", figure=False)
+def how_to_win(tables: Tables) -> SectionAnswer:
+    gain = _gain_over_careful(tables)
+    compared_with = words_by_side(gain, "up from", "down from", "about the same as")
     card = "\n".join(f"{number}. **{rule.title}.** {rule.words}" for number, rule in enumerate(CARD, 1))
-    return Answer(
-        f"{sentence(counted(len(CARD), 'rule'))} win {percent(gain.second)} of games,"
-        f" {by_side(gain, 'up from', 'down from', 'about the same as')} a careful player's"
-        f" {percent(gain.first)}",
+    return SectionAnswer(
+        f"{capitalize(spell_count(len(CARD), 'rule'))} win {percent(gain.second)} of games, {compared_with} a"
+        f" careful player's {percent(gain.first)}",
         f"{HOW_TO_READ}\n\n{card}",
     )
 
 
-@question("hop_card", "What is each rule of the card worth?")
-def each_rule(t: Tables) -> Answer:
-    worths = t(hop_card, measure="win").query("rule > 0")
-    worths = worths.assign(label=[f"{rule}. {CARD[rule - 1].title}" for rule in worths.rule], panel="")
-    most = [row.rule for row in worths.nlargest(_DRAWN_RULES, "value").itertuples() if side(row) > 0]
-    return Answer(
-        f"Forgetting one rule of the card costs up to {gap(worths.value.max())} of wins",
+@section("hop_card", "What is each rule of the card worth?")
+def worth_of_each_rule(tables: Tables) -> SectionAnswer:
+    worths = tables(hop_card, measure="win").query("rule > 0")
+    finding = f"Forgetting one rule of the card costs up to {percent_points(worths.value.max())} of wins"
+    bars = worths.assign(label=[f"{rule}. {CARD[rule - 1].title}" for rule in worths.rule], panel="")
+    scale = Scale("Wins lost by a player who forgets only this rule (percentage points)", percent=True)
+
+    pictures = []
+    for worth in worths.nlargest(_PICTURED_RULES, "value").itertuples():
+        if side_of_line(worth) > 0:
+            examples = tables(hop_card_examples, rule=worth.rule)
+            pictures += [_picture_of_example(worth.rule, example) for example in examples.itertuples()]
+
+    return SectionAnswer(
+        finding,
         "The rules lean on each other. So their worths do not add up, and the same habit may be worth less to"
         " another player.",
-        bars(
-            worths,
-            Scale("Wins lost by a player who forgets only this rule (percentage points)", True),
-            "On the same deals.",
-        ),
-        [_example(rule, row) for rule in most for row in t(hop_card_examples, rule=rule).itertuples()],
+        bar_chart(bars, scale, note="On the same deals."),
+        pictures,
     )
 
 
-def advice(t: Tables) -> str:
-    gain = t.at(hop_card, "coached", "win", rule=0)
-    if side(gain) <= 0:
+def advice(tables: Tables) -> str:
+    gain = _gain_over_careful(tables)
+    if side_of_line(gain) <= 0:
         raise NoAnswer("The games are too few to say.")
     return f"**Put our card on how to win in the box.** Its six rules win {percent(gain.second)} of games."

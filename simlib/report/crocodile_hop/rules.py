@@ -4,74 +4,105 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.core.rules.rules import flags_of, in_words
+from simlib.core.rules.rules import describe_setting, flag_defaults
 from simlib.crocodile_hop import Rules
-from simlib.experiments import Plan, experiment, stacked
+from simlib.experiments import Plan, experiment, stack_tables
 from simlib.experiments.crocodile_hop import GAMES, LADDER, PLAYERS, thrill_games
-from simlib.report.figures import PAIRED, RULEBOOK, WINS, after_change, bars, highest_first
-from simlib.report.questions import Answer, question
-from simlib.report.tables import Tables, by_side, side
-from simlib.report.words import a, changes_named, gap, grouped, kinds, percent, sentence
+from simlib.report.figures import PAIRED_NOTE, RULEBOOK, WINS, after_change, bar_chart, sort_highest_first
+from simlib.report.markdown import bullets_by_group
+from simlib.report.rows import TableRow, side_of_line, words_by_side
+from simlib.report.sections import SectionAnswer, section
+from simlib.report.tables import Tables
+from simlib.report.words import (
+    capitalize,
+    change_labels,
+    kind_labels,
+    kind_with_article,
+    percent,
+    percent_points,
+)
 from simlib.study import tallies
 
-MATTERS = 0.02  # A change in the share of wins that a player could come to notice.
+_NOTICEABLE = 0.02  # A player could come to notice this much of a change in the share of wins.
 
 
-def _effect(plan: Plan, strategy: str, games: int, **changes: Any) -> pd.DataFrame:
-    pair = {"standard": Rules(), strategy: Rules(**changes)}
-    return tallies.effects({name: plan.play(rules, strategy, games) for name, rules in pair.items()})
+def _measure_effect(plan: Plan, strategy: str, full_games: int, **changes: Any) -> pd.DataFrame:
+    """Return what these changes of rule do to a strategy's results, on the same deals."""
+    standard_games = plan.play(Rules(), strategy, full_games)
+    changed_games = plan.play(Rules(**changes), strategy, full_games)
+    return tallies.effects({"standard": standard_games, strategy: changed_games})
 
 
 @experiment()
 def hop_thrill(plan: Plan) -> pd.DataFrame:
-    return stacked(_effect(plan, name, thrill_games(name), thrill_seeker=True) for name in LADDER)
+    """Measure the effect of thrill seeker on each strategy."""
+    return stack_tables(
+        _measure_effect(plan, strategy, thrill_games(strategy), thrill_seeker=True) for strategy in LADDER
+    )
 
 
-@question("hop_thrill", "How much harder is thrill seeker at each level of skill?")
-def thrill_seeker(t: Tables) -> Answer:
-    rows = [t.at(hop_thrill, name, "win") for name in PLAYERS]
-    table = after_change(t(hop_thrill, measure="win"))
-    how = by_side(rows[1], "easier", "harder", "not clearly harder")
-    return Answer(
-        f"Thrill seeker is {how}: a careful player wins {percent(rows[1].second)} of games, against"
-        f" {percent(rows[1].first)}",
-        "This is the rulebook's variant, with a second pad taken out at the start. "
-        + " ".join(
-            f"{sentence(a(row.series))} goes from {percent(row.first)} to {percent(row.second)}."
-            for row in rows[::2]
-        ),
-        bars(table.assign(label=kinds(table), panel=""), WINS, PAIRED, "The standard game"),
+@section("hop_thrill", "How much harder is thrill seeker at each level of skill?")
+def thrill_seeker(tables: Tables) -> SectionAnswer:
+    beginner, careful, expert = (tables.usable_row(hop_thrill, strategy, "win") for strategy in PLAYERS)
+    difficulty = words_by_side(careful, "easier", "harder", "not clearly harder")
+    finding = (
+        f"Thrill seeker is {difficulty}: a careful player wins {percent(careful.second)} of games, against"
+        f" {percent(careful.first)}"
+    )
+    sentences = ["This is the rulebook's variant, with a second pad taken out at the start."]
+    for effect in (beginner, expert):
+        player = capitalize(kind_with_article(effect.series))
+        sentences.append(f"{player} goes from {percent(effect.first)} to {percent(effect.second)}.")
+
+    wins = after_change(tables(hop_thrill, measure="win"))
+    bars = wins.assign(label=kind_labels(wins), panel="")
+    return SectionAnswer(
+        finding, " ".join(sentences), bar_chart(bars, WINS, PAIRED_NOTE, "The standard game")
     )
 
 
 @experiment()
 def hop_rules(plan: Plan) -> pd.DataFrame:
-    changes = [*((name, not on) for name, on in flags_of(Rules).items()), ("pile_size", 8), ("pile_size", 7)]
-    return stacked(
-        _effect(plan, strategy, GAMES // 2, **{name: value}).assign(change=in_words(name, value))
-        for name, value in changes
-        for strategy in PLAYERS
-    )
+    """Measure the effect of each `change`: every flag of the rules turned over, and smaller piles."""
+    changes: list[tuple[str, Any]] = [(name, not is_on) for name, is_on in flag_defaults(Rules).items()]
+    changes += [("pile_size", 8), ("pile_size", 7)]
+    tables = []
+    for name, value in changes:
+        for strategy in PLAYERS:
+            effect = _measure_effect(plan, strategy, GAMES // 2, **{name: value})
+            tables.append(effect.assign(change=describe_setting(name, value)))
+    return stack_tables(tables)
 
 
-@question("hop_rules", "Which rulings and house rules matter in Crocodile Hop?")
-def other_changes(t: Tables) -> Answer:
-    table = t(hop_rules, measure="win")
-    table = table.assign(label=changes_named(table, Rules()))
+def _classify_change(effects: list[TableRow]) -> str:
+    """Return the group that a change belongs in, given its effect on each kind of player's wins."""
+    clear_effects = [
+        effect
+        for effect in effects
+        if side_of_line(effect, _NOTICEABLE) > 0 or side_of_line(effect, -_NOTICEABLE) < 0
+    ]
+    if clear_effects:
+        largest = max(clear_effects, key=lambda effect: abs(effect.value))
+        return "Easier" if largest.value > 0 else "Harder"
+    if all(effect.low > -_NOTICEABLE and effect.high < _NOTICEABLE for effect in effects):
+        return "Hardly matters"
+    return "Too close to call"
+
+
+@section("hop_rules", "Which rulings and house rules matter in Crocodile Hop?")
+def other_changes(tables: Tables) -> SectionAnswer:
+    effects = tables(hop_rules, measure="win")
+    effects = effects.assign(label=change_labels(effects, Rules()))
     groups: dict[str, list[str]] = {"Harder": [], "Easier": [], "Hardly matters": [], "Too close to call": []}
-    for name, found in table.groupby("label", sort=False):
-        rows = list(found.itertuples())
-        if clear := [row for row in rows if side(row, MATTERS) > 0 or side(row, -MATTERS) < 0]:
-            groups["Easier" if max(clear, key=lambda row: abs(row.value)).value > 0 else "Harder"].append(
-                name
-            )
-        else:
-            small = all(row.low > -MATTERS and row.high < MATTERS for row in rows)
-            groups["Hardly matters" if small else "Too close to call"].append(name)
-    drawn = after_change(highest_first(table, "label"))
-    return Answer(
-        f"{len(groups['Harder']) + len(groups['Easier'])} of {table.label.nunique()} changes of rule clearly"
-        " move a player's chances",
-        f"A change counts here if it moves some player's wins by over {gap(MATTERS)}.\n\n{grouped(groups)}",
-        bars(drawn.assign(label=drawn.label.map(sentence), panel=kinds(drawn)), WINS, PAIRED, RULEBOOK),
+    for change, rows in effects.groupby("label", sort=False):
+        groups[_classify_change(list(rows.itertuples()))].append(change)
+    clear_changes = len(groups["Harder"]) + len(groups["Easier"])
+
+    wins = after_change(sort_highest_first(effects, "label"))
+    bars = wins.assign(label=wins.label.map(capitalize), panel=kind_labels(wins))
+    return SectionAnswer(
+        f"{clear_changes} of {effects.label.nunique()} changes of rule clearly move a player's chances",
+        f"A change counts here if it moves some player's wins by over {percent_points(_NOTICEABLE)}.\n\n"
+        f"{bullets_by_group(groups)}",
+        bar_chart(bars, WINS, PAIRED_NOTE, RULEBOOK),
     )

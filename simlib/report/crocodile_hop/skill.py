@@ -5,94 +5,112 @@ from itertools import pairwise
 import pandas as pd
 
 from simlib import charts, study
-from simlib.charts.marks import scale_of
+from simlib.charts.page import Chart
+from simlib.charts.scales import scale_of
 from simlib.crocodile_hop import Rules
-from simlib.experiments import Plan, experiment, stacked
-from simlib.experiments.crocodile_hop import LADDER, PLAYERS, ladder
+from simlib.experiments import Plan, experiment, stack_tables
+from simlib.experiments.crocodile_hop import LADDER, PLAYERS, play_ladder
 from simlib.play.match import Match
-from simlib.report.figures import WINS, bars
-from simlib.report.questions import Answer, Picture, question
-from simlib.report.tables import Tables, by_side
-from simlib.report.words import a, about, by_kind, kinds, percent, scorecard
+from simlib.report.figures import WINS, bar_chart
+from simlib.report.markdown import scorecard
+from simlib.report.rows import words_by_side
+from simlib.report.sections import Picture, SectionAnswer, section
+from simlib.report.tables import Tables
+from simlib.report.words import format_number, kind_labels, kind_with_article, percent, with_kind_labels
 from simlib.study import tallies
-from simlib.study.phrases import listing
+from simlib.study.phrases import join_words
 from simlib.svg import drawing_of
 
 
-@question("hop_pond", "What is the game like?", figure=False)
-def the_pond(t: Tables) -> Answer:
-    return Answer(
+@section("hop_pond", "What is the game like?", figure=False)
+def the_pond(tables: Tables) -> SectionAnswer:
+    start = Match(Rules(), seed=1).position
+    return SectionAnswer(
         "",
         "In each of 18 turns you choose one of two tiles, and a frog hops as far as it says. Then the"
         " crocodile eats that tile's pad, with any frog on it. The first page shows the pond at the start.",
-        pictures=[
-            Picture(
-                "Crocodile Hop", drawing_of(Match(Rules(), seed=1).position), "The pond, with its four frogs"
-            )
-        ],
+        pictures=[Picture("Crocodile Hop", drawing_of(start), "The pond, with its four frogs")],
     )
 
 
 @experiment()
 def hop_measures(plan: Plan) -> pd.DataFrame:
-    return tallies.measured(ladder(plan))
+    """Take every measure of each strategy's games."""
+    return tallies.measured(play_ladder(plan))
 
 
 @experiment()
 def hop_skill(plan: Plan) -> pd.DataFrame:
-    """Each rung of the ladder, minus the one below."""
-    return stacked(tallies.effects(ladder(plan, pair)).assign(over=pair[0]) for pair in pairwise(LADDER))
+    """Measure what each strategy gains `over` the one below it on the ladder."""
+    tables = []
+    for weaker, stronger in pairwise(LADDER):
+        batches = play_ladder(plan, (weaker, stronger))
+        tables.append(tallies.effects(batches).assign(over=weaker))
+    return stack_tables(tables)
 
 
-@question("hop_skill", "How much does skill count?")
-def how_much(t: Tables) -> Answer:
-    beginner, careful, expert = (t.at(hop_measures, name, "win") for name in PLAYERS)
-    finding = by_side(
-        t.at(hop_skill, "careful", "win"),
-        f"Skill pays: a beginner wins {percent(beginner)} of games, and an expert {percent(expert)}",
-        "Thinking harder does not pay",
-        "Skill makes no clear difference",
+@section("hop_skill", "How much does skill count?")
+def worth_of_skill(tables: Tables) -> SectionAnswer:
+    beginner, careful, expert = (tables.usable_row(hop_measures, strategy, "win") for strategy in PLAYERS)
+    finding = words_by_side(
+        tables.usable_row(hop_skill, "careful", "win"),
+        above=f"Skill pays: a beginner wins {percent(beginner)} of games, and an expert {percent(expert)}",
+        below="Thinking harder does not pay",
+        unclear="Skill makes no clear difference",
     )
-    table, scales = t(hop_measures), {"win": WINS, "perfect": scale_of("perfect")}
-    return Answer(
+    at_random = tables.usable_row(hop_measures, "random", "win")
+    clairvoyant = tables.usable_row(hop_measures, "clairvoyant", "perfect")
+
+    measures = tables(hop_measures)
+    bars = measures.assign(label=kind_labels(measures), panel=measures.measure)
+    return SectionAnswer(
         finding,
-        f"A few rules of thumb are enough to win {percent(careful)}. Moves at random win "
-        f"{percent(t.at(hop_measures, 'random', 'win'))}. A player who could see the piles would save all "
-        f"four frogs in {percent(t.at(hop_measures, 'clairvoyant', 'perfect'))} of deals.",
-        bars(table.assign(label=kinds(table), panel=table.measure), scales),
+        f"A few rules of thumb are enough to win {percent(careful)}. Moves at random win"
+        f" {percent(at_random)}. A player who could see the piles would save all four frogs in"
+        f" {percent(clairvoyant)} of deals.",
+        bar_chart(bars, {"win": WINS, "perfect": scale_of("perfect")}),
     )
 
 
-def headline(t: Tables) -> str:
-    beginner, careful, expert = (percent(t.at(hop_measures, name, "win")) for name in PLAYERS)
-    verdict = by_side(
-        t.at(hop_skill, "careful", "win"),
-        "rewards skill",
-        "punishes thought",
-        "shows no clear reward for skill",
+def headline(tables: Tables) -> str:
+    beginner, careful, expert = (tables.usable_row(hop_measures, strategy, "win") for strategy in PLAYERS)
+    verdict = words_by_side(
+        tables.usable_row(hop_skill, "careful", "win"),
+        above="rewards skill",
+        below="punishes thought",
+        unclear="shows no clear reward for skill",
     )
     return (
-        f"**Crocodile Hop {verdict}.** A beginner wins {beginner} of games, a careful player {careful} and an"
-        f" expert {expert}."
+        f"**Crocodile Hop {verdict}.** A beginner wins {percent(beginner)} of games, a careful player"
+        f" {percent(careful)} and an expert {percent(expert)}."
     )
 
 
 @experiment()
 def hop_scores(plan: Plan) -> pd.DataFrame:
-    return study.score_shares(ladder(plan))
+    """Measure the share of each strategy's games that end with each score."""
+    return study.score_shares(play_ladder(plan))
 
 
-@question("hop_scores", "How are scores distributed?")
-def scores(t: Tables) -> Answer:
-    means = [f"{about(t.at(hop_measures, name, 'score'))} for {a(name)}" for name in LADDER[:4]]
-    perfect = t.at(hop_measures, "careful", "perfect")
-    return Answer(
+@section("hop_scores", "How are scores distributed?")
+def scores(tables: Tables) -> SectionAnswer:
+    mean_scores = []
+    for strategy in ("random", *PLAYERS):
+        score = tables.usable_row(hop_measures, strategy, "score")
+        mean_scores.append(f"{format_number(score)} for {kind_with_article(strategy)}")
+    perfect = tables.usable_row(hop_measures, "careful", "perfect")
+
+    def draw(title: str) -> Chart:
+        shares = tables(hop_scores).query("series != 'clairvoyant'")
+        return charts.scores(with_kind_labels(shares), title=title)
+
+    return SectionAnswer(
         f"A careful player gets the full 10 points in {percent(perfect)} of games",
-        f"The mean score is {listing(means)}.",
-        lambda title: charts.scores(by_kind(t(hop_scores).query("series != 'clairvoyant'")), title=title),
+        f"The mean score is {join_words(mean_scores)}.",
+        draw,
     )
 
 
-@question("hop_scorecard", "Crocodile Hop's scorecard", figure=False)
-def every_measure(t: Tables) -> Answer:
-    return Answer("", scorecard(t(hop_measures)))
+@section("hop_scorecard", "Crocodile Hop's scorecard", figure=False)
+def every_measure(tables: Tables) -> SectionAnswer:
+    return SectionAnswer("", scorecard(tables(hop_measures)))

@@ -1,1 +1,1 @@
-"""The questions on Summ herum."""
+"""The sections on Summ herum, each beside the experiments that it reads, whose names begin "race"."""

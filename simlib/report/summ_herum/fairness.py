@@ -1,4 +1,4 @@
-"""What turn order and colour are worth in Summ herum."""
+"""What turn order and colour are worth in Summ herum. A player's edge is its wins less a fair share."""
 
 from collections.abc import Iterator
 
@@ -6,158 +6,207 @@ import pandas as pd
 
 from simlib.core.inputs.checks import ORDINALS
 from simlib.core.measures.intervals import Estimate
-from simlib.experiments import Plan, experiment, stacked
+from simlib.experiments import Plan, experiment, stack_tables
 from simlib.experiments.summ_herum import (
-    FOR_EVERY_ORDER,
     GAMES,
+    GAMES_FOR_EVERY_ORDER,
     LADDER,
-    PLAIN,
-    edge,
-    rotated_winners,
-    share,
-    solved,
-    stored_for,
-    table_for,
+    PLAYER_COUNTS,
+    SIMPLE_STRATEGIES,
+    estimate_edge,
+    estimate_share,
+    load_solved_table,
+    solve_or_skip,
+    table_of_rows,
+    winners_in_every_order,
+    winning_seats,
 )
-from simlib.report.figures import FAIR, WINS, bars
-from simlib.report.questions import Answer, question
+from simlib.report.figures import FAIR_SHARE, WINS, DrawChart, bar_chart
+from simlib.report.markdown import markdown_table
+from simlib.report.rows import NoAnswer, side_of_line
+from simlib.report.sections import SectionAnswer, section
 from simlib.report.summ_herum import family
 from simlib.report.summ_herum.measures import check_games_end
-from simlib.report.tables import NoAnswer, Tables, side
-from simlib.report.words import cell, gap, grid, kinds, percent, sentence, source
+from simlib.report.tables import Tables
+from simlib.report.words import capitalize, describe_sample, format_cell, kind_labels, percent, percent_points
 from simlib.study import tallies
-from simlib.study.phrases import counted, listing
-from simlib.study.summary import Row, row
+from simlib.study.phrases import join_words, spell_count
+from simlib.study.tallies import Row, tidy_row
 from simlib.summ_herum import Rules
 from simlib.summ_herum.boards.board import COLOUR_NAMES
 
-_BEST_OF_SEVERAL = 1.3  # The best colour is picked after the fact, so it must clear a wider margin.
+# The best colour is picked after the fact, so its interval is stretched by this much before it is believed.
+_BEST_COLOUR_STRETCH = 1.3
 
 
 @experiment("board", "slip")
 def race_fairness(plan: Plan) -> pd.DataFrame:
-    """Shares of finished games, less a fair one: as usually seated, and by seat or colour alone."""
-    tables = []
-    for players in (2, 3, 4):
-        rules = plan.race(players=players)
-        for name in PLAIN:
-            usual = plan.play(rules, name, GAMES).winner.dropna().to_numpy(int)
-            rotated = rotated_winners(plan, rules, name, GAMES)
-            rows = [
-                row(edge(won, players), series=name, players=players, seat=seat, colour=colour, measure=cause)
-                for seat, colour in enumerate(rules.seat_colours)
-                for cause, won in (
-                    ("both", usual == seat),
-                    ("order", rotated.seat == seat),
-                    ("colour", rotated.colour == colour),
-                )
-            ]
-            tables.append(table_for(plan, rules, name, plan.games(GAMES, rules), *rows))
-    return stacked(tables)
+    """Measure each seat's edge in finished games: as usually seated, and by turn order or colour alone."""
+    return stack_tables(
+        _measure_edges(plan, players, strategy) for players in PLAYER_COUNTS for strategy in SIMPLE_STRATEGIES
+    )
 
 
-@question("race_fairness", "Is Summ herum fair? Turn order and colour, each alone")
-def order_and_colour(t: Tables) -> Answer:
-    check_games_end(t)
-    table = t(race_fairness, series="careful")
-    starts = [t.at(race_fairness, "careful", "order", players=n, seat=0) for n in (2, 3, 4)]
-    if all(side(row) > 0 for row in starts):
-        finding = f"Starting helps, by up to {gap(max(row.value for row in starts))}"
-    else:
-        finding = (
-            "Starting moves a player's wins by at most about"
-            f" {gap(max(max(-row.low, row.high) for row in starts))}"
-        )
-    colours = []
-    for players, rows in table.query("measure == 'colour'").groupby("players"):
-        best = max(rows.itertuples(), key=lambda row: row.value)
-        if side(best, 0, _BEST_OF_SEVERAL) > 0:
-            colours.append(
-                f"With {counted(players, 'player')}, {COLOUR_NAMES[best.colour]} gains {gap(best)} from where"
-                " its hive and blossom lie."
+def _measure_edges(plan: Plan, players: int, strategy: str) -> pd.DataFrame:
+    rules = plan.race_rules(players=players)
+    usual_winners = winning_seats(plan.play(rules, strategy, GAMES))
+    rotated_winners = winners_in_every_order(plan, rules, strategy, GAMES)
+    rows = []
+    for seat, colour in enumerate(rules.seat_colours):
+        wins_by_cause = {
+            "both": usual_winners == seat,
+            "order": rotated_winners.seat == seat,
+            "colour": rotated_winners.colour == colour,
+        }
+        for cause, is_won in wins_by_cause.items():
+            edge = estimate_edge(is_won, players)
+            rows.append(
+                tidy_row(edge, series=strategy, players=players, seat=seat, colour=colour, measure=cause)
             )
-    fair = 1 / table.players
-    labels = [
-        f"{sentence(counted(row.players, 'player'))}: {ORDINALS[row.seat]}, {COLOUR_NAMES[row.colour]}"
-        for row in table.itertuples()
+    return table_of_rows(plan, rules, strategy, plan.batch_size(GAMES, rules), *rows)
+
+
+@section("race_fairness", "Is Summ herum fair? Turn order and colour, each alone")
+def order_and_colour(tables: Tables) -> SectionAnswer:
+    check_games_end(tables)
+    edges = tables(race_fairness, series="careful")
+    starters = [
+        tables.usable_row(race_fairness, "careful", "order", players=players, seat=0)
+        for players in PLAYER_COUNTS
     ]
-    is_small = table.games.min() < FOR_EVERY_ORDER
-    how = "We let each colour start in turn" if is_small else "We played the colours in every order"
-    causes = {"order": "Turn order alone", "colour": "Colour alone", "both": "Both, as usually seated"}
-    drawn = table.assign(
-        value=table.value + fair,
-        low=table.low + fair,
-        high=table.high + fair,
-        mark=fair,
-        label=labels,
-        panel=table.measure.map(causes),
-    )
-    return Answer(
+    if all(side_of_line(edge) > 0 for edge in starters):
+        finding = f"Starting helps, by up to {percent_points(max(edge.value for edge in starters))}"
+    else:
+        largest_effect = max(max(-edge.low, edge.high) for edge in starters)
+        finding = f"Starting moves a player's wins by at most about {percent_points(largest_effect)}"
+
+    if edges.games.min() < GAMES_FOR_EVERY_ORDER:
+        method = "We let each colour start in turn"
+    else:
+        method = "We played the colours in every order"
+    starters_wins = join_words(percent(edge.value + 1 / edge.players) for edge in starters)
+    return SectionAnswer(
         finding,
-        f"{how}, to tell the two apart. Among careful players, whoever starts"
-        f" wins {listing(percent(row.value + 1 / row.players) for row in starts)} of games of two, three and"
-        " four, where a fair share is 50%, 33% and 25%."
-        f" {' '.join(colours) or 'No colour has a clear edge.'}",
-        bars(drawn.sort_values("panel", ascending=False, kind="stable"), WINS, "Careful players.", FAIR),
+        f"{method}, to tell the two apart. Among careful players, whoever starts wins {starters_wins} of"
+        " games of two, three and four, where a fair share is 50%, 33% and 25%."
+        f" {_describe_colours(edges)}",
+        _chart_of_wins(edges),
     )
 
 
-def headline(t: Tables) -> str:
-    if not family.survives(t, "first_of_2"):
+def _describe_colours(edges: pd.DataFrame) -> str:
+    """Return a sentence for each number of players at which one colour has a clear edge."""
+    sentences = []
+    for players, rows in edges.query("measure == 'colour'").groupby("players"):
+        best = max(rows.itertuples(), key=lambda edge: edge.value)
+        if side_of_line(best, stretch=_BEST_COLOUR_STRETCH) > 0:
+            sentences.append(
+                f"With {spell_count(players, 'player')}, {COLOUR_NAMES[best.colour]} "
+                f"gains {percent_points(best)}"
+                " from where its hive and blossom lie."
+            )
+    return " ".join(sentences) or "No colour has a clear edge."
+
+
+def _chart_of_wins(edges: pd.DataFrame) -> DrawChart:
+    fair_share = 1 / edges.players
+    labels = [
+        f"{capitalize(spell_count(edge.players, 'player'))}: {ORDINALS[edge.seat]}, "
+        f"{COLOUR_NAMES[edge.colour]}"
+        for edge in edges.itertuples()
+    ]
+    panels = {"order": "Turn order alone", "colour": "Colour alone", "both": "Both, as usually seated"}
+    bars = edges.assign(
+        value=edges.value + fair_share,
+        low=edges.low + fair_share,
+        high=edges.high + fair_share,
+        mark=fair_share,
+        label=labels,
+        panel=edges.measure.map(panels),
+    )
+    bars = bars.sort_values("panel", ascending=False, kind="stable")
+    return bar_chart(bars, WINS, note="Careful players.", mark=FAIR_SHARE)
+
+
+def headline(tables: Tables) -> str:
+    if not family.survives(tables, "first_of_2"):
         raise NoAnswer("The games are too few to say.")
-    words = (
+    text = (
         "**Starting tends to help.** Over the plausible boards the first of two players wins"
-        f" {family.spread(t, 'first_of_2')} of games."
+        f" {family.range_over_boards(tables, 'first_of_2')} of games."
     )
-    if family.survives(t, "orange_of_3"):
-        words += (
-            f" Colour counts too: among three, orange wins {family.spread(t, 'orange_of_3')}, where a fair"
-            " share is 33%."
+    if family.survives(tables, "orange_of_3"):
+        text += (
+            f" Colour counts too: among three, orange wins {family.range_over_boards(tables, 'orange_of_3')},"
+            " where a fair share is 33%."
         )
-    return words
+    return text
 
 
-def _variants(plan: Plan) -> dict[str, Rules]:
-    return {"standard": plan.race(players=2), "experienced": plan.race(players=2, experienced=True)}
+def _two_player_variants(plan: Plan) -> dict[str, Rules]:
+    return {
+        "standard": plan.race_rules(players=2),
+        "experienced": plan.race_rules(players=2, experienced=True),
+    }
 
 
-def _starter(plan: Plan, variant: str, strategy: str, full: int = GAMES) -> pd.DataFrame:
-    def rows(games: pd.DataFrame) -> Iterator[Row]:
-        yield row(share(games.winner.dropna().to_numpy(int) == 0), variant=variant, measure="starter")
+def _measure_starter(plan: Plan, variant: str, strategy: str, full_games: int) -> pd.DataFrame:
+    """Return one row, with the share of finished games that the first of two players wins."""
 
-    return tallies.tally({strategy: plan.play(_variants(plan)[variant], strategy, full)}, rows)
+    def rows_of(games: pd.DataFrame) -> Iterator[Row]:
+        yield tidy_row(estimate_share(winning_seats(games) == 0), variant=variant, measure="starter")
+
+    rules = _two_player_variants(plan)[variant]
+    return tallies.tally({strategy: plan.play(rules, strategy, full_games)}, rows_of)
 
 
 @experiment("board", "slip")
 def race_starter(plan: Plan) -> pd.DataFrame:
-    return stacked(_starter(plan, variant, name) for variant in _variants(plan) for name in LADDER)
+    """Measure the wins of the first of two players, for each strategy in each `variant`."""
+    return stack_tables(
+        _measure_starter(plan, variant, strategy, GAMES)
+        for variant in _two_player_variants(plan)
+        for strategy in LADDER
+    )
 
 
-@experiment("board", stored=lambda plan: stored_for("race_exact", _variants(plan).values()))
+def _load_exact(plan: Plan) -> pd.DataFrame:
+    return load_solved_table("race_exact", _two_player_variants(plan).values())
+
+
+@experiment("board", load_solved=_load_exact)
 def race_exact(plan: Plan) -> pd.DataFrame:
-    """The solved chance of the first of two players, and `optimal` sampled beside it."""
+    """Solve the chance of the first of two players, and sample `optimal`'s games as a check."""
     tables = []
-    for variant, rules in _variants(plan).items():
-        value = solved(rules).first_player_wins
-        exact = row(Estimate(value, value, value), series="exact", variant=variant, measure="starter")
-        tables += [_starter(plan, variant, "optimal", 2 * GAMES), table_for(plan, rules, "optimal", 0, exact)]
-    return stacked(tables)
+    for variant, rules in _two_player_variants(plan).items():
+        value = solve_or_skip(rules).first_player_wins
+        exact = tidy_row(Estimate(value, value, value), series="exact", variant=variant, measure="starter")
+        tables.append(_measure_starter(plan, variant, "optimal", 2 * GAMES))
+        tables.append(table_of_rows(plan, rules, "optimal", 0, exact))
+    return stack_tables(tables)
 
 
-@question("race_starter", "What is starting worth with two players, exactly?", figure=False)
-def starting(t: Tables) -> Answer:
-    check_games_end(t)
-    table, racers = t(race_starter), t.at(race_starter, "runner", variant="standard")
-    finding = f"The first of two racers wins {percent(racers)} of games"
-    words = "The game was not solved for this board."
-    if race_exact in t:
-        usual, experienced = map(percent, t(race_exact, series="exact").itertuples())
-        finding = f"Under best play the first of two wins {usual} of games"
-        words = (
+@section("race_starter", "What is starting worth with two players, exactly?", figure=False)
+def worth_of_starting(tables: Tables) -> SectionAnswer:
+    check_games_end(tables)
+    wins = tables(race_starter)
+    racers = tables.usable_row(race_starter, "runner", variant="standard")
+    if race_exact in tables:
+        standard, experienced = map(percent, tables(race_exact, series="exact").itertuples())
+        finding = f"Under best play the first of two wins {standard} of games"
+        introduction = (
             "The game for two is small enough to solve. In the experienced variant the answer is"
             f" {experienced}. As a check, we also played by the solution."
         )
-        table = pd.concat([table, t(race_exact, series="optimal")], ignore_index=True)
-    rows = [[kind, *map(cell, found.itertuples())] for kind, found in table.groupby(kinds(table), sort=False)]
-    head = ["Wins of the first player", *map(sentence, table.variant.unique())]
-    return Answer(finding, f"{words}\n\n{grid(head, rows)}\n\n{source(table)}")
+        wins = stack_tables([wins, tables(race_exact, series="optimal")])
+    else:
+        finding = f"The first of two racers wins {percent(racers)} of games"
+        introduction = "The game was not solved for this board."
+
+    headings = ["Wins of the first player", *map(capitalize, wins.variant.unique())]
+    rows = [
+        [kind, *map(format_cell, by_variant.itertuples())]
+        for kind, by_variant in wins.groupby(kind_labels(wins), sort=False)
+    ]
+    paragraphs = [introduction, markdown_table(headings, rows), describe_sample(wins)]
+    return SectionAnswer(finding, "\n\n".join(paragraphs))

@@ -3,60 +3,66 @@
 import pandas as pd
 
 from simlib import charts, study
+from simlib.charts.page import Chart
 from simlib.experiments import PATIENCE, Plan, experiment
-from simlib.experiments.summ_herum import ladder
-from simlib.report.questions import Answer, question
+from simlib.experiments.summ_herum import play_ladder
+from simlib.report.rows import TableRow
+from simlib.report.sections import SectionAnswer, section
 from simlib.report.summ_herum import family
-from simlib.report.summ_herum.measures import race_measures, unfinished
-from simlib.report.tables import Found, Tables
-from simlib.report.words import amount, by_kind, percent, with_unit
+from simlib.report.summ_herum.measures import highest_unfinished_share, race_measures
+from simlib.report.tables import Tables
+from simlib.report.words import format_amount, percent, with_kind_labels, with_unit
 
 
 @experiment("board", "slip")
 def race_lengths(plan: Plan) -> pd.DataFrame:
-    return study.lengths(ladder(plan))
+    """Measure the share of each strategy's games that are still going after so many turns."""
+    return study.lengths(play_ladder(plan))
 
 
-def _minutes(t: Tables, turns: Found) -> str:
-    """A quantile that lies among games that did not end has only a low end."""
-    return amount(turns, t.minutes(1), "about ")
+def _format_minutes(tables: Tables, turns: TableRow) -> str:
+    """Return words such as "about 20", or "over 20" for a quantile among games that did not end."""
+    return format_amount(turns, factor=tables.minutes(1), prefix="about ")
 
 
-@question("race_length", "How long is a game?")
-def how_long(t: Tables) -> Answer:
-    def length(name: str, players: int, measure: str = "median_turns") -> str:
-        found = t.row(race_measures, name, measure, players=players)
-        return _minutes(t, found) if found.value > 0 or found.low > 0 else "an unknown number of"
+@section("race_length", "How long is a game?")
+def how_long(tables: Tables) -> SectionAnswer:
+    def minutes(strategy: str, players: int, measure: str = "median_turns") -> str:
+        turns = tables.row(race_measures, strategy, measure, players=players)
+        is_known = turns.value > 0 or turns.low > 0
+        return _format_minutes(tables, turns) if is_known else "an unknown number of"
 
-    typical = with_unit(length("child", 4), "minute")
-    longest = with_unit(length("child", 4, "long_turns"), "minute")
-    for_three = with_unit(length("child", 3), "minute")
-    pace = with_unit(f"{t.seconds_a_turn:g}", "second")
-    stuck = (
-        f" Up to {percent(unfinished(t))} of games reached the turn limit, and did not end."
-        if unfinished(t)
-        else ""
+    def draw(title: str) -> Chart:
+        lengths = with_kind_labels(tables(race_lengths))
+        return charts.length(lengths, tables.seconds_a_turn, limit=PATIENCE, title=title)
+
+    typical = with_unit(minutes("child", 4), "minute")
+    longest = with_unit(minutes("child", 4, "long_turns"), "minute")
+    for_three = with_unit(minutes("child", 3), "minute")
+    pace = with_unit(f"{tables.seconds_a_turn:g}", "second")
+
+    explanation = (
+        f"Half of their games are longer, and one in twenty passes {longest}. Three children need"
+        f" {for_three}, two children {minutes('child', 2)}, and four careful players {minutes('careful', 4)}."
     )
-    return Answer(
-        f"Four children typically need {typical}",
-        f"Half of their games are longer, and one in twenty passes {longest}."
-        f" Three children need {for_three}, two children {length('child', 2)}, and"
-        f" four careful players {length('careful', 4)}.{stuck} Both the {pace} a turn"
-        f" and the {PATIENCE} minutes that a young child will give a game are our assumptions.",
-        lambda title: charts.length(by_kind(t(race_lengths)), t.seconds_a_turn, limit=PATIENCE, title=title),
+    if unfinished := highest_unfinished_share(tables):
+        explanation += f" Up to {percent(unfinished)} of games reached the turn limit, and did not end."
+    explanation += (
+        f" Both the {pace} a turn and the {PATIENCE} minutes that a young child will give a game are our"
+        " assumptions."
     )
+    return SectionAnswer(f"Four children typically need {typical}", explanation, draw)
 
 
-def headline(t: Tables) -> str:
-    here = t.row(race_measures, "child", "median_turns", players=4)
-    everywhere = family.spread(t, "child_turns")
-    is_long = t.minutes(here.low) > PATIENCE and family.survives(t, "child_turns")
-    finding = (
-        "Summ herum is too long for four small children"
-        if is_long
-        else "Summ herum's length depends on its board"
-    )
+def headline(tables: Tables) -> str:
+    turns = tables.row(race_measures, "child", "median_turns", players=4)
+    minutes_elsewhere = family.range_over_boards(tables, "child_turns")
+    minutes_here = with_unit(_format_minutes(tables, turns), "minute")
+    if tables.minutes(turns.low) > PATIENCE and family.survives(tables, "child_turns"):
+        finding = "Summ herum is too long for four small children"
+    else:
+        finding = "Summ herum's length depends on its board"
     return (
-        f"**{finding}.** Four children typically need {with_unit(_minutes(t, here), 'minute')} on our board,"
-        f" and {everywhere} on the plausible ones. We assume that they will give it {PATIENCE}."
+        f"**{finding}.** Four children typically need {minutes_here} on our board, and {minutes_elsewhere} on"
+        f" the plausible ones. We assume that they will give it {PATIENCE}."
     )

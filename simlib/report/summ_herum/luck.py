@@ -2,96 +2,128 @@
 
 import pandas as pd
 
-from simlib.charts.marks import Scale
-from simlib.experiments import Plan, experiment, stacked
-from simlib.experiments.summ_herum import GAMES, LADDER, share, table_for, traced, wins_against
-from simlib.report.figures import FAIR, bars
-from simlib.report.questions import Answer, question
+from simlib.charts.scales import Scale
+from simlib.experiments import Plan, experiment, stack_tables
+from simlib.experiments.summ_herum import (
+    GAMES,
+    LADDER,
+    PLAYER_COUNTS,
+    estimate_share,
+    measure_turns,
+    table_of_rows,
+    wins_against,
+)
+from simlib.report.figures import FAIR_SHARE, DrawChart, bar_chart
+from simlib.report.rows import complement_shares, side_of_line, usable_rows, words_by_side
+from simlib.report.sections import SectionAnswer, section
 from simlib.report.summ_herum import family
-from simlib.report.summ_herum.measures import check_games_end, tables_of
-from simlib.report.tables import Tables, by_side, opposite, side, sound_rows
-from simlib.report.words import a, amount, percent, sentence, several
-from simlib.study import traces
-from simlib.study.phrases import spelt
-from simlib.study.summary import row
+from simlib.report.summ_herum.measures import check_games_end, player_count_labels
+from simlib.report.tables import Tables
+from simlib.report.words import capitalize, format_amount, kind_plural, kind_with_article, percent
+from simlib.study.phrases import spell_number
+from simlib.study.summ_herum import lead_changes
+from simlib.study.tallies import tidy_row
+
+_ADULTS = ("runner", "careful", "expert")
 
 
 @experiment("board", "slip")
 def race_child(plan: Plan) -> pd.DataFrame:
-    """How often a child wins, against adults who play each strategy."""
+    """Measure how often one child wins, against adults who play each strategy."""
     tables = []
-    for players in (2, 3, 4):
-        for adult in LADDER[1:]:
-            rules = plan.race(players=players)
-            won = wins_against(plan, rules, "child", adult, GAMES)
-            found = row(share(won), series=adult, players=players, measure="child_wins")
-            tables.append(
-                table_for(plan, rules, [plan.player("child"), *[adult] * (players - 1)], len(won), found)
-            )
-    return stacked(tables)
+    for players in PLAYER_COUNTS:
+        rules = plan.race_rules(players=players)
+        for adult in _ADULTS:
+            is_won = wins_against(plan, rules, "child", adult, GAMES)
+            wins = tidy_row(estimate_share(is_won), series=adult, players=players, measure="child_wins")
+            seating = [plan.player("child"), *[adult] * (players - 1)]
+            tables.append(table_of_rows(plan, rules, seating, len(is_won), wins))
+    return stack_tables(tables)
 
 
-@question("race_child", "How often can a child beat an adult?")
-def child_and_adult(t: Tables) -> Answer:
-    check_games_end(t)
-    racer, careful, expert = (t.at(race_child, name, players=2) for name in LADDER[1:])
-    table = t(race_child)
-    drawn = table.assign(
-        label="Against " + table.series.map(several), panel=tables_of(table), mark=1 / table.players
+@section("race_child", "How often can a child beat an adult?")
+def child_and_adult(tables: Tables) -> SectionAnswer:
+    check_games_end(tables)
+    racer, careful, expert = (tables.usable_row(race_child, adult, players=2) for adult in _ADULTS)
+    verdict = words_by_side(
+        careful,
+        above="A child has the upper hand",
+        below="It is not only luck",
+        unclear="It is mostly luck",
+        line=0.5,
     )
-    verdict = by_side(careful, "A child has the upper hand", "It is not only luck", "It is mostly luck", 0.5)
-    return Answer(
+
+    wins = tables(race_child)
+    bars = wins.assign(
+        label="Against " + wins.series.map(kind_plural),
+        panel=player_count_labels(wins),
+        mark=1 / wins.players,
+    )
+    return SectionAnswer(
         f"{verdict}: a child beats a careful adult in {percent(careful)} of games",
         f"That is one against one, with each starting half of the games. The child wins {percent(racer)}"
-        f" against {a('runner')}, and {percent(expert)} against {a('expert')}.",
-        bars(drawn, Scale("Wins of the one child (%)", True), mark=FAIR),
+        f" against {kind_with_article('runner')}, and {percent(expert)} against"
+        f" {kind_with_article('expert')}.",
+        bar_chart(bars, Scale("Wins of the one child (%)", percent=True), mark=FAIR_SHARE),
     )
 
 
-def headline(t: Tables) -> str:
-    check_games_end(t)
-    here = t.at(race_child, "careful", players=2)
-    holds = side(here, 0.5) < 0 and family.survives(t, "child")
+def headline(tables: Tables) -> str:
+    check_games_end(tables)
+    wins_here = tables.usable_row(race_child, "careful", players=2)
+    adult_is_ahead = side_of_line(wins_here, 0.5) < 0 and family.survives(tables, "child")
+    finding = "Summ herum is not only luck" if adult_is_ahead else "Child against adult"
     return (
-        f"**{'Summ herum is not only luck' if holds else 'Child against adult'}.** A"
-        f" child beats a careful adult in {percent(here)} of games on our board, and in"
-        f" {family.spread(t, 'child')} on the plausible ones."
+        f"**{finding}.** A child beats a careful adult in {percent(wins_here)} of games on our board, and in"
+        f" {family.range_over_boards(tables, 'child')} on the plausible ones."
     )
 
 
 @experiment("board", "slip")
 def race_drama(plan: Plan) -> pd.DataFrame:
-    return stacked(
-        traced(plan, plan.race(players=players), name, traces.lead_changes).assign(players=players)
-        for players in (2, 4)
-        for name in LADDER
-    )
+    """Measure the changes of lead, and how often an early leader loses."""
+    tables = []
+    for players in (2, 4):
+        rules = plan.race_rules(players=players)
+        for strategy in LADDER:
+            tables.append(measure_turns(plan, rules, strategy, lead_changes).assign(players=players))
+    return stack_tables(tables)
 
 
-@question("race_drama", "How often does the lead change, and does the player behind come back?")
-def from_behind(t: Tables) -> Answer:
-    check_games_end(t)
-    changes = amount(t.row(race_drama, "runner", "lead_changes", players=4), roughly="about ")
-    comebacks, first = (
-        t.at(race_drama, "runner", key, players=4) for key in ("comebacks", "first_drop_loses")
+@section("race_drama", "How often does the lead change, and does the player behind come back?")
+def comebacks(tables: Tables) -> SectionAnswer:
+    check_games_end(tables)
+    lead_changes = format_amount(tables.row(race_drama, "runner", "lead_changes", players=4), prefix="about ")
+    leader_loses = tables.usable_row(race_drama, "runner", "comebacks", players=4)
+    first_drop_loses = tables.usable_row(race_drama, "runner", "first_drop_loses", players=4)
+    verdict = words_by_side(
+        leader_loses,
+        above="Leading does harm",
+        below="A lead counts",
+        unclear="A lead counts for little",
+        line=3 / 4,  # By chance alone, one player of four would lose so often.
     )
-    verdict = by_side(comebacks, "Leading does harm", "A lead counts", "A lead counts for little", 3 / 4)
-    table = t(race_drama)
-    shares = opposite(table.query("measure != 'lead_changes'"))
-    drawn = sound_rows(
-        pd.concat([shares.assign(mark=1 / shares.players), table.query("measure == 'lead_changes'")])
-    )
-    scales = {
-        "comebacks": Scale("The halfway leader wins (%)", True),
-        "first_drop_loses": Scale("The first to get a drop wins (%)", True),
-        "lead_changes": Scale("Changes of lead a game"),
-    }
-    labels = [f"{sentence(spelt(row.players))} {several(row.series)}" for row in drawn.itertuples()]
-    return Answer(
-        f"{verdict}: the halfway leader of four wins {percent(1 - comebacks.value)} of games, where chance"
+    return SectionAnswer(
+        f"{verdict}: the halfway leader of four wins {percent(1 - leader_loses.value)} of games, where chance"
         " would give 25%",
         "The leader has the most drops, and then the fewest steps left. Among four racers the lead changes"
-        f" {changes} times a game. Whoever collects the first drop goes on to win"
-        f" {percent(1 - first.value)}.",
-        bars(drawn.assign(label=labels, panel=drawn.measure), scales, mark=FAIR),
+        f" {lead_changes} times a game. Whoever collects the first drop goes on to win"
+        f" {percent(1 - first_drop_loses.value)}.",
+        _chart_of_leads(tables(race_drama)),
     )
+
+
+def _chart_of_leads(drama: pd.DataFrame) -> DrawChart:
+    # The table has the shares of games that a leader loses, and the figure has those that the leader wins.
+    wins = complement_shares(drama.query("measure != 'lead_changes'"))
+    lead_changes = drama.query("measure == 'lead_changes'")
+    bars = usable_rows(pd.concat([wins.assign(mark=1 / wins.players), lead_changes]))
+    labels = [
+        f"{capitalize(spell_number(bar.players))} {kind_plural(bar.series)}" for bar in bars.itertuples()
+    ]
+    scales = {
+        "comebacks": Scale("The halfway leader wins (%)", percent=True),
+        "first_drop_loses": Scale("The first to get a drop wins (%)", percent=True),
+        "lead_changes": Scale("Changes of lead a game"),
+    }
+    return bar_chart(bars.assign(label=labels, panel=bars.measure), scales, mark=FAIR_SHARE)

@@ -10,17 +10,19 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.game.game import game_of
-from simlib.core.measures.intervals import UNKNOWN, linearised, paired, part
-from simlib.core.planning.planner import taught
+from simlib.core.measures.intervals import UNKNOWN, linearise_ratio, paired_mean, share_ratio
+from simlib.core.planning.planner import trained_planner
 from simlib.experiments import Plan, experiment
-from simlib.report.questions import Answer, Picture, question
-from simlib.report.tables import Found, Tables, rules_in
+from simlib.report.markdown import escape
+from simlib.report.rows import TableRow, rules_in
+from simlib.report.sections import Picture, SectionAnswer, section
+from simlib.report.tables import Tables
 from simlib.report.variant.habits import Habit, Watched
 from simlib.report.variant.noise import beyond_noise
 from simlib.report.variant.pair import USES, other_side
 from simlib.report.variant.watching import LEARNER, Pair, table_of, watched_pair
-from simlib.report.words import percent, plain, source
-from simlib.study.summary import Row, row
+from simlib.report.words import describe_sample, percent
+from simlib.study.tallies import Row, tidy_row
 from simlib.svg import drawing_of
 
 _LESSONS_DIFFER = 0.05  # Two lessons of the same game give habits that differ by about so much at the most.
@@ -57,7 +59,9 @@ def variant_habits(plan: Plan) -> pd.DataFrame:
         for habit in habits
         for each in (*_shares(pair, habit), *_plainest(pair, habit))
     ]
-    return table_of(plan, pair, rows or [row(UNKNOWN, series="none", measure="", question="", option="")])
+    return table_of(
+        plan, pair, rows or [tidy_row(UNKNOWN, series="none", measure="", question="", option="")]
+    )
 
 
 def _counts(watched: Watched, habit: Habit) -> tuple[np.ndarray, np.ndarray]:
@@ -74,10 +78,14 @@ def _shares(pair: Pair, habit: Habit) -> Iterator[Row]:
         for counts in (watched.did, watched.could)
     )
     # `even` is the share that each option would have, if all of its question's were taken alike.
-    yield row(part(*new), series="variant", even=asked / offered, spent=_spent(watched, habit.question))
+    yield tidy_row(
+        share_ratio(*new), series="variant", even=asked / offered, spent=_spent(watched, habit.question)
+    )
     if habit.name in _WORDS and old[1].any():
-        yield row(part(*old), series="standard")
-        yield row(paired(linearised(*new) - linearised(*old), 1).within((-1, 1)), series="change")
+        yield tidy_row(share_ratio(*old), series="standard")
+        yield tidy_row(
+            paired_mean(linearise_ratio(*new) - linearise_ratio(*old), 1).within((-1, 1)), series="change"
+        )
 
 
 def _spent(watched: Watched, asked: str) -> float:
@@ -99,7 +107,7 @@ def _spent(watched: Watched, asked: str) -> float:
 def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
     """The occasion on which the learner saw most to gain by it."""
     rules = pair.variant.rules
-    planner = taught(rules)
+    planner = trained_planner(rules)
     did, could = map(sum, pair.variant.alone[LEARNER].counts(habit))
     if habit.question and did < could / 2:  # It will be no finding, and answers are slow to weigh.
         return
@@ -109,7 +117,7 @@ def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
     with_it, without, other_move, case = max(found, key=lambda each: each[0] - each[1])
     position = case.step.before
     parts = {} if position.is_mid_turn or position.question else game_of(rules).position_to_dict(position)
-    yield row(
+    yield tidy_row(
         UNKNOWN,
         series="case",
         game=case.game,
@@ -125,7 +133,7 @@ def _plainest(pair: Pair, habit: Habit) -> Iterator[Row]:
 
 class Abuse(NamedTuple):
     size: float  # The larger comes first. It is below 0 for what they do less of.
-    share: Found
+    share: TableRow
     headline: str
     words: str
 
@@ -136,7 +144,7 @@ def habits(t: Tables) -> list[Abuse]:
     return sorted(filter(None, found), key=lambda each: -each.size)
 
 
-def _abuse(t: Tables, new: Found) -> Abuse | None:
+def _abuse(t: Tables, new: TableRow) -> Abuse | None:
     name, share = new.measure, percent(float(new.value))
     if name in _OFFERED:
         how = _how_often(new, 1) or ("sometimes" if beyond_noise(new, line=_NEVER / 5) > 0 else "seldom")
@@ -157,7 +165,7 @@ def _abuse(t: Tables, new: Found) -> Abuse | None:
     return Abuse(change.value, new, f"Players {more if way > 0 else less}", words)
 
 
-def _how_often(share: Found, even: float) -> str:
+def _how_often(share: TableRow, even: float) -> str:
     if beyond_noise(share, line=_ALWAYS) > 0:
         return "always" if share.value == 1 else "nearly always"
     if beyond_noise(share, line=_NEVER * even) < 0:
@@ -165,35 +173,35 @@ def _how_often(share: Found, even: float) -> str:
     return ""
 
 
-def plainest_case(t: Tables) -> Found | None:
+def plainest_case(t: Tables) -> TableRow | None:
     """Of the first habit that they do more of."""
     cases = {_habit_of(case): case for case in t(variant_habits, series="case").itertuples()}
     more = [_habit_of(each.share) for each in habits(t) if each.size > 0]
     return next((cases[habit] for habit in more if habit in cases), None)
 
 
-def _habit_of(found: Found) -> Habit:
+def _habit_of(found: TableRow) -> Habit:
     """An empty cell comes back from a file as missing."""
     parts = found.measure, found.question, found.option
     return Habit(*("" if pd.isna(part) else str(part) for part in parts))
 
 
-@question("variant_abuse", "How will players abuse it?", figure=False)
-def how_abused(t: Tables) -> Answer:
+@section("variant_abuse", "How will players abuse it?", figure=False)
+def how_abused(t: Tables) -> SectionAnswer:
     table, found = t(variant_habits), habits(t)
-    bullets = [f"- **{plain(each.headline)}.** {each.words}" for each in found[1:]]
+    bullets = [f"- **{escape(each.headline)}.** {each.words}" for each in found[1:]]
     answers, told = (
         t(variant_habits, series="variant", measure="answer"),
         {each.share.question for each in found},
     )
     for asked, options in answers[~answers.question.isin(told)].groupby("question", sort=False):
         top = options.loc[options.value.idxmax()]
-        taken = f"“{plain(top.option)}” is taken {percent(float(top.value))} of the time that it is offered"
+        taken = f"“{escape(top.option)}” is taken {percent(float(top.value))} of the time that it is offered"
         bullets.append(
-            f"- Players wait for their moment with “{plain(asked)}”. {taken}, but"
+            f"- Players wait for their moment with “{escape(asked)}”. {taken}, but"
             f" {percent(float(top.spent))} of players choose otherwise in the end."
             if top.spent
-            else f"- No answer to “{plain(asked)}” is always or never taken. {taken}."
+            else f"- No answer to “{escape(asked)}” is always or never taken. {taken}."
         )
     nothing_new = f"Players who have learnt the rule play much as they do in {other_side(t)}"
     finding, words = (found[0].headline, found[0].words) if found else (nothing_new, "")
@@ -201,22 +209,22 @@ def how_abused(t: Tables) -> Answer:
     if case := plainest_case(t):
         parts.append(_case_in_words(case))
         pictures = list(_picture_of(case))
-    parts.append(f"Every seat is played by `{LEARNER}`. {source(table)}")
-    return Answer(finding, "\n\n".join(filter(None, parts)), pictures=pictures)
+    parts.append(f"Every seat is played by `{LEARNER}`. {describe_sample(table)}")
+    return SectionAnswer(finding, "\n\n".join(filter(None, parts)), pictures=pictures)
 
 
-def _case_in_words(case: Found) -> str:
-    asked = f" To “{plain(case.question)}”, the" if _habit_of(case).question else " The"
+def _case_in_words(case: TableRow) -> str:
+    asked = f" To “{escape(case.question)}”, the" if _habit_of(case).question else " The"
     call = f'simlib.replay(rules, "{LEARNER}", seed={case.seed}, game={case.game:.0f}).go_to({case.step:.0f})'
     return (
         f"**The plainest case** is turn {case.turn:.0f} of game {case.game:.0f}.{asked} learner chooses"
-        f" “{plain(case.move)}”, and puts its chance of winning at {percent(float(case.chance))}. After"
-        f" “{plain(case.other_move)}” it would be {percent(float(case.other_chance))}. To see it, call the"
+        f" “{escape(case.move)}”, and puts its chance of winning at {percent(float(case.chance))}. After"
+        f" “{escape(case.other_move)}” it would be {percent(float(case.other_chance))}. To see it, call the"
         f" study's `replay()`, or `{call}`."
     )
 
 
-def _picture_of(case: Found) -> Iterator[Picture]:
+def _picture_of(case: TableRow) -> Iterator[Picture]:
     """Under the built-in rules, since a stored study has no code. Not every position can be drawn so."""
     rules = rules_in(case).built_in()
     parts = {

@@ -9,16 +9,18 @@ from simlib import summ_herum as summ
 from simlib.core.game.game import game_of
 from simlib.core.measures.intervals import UNKNOWN
 from simlib.design.changes import redesigned
-from simlib.experiments import MOSTLY, PATIENCE, Plan, Skipped, experiment
-from simlib.experiments.summ_herum import on_each_board, table_for
-from simlib.report.figures import in_time_by_board
-from simlib.report.questions import Answer, question
-from simlib.report.tables import NoAnswer, Tables
+from simlib.experiments import IN_TIME_AIM, PATIENCE, ExperimentSkipped, Plan, experiment
+from simlib.experiments.summ_herum import run_on_each_board, table_of_rows
+from simlib.report.figures import in_time_chart
+from simlib.report.markdown import escape
+from simlib.report.rows import NoAnswer
+from simlib.report.sections import SectionAnswer, section
+from simlib.report.tables import Tables
 from simlib.report.variant.noise import clearly_apart
 from simlib.report.variant.pair import GAMES, SIDES, USES, check_is_race, pair_of, side_names, timed_measures
-from simlib.report.words import percent, plain
-from simlib.study.phrases import counted, differences, listing
-from simlib.study.summary import row
+from simlib.report.words import percent
+from simlib.study.phrases import join_words, rule_differences, spell_count
+from simlib.study.tallies import tidy_row
 from simlib.summ_herum.boards.layouts import changed_dice, has_same_layout
 
 
@@ -30,9 +32,9 @@ def variant_boards(plan: Plan) -> pd.DataFrame:
     """
     rules = plan.rules
     if not isinstance(rules, summ.Rules):
-        raise Skipped("the game has no board")
+        raise ExperimentSkipped("the game has no board")
     if not has_same_layout(rules.board, plan.board) or rules.tongue_start is not None:
-        raise Skipped("the variant belongs to a board of its own")
+        raise ExperimentSkipped("the variant belongs to a board of its own")
     dice = changed_dice(rules.board, plan.board)
     measure = timed_measures(plan)["in_time"]
 
@@ -45,27 +47,29 @@ def variant_boards(plan: Plan) -> pd.DataFrame:
             }
             batches = {name: each.play(one, "child", GAMES // 20) for name, one in short.items()}
         except ValueError as error:  # Such as of a typed rule that takes every place for a number.
-            return table_for(each, each.race(), "child", 0, row(UNKNOWN, series="left out", fault=str(error)))
+            return table_of_rows(
+                each, each.race_rules(), "child", 0, tidy_row(UNKNOWN, series="left out", fault=str(error))
+            )
         return (
             study.measured(batches, measures={"in_time": measure})
             .query("measure == 'in_time'")
             .drop(columns="unfinished")
         )
 
-    new_dice = differences(plan.race(board=rules.board), plan.race())
-    return on_each_board(plan, one_board).assign(dice=listing(new_dice, "that board's own dice"))
+    new_dice = rule_differences(plan.race_rules(board=rules.board), plan.race_rules())
+    return run_on_each_board(plan, one_board).assign(dice=join_words(new_dice, "that board's own dice"))
 
 
-@question("variant_boards", "Does it hold on other plausible boards?")
-def on_other_boards(t: Tables) -> Answer:
+@section("variant_boards", "Does it hold on other plausible boards?")
+def on_other_boards(t: Tables) -> SectionAnswer:
     check_is_race(t)
     table = (
         t(variant_boards).query("series != 'left out'").sort_values("value", ascending=False, kind="stable")
     )
     faults = t(variant_boards, series="left out")
     left_out = "".join(
-        f"\n\nThe variant cannot be played on {counted(len(faults), 'board')}, which we left out:"
-        f" {plain('; '.join(faults.board))}. On the first, the fault is: {plain(first.fault)}"
+        f"\n\nThe variant cannot be played on {spell_count(len(faults), 'board')}, which we left out:"
+        f" {escape('; '.join(faults.board))}. On the first, the fault is: {escape(first.fault)}"
         for first in faults.head(1).itertuples()
     )
     if not table.in_family.any():
@@ -73,18 +77,18 @@ def on_other_boards(t: Tables) -> Answer:
     old, new = (t(variant_boards, series=name, in_family=True).value for name in SIDES)
     if new.isna().any() or old.isna().any():
         raise NoAnswer(f"This has no answer, since the turn limit stops games within {PATIENCE} minutes.")
-    met = [(shares >= MOSTLY).sum() or "none" for shares in (new, old)]
+    met = [(shares >= IN_TIME_AIM).sum() or "none" for shares in (new, old)]
     by_board = (
         t(variant_boards, series=name, in_family=True).sort_values("board").itertuples() for name in SIDES
     )
     differs = any(clearly_apart(after, before) for before, after in zip(*by_board, strict=True))
     against = f"against {met[1]}" if differs else "which is no clear change"
     # A study up to release 0.3 did not record its dice in words.
-    dice = f" On every board the variant has {plain(table.dice.iloc[0])}." if "dice" in table else ""
-    return Answer(
+    dice = f" On every board the variant has {escape(table.dice.iloc[0])}." if "dice" in table else ""
+    return SectionAnswer(
         f"Children finish nine games in ten in time on {met[0]} of {len(new)} plausible boards, {against}"
         + (f", with {len(faults)} more left out" if len(faults) else ""),
         f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes."
         f"{dice}{left_out}",
-        in_time_by_board(table, side_names(t)),
+        in_time_chart(table, side_names(t)),
     )

@@ -7,11 +7,12 @@ import pandas as pd
 
 from simlib import charts, study
 from simlib import summ_herum as summ
-from simlib.charts.marks import Scale, scale_of
+from simlib.charts.scales import Scale, scale_of
 from simlib.core.game.game import game_of
-from simlib.experiments import PATIENCE, Plan, experiment, stacked
-from simlib.report.figures import IN_TIME, PAIRED, after_change, bars
-from simlib.report.questions import Answer, question
+from simlib.experiments import PATIENCE, Plan, experiment, stack_tables
+from simlib.report.figures import IN_TIME, PAIRED_NOTE, after_change, bar_chart
+from simlib.report.markdown import markdown_table
+from simlib.report.sections import SectionAnswer, section
 from simlib.report.tables import Tables
 from simlib.report.variant.noise import beyond_noise, clearly_apart
 from simlib.report.variant.pair import (
@@ -25,9 +26,19 @@ from simlib.report.variant.pair import (
     side_names,
     timed_measures,
 )
-from simlib.report.words import a, amount, cell, grid, kinds, percent, portion, sentence, source, with_unit
-from simlib.study.phrases import kind_of
-from simlib.study.wording import shown_as
+from simlib.report.words import (
+    capitalize,
+    describe_sample,
+    format_amount,
+    format_cell,
+    kind_labels,
+    kind_with_article,
+    percent,
+    percent_or_bounds,
+    with_unit,
+)
+from simlib.study.phrases import player_kind
+from simlib.study.wording import display_of
 
 
 @experiment(*USES)
@@ -37,27 +48,28 @@ def variant_measures(plan: Plan) -> pd.DataFrame:
     for name in PLAYERS[game_of(plan.rules).name]:
         batches, measures = play_both(plan, name), timed_measures(plan)
         change = study.effects(batches, measures=measures).assign(series="change")
-        tables.append(stacked([study.measured(batches, measures=measures), change]).assign(player=name))
-    return stacked(tables).drop(columns="paired")
+        tables.append(stack_tables([study.measured(batches, measures=measures), change]).assign(player=name))
+    return stack_tables(tables).drop(columns="paired")
 
 
-@question("variant_change", "What does the variant change?")
-def what_changes(t: Tables) -> Answer:
+@section("variant_change", "What does the variant change?")
+def what_changes(t: Tables) -> SectionAnswer:
     if is_race(t):
         old, new = (partial(t.row, variant_measures, name, player="child") for name in SIDES)
         change = t.row(variant_measures, "change", "minutes", player="child")
         unclear = "of unknown length" if isnan(change.value) else "not clearly longer or shorter"
         how = (unclear, "longer", "shorter")[beyond_noise(change)]
         finding = (
-            f"The variant is {how}: children need {with_unit(amount(new('minutes')), 'minute')} on average,"
-            f" against {amount(old('minutes'))}"
+            f"The variant is {how}: children need "
+            f"{with_unit(format_amount(new('minutes')), 'minute')} on average,"
+            f" against {format_amount(old('minutes'))}"
         )
-        captures = with_unit(amount(new("captures")), "bee")
+        captures = with_unit(format_amount(new("captures")), "bee")
         pace = with_unit(f"{t.seconds_a_turn:g}", "second")
         words = (
-            f"They finish within {PATIENCE} minutes in {portion(new('in_time'))} of games, against"
-            f" {portion(old('in_time'))}. The frog catches {captures} a game, against"
-            f" {amount(old('captures'))}. Both the {pace} a turn and the {PATIENCE}"
+            f"They finish within {PATIENCE} minutes in {percent_or_bounds(new('in_time'))} of games, against"
+            f" {percent_or_bounds(old('in_time'))}. The frog catches {captures} a game, against"
+            f" {format_amount(old('captures'))}. Both the {pace} a turn and the {PATIENCE}"
             " minutes are our assumptions."
         )
         stopped = [
@@ -73,7 +85,8 @@ def what_changes(t: Tables) -> Answer:
         scales = {"minutes": Scale("Mean minutes"), "in_time": IN_TIME, "captures": scale_of("captures")}
     else:
         beginner, found, expert = (
-            t.at(variant_measures, "change", "win", player=player) for player in PLAYERS["crocodile_hop"]
+            t.usable_row(variant_measures, "change", "win", player=player)
+            for player in PLAYERS["crocodile_hop"]
         )
         how = ("not clearly easier or harder", "easier", "harder")[beyond_noise(found)]
         finding = (
@@ -81,9 +94,10 @@ def what_changes(t: Tables) -> Answer:
             f" {percent(found.first)}"
         )
         words = " ".join(
-            f"{sentence(a(row.player))} goes from {percent(row.first)} to {percent(row.second)}."
+            f"{capitalize(kind_with_article(row.player))} goes from "
+            f"{percent(row.first)} to {percent(row.second)}."
             if beyond_noise(row)
-            else f"For {a(row.player)} there is no clear change."
+            else f"For {kind_with_article(row.player)} there is no clear change."
             for row in (beginner, expert)
         )
         scales = {name: scale_of(name) for name in ("win", "perfect", "score")}
@@ -96,8 +110,8 @@ def what_changes(t: Tables) -> Answer:
     ]
     table = table[table.low.notna()].reset_index()
     table = table.assign(series=table.player, panel=table.measure)
-    figure = bars(table.assign(label=kinds(table)), scales, PAIRED, side_names(t)["standard"])
-    return Answer(finding, words, figure)
+    figure = bar_chart(table.assign(label=kind_labels(table)), scales, PAIRED_NOTE, side_names(t)["standard"])
+    return SectionAnswer(finding, words, figure)
 
 
 @experiment(*USES)
@@ -108,20 +122,20 @@ def variant_spread(plan: Plan) -> pd.DataFrame:
     return study.score_shares(play_both(plan, "careful"))
 
 
-@question("variant_spread", "How do its games vary?")
-def spread(t: Tables) -> Answer:
+@section("variant_spread", "How do its games vary?")
+def spread(t: Tables) -> SectionAnswer:
     table = t(variant_spread)
     table = table.assign(series=table.series.map(side_names(t)))
     if not is_race(t):
-        old, new = (t.at(variant_measures, name, "perfect", player="careful") for name in SIDES)
+        old, new = (t.usable_row(variant_measures, name, "perfect", player="careful") for name in SIDES)
         finding = (
             f"A careful player gets the full 10 points in {percent(new)} of games, against {percent(old)}"
         )
         if not beyond_noise(t.row(variant_measures, "change", "perfect", player="careful")):
             finding = f"A careful player's share of perfect games, {percent(new)}, does not clearly change"
-        return Answer(finding, "", lambda title: charts.scores(table, title=title))
+        return SectionAnswer(finding, "", lambda title: charts.scores(table, title=title))
     old, new = (t.row(variant_measures, name, "long_turns", player="child") for name in SIDES)
-    after, before = (amount(each, t.minutes(1)) for each in (new, old))
+    after, before = (format_amount(each, t.minutes(1)) for each in (new, old))
     finding = f"One children's game in twenty passes {with_unit(after, 'minute')}"
     if clearly_apart(new, old):
         finding += f", against {before}"
@@ -131,25 +145,29 @@ def spread(t: Tables) -> Answer:
         finding += ", but these games cannot tell whether that is a change"
     if isnan(new.value):
         finding = f"The turn limit stops {percent(float(new.unfinished))} of children's games"
-    return Answer(
+    return SectionAnswer(
         finding, "", lambda title: charts.length(table, t.seconds_a_turn, limit=PATIENCE, title=title)
     )
 
 
-@question("variant_scorecard", "Every measure, side by side", figure=False)
-def every_measure(t: Tables) -> Answer:
+@section("variant_scorecard", "Every measure, side by side", figure=False)
+def every_measure(t: Tables) -> SectionAnswer:
     table: pd.DataFrame = t(variant_measures)
     parts = []
     for player, measures in table.groupby("player", sort=False):
         rows = []
         for _, found in measures.groupby("measure", sort=False):
-            label, is_share = shown_as(next(found.itertuples()))
-            cells = {row.series: cell(row, is_share, row.series == "change") for row in found.itertuples()}
+            label, is_share = display_of(next(found.itertuples()))
+            cells = {
+                row.series: format_cell(row, is_share, row.series == "change") for row in found.itertuples()
+            }
             rows.append([label, *(cells.get(name, "") for name in (*SIDES, "change"))])
         head = [
-            sentence(kind_of(player)),
+            capitalize(player_kind(player)),
             *side_names(t).values(),
             "Change, in percentage points for a share",
         ]
-        parts.append(grid(head, rows))
-    return Answer("", "\n\n".join(filter(None, [*parts, source(table), random_answers(table)])))
+        parts.append(markdown_table(head, rows))
+    return SectionAnswer(
+        "", "\n\n".join(filter(None, [*parts, describe_sample(table), random_answers(table)]))
+    )

@@ -17,12 +17,13 @@ from simlib.core.game.positions import AnyPosition
 from simlib.core.game.questions import RandomAnswer
 from simlib.core.game.step import step
 from simlib.core.game.turns import AnyTurn
-from simlib.core.planning.planner import Planner, taught
+from simlib.core.planning.planner import Planner, trained_planner
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
+from simlib.study.summ_herum import count_lead_changes
 from simlib.summ_herum import packed
-from simlib.summ_herum.engine import NOBODY, compiled_rules, face_odds, rules_and_dice
+from simlib.summ_herum.engine import compiled_rules, face_odds, rules_and_dice
 from simlib.summ_herum.moves import MOVE_CODES
 
 
@@ -45,7 +46,7 @@ class Occasion(NamedTuple):
     def weighed(self, planner: Planner) -> tuple[float, float, Any]:
         """The learner's chance after its move, and after the best move that does not do it, and that move."""
         position = self.step.before
-        ranked = planner.ranked(position, position.moves, 0, beam=0)
+        ranked = planner.rank_moves(position, position.moves, 0, beam=0)
         made = next(each for each in ranked if each.move == self.step.move)
         other = next(each for each in ranked if each.move not in self.doing)
         return made.chances[position.seat], other.chances[position.seat], other.move
@@ -163,12 +164,12 @@ def watch(
     tables = [[seated(number, seat) for seat in range(rules.seats)] for number in range(games)]
     names = {name for table in tables for name in table}
     choosers = {name: Chooser(Player(find_strategy(game, name), rules), game.engine) for name in names}
-    planner = taught(rules) if habits else None
+    planner = trained_planner(rules) if habits else None
     cases, last = dict[Habit, list[Occasion]](), Counter[Habit]()
     guessed = False
     with progress("Watching games", games, "games") as report:
         for number, table in enumerate(tables):
-            with InGame(number), interrupts.allowed():
+            with InGame(number), interrupts.allow():
                 first, steps = _played(rules, [choosers[name] for name in table], Streams.of(seed, number))
                 guessed |= any(isinstance(each.move, RandomAnswer) for each in steps)
                 rows.append(_row(steps[-1].after if steps else first, steps))
@@ -201,10 +202,9 @@ def _row(last: AnyPosition, steps: Sequence[AnyTurn]) -> dict[str, float]:
         return found | {"score": last.score, "turns": last.turn - 1, "unfinished": False}
     record = compiled_rules(last.rules)
     leaders = [packed.leader(record, turn.after.packed) for each in steps if (turn := each.whole)]
-    leaders = [seat for seat in leaders if seat != NOBODY]  # A tie leaves the lead where it was.
     return found | {
         "turns": last.turn - 1,
         "nobody": last.is_ended_by_rule,
         "unfinished": not (last.winners or last.is_ended_by_rule),
-        "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
+        "lead_changes": int(count_lead_changes(leaders)[0]),
     }

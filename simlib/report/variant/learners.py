@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from simlib import summ_herum as summ
-from simlib.charts.marks import Scale
-from simlib.charts.style import Chart
+from simlib.charts.page import Chart
+from simlib.charts.scales import Scale
 from simlib.core.inputs.checks import ORDINALS
 from simlib.experiments import Plan, experiment
-from simlib.report.figures import bars
-from simlib.report.questions import Answer, question
-from simlib.report.tables import Found, Tables, rules_in
+from simlib.report.figures import bar_chart
+from simlib.report.markdown import escape, markdown_table
+from simlib.report.rows import TableRow, rules_in
+from simlib.report.sections import SectionAnswer, section
+from simlib.report.tables import Tables
 from simlib.report.variant.noise import beyond_noise
 from simlib.report.variant.pair import (
     SIDES,
@@ -27,8 +29,15 @@ from simlib.report.variant.pair import (
     side_names,
 )
 from simlib.report.variant.watching import IGNORER, LEARNER, Pair, change_rows, table_of, watched_pair
-from simlib.report.words import about, amount, cell, gap, grid, percent, plain, source
-from simlib.study.summary import Row
+from simlib.report.words import (
+    describe_sample,
+    format_amount,
+    format_cell,
+    format_number,
+    percent,
+    percent_points,
+)
+from simlib.study.tallies import Row
 
 WHO = {IGNORER: "Players who ignore it", LEARNER: "Players who have learnt it"}
 
@@ -93,7 +102,7 @@ def findings(t: Tables, player: str) -> list[str]:
     old, new = (partial(t.row, variant_learners, name, player=player) for name in SIDES)
 
     def against(measure: str) -> str:
-        words = amount if measure in _KINDS else _share
+        words = format_amount if measure in _KINDS else _share
         return f"{words(new(measure))}, against {words(old(measure))}"
 
     if way := moved("turns"):
@@ -119,7 +128,7 @@ def findings(t: Tables, player: str) -> list[str]:
     return found
 
 
-def _share(found: Found) -> str:
+def _share(found: TableRow) -> str:
     return percent(float(found.value))
 
 
@@ -151,7 +160,7 @@ def _care(t: Tables, player: str) -> str:
     old, new = (t.row(variant_learners, name, "care", player=player) for name in SIDES)
     care, moved = "Care" if player == IGNORER else "Thinking ahead", _moved(t, player, "care")
     beside = "a racer in the same seat" if is_race(t) else "a beginner"
-    gain, before = gap(float(new.value)), about(100 * float(old.value))
+    gain, before = percent_points(float(new.value)), format_number(100 * float(old.value))
     if (way := beyond_noise(new)) > 0:
         how = ("still pays", "pays more", "still pays, but less")[moved]
         against = f", against {before}" if moved else ""
@@ -181,7 +190,7 @@ def advantage(t: Tables) -> str:
     """Empty unless knowing the rule is clearly worth something."""
     if _moved(t, LEARNER, "edge") <= 0:
         return ""
-    gain = gap(float(t.row(variant_learners, "variant", "edge", player=LEARNER).value))
+    gain = percent_points(float(t.row(variant_learners, "variant", "edge", player=LEARNER).value))
     among = " among experts who ignore it" if is_race(t) else " than an expert who ignores it"
     return f"A player who has learnt the rule wins {gain} more often{among}"
 
@@ -192,13 +201,14 @@ def _doubt(t: Tables) -> str:
     if beyond_noise(edge) >= 0:
         return ""
     return (
-        f"**The learner has not mastered this rule.** It wins {gap(float(edge.value))} less often than an"
+        "**The learner has not mastered this rule.** It wins "
+        f"{percent_points(float(edge.value))} less often than an"
         " expert who ignores the rule, so go by those players."
     )
 
 
-@question("variant_verdict", "What does the rule do once players have learnt it?")
-def verdict(t: Tables) -> Answer:
+@section("variant_verdict", "What does the rule do once players have learnt it?")
+def verdict(t: Tables) -> SectionAnswer:
     table, found = t(variant_learners), {player: findings(t, player) for player in WHO}
     if not (finding := advantage(t)):
         has_effect = any(found.values())
@@ -211,17 +221,17 @@ def verdict(t: Tables) -> Answer:
     rules = rules_in(next(table.itertuples()))
     where = "under these rules only"
     if isinstance(rules, summ.Rules):
-        where = f"on the board “{plain(boards_played(t, rules)[-1])}” only, which is a reconstruction"
+        where = f"on the board “{escape(boards_played(t, rules)[-1])}” only, which is a reconstruction"
     aim = "" if is_race(t) else " It plays only to win, so it may score less than the expert."
     method = (
         f"Every seat is played by `{IGNORER}`, who ignores the rule, or by `{LEARNER}`, who has learnt it."
-        f"{aim} The learner is measured {where}. {source(table)}"
+        f"{aim} The learner is measured {where}. {describe_sample(table)}"
         " The sentences allow for the many things that we looked at, so they may pass over a change that"
         " the table hints at."
     )
     sides = f"{comparison(t)} {on_boards(t, table)}".strip()
     parts = [sides, "\n".join(bullets), random_answers(table), _doubt(t), _grid(t), method]
-    return Answer(finding, "\n\n".join(filter(None, parts)), _figure(t))
+    return SectionAnswer(finding, "\n\n".join(filter(None, parts)), _figure(t))
 
 
 def _grid(t: Tables) -> str:
@@ -232,9 +242,11 @@ def _grid(t: Tables) -> str:
         cells = [found.get((player, name)) for player in WHO for name in SIDES]
         is_share, is_gain = measure not in _KINDS, measure == "care"
         label = _LABELS[measure] + (", in percentage points" if is_gain else "")
-        rows.append([label, *(cell(each, is_share, is_gain) if each else "none" for each in cells)])
+        rows.append([label, *(format_cell(each, is_share, is_gain) if each else "none" for each in cells)])
     other = "No rule" if t.variant and t.variant.shared else "Standard"
-    return grid(["", f"{other}, ignoring", "Variant, ignoring", f"{other}, learnt", "Variant, learnt"], rows)
+    return markdown_table(
+        ["", f"{other}, ignoring", "Variant, ignoring", f"{other}, learnt", "Variant, learnt"], rows
+    )
 
 
 def _figure(t: Tables) -> Callable[[str], Chart]:
@@ -248,4 +260,4 @@ def _figure(t: Tables) -> Callable[[str], Chart]:
         for name in measures
     }
     drawn = drawn.assign(label=drawn.player.map(WHO), panel=drawn.measure)
-    return bars(drawn, scales, mark=side_names(t)["standard"])
+    return bar_chart(drawn, scales, mark=side_names(t)["standard"])

@@ -5,17 +5,19 @@ from dataclasses import replace
 import pandas as pd
 
 from simlib import summ_herum as summ
-from simlib.batch.extras import GUESSED
+from simlib.batch.rule_columns import RANDOM_ANSWERS
 from simlib.core.game.game import game_of
-from simlib.core.inputs.checks import brief, one_of
+from simlib.core.inputs.checks import look_up_choice, short_repr
 from simlib.core.measures.measure import Measure
-from simlib.core.rules.house_rule import about, name_of
+from simlib.core.rules.house_rule import docstring_of, name_of
 from simlib.core.rules.rules import BaseRules
 from simlib.experiments import PATIENCE, Plan
-from simlib.printing.house_words import parameters_in_words
-from simlib.report.tables import NoAnswer, Tables, Variant, rules_in
-from simlib.report.words import plain, sentence
-from simlib.study.phrases import counted, differences, listing
+from simlib.printing.card import parameters_in_words
+from simlib.report.markdown import escape
+from simlib.report.rows import NoAnswer, rules_in
+from simlib.report.tables import Tables, Variant
+from simlib.report.words import capitalize
+from simlib.study.phrases import join_words, rule_differences, spell_count
 from simlib.summ_herum.boards.board_file import BUILT_IN
 from simlib.summ_herum.boards.layouts import changed_dice, has_same_layout, rebuilt
 
@@ -41,8 +43,8 @@ def on_board(rules: summ.Rules, board: summ.Board) -> summ.Rules:
     if rules.board.name == f"{board.name}, changed":
         return rules
     raise ValueError(
-        f"the study is on the board {brief(board.name)}, and its rules are on another board,"
-        f" {brief(rules.board.name)}: give the board only once"
+        f"the study is on the board {short_repr(board.name)}, and its rules are on another board,"
+        f" {short_repr(rules.board.name)}: give the board only once"
     )
 
 
@@ -80,21 +82,21 @@ def _standard_game(plan: Plan, rules: BaseRules) -> BaseRules:
     if not isinstance(rules, summ.Rules):
         return game_of(rules).rules_type()
     tongue_start = None if plan.board.symbols.pink else rules.tongue_start  # It must start somewhere.
-    return plan.race(players=rules.players, tongue_start=tongue_start)
+    return plan.race_rules(players=rules.players, tongue_start=tongue_start)
 
 
 def describe_variant(plan: Plan, rules: BaseRules) -> Variant:
     """Return what a stored study must know of its two games, since it keeps no code."""
     game = game_of(rules).name
-    one_of("game for the report", game, PLAYERS)
+    look_up_choice("game for the report", game, PLAYERS)
     rules.house.check_present()
     other = pair_of(plan)["standard"]
     typed: dict[str, str] = {}
     for number, rule in enumerate(rules.house, 1):
         name = f"{name_of(rule)}, as rule {number}" if name_of(rule) in typed else name_of(rule)
-        typed[name] = f"{about(rule)} {parameters_in_words(rule)}".strip()
-    shared = differences(other, _standard_game(plan, rules))
-    return Variant(game, rules.seats, differences(rules, other), typed, shared)
+        typed[name] = f"{docstring_of(rule)} {parameters_in_words(rule)}".strip()
+    shared = rule_differences(other, _standard_game(plan, rules))
+    return Variant(game, rules.seats, rule_differences(rules, other), typed, shared)
 
 
 def other_side(t: Tables) -> str:
@@ -107,19 +109,19 @@ def other_side(t: Tables) -> str:
 
 def side_names(t: Tables) -> dict[str, str]:
     """Return a heading for each of the two series."""
-    return {"standard": sentence(other_side(t)), "variant": "The variant"}
+    return {"standard": capitalize(other_side(t)), "variant": "The variant"}
 
 
 def comparison(t: Tables) -> str:
     """Say, in Markdown, how the two games differ and what they share."""
     assert t.variant
-    changes = plain(listing(t.variant.changes, "the same rules as the standard game"))
+    changes = escape(join_words(t.variant.changes, "the same rules as the standard game"))
     sentences = [f"The variant has {changes}."]
     if t.variant.players > 1:
-        sentences.append(f"Both games are for {counted(t.variant.players, 'player')} here.")
+        sentences.append(f"Both games are for {spell_count(t.variant.players, 'player')} here.")
     sentences.append(f"The variant is set beside {other_side(t)}.")
     if t.variant.shared:
-        sentences.append(f"Both have {plain(listing(t.variant.shared))}.")
+        sentences.append(f"Both have {escape(join_words(t.variant.shared))}.")
     return " ".join(sentences)
 
 
@@ -139,16 +141,16 @@ def on_boards(t: Tables, table: pd.DataFrame) -> str:
     rules = rules_in(next(table[table.series == "variant"].itertuples()))
     if not isinstance(rules, summ.Rules):
         return ""
-    names = [f"“{plain(name)}”" for name in boards_played(t, rules)]
+    names = [f"“{escape(name)}”" for name in boards_played(t, rules)]
     if len(names) == 1:
         return f"Both are played on the board {names[0]}."
-    return f"{sentence(other_side(t))} is played on the board {names[0]}, and the variant on {names[1]}."
+    return f"{capitalize(other_side(t))} is played on the board {names[0]}, and the variant on {names[1]}."
 
 
 def random_answers(*tables: pd.DataFrame) -> str:
     """Return a warning if any player in these tables' games answered a question at random."""
     notes = [note for table in tables if "note" in table for note in table["note"].dropna()]
-    if not any(GUESSED in note for note in notes):
+    if not any(RANDOM_ANSWERS in note for note in notes):
         return ""
     return (
         "**A question has no default, so every player but the learner answers it at random.** Give it a"

@@ -8,20 +8,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from simlib.batch.chunks import Batch
-from simlib.batch.extras import GUESSED
+from simlib.batch.batch import Batch
+from simlib.batch.rule_columns import RANDOM_ANSWERS
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import game_of
 from simlib.core.game.strategy import Strategy
-from simlib.core.measures.intervals import Estimate, Span, mean, paired, widest_difference
+from simlib.core.measures.intervals import Estimate, Span, mean, paired_mean, widest_difference
 from simlib.core.planning import learning
-from simlib.core.planning.planner import taught
+from simlib.core.planning.planner import trained_planner
 from simlib.core.rules.rules import BaseRules
-from simlib.experiments import Plan, Skipped
+from simlib.experiments import ExperimentSkipped, Plan
 from simlib.experiments.plan import FEWEST_GAMES
 from simlib.report.variant.habits import Watched, watch
 from simlib.report.variant.pair import pair_of
-from simlib.study.summary import Row, row, tidy
+from simlib.study.tallies import Row, tidy_row, tidy_table
 
 IGNORER, LEARNER = "expert", "planner"
 
@@ -67,10 +67,10 @@ class Pair(NamedTuple):
 
 def watched_pair(plan: Plan) -> Pair:
     if not (plan.rules and plan.rules.house):
-        raise Skipped("the variant has no typed rule, and our players plan for the built-in ones")
-    if "watched" not in plan.kept:
-        plan.kept["watched"] = _watch_both(plan)
-    return plan.kept["watched"]
+        raise ExperimentSkipped("the variant has no typed rule, and our players plan for the built-in ones")
+    if "watched" not in plan.shared_games:
+        plan.shared_games["watched"] = _watch_both(plan)
+    return plan.shared_games["watched"]
 
 
 def _watch_both(plan: Plan) -> Pair:
@@ -84,7 +84,7 @@ def _watch_both(plan: Plan) -> Pair:
 
 def _steps_a_game(rules: BaseRules, seed: int) -> float:
     """What the learner tries for each game of a `Side`: in every seat, and twice in one seat among others."""
-    planner = taught(rules)
+    planner = trained_planner(rules)
     simulate(rules, Strategy(LEARNER, planner), games=_PILOT, seed=seed, workers=1)
     return max(planner.steps, 1) / _PILOT * (1 + 2 / rules.seats if rules.seats > 1 else 1)
 
@@ -112,14 +112,14 @@ def change_rows(
     change = (
         Estimate(np.nan, *widest_difference(new, old))
         if any(is_cut)
-        else paired(np.subtract(after, before), reach)
+        else paired_mean(np.subtract(after, before), reach)
     )
     for series, found in (("standard", old), ("variant", new), ("change", change)):
-        yield row(found, series=series, measure=measure)
+        yield tidy_row(found, series=series, measure=measure)
 
 
 def table_of(plan: Plan, pair: Pair, rows: Sequence[Row]) -> pd.DataFrame:
     setup = Batch.of(pair.variant.rules, LEARNER, plan.seed).setup(pair.variant.games)
     if pair.variant.guessed:
-        setup["caveats"] = [*setup.get("caveats", []), GUESSED]
-    return tidy(rows, setup | {"strategies": [IGNORER, LEARNER]})
+        setup["caveats"] = [*setup.get("caveats", []), RANDOM_ANSWERS]
+    return tidy_table(rows, setup | {"strategies": [IGNORER, LEARNER]})

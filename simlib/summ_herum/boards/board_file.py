@@ -7,57 +7,71 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from simlib.core.inputs.checks import brief, errors_about, one_of
+from simlib.core.inputs.checks import look_up_choice, prefix_errors, short_repr
 from simlib.core.inputs.files import PathLike, as_path, check_format, read_text, write_file
-from simlib.core.inputs.toml_text import as_meant, parse_toml, plain_word, toml_text
+from simlib.core.inputs.toml_text import format_toml, normalize_value, normalize_word, parse_toml
 from simlib.summ_herum.boards.board import Board
 
 FORMAT = 1
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+_MAX_NAME_LENGTH = 80
 
 
 def load_board(board: PathLike = "reference") -> Board:
-    """A built-in board by its name, or a TOML file by its path."""
+    """Return a built-in board by its name, or read a TOML file by its path."""
     if isinstance(board, str) and board in BUILT_IN:
-        return _built_in(board)
+        return _load_built_in(board)
     if not isinstance(board, str | os.PathLike) or not board or not os.path.exists(as_path(board)):
-        shown = os.fspath(board) if isinstance(board, os.PathLike) else board
-        looked = f". There is no {as_path(shown).absolute()}" if shown and isinstance(shown, str) else ""
-        raise ValueError(
-            f"unknown board {brief(shown)}: choose from {', '.join(BUILT_IN)}, or a TOML file{looked}"
-        )
+        raise _unknown_board_error(board)
     return parse_board(read_text(board), str(board))
 
 
+def _unknown_board_error(board: object) -> ValueError:
+    name = os.fspath(board) if isinstance(board, os.PathLike) else board
+    message = f"unknown board {short_repr(name)}: choose from {', '.join(BUILT_IN)}, or a TOML file"
+    if name and isinstance(name, str):
+        message += f". There is no {as_path(name).absolute()}"
+    return ValueError(message)
+
+
 @cache
-def _built_in(name: str) -> Board:
+def _load_built_in(name: str) -> Board:
     return load_board(BUILT_IN[name])
 
 
 def is_built_in(board: Board) -> bool:
-    return board.name in BUILT_IN and board == _built_in(board.name)
+    """Return whether a board is a built-in one, in its name and in all else."""
+    return board.name in BUILT_IN and board == _load_built_in(board.name)
 
 
 def parse_board(text: str, file_name: str) -> Board:
-    with errors_about(file_name):
-        values = board_words(parse_toml(text))
+    """Return the board that a file's text holds. Unless the text names the board, the file's name does."""
+    with prefix_errors(file_name):
+        values = normalize_board_words(parse_toml(text))
         check_format(values.pop("format", FORMAT), FORMAT)
-        return board_from_dict({"name": Path(file_name).stem[:80]} | values, warn=True)
+        default_name = Path(file_name).stem[:_MAX_NAME_LENGTH]
+        return board_from_dict({"name": default_name} | values, warn=True)
 
 
 def board_from_dict(values: Mapping[str, Any], warn: bool = False) -> Board:
-    known = {field.name: field for field in fields(Board)}
+    """Return the board with these fields. Refuse a key that is unknown, or one that is missing."""
+    board_fields = {field.name: field for field in fields(Board)}
     for key in values:
-        one_of("key", key, known)
-    if missing := [key for key, field in known.items() if field.default is MISSING and key not in values]:
-        misplaced = isinstance(values.get("symbols"), dict) and missing[0] in values["symbols"]
-        remedy = ": move it above [symbols]" if misplaced else ""
-        raise ValueError(f"{' and '.join(missing)} {'are' if missing[1:] else 'is'} missing{remedy}")
+        look_up_choice("key", key, board_fields)
+    missing = [key for key, field in board_fields.items() if field.default is MISSING and key not in values]
+    if missing:
+        verb = "are" if len(missing) > 1 else "is"
+        message = f"{' and '.join(missing)} {verb} missing"
+        # In TOML, a line that is typed below [symbols] becomes part of it.
+        if isinstance(values.get("symbols"), dict) and missing[0] in values["symbols"]:
+            message += ": move it above [symbols]"
+        raise ValueError(message)
     return Board(**values, warn=warn)
 
 
 def board_text(board: Board) -> str:
-    return toml_text({"format": FORMAT} | board.to_dict())
+    """Return the text of a board's TOML file."""
+    return format_toml({"format": FORMAT} | board.to_dict())
 
 
 def save_board(board: Board, path: PathLike) -> None:
@@ -65,6 +79,11 @@ def save_board(board: Board, path: PathLike) -> None:
     write_file(path, board_text(board))
 
 
-def board_words(value: Any) -> Any:
-    """`as_meant`, for a board, on which the rulebook's red means pink."""
-    return as_meant(value, lambda text: {"red": "pink"}.get(plain_word(text), plain_word(text)))
+def normalize_board_words(value: Any) -> Any:
+    """Return what a user typed for a board with its words in their usual spelling, as `as_meant` does."""
+    return normalize_value(value, _normalize_word)
+
+
+def _normalize_word(text: str) -> str:
+    word = normalize_word(text)
+    return "pink" if word == "red" else word  # The rulebook calls the pink symbols red.

@@ -8,58 +8,85 @@ from simlib.summ_herum.boards.board import Board
 from simlib.summ_herum.moves import Place
 from simlib.svg import Point
 
-RING, SQUARE = 206, 27  # Radii, on a screen.
-TO_HOMES, TO_EDGE = 75, 120  # From the ring.
+RING = 206  # The radius of the ring on a screen.
+SQUARE = 27  # The radius of a square, which is drawn as a circle, unless it has to shrink.
+HOME = 35  # The radius of a home, which is a hive or a blossom.
+TO_HOMES = 75  # The distance from the ring to the centres of the homes.
+TO_EDGE = 120  # The distance from the ring to the edge of the board.
 EDGE = RING + TO_EDGE
-HOME = 35  # The radius of a hive or a blossom.
+
+_SQUARES_SHARE = 0.93  # The squares cover at most this share of the ring's circumference.
+_POCKETS_SHARE = 1.15  # This is the same for the pockets' circle, were there a pocket beside every square.
+_POCKET_GAP = 8  # The gap between a square and its pocket.
+_HOME_COUNT = 8
+_PUSHING_ROUNDS = 60  # So many rounds are enough to push all homes apart.
 
 
 def polar(radius: float, angle: float) -> Point:
-    """An angle runs clockwise from the top."""
+    """Return the point at this distance from the centre. The angle is in radians, clockwise from the top."""
     return radius * sin(angle), -radius * cos(angle)
 
 
 @dataclass(frozen=True)
 class Geometry:
+    """The layout of one board, on a ring of the radius `ring`."""
+
     board: Board
     ring: float = RING
 
     @classmethod
-    def roomy(cls, board: Board) -> "Geometry":
-        """With a ring so wide that no square or pocket has to shrink."""
-        pockets = 2 * SQUARE + 8 + SQUARE * board.squares / (1.15 * pi) if board.pockets else 0
-        return cls(board, max(RING, SQUARE * board.squares / (0.93 * pi), pockets))
+    def at_full_size(cls, board: Board) -> "Geometry":
+        """Return a layout whose ring is so wide that no square or pocket has to shrink."""
+        ring = max(RING, SQUARE * board.squares / (_SQUARES_SHARE * pi))
+        if board.pockets:
+            pockets_radius = SQUARE * board.squares / (_POCKETS_SHARE * pi)
+            ring = max(ring, 2 * SQUARE + _POCKET_GAP + pockets_radius)
+        return cls(board, ring)
 
     @property
     def size(self) -> float:
         """The radius of a square."""
-        return min(float(SQUARE), 0.93 * pi * self.ring / self.board.squares)
+        return min(float(SQUARE), _SQUARES_SHARE * pi * self.ring / self.board.squares)
 
     def angle(self, square: float) -> float:
+        """Return the angle at which a square lies, as `polar` takes it."""
         return tau * square / self.board.squares
 
     def square(self, square: int) -> Point:
+        """Return the centre of a square."""
         return polar(self.ring, self.angle(square))
 
     def pocket(self, square: int) -> Point:
-        return polar(self.ring - 2 * self.size - 8, self.angle(square))
+        """Return the centre of the pocket beside a square, which lies inside the ring."""
+        return polar(self.ring - 2 * self.size - _POCKET_GAP, self.angle(square))
+
+    def point(self, place: Place, colour: int) -> Point:
+        """Return the centre of any place. `colour` says whose hive or blossom is meant."""
+        if isinstance(place, int):
+            return self.square(place)
+        if place == "hive":
+            return self._homes[colour]
+        if place == "blossom":
+            return self._homes[len(self.board.hives) + colour]
+        return self.pocket(int(place.removeprefix("pocket ")))
 
     @cached_property
     def _homes(self) -> list[Point]:
-        """Hives, then blossoms: each beside its gate, and pushed along the rim until none overlap."""
-        outside = self.ring + TO_HOMES
-        gates, gap = [*self.board.hives, *self.board.blossoms], 2.2 * HOME / outside
-        order = sorted(range(8), key=gates.__getitem__)
-        angles = [self.angle(gates[home]) for home in order]
-        for _ in range(60):
-            for i in range(8):
-                push = max(gap - (angles[i] + tau * (i == 0) - angles[i - 1]), 0) / 2
-                angles[i - 1], angles[i] = angles[i - 1] - push, angles[i] + push
-        return [polar(outside, angles[order.index(home)]) for home in range(8)]
+        """The centres of the hives and then the blossoms. Each lies as near to its gate as others allow."""
+        radius = self.ring + TO_HOMES
+        gates = [*self.board.hives, *self.board.blossoms]
+        clockwise = sorted(range(_HOME_COUNT), key=gates.__getitem__)
+        angles = [self.angle(gates[home]) for home in clockwise]
+        _push_apart(angles, min_gap=2.2 * HOME / radius)
+        return [polar(radius, angles[clockwise.index(home)]) for home in range(_HOME_COUNT)]
 
-    def point(self, place: Place, colour: int) -> Point:
-        if isinstance(place, int):
-            return self.square(place)
-        if place in ("hive", "blossom"):
-            return self._homes[colour + 4 * (place == "blossom")]
-        return self.pocket(int(place.split()[1]))
+
+def _push_apart(angles: list[float], min_gap: float) -> None:
+    """Move neighbours among these ascending angles away from each other until they are `min_gap` apart."""
+    for _ in range(_PUSHING_ROUNDS):
+        for i in range(len(angles)):
+            # The first angle follows the last, a full circle later.
+            angle = angles[i] + tau if i == 0 else angles[i]
+            push = max(min_gap - (angle - angles[i - 1]), 0) / 2
+            angles[i - 1] -= push
+            angles[i] += push

@@ -1,1 +1,1 @@
-"""The built-in strategies, and what they judge positions by."""
+"""The built-in strategies, how they evaluate positions, and the advice that comes from them."""

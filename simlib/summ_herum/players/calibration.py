@@ -1,4 +1,4 @@
-"""From `expert`'s estimate to a chance of winning that can be taken at its word.
+"""Calibration, which turns `expert`'s estimate into a chance of winning that can be taken at its word.
 
 The estimate ranks moves well, but how sure it should be depends on the board: where the frog often sends bees
 home, a lead means less. So `expert`s play each other under the rules in force, and a logistic regression
@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from simlib.core.compiler.crossing import ask, entry_with
+from simlib.core.compiler.crossing import ask_strategy, entry_point_with
 from simlib.core.compiler.jit import Integers, Records
-from simlib.core.compiler.rng import CHANCE, CHOICES, draw, stream
+from simlib.core.compiler.rng import CHOICE_STREAM, LUCK_STREAM, draw, stream_key
 from simlib.core.game.choosers import Chooser
 from simlib.core.game.players import Player
 from simlib.core.game.strategy import Moves
-from simlib.core.system.cache import Entry
+from simlib.core.system.cache import CacheEntry
 from simlib.core.system.progress import progress
 from simlib.summ_herum import engine
 from simlib.summ_herum.players.strategies import expert
@@ -26,77 +26,113 @@ from simlib.summ_herum.rules import Rules
 
 Floats = NDArray[np.float64]
 
-SEED = 2**62 + 1  # Far from any that a user would pick, so that no hint has seen the game that it is for.
-_GAMES, _MOST_TURNS = 5_000, 5_000_000  # Whichever comes first.
-_ROWS = 60_000  # Turns of one game say much the same, so the regression takes only so many of all.
-_KNOTS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])  # In log odds.
+# The seed is far from any that a user would pick, so that no hint has seen the game that it is for.
+_SEED = 2**62 + 1
+# Self-play stops after so many games or so many turns, whichever comes first.
+_GAMES = 5_000
+_MAX_TURNS = 5_000_000
+_MAX_SAMPLES = 60_000  # The turns of one game say much the same, so the regression takes only so many.
 
-# A move's estimate, where the game stood before it, and whether its player went on to win.
-SAID = np.dtype([("worth", "f4"), ("turn", "i4"), ("drops", "i1", 4), ("seat", "i1"), ("won", "?")])
+_KNOTS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])  # The log odds at which the fitted line may bend.
+_NEWTON_STEPS = 15
+_PRIOR_WEIGHT = 0.1
 
-
-def calibrated(position: Position, worths: NDArray[np.float32]) -> Floats:
-    """The mover's chance of winning among `expert`s after each move. Moves keep their order."""
-    rules, said = position.rules, np.zeros(len(worths), SAID)
-    said["worth"], said["turn"], said["seat"] = worths, position.turn, position.seat
-    said["drops"][:, : rules.players] = position.drops
-    found, best_first = chances(rules, said), np.argsort(-worths, kind="stable")
-    found[best_first] = np.minimum.accumulate(found[best_first])
-    return found
+# A forecast is a move's estimate, where the game stood before it, and whether its player went on to win.
+_FORECAST = np.dtype([("worth", "f4"), ("turn", "i4"), ("drops", "i1", 4), ("seat", "i1"), ("won", "?")])
 
 
-def chances(rules: Rules, said: Records) -> Floats:
-    return np.where(said["worth"] < 1, expit(_features(rules, said) @ _coefficients(rules)), 1.0)
+def calibrate_worths(position: Position, worths: NDArray[np.float32]) -> Floats:
+    """Return the mover's chance of winning among `expert`s after each move, given the moves' estimates."""
+    forecasts = np.zeros(len(worths), _FORECAST)
+    forecasts["worth"] = worths
+    forecasts["turn"] = position.turn
+    forecasts["seat"] = position.seat
+    forecasts["drops"][:, : position.rules.players] = position.drops
+    chances = calibrated_chances(position.rules, forecasts)
+
+    # The moves keep their order: none gets a higher chance than one with a better estimate.
+    best_first = np.argsort(-worths, kind="stable")
+    chances[best_first] = np.minimum.accumulate(chances[best_first])
+    return chances
 
 
-def _features(rules: Rules, said: Records) -> Floats:
-    """A broken line in the estimate's log odds, shifted by seat and drops, and bent by the stage."""
-    odds = logit(said["worth"].astype(float)).clip(_KNOTS[0], _KNOTS[-1])
-    is_mover = said["seat"][:, None] == np.arange(4)
-    own, rivals = said["drops"][is_mover], np.where(is_mover, 0, said["drops"]).max(axis=1)
-    lead, wanted = (own - rivals).clip(-2, 2), (rules.drops - np.maximum(own, rivals)).clip(1, 3)
-    stage, used = wanted[:, None] == np.arange(1, 4), said["turn"] / rules.turn_limit
-    line = [np.interp(odds, _KNOTS, heights) for heights in np.eye(len(_KNOTS))]
-    shifts = [is_mover, lead[:, None] == np.arange(-2, 3), stage, used, used**4]
-    return np.column_stack([*line, *shifts, stage * odds.clip(-3, 3)[:, None]])
+def calibrated_chances(rules: Rules, forecasts: Records) -> Floats:
+    """Return the regression's chance for each forecast. A move that is sure to win stays so."""
+    fitted = expit(_features(rules, forecasts) @ _coefficients(rules))
+    return np.where(forecasts["worth"] < 1, fitted, 1.0)
+
+
+def _features(rules: Rules, forecasts: Records) -> Floats:
+    """Return the regression's features, with a row for each forecast.
+
+    The model is a piecewise linear function of the estimate's log odds. The seat, the lead, the stage and the
+    turn shift it, and the stage also changes its slope. The *stage* is the drops that the leader still wants.
+    """
+    log_odds = logit(forecasts["worth"].astype(float)).clip(_KNOTS[0], _KNOTS[-1])
+    knot_weights = [np.interp(log_odds, _KNOTS, heights) for heights in np.eye(len(_KNOTS))]
+
+    is_mover = forecasts["seat"][:, None] == np.arange(4)
+    mover_drops = forecasts["drops"][is_mover]
+    best_rival_drops = np.where(is_mover, 0, forecasts["drops"]).max(axis=1)
+    lead = _one_hot(mover_drops - best_rival_drops, -2, 2)
+    stage = _one_hot(rules.drops - np.maximum(mover_drops, best_rival_drops), 1, 3)
+    share_of_limit = forecasts["turn"] / rules.turn_limit
+
+    shifts = [is_mover, lead, stage, share_of_limit, share_of_limit**4]
+    slope_by_stage = stage * log_odds.clip(-3, 3)[:, None]
+    return np.column_stack([*knot_weights, *shifts, slope_by_stage])
+
+
+def _one_hot(values: NDArray[np.integer], lowest: int, highest: int) -> NDArray[np.bool_]:
+    """Return a column for each value from `lowest` to `highest`. One beyond them counts as the nearer."""
+    return values.clip(lowest, highest)[:, None] == np.arange(lowest, highest + 1)
 
 
 @lru_cache(maxsize=64)
 def _coefficients(rules: Rules) -> Floats:
-    stored = Entry("solved", ("core", "summ_herum"), ["calibration", rules.to_dict()])
-    return stored.read_or(lambda: _fit(rules).view(np.uint8)).view(np.float64)
+    """Return the regression's coefficients, from the cache if they are there."""
+    cache_entry = CacheEntry("solved", ("core", "summ_herum"), ["calibration", rules.to_dict()])
+    return cache_entry.read_or_compute(lambda: _fit(rules).view(np.uint8)).view(np.float64)
 
 
 def _fit(rules: Rules) -> Floats:
-    """By Newton's method. A weak pull towards the estimate as it is settles whatever the games leave open."""
-    said = self_play(rules, _GAMES, SEED)
-    said = said[said["worth"] < 1]
-    said = said[np.random.default_rng(SEED).permutation(len(said))[:_ROWS]]
-    features = _features(rules, said)
+    """Fit the regression by Newton's method.
+
+    A weak prior, which is that the estimate is right as it is, settles whatever the games leave open.
+    """
+    forecasts = self_play(rules, _GAMES, _SEED)
+    forecasts = forecasts[forecasts["worth"] < 1]
+    forecasts = forecasts[np.random.default_rng(_SEED).permutation(len(forecasts))[:_MAX_SAMPLES]]
+    features = _features(rules, forecasts)
+
     prior = np.append(_KNOTS, np.zeros(features.shape[1] - len(_KNOTS)))
-    found = np.zeros_like(prior)
-    for _ in range(15):
-        fitted = expit(features @ found)
-        slope = features.T @ (said["won"] - fitted) - 0.1 * (found - prior)
-        curvature = (features.T * fitted * (1 - fitted)) @ features + 0.1 * np.eye(len(prior))
-        found += np.linalg.solve(curvature, slope)
-    return found
+    coefficients = np.zeros_like(prior)
+    for _ in range(_NEWTON_STEPS):
+        fitted = expit(features @ coefficients)
+        gradient = features.T @ (forecasts["won"] - fitted) - _PRIOR_WEIGHT * (coefficients - prior)
+        curvature = (features.T * fitted * (1 - fitted)) @ features + _PRIOR_WEIGHT * np.eye(len(prior))
+        coefficients += np.linalg.solve(curvature, gradient)
+    return coefficients
 
 
 def self_play(rules: Rules, games: int, seed: int) -> Records:
-    """What was `SAID` in each turn of so many games among `expert`s, or of fewer if they are very long."""
-    chooser, chunks, game, turns = Chooser(Player(expert, rules), Position.mechanics.engine), [], 0, 0
-    said = np.zeros(rules.turn_limit, SAID)
-    with progress("Calibrating hints", games, "games") as step:
-        while game < games and turns < _MOST_TURNS:
-            played = _play_game(*engine.rules_and_dice(rules), chooser.seat, chooser.moves, seed, game, said)
-            chunks.append(said[:played].tobytes())
-            game, turns = game + 1, turns + played
-            step(1)
-    return np.frombuffer(b"".join(chunks), SAID)
+    """Return the forecast of each turn of so many games among `expert`s, or of fewer if they are long."""
+    chooser = Chooser(Player(expert, rules), Position.mechanics.engine)
+    buffer = np.zeros(rules.turn_limit, _FORECAST)
+    chunks = []
+    total_turns = 0
+    with progress("Calibrating hints", games, "games") as report:
+        for game in range(games):
+            turns = _play_game(*engine.rules_and_dice(rules), chooser.seat, chooser.moves, seed, game, buffer)
+            chunks.append(buffer[:turns].tobytes())
+            report(1)
+            total_turns += turns
+            if total_turns >= _MAX_TURNS:
+                break
+    return np.frombuffer(b"".join(chunks), _FORECAST)
 
 
-@entry_with(_nrt=False)
+@entry_point_with(_nrt=False)
 def _play_game(
     record: Records,
     pip_die: Integers,
@@ -105,20 +141,32 @@ def _play_game(
     moves: Moves,
     seed: int,
     game: int,
-    said: Records,
+    forecasts: Records,
 ) -> int:
-    """Returns the number of turns."""
-    rules, chance, choices = record[0], stream(seed, game, CHANCE), stream(seed, game, CHOICES)
-    state, turn = engine.set_up(rules, chance), 1
+    """Play a game with `seats[0]` in every seat, and write each turn's forecast. Return their number."""
+    rules = record[0]
+    dice = engine.Dice(pip_die, frog_die)
+    luck_key = stream_key(seed, game, LUCK_STREAM)
+    choices_key = stream_key(seed, game, CHOICE_STREAM)
+    state = engine.set_up(rules, luck_key)
+    turn = 1
     while not engine.is_over(rules, state, turn):
-        pips, face = engine.roll_for(rules, state, engine.Dice(pip_die, frog_die), chance, turn)
+        pips, face = engine.roll_for(rules, state, dice, luck_key, turn)
         view = engine.View(rules, state, turn, pips, engine.face_shown(rules, face))
-        n = engine.legal_moves(rules, state, pips, view.face, moves)
-        move, row = moves[ask(seats[0], view, moves, n, draw(choices, turn))], said[turn - 1]
-        row.worth, row.turn, row.seat = move.worth, turn, state.seat
+        move_count = engine.legal_moves(rules, state, pips, view.face, moves)
+        move = moves[ask_strategy(seats[0], view, moves, move_count, draw(choices_key, turn))]
+
+        forecast = forecasts[turn - 1]
+        forecast.worth = move.worth
+        forecast.turn = turn
+        forecast.seat = state.seat
         for seat in range(4):
-            row.drops[seat] = engine.drops_of(state, seat)
-        state, turn = engine.take_turn(rules, state, move, face)[0], turn + 1
-    for row in said[: turn - 1]:
-        row.won = row.seat == engine.winner(rules, state)
-    return turn - 1
+            forecast.drops[seat] = engine.drops_of(state, seat)
+
+        state = engine.take_turn(rules, state, move, face)[0]
+        turn += 1
+
+    turns_played = turn - 1
+    for forecast in forecasts[:turns_played]:
+        forecast.won = forecast.seat == engine.winner(rules, state)
+    return turns_played

@@ -1,4 +1,4 @@
-"""The model child, with another rate of slips."""
+"""The strategy `child` with any rate of slips. A *slip* is a turn in which it makes a random move."""
 
 import re
 from collections.abc import Callable
@@ -6,52 +6,56 @@ from dataclasses import dataclass
 from functools import cache
 
 from simlib.core.compiler.jit import compiled
-from simlib.core.compiler.rng import below, draw
+from simlib.core.compiler.rng import below
 from simlib.core.game.strategy import Moves, Strategy, Tables
-from simlib.core.inputs.checks import chance
-from simlib.core.rules.rules import typed_number
+from simlib.core.inputs.checks import check_probability
+from simlib.core.inputs.typed_numbers import parse_typed_number
 from simlib.summ_herum.engine import View
 from simlib.summ_herum.players import strategies
 
-SLIP = 0.2  # That of the built-in strategy.
-_STEPS = 10_000  # A rate is kept to four decimals, so that a name says all of it.
+SLIP = 0.2  # The rate of the built-in strategy.
+# A rate is kept as a whole number of slips in so many turns. That is four decimals, so a name says all of it.
+_PER_TURNS = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Child(Strategy):
-    steps: int = 0
+    """A child with another rate than the usual. It counts as built in, since its name says all about it."""
+
+    slips: int = 0
 
     @property
     def is_built_in(self) -> bool:
         return True
 
     def __reduce__(self) -> tuple[Callable[..., Strategy], tuple[object, ...]]:
-        return _with_steps, (self.steps,)
+        return _child_with_slips, (self.slips,)
 
 
 def child(slip: float = SLIP) -> Strategy:
-    """The strategy `child`, making any legal move in this share of its turns.
+    """Return the strategy `child`, making any legal move in this share of its turns.
 
     Its name, such as "child(slip=0.3)", will do wherever a strategy's name goes.
     """
-    return _with_steps(round(_STEPS * chance("slip", slip)))
+    return _child_with_slips(round(_PER_TURNS * check_probability("slip", slip)))
 
 
-def child_named(name: str) -> Strategy | None:
-    found = re.fullmatch(r"child\(slip=(.*)\)", name)
-    return child(typed_number(found[1])) if found else None
+def child_from_name(name: str) -> Strategy | None:
+    """Return the child that a name such as "child(slip=0.3)" stands for, or None for any other name."""
+    match = re.fullmatch(r"child\(slip=(.*)\)", name)
+    return child(parse_typed_number(match[1])) if match else None
 
 
 @cache
-def _with_steps(steps: int) -> Strategy:
-    if steps == _STEPS * SLIP:
+def _child_with_slips(slips: int) -> Strategy:
+    if slips == _PER_TURNS * SLIP:
         return strategies.child
-    return _Child(f"child(slip={steps / _STEPS:g})", _slipping, lambda rules: [steps], steps=steps)
+    return _Child(f"child(slip={slips / _PER_TURNS:g})", _choose_as_child, lambda rules: [slips], slips=slips)
 
 
 @compiled
-def _slipping(view: View, moves: Moves, tables: Tables, rng: int) -> int:
+def _choose_as_child(view: View, moves: Moves, tables: Tables, rng: int) -> int:
     """`child`, with another rate of slips."""
-    if below(rng, _STEPS) < tables[0]:
-        return below(draw(rng, -2), len(moves))
+    if below(rng, _PER_TURNS) < tables[0]:
+        return strategies.pick_by_slip(moves, rng)
     return strategies.head_for_blossom(view, moves, rng)

@@ -1,57 +1,58 @@
-"""Drawing a Summ herum board by clicks, with its balance measured beside it."""
+"""The board editor, in which a Summ herum board is drawn by clicks, with its balance measured beside it.
+
+The editor works on a draft, which is a board's fields as `Board.to_dict` gives them. It need not be valid.
+"""
 
 import copy
 import json
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from typing import Any, NamedTuple
 
 import ipywidgets as w
+import pandas as pd
 
 from simlib.batch.simulate import simulate
-from simlib.core.inputs.checks import MAX_SEED, whole
+from simlib.core.inputs.checks import MAX_SEED, check_int
 from simlib.core.inputs.files import PathLike, unused_path
-from simlib.core.rules.rules import typed_number
+from simlib.core.inputs.typed_numbers import parse_typed_number
 from simlib.printing.kit import print_kit
 from simlib.study.summary import summarize
 from simlib.study.wording import worded
 from simlib.summ_herum import STRATEGIES, Board, Rules, load_board
 from simlib.summ_herum.boards.board import COLOUR_NAMES, FACES, RECONSTRUCTION
-from simlib.summ_herum.boards.board_file import BUILT_IN, board_from_dict, board_words, is_built_in
-from simlib.summ_herum.boards.layouts import resized
-from simlib.summ_herum.drawing.picture import board_picture, place_target
+from simlib.summ_herum.boards.board_file import BUILT_IN, board_from_dict, is_built_in, normalize_board_words
+from simlib.summ_herum.boards.layouts import resize_ring
+from simlib.summ_herum.drawing.empty_board import board_picture, place_target
 from simlib.summ_herum.measures import MEASURES
 from simlib.summ_herum.rules import NoPinkSymbol
 from simlib.svg import Content, Targets, tag
 from simlib.widgets.editing.board_files import BoardFiles
 from simlib.widgets.parts.background import Run
+from simlib.widgets.parts.connection import inner_backup_name
 from simlib.widgets.parts.controls import (
-    button,
+    action_button,
     checkbox,
-    choice,
-    flow,
+    dropdown,
+    error_message,
     labelled_errors,
-    labels_of,
-    message_of,
-    required,
-    set_quietly,
+    labels_by_field,
+    read_required,
+    replace_names_with_labels,
     text_box,
-    with_labels,
+    unobserved,
+    wrapping_row,
 )
+from simlib.widgets.parts.display import BoardDisplay, html_button, toggle_button
 from simlib.widgets.parts.panel import Panel
-from simlib.widgets.parts.surface import Surface, html_button
 from simlib.widgets.playing.game_board import GameBoard, match_from
 
-Draft = dict[str, Any]  # A board's fields, which need not be valid.
+Draft = dict[str, Any]
 
-_TOOLS = {"hideout": "add or remove a hideout"}
-_TOOLS |= {face: f"add or remove a {face} symbol" for face in FACES[:3]}
-_HOMES = {
-    f"{home} {n}": f"{name} {home}" for home in ("hive", "blossom") for n, name in enumerate(COLOUR_NAMES)
-}
-_TOOLS |= {tool: f"put the gate of the {home} there" for tool, home in _HOMES.items()}
-_SHOWN = (
+_SYMBOL_FACES = FACES[:3]  # Black has no symbol, since the frog sleeps on it.
+_MEASURES_SHOWN = (
     "median_turns",
     "long_turns",
     "captures",
@@ -62,36 +63,87 @@ _SHOWN = (
     "wins_3",
     "unfinished",
 )
-_FIRST_LOOK = 500  # Games.
-_MOST_BOARDS = 50  # In the backup.
+_FIRST_ESTIMATE_GAMES = 500  # So many games give a quick estimate, before the full number is played.
+_MAX_BOARDS_IN_BACKUP = 50
+_TOOLS_PER_ROW = 4
+
+
+class _Tool(NamedTuple):
+    """What a click on a square does."""
+
+    label: str
+    effect: str  # It completes the sentence "Click a square to …".
+
+
+def _make_tools() -> dict[str, _Tool]:
+    """Return the tools by name. A gate's tool is named by its home and colour, as in "hive 1"."""
+    tools = {"hideout": _Tool("Hideout", "add or remove a hideout")}
+    for face in _SYMBOL_FACES:
+        tools[face] = _Tool(face.capitalize(), f"add or remove a {face} symbol")
+    for home in ("hive", "blossom"):
+        for number, colour in enumerate(COLOUR_NAMES):
+            name = f"{colour} {home}"
+            tools[f"{home} {number}"] = _Tool(name.capitalize(), f"put the gate of the {name} there")
+    return tools
+
+
+_TOOLS = _make_tools()
 
 
 class _Change(Enum):
     EDIT = auto()
-    OTHER_BOARD = auto()  # One that was loaded, or came from the backup.
+    OTHER_BOARD = auto()  # A whole board was loaded, or came from the backup.
 
 
-class _Step(NamedTuple):
+class _UndoStep(NamedTuple):
     """What Undo goes back to, and the change that it undoes."""
 
     draft: Draft
-    drawn: Draft
+    clicked_draft: Draft
     change: _Change
 
 
 class BoardEditor(Panel):
-    """Starts from a `Board`, a built-in name or a TOML file."""
+    """An editor of Summ herum boards. It starts from a `Board`, a built-in name or a TOML file.
+
+    Each valid board is measured over so many `games`, from this `seed`.
+    """
 
     def __init__(self, board: Board | PathLike = "reference", *, games: int = 20_000, seed: int = 1) -> None:
-        first = (board if isinstance(board, Board) else load_board(board)).to_dict()
-        self._games, self._seed = whole("games", games, 1, 10**7), whole("seed", seed, 0, MAX_SEED)
+        first_board = board if isinstance(board, Board) else load_board(board)
+        self._games = check_int("games", games, 1, 10**7)
+        self._seed = check_int("seed", seed, 0, MAX_SEED)
         super().__init__()
-        self._first = first
-        self._tool, self._history = "hideout", list[_Step]()
+        self.game: GameBoard | None = None  # Play on it opens this board below the editor.
+        self._first_draft = first_board.to_dict()
+        self._tool = "hideout"
+        self._history: list[_UndoStep] = []
         self._alert: Content = None
-        self._advice: Content = None
-        self.game: GameBoard | None = None
-        self._surface, self._stage = Surface(self._clicked), w.VBox()
+        self._measurements: Content = None
+
+        self._display = BoardDisplay(self._handle_action)
+        self._game_pane = w.VBox()
+        self._make_fields()
+        self._make_file_controls()
+        self._lay_out(
+            wrapping_row(*self._fields.values()),
+            wrapping_row(self._players_menu, self._strategy_menu),
+            self._display,
+            self._files,
+            self._banner,
+            self._game_pane,
+        )
+        self._set_draft(self._first_draft, self._first_draft)
+
+    @property
+    def board(self) -> Board:
+        """The board as it stands. A ValueError says what is wrong with it."""
+        return self._read_rules().board
+
+    # The controls
+
+    def _make_fields(self) -> None:
+        """Make the controls for the fields that are typed, and for how the board is measured."""
         self._fields = {
             "name": text_box("Name", "", "220px"),
             "squares": text_box("Squares", "", "120px"),
@@ -99,215 +151,242 @@ class BoardEditor(Panel):
             "frog_die": text_box("Frog die", "", "340px"),
             "pockets": checkbox("Hideouts are pockets"),
         }
-        self._labels = labels_of(self._fields)
-        self._labels |= {f"symbols.{face}": f"the list of {face} symbols" for face in FACES[:3]}
-        self._players = choice("Players", (2, 3, 4), 4)
-        self._strategy = choice(
-            "Strategy", [name for name in STRATEGIES if name not in ("optimal", "planner")], "runner"
-        )
-        play = button("Play on it", self._play, self._banner)
-        self._paper, kit = choice("Paper", ("A4", "Letter"), "A4"), button("Print", self._print, self._banner)
-        self._files = BoardFiles(lambda: self.board, self._loaded, self._banner, play, kit, self._paper)
-        self._files.name.observe(lambda _: self._banner.clear(), "value")
-        self._buttons = self._files.buttons | {"Play on it": play, "Print": kit}
-        for control in (*self._fields.values(), self._players, self._strategy):
-            control.observe(self._typed, "value")
-        self._lay_out(
-            flow(*self._fields.values()),
-            flow(self._players, self._strategy),
-            self._surface,
-            self._files,
-            self._banner,
-            self._stage,
-        )
-        self._fill(first, first)
+        self._labels = labels_by_field(self._fields)
+        self._labels |= {f"symbols.{face}": f"the list of {face} symbols" for face in _SYMBOL_FACES}
+        self._players_menu = dropdown("Players", (2, 3, 4), 4)
+        # These two would have to solve or learn each new board first.
+        strategies = [name for name in STRATEGIES if name not in ("optimal", "planner")]
+        self._strategy_menu = dropdown("Strategy", strategies, "runner")
+        for control in (*self._fields.values(), self._players_menu, self._strategy_menu):
+            control.observe(self._on_control_change, "value")
 
-    @property
-    def board(self) -> Board:
-        """The board as it stands. A ValueError says what is wrong with it."""
-        return self._rules.board
+    def _make_file_controls(self) -> None:
+        play_button = action_button("Play on it", self._play, self._banner)
+        print_button = action_button("Print", self._print, self._banner)
+        self._paper_menu = dropdown("Paper", ("A4", "Letter"), "A4")
+        extra_controls = [play_button, print_button, self._paper_menu]
+        self._files = BoardFiles(lambda: self.board, self._on_load, self._banner, extra_controls)
+        self._files.name_box.observe(lambda _: self._banner.clear(), "value")
+        self._buttons = self._files.buttons | {"Play on it": play_button, "Print": print_button}
 
-    @property
-    def _rules(self) -> Rules:
-        squares = required(self._fields["squares"], typed_number, "a whole number")
-        required(self._fields["name"], str.strip, "a name for the board")
-        required(self._fields["pips"], _die_faces, "the pips on each face, such as 1 2 3")
-        required(self._fields["frog_die"], _die_faces, "the colour of each face, such as black pink")
+    def _read_rules(self) -> Rules:
+        """Return the rules for a game on the draft, or raise a ValueError that says what is wrong."""
+        squares = read_required(self._fields["squares"], parse_typed_number, "a whole number")
+        read_required(self._fields["name"], str.strip, "a name for the board")
+        read_required(self._fields["pips"], _parse_die, "the pips on each face, such as 1 2 3")
+        read_required(self._fields["frog_die"], _parse_die, "the colour of each face, such as black pink")
         with labelled_errors(self._labels):
             board = board_from_dict(self._draft | {"squares": squares})
-        if board.name in BUILT_IN and not is_built_in(board):  # Or it would pass for the built-in one.
+        if board.name in BUILT_IN and not is_built_in(board):  # It must not pass for the built-in board.
             board = replace(board, name=f"{board.name}, changed", warn=False)
         try:
-            return Rules(board=board, players=self._players.value)
+            return Rules(board=board, players=self._players_menu.value)
         except NoPinkSymbol:
             raise ValueError("The tongue starts on a pink symbol. Pick Pink, and click a square.") from None
 
-    def _fill(self, draft: Draft, drawn: Draft) -> None:
-        """`drawn` is the layout as it was last clicked. Each new size starts from it, to keep its detail."""
-        self._draft, self._drawn = copy.deepcopy(draft), copy.deepcopy(drawn)
+    # Editing
+
+    def _set_draft(self, draft: Draft, clicked_draft: Draft) -> None:
+        """Show and measure a draft.
+
+        `clicked_draft` is the draft as it was after the last click. Each new number of squares is scaled
+        from that one, so that trying a small ring loses no detail.
+        """
+        self._draft = copy.deepcopy(draft)
+        self._clicked_draft = copy.deepcopy(clicked_draft)
         for name, control in self._fields.items():
-            value = " ".join(map(str, draft[name])) if isinstance(draft[name], list) else draft[name]
-            set_quietly(control, self._typed, value=value if name == "pockets" else str(value))
-        self._measure()
+            value = draft[name]
+            if isinstance(value, list):
+                value = " ".join(map(str, value))
+            with unobserved(control, self._on_control_change):
+                control.value = value if name == "pockets" else str(value)
+        self._after_change()
 
-    def _remember(self, change: _Change) -> None:
-        self._history.append(copy.deepcopy(_Step(self._draft, self._drawn, change)))
+    def _on_control_change(self, change: Any) -> None:
+        with self._banner.showing_errors():
+            if change.owner in self._fields.values():
+                self._record_undo_step(_Change.EDIT)
+            fields = self._fields
+            with suppress(
+                ValueError
+            ):  # The ring then stays as it was, and `_after_change` says what is wrong.
+                self._draft = resize_ring(self._clicked_draft, parse_typed_number(fields["squares"].value))
+            self._draft["pips"] = _parse_die(fields["pips"].value)
+            self._draft["frog_die"] = _parse_die(fields["frog_die"].value)
+            self._draft["name"] = fields["name"].value.strip()
+            self._draft["pockets"] = fields["pockets"].value
+            self._after_change()
 
-    def _loaded(self, board: Board) -> None:
-        self._remember(_Change.OTHER_BOARD)
-        self._fill(board.to_dict(), board.to_dict())
+    def _handle_action(self, action: str, _: object) -> None:
+        """Carry out a click on a tool, on Undo, on Clear or on a square."""
+        name, _, argument = action.partition(":")
+        with self._banner.showing_errors():
+            if name == "tool":
+                self._tool = argument
+                self._draw()
+            elif name == "undo":
+                self._undo()
+            else:
+                self._record_undo_step(_Change.EDIT)
+                if name == "clear":
+                    self._draft["hideouts"] = []
+                    self._draft["symbols"] = {face: [] for face in _SYMBOL_FACES}
+                else:
+                    self._use_tool_on(int(argument))
+                self._set_draft(self._draft, self._draft)
+
+    def _use_tool_on(self, square: int) -> None:
+        """Move a gate to the square, or else add or remove a hideout or a symbol there."""
+        kind, _, colour_number = self._tool.partition(" ")
+        if kind in ("hive", "blossom"):
+            gates = self._draft[f"{kind}s"]
+            gates[int(colour_number)] = square
+        else:
+            squares = self._draft["hideouts"] if kind == "hideout" else self._draft["symbols"][kind]
+            squares[:] = sorted(set(squares) ^ {square})
+
+    def _on_load(self, board: Board) -> None:
+        self._record_undo_step(_Change.OTHER_BOARD)
+        self._set_draft(board.to_dict(), board.to_dict())
+
+    # Undo, and the browser's backup
+
+    def _record_undo_step(self, change: _Change) -> None:
+        self._history.append(copy.deepcopy(_UndoStep(self._draft, self._clicked_draft, change)))
+
+    def _undo(self) -> None:
+        if not self._history:
+            return
+        step = self._history.pop()
+        if step.change is _Change.EDIT:
+            self._set_draft(step.draft, step.clicked_draft)
+            return
+        self._files.forget_save()
+        if self._draft != self._first_draft:  # It may be unsaved, so it is kept as the oldest step.
+            self._history.insert(0, _UndoStep(self._draft, self._clicked_draft, _Change.OTHER_BOARD))
+        self._set_draft(step.draft, step.clicked_draft)
+        self._files.note.show("This is an earlier board.")
 
     def _back_up(self) -> None:
-        earlier = [step.draft for step in self._history if step.change is _Change.OTHER_BOARD]
-        *texts, latest = [
-            "" if draft == self._first else json.dumps(draft) for draft in (*earlier, self._draft)
+        """Back up the draft, and the whole boards before it. The cell itself brings back the first draft."""
+        earlier = [
+            json.dumps(step.draft)
+            for step in self._history
+            if step.change is _Change.OTHER_BOARD and step.draft != self._first_draft
         ]
-        self._link.keep([text for text in texts if text][-_MOST_BOARDS:], latest)
+        latest = "" if self._draft == self._first_draft else json.dumps(self._draft)
+        self._connection.back_up(earlier[-_MAX_BOARDS_IN_BACKUP:], latest)
 
     def _restore(self, earlier: list[str], latest: str) -> None:
+        """Add a backup's boards as the oldest steps of Undo. Any that cannot be drawn is left out."""
         for text in dict.fromkeys([latest, *reversed(earlier)]):
             with suppress(ValueError, TypeError, KeyError):
                 draft = self._draft | json.loads(text)
-                if _sketch(draft) and draft != self._draft:
-                    self._history.insert(0, _Step(draft, draft, _Change.OTHER_BOARD))
+                _drawable_board(draft)
+                if draft != self._draft:
+                    self._history.insert(0, _UndoStep(draft, draft, _Change.OTHER_BOARD))
         self._back_up()
         self._draw()
 
-    def _typed(self, change: Any) -> None:
-        with self._banner.catching():
-            if change.owner in self._fields.values():
-                self._remember(_Change.EDIT)
-            values = {name: control.value for name, control in self._fields.items()}
-            with suppress(ValueError):  # Measuring says what is wrong, and the ring stays as it was.
-                self._draft = resized(self._drawn, typed_number(values["squares"]))
-            self._draft |= {name: _die_faces(values[name]) for name in ("pips", "frog_die")}
-            self._draft |= {"name": values["name"].strip(), "pockets": values["pockets"]}
-            self._measure()
+    # Measuring
 
-    def _clicked(self, act: str, _: object) -> None:
-        kind, _, what = act.partition(":")
-        with self._banner.catching():
-            if kind == "tool":
-                self._tool = what
-                self._draw()
-            elif kind == "undo":
-                self._undo()
-            else:
-                self._remember(_Change.EDIT)
-                if kind == "clear":
-                    self._draft |= {"hideouts": [], "symbols": {face: [] for face in FACES[:3]}}
-                else:
-                    self._mark(int(what))
-                self._fill(self._draft, self._draft)
-
-    def _undo(self) -> None:
-        if self._history:
-            step = self._history.pop()
-            if step.change is _Change.OTHER_BOARD:
-                self._files.forget_save()
-                if self._draft != self._first:  # It may be unsaved, so it is kept as the oldest step.
-                    self._history.insert(0, _Step(self._draft, self._drawn, _Change.OTHER_BOARD))
-            self._fill(step.draft, step.drawn)
-            if step.change is _Change.OTHER_BOARD:
-                self._files.note.say("This is an earlier board.")
-
-    def _mark(self, square: int) -> None:
-        home, _, colour = self._tool.partition(" ")
-        if colour:
-            self._draft[f"{home}s"][int(colour)] = square
-        else:
-            marked = self._draft["hideouts"] if home == "hideout" else self._draft["symbols"][home]
-            marked[:] = sorted(set(marked) ^ {square})
-
-    def _measure(self) -> None:
+    def _after_change(self) -> None:
+        """Back up and draw the draft. Then start to measure it, or say why it is not valid."""
         self._background.cancel()
-        self._files.withdraw()
+        self._files.clear_note()
         self._back_up()
         try:
-            rules, strategy = self._rules, self._strategy.value
+            rules = self._read_rules()
         except ValueError as error:
-            return self._failed(error)
-        cautions = "".join(
-            f"Allowed, but odd: {with_labels(caution, self._labels)}. " for caution in rules.board.cautions
-        )
-
-        def job(run: Run) -> None:
-            for games in sorted({min(_FIRST_LOOK, self._games), self._games}):
-                found = summarize(simulate(rules, strategy, games=games, seed=self._seed))
-                lines = [
-                    tag(
-                        "p",
-                        f"{MEASURES[name].label}: ",
-                        tag("b", worded(found.loc[name], bool(MEASURES[name].percent))),
-                    )
-                    for name in _SHOWN
-                    if name in found.index
-                ]
-                source = f"{games:,} games, seed {self._seed}, 95% intervals. {RECONSTRUCTION}."
-                with run.showing():
-                    self._advice = [lines, tag("p", source)]
-                    self._draw()
-
-        self._alert, self._advice = cautions, "Measuring…"
+            self._on_error(error)
+            return
+        cautions = [replace_names_with_labels(caution, self._labels) for caution in rules.board.cautions]
+        self._alert = "".join(f"Allowed, but odd: {caution}. " for caution in cautions)
+        self._measurements = "Measuring…"
         self._draw()
-        return self._background.start(job)
+        self._background.start(partial(self._measure, rules, self._strategy_menu.value))
 
-    def _failed(self, error: Exception) -> None:
-        self._alert = tag("span", message_of(error), class_="why")
-        self._advice = "Nothing is played until that is put right."
+    def _measure(self, rules: Rules, strategy: str, run: Run) -> None:
+        """Show a quick estimate, and then the full one. This runs in the background."""
+        for games in sorted({min(_FIRST_ESTIMATE_GAMES, self._games), self._games}):
+            summary = summarize(simulate(rules, strategy, games=games, seed=self._seed))
+            lines = _summary_lines(summary)
+            footnote = f"{games:,} games, seed {self._seed}, 95% intervals. {RECONSTRUCTION}."
+            with run.unless_cancelled():
+                self._measurements = [lines, tag("p", footnote)]
+                self._draw()
+
+    def _on_error(self, error: Exception) -> None:
+        self._alert = tag("span", error_message(error), class_="why")
+        self._measurements = "Nothing is played until that is put right."
         self._draw()
+
+    # Drawing
 
     def _draw(self) -> None:
-        squares = {
-            place_target(square, 0): _TOOLS[self._tool].capitalize()
-            for square in range(self._draft["squares"])
-        }
-        tools = [
-            html_button(
-                _HOMES.get(tool, tool).capitalize(),
-                f"tool:{tool}",
-                aria_pressed=str(tool == self._tool).lower(),
-            )
-            for tool in _TOOLS
-        ]
-        brings_back = bool(self._history) and self._history[-1].change is _Change.OTHER_BOARD
-        regions = {
-            "status": f"Click a square to {_TOOLS[self._tool]}.",
-            "alert": [self._alert, brings_back and " Undo brings back the board that was here before."],
-            "stage": board_picture(_sketch(self._draft), Targets(squares)),
+        effect = _TOOLS[self._tool].effect
+        lit = {place_target(square, 0): effect.capitalize() for square in range(self._draft["squares"])}
+        alert = [self._alert]
+        if self._history and self._history[-1].change is _Change.OTHER_BOARD:
+            alert.append(" Undo brings back the board that was here before.")
+        regions: dict[str, Content] = {
+            "status": f"Click a square to {effect}.",
+            "alert": alert,
+            "stage": board_picture(_drawable_board(self._draft), Targets(lit)),
             "buttons": [
-                *(tag("div", tools[i : i + 4]) for i in (0, 4, 8)),
+                self._tool_buttons(),
                 html_button("Undo", "undo", bool(self._history), shortcut="u"),
                 html_button("Clear hideouts and symbols", "clear"),
             ],
-            "advice": self._advice,
+            "advice": self._measurements,
         }
-        self._surface.show(regions, label="Board editor", editing=True, played=0, length=0)
+        self._display.show(regions, label="Board editor", editing=True, played=0, length=0)
+
+    def _tool_buttons(self) -> Content:
+        buttons = [
+            toggle_button(tool.label, f"tool:{name}", name == self._tool) for name, tool in _TOOLS.items()
+        ]
+        return [tag("div", buttons[i : i + _TOOLS_PER_ROW]) for i in range(0, len(buttons), _TOOLS_PER_ROW)]
+
+    def _static_outputs(self) -> dict[str, str]:
+        words = "The board editor. Run this cell to use it. Undo then brings back a board that was left here."
+        return {"image/svg+xml": _drawable_board(self._draft)._repr_svg_(), "text/plain": words}
+
+    # Playing and printing
 
     def _play(self) -> None:
+        rules = self._read_rules()
         if self.game:
-            self.game.open_game(match_from(self._rules))
+            self.game.open_game(match_from(rules))
         else:
-            self.game = GameBoard(self._rules)
-            self.game._link.place = self._link.place and f"{self._link.place} game"
-            self._stage.children = [self.game]
+            self.game = GameBoard(rules)
+            self.game._connection.backup_name = inner_backup_name(self._connection.backup_name, "game")
+            self._game_pane.children = [self.game]
 
     def _print(self) -> None:
-        self._files.withdraw()
-        path = print_kit(
-            self._rules, unused_path(self._files.path.with_suffix(".pdf")), paper=self._paper.value
-        )
-        self._files.note.say(f"Wrote {path}. Open it in the file browser, and print it at full size.")
-
-    def _stills(self) -> dict[str, str]:
-        words = "The board editor. Run this cell to use it. Undo then brings back a board that was left here."
-        return {"image/svg+xml": _sketch(self._draft)._repr_svg_(), "text/plain": words}
+        self._files.clear_note()
+        rules = self._read_rules()
+        free_path = unused_path(self._files.path.with_suffix(".pdf"))
+        path = print_kit(rules, free_path, paper=self._paper_menu.value)
+        self._files.note.show(f"Wrote {path}. Open it in the file browser, and print it at full size.")
 
 
-def _die_faces(text: str) -> list[int | str]:
-    return board_words(text.replace(",", " ").split())
+def _summary_lines(summary: pd.DataFrame) -> Content:
+    """Return a line for each of the shown measures that the summary has."""
+    lines = []
+    for name in _MEASURES_SHOWN:
+        if name in summary.index:
+            measure = MEASURES[name]
+            estimate = worded(summary.loc[name], bool(measure.percent))
+            lines.append(tag("p", f"{measure.label}: ", tag("b", estimate)))
+    return lines
 
 
-def _sketch(draft: Draft) -> Board:
-    """The draft with dice that suit any layout, so that even an invalid board can be drawn."""
+def _parse_die(text: str) -> list[int | str]:
+    """Return the faces of a die, which are typed with spaces or commas between them."""
+    return normalize_board_words(text.replace(",", " ").split())
+
+
+def _drawable_board(draft: Draft) -> Board:
+    """Return the draft with dice that suit any layout, so that even an invalid board can be drawn."""
     return board_from_dict(draft | {"name": "in the editor", "pips": [1], "frog_die": ["black"]})

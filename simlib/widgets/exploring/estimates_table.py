@@ -1,13 +1,14 @@
-"""The numbers behind an explorer's chart, worded for a reader. Its CSV keeps the raw columns."""
+"""The numbers behind an explorer's chart, worded for a reader. The saved CSV keeps the raw columns."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from simlib.study.wording import Shown, shown_as, worded
+from simlib.study.wording import MeasureDisplay, display_of, worded
 
-_LABELS = {
+# These columns say what a row is about. They are shown as they are, under these headings.
+_HEADINGS = {
     "series": "Set-up",
     "against": "Compared with",
     "score": "Score",
@@ -17,33 +18,54 @@ _LABELS = {
     "turn": "Turn",
     "turns": "Turns played",
 }
-_ESTIMATES = {"turn": "Frogs lost a game", "turns": "Games still going", "measure": "Estimate"}
 
 
-def readable(table: pd.DataFrame) -> pd.DataFrame:
-    shown = table[[name for name in _LABELS if name in table]].rename(columns=_LABELS)
-    rows, is_change = list(table.itertuples()), "against" in table
+def readable_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a chart's table with headings in words, and each estimate written out with its interval."""
+    readable = table[[name for name in _HEADINGS if name in table]].rename(columns=_HEADINGS)
+    rows = list(table.itertuples())
     if "measure" in table:
-        shown["Measure"] = [_measure(row).label for row in rows]
-    in_percent = [_measure(row).percent if "measure" in table else "turn" not in table for row in rows]
-    if is_change:
-        shown["First set-up"] = list(map(_plain, table["first"], in_percent))
-        shown["Second set-up"] = list(map(_plain, table["second"], in_percent))
-    what = next((words for name, words in _ESTIMATES.items() if name in table), "Share of games")
-    shown[f"{'Change' if is_change else what} (95% interval)"] = [
-        worded(row, percent, signed=is_change) for row, percent in zip(rows, in_percent, strict=True)
+        measures = [_measure_of(row) for row in rows]
+        readable["Measure"] = [measure.label for measure in measures]
+        in_percent = [measure.percent for measure in measures]
+    else:
+        # Frogs lost by turn are a count. All other tallies are shares of the games.
+        in_percent = ["turn" not in table] * len(rows)
+
+    is_comparison = "against" in table
+    if is_comparison:
+        readable["First set-up"] = list(map(_format_number, table["first"], in_percent))
+        readable["Second set-up"] = list(map(_format_number, table["second"], in_percent))
+    readable[f"{_estimate_heading(table)} (95% interval)"] = [
+        worded(row, percent, signed=is_comparison) for row, percent in zip(rows, in_percent, strict=True)
     ]
-    return shown.assign(Games=table.games.map("{:,}".format), Seed=table.seed)
+    return readable.assign(Games=table.games.map("{:,}".format), Seed=table.seed)
 
 
-def _measure(row: Any) -> Shown:
+def _estimate_heading(table: pd.DataFrame) -> str:
+    """Return what a table estimates, which can be told from its columns."""
+    if "against" in table:
+        return "Change"
+    if "turn" in table:
+        return "Frogs lost a game"
+    if "turns" in table:
+        return "Games still going"
+    if "measure" in table:
+        return "Estimate"
+    return "Share of games"
+
+
+def _measure_of(row: Any) -> MeasureDisplay:
+    """Return how a row's measure is shown. A band is a range of numbers of captures."""
     if row.measure != "band":
-        return shown_as(row)
-    span = ""
+        return display_of(row)
+    captures = f"{row.fewest:.0f}"
     if row.most > row.fewest:
-        span = f" to {row.most:.0f}" if row.most < np.inf else " or more"
-    return Shown(f"Games whose captures are {row.fewest:.0f}{span}", percent=True)
+        captures += f" to {row.most:.0f}" if row.most < np.inf else " or more"
+    return MeasureDisplay(f"Games whose captures are {captures}", percent=True)
 
 
-def _plain(value: float, percent: bool) -> str:
-    return "unknown" if pd.isna(value) else format(value, ".1%" if percent else ",.2f")
+def _format_number(value: float, in_percent: bool) -> str:
+    if pd.isna(value):
+        return "unknown"
+    return format(value, ".1%" if in_percent else ",.2f")

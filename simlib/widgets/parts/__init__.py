@@ -1,1 +1,1 @@
-"""What the boards, the explorer and the editor are made from."""
+"""The parts from which the game board, the explorer and the editor are made."""

@@ -1,66 +1,71 @@
-"""Work on a thread, which a newer piece of work cancels."""
+"""Jobs that run on a thread, so that the notebook stays usable. A new job cancels the one before it."""
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from simlib.core.system.progress import Cancelled, watched
+from simlib.core.system.progress import Cancelled, watch_progress
+
+_JOIN_SECONDS = 0.1  # Windows does not hear an interrupt during a `join`, so each one is short.
 
 
 class Run:
-    """One piece of work. It shows results only inside `showing`, which a cancelled run cannot enter."""
+    """One run of a job. The job shows its results only inside `unless_cancelled`."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._cancelled = False
+        self._is_cancelled = False
 
     def cancel(self) -> None:
         with self._lock:
-            self._cancelled = True
+            self._is_cancelled = True
 
     @contextmanager
-    def showing(self) -> Iterator[None]:
+    def unless_cancelled(self) -> Iterator[None]:
+        """Raise `Cancelled` if the run is cancelled. Otherwise make `cancel` wait until the block ends."""
         with self._lock:
-            if self._cancelled:
+            if self._is_cancelled:
                 raise Cancelled
             yield
 
 
 class Background:
-    """Runs one job at a time off the kernel's thread. A new job cancels the one before."""
+    """A runner of one job at a time, off the kernel's thread."""
 
     def __init__(
         self, on_error: Callable[[Exception], None], on_progress: Callable[[str, float], None] | None = None
     ) -> None:
-        self._on_error, self._on_progress = on_error, on_progress
+        self._on_error = on_error
+        self._on_progress = on_progress
         self._run = Run()
         self._thread: threading.Thread | None = None
 
     def start(self, job: Callable[[Run], None]) -> None:
+        """Cancel the job that is running, and start this one."""
         self.cancel()
         self._run = Run()
-        self._thread = threading.Thread(target=self._work, args=(job, self._run), daemon=True)
+        self._thread = threading.Thread(target=self._run_job, args=(job, self._run), daemon=True)
         self._thread.start()
 
     def cancel(self) -> None:
         self._run.cancel()
 
     def wait(self) -> None:
+        """Block until the latest job has ended, even if that one starts during the wait."""
         while (thread := self._thread) and thread.is_alive():
-            thread.join(0.1)  # Or on Windows an interrupt would not be heard.
+            thread.join(_JOIN_SECONDS)
 
-    def _work(self, job: Callable[[Run], None], run: Run) -> None:
-        def watch(label: str, done: float) -> None:
-            with run.showing():
+    def _run_job(self, job: Callable[[Run], None], run: Run) -> None:
+        def report_progress(label: str, share_done: float) -> None:
+            # Each report is also a point at which a cancelled job stops.
+            with run.unless_cancelled():
                 if self._on_progress:
-                    self._on_progress(label, done)
+                    self._on_progress(label, share_done)
 
-        try:
+        with suppress(Cancelled):
             try:
-                with watched(watch):
+                with watch_progress(report_progress):
                     job(run)
             except Exception as error:
-                with run.showing():
+                with run.unless_cancelled():
                     self._on_error(error)
-        except Cancelled:
-            pass

@@ -1,4 +1,4 @@
-"""The small widgets that the panels are made from."""
+"""The small widgets from which the panels are made, and the wording of their errors."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -11,14 +11,27 @@ from simlib.svg import tag
 
 T = TypeVar("T")
 
-LABELLED = {"style": {"description_width": "initial"}}
+FULL_LABEL = {"description_width": "initial"}  # Without this style, ipywidgets cuts a long label short.
 
 
-def message_of(error: Exception) -> str:
+# Errors
+
+
+def error_message(error: Exception) -> str:
+    """Return what to tell the user. A ValueError is written for users, and any other needs its type."""
     return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
 
 
-def with_labels(message: str, labels: Mapping[str, str]) -> str:
+def label_of_field(name: str) -> str:
+    """Return the label of a field's control, such as "Turn limit" for `turn_limit`."""
+    return name.replace("_", " ").capitalize()
+
+
+def labels_by_field(controls: Mapping[str, w.Widget]) -> dict[str, str]:
+    return {name: control.description for name, control in controls.items()}
+
+
+def replace_names_with_labels(message: str, labels: Mapping[str, str]) -> str:
     """Return a check's message with the labels that a form shows in place of the fields' names in Python.
 
     A name that is also a plain word, such as "drops", counts only at the start, where checks put the field.
@@ -32,36 +45,33 @@ def with_labels(message: str, labels: Mapping[str, str]) -> str:
 
 @contextmanager
 def labelled_errors(labels: Mapping[str, str]) -> Iterator[None]:
-    """Reword any ValueError of this block `with_labels`."""
+    """Reword any ValueError in this block, so that it calls each field by its label."""
     try:
         yield
     except ValueError as error:
-        raise ValueError(with_labels(str(error), labels)) from None
+        raise ValueError(replace_names_with_labels(str(error), labels)) from None
 
 
-def labels_of(controls: Mapping[str, w.Widget]) -> dict[str, str]:
-    return {name: control.description for name, control in controls.items()}
-
-
-def required(box: w.Text, parse: Callable[[str], T], wanted: str) -> T:
-    """Return what is typed in a box that may not be left empty. `wanted` says what to type there."""
+def read_required(box: w.Text, parse: Callable[[str], T], what_to_type: str) -> T:
+    """Return what is typed in a box that may not be left empty."""
     value = parse(box.value)
     if value in (None, "", []):
-        raise ValueError(f"{box.description} is empty: type {wanted}")
+        raise ValueError(f"{box.description} is empty: type {what_to_type}")
     return value
 
 
-class Banner(w.HTML):
-    """An error's message, which JupyterLab would otherwise bury in its log."""
+class ErrorBanner(w.HTML):
+    """A place for an error's message, which JupyterLab would otherwise bury in its log."""
 
     def show(self, error: Exception) -> None:
-        self.value = str(tag("div", message_of(error), role="alert", class_="simlib-error"))
+        self.value = str(tag("div", error_message(error), role="alert", class_="simlib-error"))
 
     def clear(self) -> None:
         self.value = ""
 
     @contextmanager
-    def catching(self) -> Iterator[None]:
+    def showing_errors(self) -> Iterator[None]:
+        """Clear the banner, and then catch and show any error in this block."""
         self.clear()
         try:
             yield
@@ -69,89 +79,115 @@ class Banner(w.HTML):
             self.show(error)
 
 
-class Note(w.HTML):
-    """Text that wraps, where a Label would be cut off."""
+# Making controls
 
-    def say(self, text: str = "") -> None:
-        self.value = text and str(tag("div", text, role="status", class_="simlib-note"))
+
+class Note(w.HTML):
+    """A line of text that wraps, where a `Label` would be cut off."""
+
+    def show(self, text: str) -> None:
+        self.value = str(tag("div", text, role="status", class_="simlib-note"))
+
+    def clear(self) -> None:
+        self.value = ""
 
 
 class Disclosure(w.VBox):
-    """A part that opens and closes. The keyboard can reach its button, unlike an Accordion's title."""
+    """A part that opens and closes. The keyboard can reach its button, unlike an `Accordion`'s title."""
 
     def __init__(self, title: str, content: w.Widget, on_open: Callable[[], None] = lambda: None) -> None:
-        self._title, self._on_open, self._body = title, on_open, w.Box([content])
+        self._title = title
+        self._on_open = on_open
+        self._body = w.Box([content])
         self.button = w.Button(layout={"width": "auto"}).add_class("simlib-disclosure")
         self.button.on_click(lambda _: self.set_open(not self.is_open))
         super().__init__([self.button, self._body])
         self.set_open(False)
 
     def set_open(self, is_open: bool) -> None:
-        self.is_open, self.button.description = is_open, f"{'▾' if is_open else '▸'} {self._title}"
-        show(self._body, is_open)
+        self.is_open = is_open
+        arrow = "▾" if is_open else "▸"
+        self.button.description = f"{arrow} {self._title}"
+        set_visible(self._body, is_open)
         if is_open:
             self._on_open()
 
 
-def show(widget: w.Widget, visible: bool) -> None:
-    widget.layout.display = None if visible else "none"
-
-
-def set_quietly(control: w.Widget, observer: Callable[[Any], None], **traits: object) -> None:
-    """Set these in order, and do not tell the `observer` of its value, which is for the user's changes."""
-    control.unobserve(observer, "value")
-    try:
-        for name, value in traits.items():
-            setattr(control, name, value)
-    finally:
-        control.observe(observer, "value")
-
-
-def flow(*children: w.Widget) -> w.Box:
-    """A row that wraps on a narrow page."""
+def wrapping_row(*children: w.Widget) -> w.Box:
+    """Return a row of widgets that wraps on a narrow page."""
     return w.Box(children, layout={"flex_flow": "row wrap", "align_items": "center", "grid_gap": "2px 8px"})
 
 
-def button(label: str, action: Callable[[], object], banner: Banner) -> w.Button:
-    made = w.Button(description=label, layout={"width": "auto"})
-    made.on_click(lambda _: banner.catching()(action)())
-    return made
+def action_button(label: str, action: Callable[[], object], banner: ErrorBanner) -> w.Button:
+    """Return a button that calls `action`, and shows any error in the banner."""
+
+    def on_click(_: object) -> None:
+        with banner.showing_errors():
+            action()
+
+    button = w.Button(description=label, layout={"width": "auto"})
+    button.on_click(on_click)
+    return button
 
 
-def text_box(label: str, value: object, width: str = "170px", **more: object) -> w.Text:
-    """Numbers too are typed as text: a browser would round a long seed, and hide a slip."""
+def text_box(label: str, value: object, width: str = "170px", **traits: object) -> w.Text:
+    """Return a box for text or a number. A browser's number box would round a long seed, and hide a typo."""
     return w.Text(
-        str(value), description=label, continuous_update=False, layout={"width": width}, **LABELLED, **more
+        str(value),
+        description=label,
+        continuous_update=False,
+        layout={"width": width},
+        style=FULL_LABEL,
+        **traits,
     )
 
 
-def choice(label: str, options: Any, value: object) -> w.Dropdown:
-    return w.Dropdown(options=options, value=value, description=label, layout={"width": "auto"}, **LABELLED)
+def dropdown(label: str, options: Any, value: object) -> w.Dropdown:
+    return w.Dropdown(
+        options=options, value=value, description=label, layout={"width": "auto"}, style=FULL_LABEL
+    )
 
 
 def checkbox(label: str, value: bool = False) -> w.Checkbox:
     return w.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
 
 
-def explained(control: w.Widget, about: str) -> w.VBox:
-    """With its help in plain sight, since neither a finger nor a keyboard can reach a tooltip."""
-    words = w.HTML(str(tag("div", about, class_="simlib-help")))
-    return w.VBox(
-        [control, words],
-        layout={
-            "flex": "1 1 200px",
-            "max_width": "300px",
-            "align_self": "flex-start",
-            "align_items": "flex-start",
-        },
-    )
+def help_html(text: str) -> str:
+    return str(tag("div", text, class_="simlib-help"))
 
 
-def close_all(widget: w.Widget) -> None:
-    """ipywidgets holds on to every widget until it is closed, and closing one leaves its parts open."""
-    for part in getattr(widget, "children", ()):
-        close_all(part)
-    parts = [getattr(widget, name, None) for name in ("layout", "style")]
-    for part in (widget, *parts):
+def with_help(control: w.Widget, help_text: str) -> w.VBox:
+    """Return the control with its help below it, since no finger or keyboard can reach a tooltip."""
+    layout = {
+        "flex": "1 1 200px",
+        "max_width": "300px",
+        "align_self": "flex-start",
+        "align_items": "flex-start",
+    }
+    return w.VBox([control, w.HTML(help_html(help_text))], layout=layout)
+
+
+# Changing controls
+
+
+def set_visible(widget: w.Widget, is_visible: bool) -> None:
+    widget.layout.display = None if is_visible else "none"
+
+
+@contextmanager
+def unobserved(control: w.Widget, observer: Callable[[Any], None]) -> Iterator[None]:
+    """Keep this block's changes of the control's value from an observer that is for the user's changes."""
+    control.unobserve(observer, "value")
+    try:
+        yield
+    finally:
+        control.observe(observer, "value")
+
+
+def close_with_children(widget: w.Widget) -> None:
+    """Close a widget and all its parts. ipywidgets holds on to each until that very one is closed."""
+    for child in getattr(widget, "children", ()):
+        close_with_children(child)
+    for part in (widget, getattr(widget, "layout", None), getattr(widget, "style", None)):
         if isinstance(part, w.Widget) and part.comm is not None:
             part.close()

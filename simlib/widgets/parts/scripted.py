@@ -13,6 +13,7 @@ import traitlets
 
 
 def read_asset(name: str) -> str:
+    """Return the text of a script or a style sheet in this folder."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
@@ -22,14 +23,17 @@ def read_script(name: str) -> str:
 
 
 class Script(anywidget.AnyWidget):
-    """A subclass gives `_esm`, from `read_script`, and `_css`. Nothing in it may change once it is made."""
+    """The carrier of a script. Nothing in it may change once it is made, since the message could be dropped.
+
+    A subclass sets `_esm`, from `read_script`, and `_css`.
+    """
 
     box_id = traitlets.Unicode().tag(sync=True)
 
 
-class Scripted(w.Box):
-    """The script gets this widget's traits and messages as its `model`."""
+class ScriptedBox(w.Box):
+    """The box around a `Script`. The script gets this widget's traits and messages as its `model`."""
 
-    def __init__(self, script: type[Script], **traits: object) -> None:
+    def __init__(self, script_type: type[Script], **traits: object) -> None:
         super().__init__(layout={"display": "contents"}, **traits)
-        self.children = [script(box_id=self.model_id)]
+        self.children = [script_type(box_id=self.model_id)]

@@ -1,4 +1,9 @@
-"""A board to play on, or to replay a game on: what each click and key does."""
+"""The board on which a game is played or replayed, and what each of its clicks and keys does.
+
+A click arrives at `_handle_action`, which changes the match or the `BoardState`, and then draws the whole
+page again. Strategies' moves, hints and reviews are worked out in the background by `_start_task`. One lock
+keeps that thread and the kernel's apart.
+"""
 
 import secrets
 import threading
@@ -7,35 +12,46 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 
 from simlib.core.game.game import Advice, game_of, rules_and_start
 from simlib.core.game.positions import BasePosition
-from simlib.core.inputs.checks import errors_about
-from simlib.core.inputs.files import decode
-from simlib.core.rules.house import Offered, one_or_more
+from simlib.core.inputs.checks import prefix_errors
+from simlib.core.inputs.files import decode_text
+from simlib.core.rules.house import OfferedRules, as_rule_tuple
 from simlib.core.rules.rules import AnyRules
-from simlib.core.system.progress import watched
-from simlib.play.match import AnyMatch, Match, Seat, Seats, replay
+from simlib.core.system.progress import watch_progress
+from simlib.play.match import AnyMatch, Match, Seat, Seats
+from simlib.play.replay import replay
 from simlib.play.saved import MAX_BYTES, game_text, parse_game
 from simlib.widgets.parts.background import Run
-from simlib.widgets.parts.controls import close_all, message_of
-from simlib.widgets.parts.forms import MatchForm, playable
+from simlib.widgets.parts.controls import close_with_children, error_message
+from simlib.widgets.parts.display import BoardDisplay
 from simlib.widgets.parts.panel import Panel
-from simlib.widgets.parts.surface import Surface
-from simlib.widgets.playing import board_page, coaching
-from simlib.widgets.playing.shelf import Shelf, Shelved, saved
-from simlib.widgets.playing.sitting import Arrival, Focus, Pace, Phase, Sitting, Work
+from simlib.widgets.playing.advice import Review, hint_content, make_review
+from simlib.widgets.playing.board_state import Arrival, Autoplay, BoardState, Focus, Phase, Task
+from simlib.widgets.playing.earlier_games import EarlierGame, EarlierGames, backup_text
+from simlib.widgets.playing.match_form import DEFAULT_OPPONENT, MatchForm, check_strategies_can_play
+from simlib.widgets.playing.regions import board_regions
 
-T = TypeVar("T")
+Result = TypeVar("Result")
 
-_REPORT_EVERY = 1  # Seconds.
+_SECONDS_BETWEEN_REPORTS = 1
+_PROGRESS_STEPS = 20  # Progress goes up in steps of 5%, since a screen reader reads out each new figure.
+_RANDOM_SEEDS = 100_000  # A seed that the board picks is below this.
+
+
+class _CachedReview(NamedTuple):
+    last_turn: object  # The last turn of the game that was reviewed.
+    review: Review
 
 
 class GameBoard(Panel):
-    """Opens `Rules` or a position as a new game, a `Match` where it stands, or a `game` of a batch's table.
+    """A board to play on, or to replay a game on.
+
+    It opens `Rules` or a position as a new game, a `Match` where it stands, or a `game` of a batch's table.
 
     `seats` are as for `Match`. By default a person plays first against `careful`, on a random seed.
     `house` gives the code of typed house rules that a table names, or that a game to be loaded does.
@@ -49,148 +65,33 @@ class GameBoard(Panel):
         *,
         seed: int | None = None,
         game: int = 0,
-        house: Offered = (),
+        house: OfferedRules = (),
         goal: int | None = None,
     ) -> None:
         match = match_from(source, seats, seed, game, house)
-        game_of(match.rules).aim(match.rules, goal)
+        game_of(match.rules).aim(match.rules, goal)  # This refuses a bad goal before any widget is made.
         super().__init__()
-        self._house, self._goal = one_or_more(house), goal
+        self._house = as_rule_tuple(house)
+        self._goal = goal
         self._shows_danger = False
         self._lock = threading.RLock()
-        self._surface, self._shelf = Surface(self._handle), Shelf()
-        self._review: tuple[object, coaching.Review] | None = None  # Beside its game's last turn.
-        self._add_form(match)
-        self._show(match)
+        self._display = BoardDisplay(self._handle_action)
+        self._earlier_games = EarlierGames()
+        self._cached_review: _CachedReview | None = None
+        self._make_form(match)
+        self._show_game(match)
 
     @property
     def match(self) -> AnyMatch:
         """The game on the board."""
-        return self._sitting.match
+        return self._state.match
 
     def open_game(self, match: AnyMatch) -> None:
         """Put another game on the board. Undo brings back the one that was there."""
         with self._lock:
-            if self._sitting.is_worth_keeping:
-                self._shelf.put(self.match)
-            self._show(match, Arrival.REPLACED_ANOTHER if self._shelf else None)
-
-    # Which game is on the board
-
-    def _show(self, match: AnyMatch, arrival: Arrival | None = None, reviewed: Shelved | None = None) -> None:
-        self._background.cancel()
-        with self._lock:
-            self._sitting = Sitting(match, arrival, reviewed)
-            self._sitting.controller.shows_danger = self._shows_danger
-            self._banner.clear()
-            self._goal = self._goal if self._goal in self._sitting.game.goals(match.rules) else None
-            if self._form.form.game is not self._sitting.game:
-                old = self._form
-                self._add_form(match)
-                close_all(old)
-            elif reviewed is None:
-                self._form.fill(match)
-            self._moved(self._sitting.pace)
-
-    def _add_form(self, match: AnyMatch) -> None:
-        self._form = MatchForm(match, self.open_game, self._banner, self._form_changed)
-        self._lay_out(self._surface, self._form, self._banner)
-
-    def _form_changed(self) -> None:
-        """Clear any error, since the change may have mended it."""
-        with self._lock:
-            self._banner.clear()
-            if self._sitting.refusal:
-                self._sitting.refusal = ""
-                self._draw()
-
-    def _back_up(self) -> None:
-        self._link.keep(self._shelf.texts, saved(self.match) if self._sitting.has_persons_move else "")
-
-    def _restore(self, earlier: list[str], latest: str) -> None:
-        with self._lock:
-            present = saved(self.match)
-            self._shelf.put_under(text for text in (*earlier, latest) if text not in ("", present))
-            if self._shelf and latest != present:
-                self._sitting.arrival = Arrival.REPLACED_ANOTHER
-            self._back_up()
-            self._draw()
-
-    def _on_previous(self) -> None:
-        if self._shelf:
-            self._sitting.arrival = None  # If the game cannot be read, Undo must not stay stuck on it.
-            present = self.match if self._sitting.is_worth_keeping else None
-            match = self._shelf.take(partial(self._parse, name="the backup"), present)
-            self._show(match, Arrival.BROUGHT_BACK)
-
-    def _on_new(self) -> None:
-        self.open_game(self._form.match(next_deal=True))
-
-    def _on_take(self) -> None:
-        seats, number = list(self.match.seats), self.match.position.seat
-        seats[number] = Seat(f"Player {number + 1}")
-        self._show(self.match.reseated(seats), reviewed=self._sitting.reviewed)
-
-    def _on_swap(self) -> None:
-        if (reviewed := self._sitting.reviewed) and reviewed.match:
-            self._shelf.remove(reviewed)
-            if self._sitting.is_worth_keeping:
-                self._shelf.put(self.match)
-            self._show(reviewed.match)
-        elif review := self._present_review:
-            self._show(copy(review.experts_game).go_to(0), reviewed=self._shelf.put(self.match))
-
-    def _on_save(self) -> None:
-        name = f"{self._sitting.game.name}-{self.match.seed}-{self.match.game}.json"
-        self._surface.download(name, game_text(self.match))
-
-    def _on_load(self, file: tuple[str, bytes]) -> None:
-        name, content = file
-        self.open_game(self._parse(decode(content, name, MAX_BYTES), name))
-
-    def _parse(self, text: str, name: str) -> AnyMatch:
-        return parse_game(text, name, [*self._house, *self._form.form.house.known])
-
-    # Playing it
-
-    def _handle(self, act: str, value: Any = None) -> None:
-        name, _, argument = act.partition(":")
-        with self._lock:
-            try:
-                self._sitting.refusal = ""
-                if self.match.position is not self._sitting.position:  # Python code has played on `match`.
-                    self._person_moved(Pace.PAUSED)
-                    if name == "save":  # It does not depend on the picture that was clicked.
-                        self._on_save()
-                elif action := getattr(self, f"_on_{name}", None):
-                    action(*([int(argument)] if argument else [] if value is None else [value]))
-                else:
-                    self._click(act)
-            except Exception as error:  # Play goes on as it was.
-                self._sitting.refusal, self._sitting.last = message_of(error), None
-                self._draw()
-
-    def _moved(self, pace: Pace, last: Any = None) -> None:
-        sitting, review = self._sitting, self._present_review
-        sitting.move_on(pace, last)
-        better = review and review.better_moves.get(len(self.match.turns))
-        if better and sitting.phase is Phase.PERSON_TO_MOVE:
-            sitting.controller.point_at(better)
-        self._back_up()
-        self._surface.expire_clicks()
-        self._draw()
-        if self.match.over and self.match.turns and not sitting.reviewed and not review:
-            self._think(Work.REVIEW, partial(coaching.reviewed, goal=self._goal), self._show_review)
-
-    def _person_moved(self, pace: Pace, last: Any = None) -> None:
-        """Once a person has moved, Undo no longer brings back the game before this one."""
-        self._sitting.arrival = None
-        self._moved(pace, last)
-
-    def _failed(self, error: Exception) -> None:
-        with self._lock:
-            self._sitting.refusal = message_of(error)
-            self._pause()
+            if self._state.is_worth_keeping:
+                self._earlier_games.add(self.match)
+            self._show_game(match, Arrival.REPLACED_ANOTHER if self._earlier_games else None)
 
     def stop(self) -> None:
         """Stop the work in the background, and pause the game."""
@@ -198,185 +99,384 @@ class GameBoard(Panel):
         with self._lock:
             self._pause()
 
-    def _pause(self) -> None:
-        self._sitting.pace, self._sitting.work, self._sitting.progress = Pace.PAUSED, None, ""
-        self._draw()
+    # Clicks and keys
+
+    def _handle_action(self, action: str, value: Any = None) -> None:
+        """Carry out an action from the browser. If it fails, say why, and let play go on as it was."""
+        with self._lock:
+            try:
+                self._state.error = ""
+                if self.match.position is self._state.shown_position:
+                    self._dispatch(action, value)
+                else:
+                    # Python code has played on `match`, so the click was on a picture that is out of date.
+                    self._after_navigation(Autoplay.PAUSED)
+                    if action == "save":  # Only this action does not depend on the picture.
+                        self._save()
+            except Exception as error:
+                self._state.error = error_message(error)
+                self._state.turn_to_animate = None
+                self._draw()
+
+    def _dispatch(self, action: str, value: Any) -> None:
+        """Call the method for a button or the slider. Any other action is for the game's controller."""
+        methods: dict[str, Callable[..., None]] = {
+            "play": self._play_move_number,
+            "tick": self._play_strategys_turn,
+            "run": self._toggle_autoplay,
+            "take": self._take_over,
+            "undo": self._undo,
+            "redo": self._redo,
+            "go": self._go_to,
+            "hint": self._start_hint,
+            "aim": self._change_goal,
+            "cancel": self.stop,
+            "shade": self._toggle_danger,
+            "new": self._new_game,
+            "previous": self._previous_game,
+            "swap": self._toggle_model_game,
+            "save": self._save,
+            "load": self._load,
+        }
+        name, _, argument = action.partition(":")
+        if name not in methods:
+            self._click(action)
+        elif argument:
+            methods[name](int(argument))
+        elif value is not None:
+            methods[name](value)
+        else:
+            methods[name]()
+
+    # Playing moves
 
     def _click(self, target: str) -> None:
-        sitting = self._sitting
-        sitting.check_persons_turn()
-        if (move := sitting.controller.click(target)) is not None:
-            return self._play(move)
-        sitting.last = None
-        return self._draw()
+        """Play the move that a click completes, or else show the part of it that is chosen so far."""
+        self._state.check_persons_turn()
+        move = self._state.controller.click(target)
+        if move is None:
+            self._state.turn_to_animate = None
+            self._draw()
+        else:
+            self._play(move)
 
-    def _on_shade(self) -> None:
-        self._shows_danger = not self._shows_danger
-        self._sitting.controller.shows_danger = self._shows_danger
-        self._sitting.last = None
-        self._draw()
-
-    def _on_play(self, index: int) -> None:
-        self._sitting.check_persons_turn()
+    def _play_move_number(self, index: int) -> None:
+        self._state.check_persons_turn()
         self._play(self.match.moves[index])
 
+    def _play_strategys_turn(self) -> None:
+        """Redo the strategy's move if it has been played before, or else have the strategy choose one."""
+        if not self._state.awaits_tick:
+            return
+        if self._state.can_redo:
+            self._show_position(Autoplay.RUNNING, self.match.redo().turns[-1])
+        else:
+            self._start_task(Task.MOVE, Match.choice, self._play)
+
     def _play(self, move: Any) -> None:
-        sitting = self._sitting
-        dropped = self.match.length - len(self.match.turns)
-        if dropped > self.match.rules.seats and sitting.is_worth_keeping:  # Over a round would be lost.
-            self._shelf.put(sitting.whole_game)
-        if sitting.phase is Phase.PERSON_TO_MOVE or not sitting.has_people:
-            sitting.arrival = None
-        self._moved(Pace.RUNNING, self.match.play(move))
+        """Play a new move. If it discards more than a round of undone turns, first keep the old game."""
+        state = self._state
+        discarded_turns = self.match.length - len(self.match.turns)
+        if discarded_turns > self.match.rules.seats and state.is_worth_keeping:
+            self._earlier_games.add(state.whole_game)
+        if state.phase is Phase.PERSON_TO_MOVE or not state.has_people:
+            state.arrival = None
+        self._show_position(Autoplay.RUNNING, self.match.play(move))
 
-    def _on_tick(self) -> None:
-        if self._sitting.awaits_tick:
-            if len(self.match.turns) < self.match.length:
-                self._moved(Pace.RUNNING, self.match.redo().turns[-1])
-            else:
-                self._think(Work.MOVE, Match.choice, self._play)
-
-    def _on_cancel(self) -> None:
-        self.stop()
-
-    def _on_run(self) -> None:
+    def _toggle_autoplay(self) -> None:
         self._background.cancel()
-        self._person_moved(Pace.PAUSED if self._sitting.pace is Pace.RUNNING else Pace.RUNNING)
+        was_running = self._state.autoplay is Autoplay.RUNNING
+        self._after_navigation(Autoplay.PAUSED if was_running else Autoplay.RUNNING)
 
-    def _on_go(self, played: int) -> None:
-        self.match.go_to(played)
-        self._person_moved(Pace.PAUSED)
+    def _pause(self) -> None:
+        self._state.autoplay = Autoplay.PAUSED
+        self._state.set_task(None)
+        self._draw()
 
-    def _on_undo(self) -> None:
-        if self._sitting.arrival is Arrival.REPLACED_ANOTHER:
-            return self._on_previous()
-        self._step(self.match.undo, 0)
-        return self._person_moved(Pace.PAUSED)
+    def _take_over(self) -> None:
+        """Give a person the seat of the strategy that is to move."""
+        seats = list(self.match.seats)
+        mover = self.match.position.seat
+        seats[mover] = Seat(f"Player {mover + 1}")
+        self._show_game(self.match.reseated(seats), reviewed_game=self._state.reviewed_game)
 
-    def _on_redo(self) -> None:
-        self._step(self.match.redo, self.match.length)
-        turns = self.match.turns
-        goes_on = self._sitting.has_people and len(turns) == self.match.length
-        self._person_moved(Pace.RUNNING if goes_on else Pace.PAUSED, turns[-1] if turns else None)
+    # Going back and forth in the game
 
-    def _step(self, step: Callable[[], AnyMatch], end: int) -> None:
-        """To a person's turn, or by one turn if only strategies play."""
-        sitting = self._sitting
-        while len(step().turns) != end and sitting.has_people and sitting.phase is not Phase.PERSON_TO_MOVE:
-            pass
+    def _go_to(self, turns_played: int) -> None:
+        self.match.go_to(turns_played)
+        self._after_navigation(Autoplay.PAUSED)
 
-    # Advice, which is worked out in the background
+    def _undo(self) -> None:
+        if self._state.arrival is Arrival.REPLACED_ANOTHER:
+            self._previous_game()
+        else:
+            self._step_to_persons_turn(self.match.undo, limit=0)
+            self._after_navigation(Autoplay.PAUSED)
 
-    def _think(self, work: Work, find: Callable[[AnyMatch], T], then: Callable[[T], None]) -> None:
-        """Work on a copy of the game, and drop the result if the game has moved on."""
-        game, version, reported = copy(self.match), self._surface.version, time.monotonic()
+    def _redo(self) -> None:
+        self._step_to_persons_turn(self.match.redo, limit=self.match.length)
+        play_goes_on = self._state.has_people and not self._state.can_redo
+        last_turn = self.match.turns[-1] if self.match.turns else None
+        self._after_navigation(Autoplay.RUNNING if play_goes_on else Autoplay.PAUSED, last_turn)
+
+    def _step_to_persons_turn(self, step: Callable[[], AnyMatch], limit: int) -> None:
+        """Step until a person is to move, or `limit` turns are played. If only strategies play, step once."""
+        step()
+        if self._state.has_people:
+            while len(self.match.turns) != limit and self._state.phase is not Phase.PERSON_TO_MOVE:
+                step()
+
+    def _after_navigation(self, autoplay: Autoplay, turn_to_animate: Any = None) -> None:
+        """Show where the user has gone in the game. From now on, Undo stays in this game."""
+        self._state.arrival = None
+        self._show_position(autoplay, turn_to_animate)
+
+    # Changing to another game
+
+    def _new_game(self) -> None:
+        self.open_game(self._form.new_match(next_deal=True))
+
+    def _previous_game(self) -> None:
+        if not self._earlier_games:
+            return
+        self._state.arrival = None  # If the game cannot be read, Undo must not stay stuck on it.
+        match_to_keep = self.match if self._state.is_worth_keeping else None
+        match = self._earlier_games.take_latest(partial(self._parse_game, name="the backup"), match_to_keep)
+        self._show_game(match, Arrival.BROUGHT_BACK)
+
+    def _toggle_model_game(self) -> None:
+        """Go from a reviewed game to the review's model game, or back."""
+        reviewed_game = self._state.reviewed_game
+        if reviewed_game and reviewed_game.match:
+            self._earlier_games.remove(reviewed_game)
+            if self._state.is_worth_keeping:
+                self._earlier_games.add(self.match)
+            self._show_game(reviewed_game.match)
+        elif review := self._current_review():
+            model_game = copy(review.model_game).go_to(0)
+            self._show_game(model_game, reviewed_game=self._earlier_games.add(self.match))
+
+    def _save(self) -> None:
+        name = f"{self._state.game.name}-{self.match.seed}-{self.match.game}.json"
+        self._display.download(name, game_text(self.match))
+
+    def _load(self, file: tuple[str, bytes]) -> None:
+        name, content = file
+        self.open_game(self._parse_game(decode_text(content, name, MAX_BYTES), name))
+
+    def _parse_game(self, text: str, name: str) -> AnyMatch:
+        """Read a saved game, which may use any typed rule that this board knows."""
+        return parse_game(text, name, [*self._house, *self._form.rules_form.house.rules_on_offer])
+
+    def _show_game(
+        self, match: AnyMatch, arrival: Arrival | None = None, reviewed_game: EarlierGame | None = None
+    ) -> None:
+        """Put a match on the board. The caller sees to it that the one before is kept."""
+        self._background.cancel()
+        with self._lock:
+            self._state = BoardState(match, arrival, reviewed_game)
+            self._state.controller.shows_danger = self._shows_danger
+            self._banner.clear()
+            if self._goal not in self._state.game.goals(match.rules):
+                self._goal = None
+            if self._form.rules_form.game is not self._state.game:
+                old_form = self._form
+                self._make_form(match)
+                close_with_children(old_form)
+            elif reviewed_game is None:  # During a model game, the form keeps the person's own seats.
+                self._form.fill(match)
+            self._show_position(self._state.autoplay)
+
+    def _make_form(self, match: AnyMatch) -> None:
+        self._form = MatchForm(match, self.open_game, self._banner, self._on_form_change)
+        self._lay_out(self._display, self._form, self._banner)
+
+    def _on_form_change(self) -> None:
+        """Clear any error, since the change may have mended it."""
+        with self._lock:
+            self._banner.clear()
+            if self._state.error:
+                self._state.error = ""
+                self._draw()
+
+    # The browser's backup
+
+    def _back_up(self) -> None:
+        latest = backup_text(self.match) if self._state.has_persons_move else ""
+        self._connection.back_up(self._earlier_games.texts, latest)
+
+    def _restore(self, earlier: list[str], latest: str) -> None:
+        """Add a backup's games to the earlier games, so that Undo brings them back."""
+        with self._lock:
+            on_show = backup_text(self.match)
+            texts = [text for text in (*earlier, latest) if text not in ("", on_show)]
+            self._earlier_games.add_from_backup(texts)
+            if self._earlier_games and latest != on_show:
+                self._state.arrival = Arrival.REPLACED_ANOTHER
+            self._back_up()
+            self._draw()
+
+    # Hints, danger and the review
+
+    def _start_hint(self) -> None:
+        state = self._state
+        if state.phase is Phase.STRATEGY_PLAYING:
+            raise ValueError(
+                f"It is the turn of {state.mover_name}. For a hint on its move, press Pause first."
+            )
+        if state.phase is Phase.OVER or state.task is Task.HINT:
+            return
+        advise = partial(state.game.advise, goal=self._goal)
+        self._start_task(Task.HINT, lambda match: advise(match.position), self._show_hint)
+
+    def _show_hint(self, advice: list[Advice]) -> None:
+        state = self._state
+        state.hint = hint_content(self.match, advice, self._goal)
+        state.turn_to_animate = None
+        if state.phase is Phase.PERSON_TO_MOVE:
+            state.controller.point_at(advice[0].move)
+        self._draw(Focus.STAR)
+
+    def _change_goal(self) -> None:
+        """Aim at the next goal, and work out any hint or review again."""
+        had_hint = self._state.hint is not None or self._state.task is Task.HINT
+        self._goal = self._state.next_goal(self._goal)
+        self._cached_review = None
+        self._show_position(self._state.autoplay)
+        if had_hint:
+            self._start_hint()
+
+    def _toggle_danger(self) -> None:
+        self._shows_danger = not self._shows_danger
+        self._state.controller.shows_danger = self._shows_danger
+        self._state.turn_to_animate = None
+        self._draw()
+
+    def _show_review(self, review: Review) -> None:
+        self._cached_review = _CachedReview(self.match.turns[-1], review)
+        self._draw()
+
+    def _current_review(self) -> Review | None:
+        """Return the review, unless a new move has replaced the end of the game that it judged."""
+        cached = self._cached_review
+        if cached and self.match.length and self._state.whole_game.turns[-1] is cached.last_turn:
+            return cached.review
+        return None
+
+    # Tasks in the background
+
+    def _start_task(
+        self, task: Task, compute: Callable[[AnyMatch], Result], use_result: Callable[[Result], None]
+    ) -> None:
+        """Call `compute` on a copy of the match, and then `use_result`, unless the game has moved on."""
+        match = copy(self.match)
+        version = self._display.version
+        last_report_time = time.monotonic()
 
         def is_wanted(run: Run) -> bool:
-            with run.showing():  # Never held while we wait for our own lock, or the two could deadlock.
-                return self._surface.version == version and self._sitting.work is work
+            # The board's lock is always taken before the run's. In the other order they could deadlock.
+            with run.unless_cancelled():
+                return self._display.version == version and self._state.task is task
 
-        def report(run: Run, label: str, done: float) -> None:
-            nonlocal reported
+        def report_progress(run: Run, label: str, share_done: float) -> None:
+            nonlocal last_report_time
             with self._lock:
-                if is_wanted(run) and time.monotonic() - reported > _REPORT_EVERY:
-                    # In steps of 5%, since a screen reader reads out each.
-                    self._sitting.progress, reported = (
-                        f"{label}: {int(20 * done) / 20:.0%}.",
-                        time.monotonic(),
-                    )
+                if is_wanted(run) and time.monotonic() - last_report_time > _SECONDS_BETWEEN_REPORTS:
+                    rounded_share = int(_PROGRESS_STEPS * share_done) / _PROGRESS_STEPS
+                    self._state.progress = f"{label}: {rounded_share:.0%}."
+                    last_report_time = time.monotonic()
                     self._draw()
 
         def job(run: Run) -> None:
             try:
-                with watched(partial(report, run)), _about(work):
-                    finish = partial(then, find(game))
+                with watch_progress(partial(report_progress, run)), _errors_of_task(task):
+                    result = compute(match)
+                finish = partial(use_result, result)
             except Exception as error:
-                finish = partial(self._failed, error)
+                finish = partial(self._on_error, error)
             with self._lock:
                 if is_wanted(run):
-                    self._sitting.work, self._sitting.progress = None, ""
+                    self._state.set_task(None)
                     try:
                         finish()
-                    except Exception as error:  # A rule has failed in a strategy's move.
-                        self._failed(error)
+                    except Exception as error:  # A typed rule has failed in the strategy's move.
+                        self._on_error(error)
 
-        self._sitting.work, self._sitting.progress = work, ""
+        self._state.set_task(task)
         self._draw()
         self._background.start(job)
 
-    def _on_hint(self) -> None:
-        sitting = self._sitting
+    def _on_error(self, error: Exception) -> None:
+        with self._lock:
+            self._state.error = error_message(error)
+            self._pause()
 
-        def show(advice: list[Advice]) -> None:
-            sitting.hint, sitting.last = coaching.hint(self.match, advice, self._goal), None
-            if sitting.phase is Phase.PERSON_TO_MOVE:
-                sitting.controller.point_at(advice[0].move)
-            self._draw(Focus.STAR)
+    # Drawing
 
-        if sitting.phase is Phase.STRATEGY_PLAYING:
-            raise ValueError(f"It is the turn of {sitting.mover}. For a hint on its move, press Pause first.")
-        if sitting.phase is not Phase.OVER and sitting.work is not Work.HINT:  # Or it would start again.
-            advise = partial(sitting.game.advise, goal=self._goal)
-            self._think(Work.HINT, lambda match: advise(match.position), show)
-
-    def _on_aim(self) -> None:
-        hinting = self._sitting.hint is not None or self._sitting.work is Work.HINT
-        self._goal, self._review = self._sitting.next_goal(self._goal), None
-        self._moved(self._sitting.pace)
-        if hinting:
-            self._on_hint()
-
-    def _show_review(self, review: coaching.Review) -> None:
-        self._review = self.match.turns[-1], review
+    def _show_position(self, autoplay: Autoplay, turn_to_animate: Any = None) -> None:
+        """Show and back up the match's present position. At the end of a game, start its review."""
+        state = self._state
+        review = self._current_review()
+        state.reset(autoplay, turn_to_animate)
+        if review and state.phase is Phase.PERSON_TO_MOVE:
+            better_move = review.better_moves.get(len(self.match.turns))
+            if better_move:
+                state.controller.point_at(better_move)
+        self._back_up()
+        self._display.expire_clicks()
         self._draw()
-
-    @property
-    def _present_review(self) -> coaching.Review | None:
-        """The review, unless a new move has replaced the end of the game that it judged."""
-        if self._review and self.match.length:
-            last_turn, review = self._review
-            if self._sitting.whole_game.turns[-1] is last_turn:
-                return review
-        return None
-
-    # Showing it
+        if self.match.over and self.match.turns and not state.reviewed_game and not review:
+            self._start_task(Task.REVIEW, partial(make_review, goal=self._goal), self._show_review)
 
     def _draw(self, focus: Focus | None = None) -> None:
-        sitting = self._sitting
-        self._surface.show(
-            board_page.regions(sitting, self._present_review, self._goal, len(self._shelf)),
-            label=sitting.game.title,
+        state = self._state
+        self._display.show(
+            board_regions(state, self._current_review(), self._goal, bool(self._earlier_games)),
+            label=state.game.title,
             played=len(self.match.turns),
             length=self.match.length,
-            counted="Moves and answers" if sitting.has_answers else "Turns played",
-            pause=sitting.controller.pause(sitting.last) if sitting.awaits_tick else None,
-            focus=(focus or sitting.focus).value,
+            counted="Moves and answers" if state.has_answers else "Turns played",
+            pause=state.controller.pause_ms(state.turn_to_animate) if state.awaits_tick else None,
+            focus=(focus or state.focus).value,
         )
 
-    def _stills(self) -> dict[str, str]:
-        words = f"{self.match!r}\nRun this cell to play. Undo then brings back a game that was left here."
-        picture = {} if self._sitting.controller.failure else {"image/svg+xml": self.match._repr_svg_() or ""}
-        return picture | {"text/plain": words}
+    def _static_outputs(self) -> dict[str, str]:
+        outputs = {}
+        if not self._state.controller.marks_error:  # The picture would fail in the same way.
+            outputs["image/svg+xml"] = self.match._repr_svg_() or ""
+        advice = "Run this cell to play. Undo then brings back a game that was left here."
+        outputs["text/plain"] = f"{self.match!r}\n{advice}"
+        return outputs
 
 
-def _about(work: Work) -> AbstractContextManager[None]:
-    """A rule may fail in a game that is only tried out, and the turn in its error is then not the board's."""
-    return nullcontext() if work is Work.MOVE else errors_about(f"There is no {work.name.lower()}")
+def _errors_of_task(task: Task) -> AbstractContextManager[None]:
+    """Make an error in a hint or a review say so.
+
+    A rule may fail in a game that is only tried out, and the turn in its error is then not the board's.
+    """
+    if task is Task.MOVE:
+        return nullcontext()
+    return prefix_errors(f"There is no {task.name.lower()}")
 
 
 def match_from(
-    source: Any, seats: Seats = None, seed: int | None = None, game: int = 0, house: Offered = ()
+    source: Any, seats: Seats = None, seed: int | None = None, game: int = 0, house: OfferedRules = ()
 ) -> AnyMatch:
+    """Return the match that a `GameBoard` with these arguments opens."""
     if isinstance(source, pd.DataFrame):
         source = replay(source, seats, seed=seed, game=game, house=house)
     if isinstance(source, Match):
-        match = source.reseated(source.seats)  # So that running a cell again starts from the same place.
-        return (
-            match.go_to(0) if match.over and all(seat.strategy is not None for seat in match.seats) else match
-        )
+        # The board plays on a copy, so that running the cell again starts from the same place.
+        match = source.reseated(source.seats)
+        is_replay = match.over and all(seat.strategy is not None for seat in match.seats)
+        return match.go_to(0) if is_replay else match
+
     rules, start = rules_and_start(source)
     if seats is None:
-        seats = [None if seat == (start.seat if start else 0) else "careful" for seat in range(rules.seats)]
-    return playable(
-        Match(source, seats, seed=secrets.randbelow(100_000) if seed is None else seed, game=game)
-    )
+        first_mover = start.seat if start else 0
+        seats = [None if seat == first_mover else DEFAULT_OPPONENT for seat in range(rules.seats)]
+    if seed is None:
+        seed = secrets.randbelow(_RANDOM_SEEDS)
+    match = Match(source, seats, seed=seed, game=game)
+    check_strategies_can_play(match)
+    return match

@@ -1,4 +1,8 @@
-"""What a board asks of a game's controller, and the words that both games share."""
+"""The base class of the games' controllers, with the questions, the log and the rules that both games show.
+
+A target is the name of something that can be clicked in the picture, such as "cell:2:3" or "place:hive:0".
+A target is lit if clicking it is legal.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -9,115 +13,193 @@ from typing import Any, Generic, NamedTuple
 from simlib.core.game.choosers import Streams
 from simlib.core.game.game import find_strategy, game_of
 from simlib.core.game.hooks import OpeningLuck, Roll, RuleFailed
-from simlib.core.game.positions import P
+from simlib.core.game.positions import PositionT
 from simlib.core.game.questions import Answer
-from simlib.core.game.turns import T
+from simlib.core.game.turns import TurnT
 from simlib.core.rules.notes import Notes
-from simlib.core.rules.rules import M, R
+from simlib.core.rules.rules import MoveT, RulesT
 from simlib.play.match import Match
 from simlib.printing.card import ABOUT_THE_BAR, Card
 from simlib.svg import MARK_LETTERS, Content, Markup, Targets, tag
-from simlib.widgets.parts.surface import html_button
+from simlib.widgets.parts.display import html_button
 
-_LOGGED = 12  # Turns: three rounds of four players.
-_KEYS = (
+_LOGGED_ROUNDS = 3
+_KEYBOARD_HELP = (
     "Keyboard: arrows or Tab move between lit places or answers, and Enter picks one. "
     "U undoes, R redoes and H hints."
 )
-_BAR = "border-left: 3px solid; padding-left: 8px"
+_BAR_STYLE = "border-left: 3px solid; padding-left: 8px"  # It marks what differs from the standard game.
 
 
 class LogLine(NamedTuple):
     when: str  # The turn's number, or "Set-up".
     words: str
-    is_persons: bool = False  # Whether it tells a move that a person played.
+    is_by_person: bool = False  # Whether it tells a move that a person played.
 
     def __str__(self) -> str:
         return f"{self.when}. {self.words}"
 
 
-class Controller(ABC, Generic[R, P, M, T]):
-    """It holds a move half chosen. `click` raises a ValueError that says why a click is no use."""
+class Controller(ABC, Generic[RulesT, PositionT, MoveT, TurnT]):
+    """The part of a board that knows one game. It draws and describes a match, and turns clicks into moves.
 
-    ON_SCREEN: str  # What How to play adds to the rules. It must hold under any rules.
-    shows_danger = False  # The board sets it, so that it outlasts one game.
+    A move may take several clicks, so the controller holds what has been chosen so far. It never plays.
+    """
 
-    def __init__(self, match: Match[R, P, M, T]) -> None:
-        self.match, self._game = match, game_of(match.rules)
+    SCREEN_HELP: str  # How to play shows this after the rules. It must be true under any rules.
+    shows_danger = False  # The board sets this on each new controller, so that it outlasts one game.
+
+    def __init__(self, match: Match[RulesT, PositionT, MoveT, TurnT]) -> None:
+        self.match = match
+        self._game = game_of(match.rules)
         self._opening_rolls = self._find_opening_rolls()
-        self.clear()
+        self.reset()
 
-    def clear(self) -> None:
-        """Forget what was chosen, for a new position."""
+    def reset(self) -> None:
+        """Forget what was chosen, and take in the match's present position."""
         position: Any = self.match.position
-        self.best: M | None = None
-        self.moves: tuple[M, ...] = () if position.question else position.moves  # Those that are no answers.
+        self.starred_move: MoveT | None = None
+        # These are the legal moves of the game itself, so there are none while a question is open.
+        self.moves: tuple[MoveT, ...] = () if position.question else position.moves
+        self.marks_error = ""
         try:
-            self.marks, self.failure = position.marks, ""
-        except RuleFailed as error:  # The game can go on without them.
-            self.marks, self.failure = {}, str(error)
+            self.marks = position.marks
+        except RuleFailed as error:  # The game can go on without a typed rule's marks.
+            self.marks = {}
+            self.marks_error = str(error)
 
-    def click(self, target: str) -> M | None:
-        """The move or answer that this click completes, if any."""
+    # What each game supplies
+
+    @abstractmethod
+    def picture(self, last_turn: TurnT | None, is_persons_turn: bool) -> Markup:
+        """Return the picture, with `last_turn` animated, and the legal moves lit if a person is to move."""
+
+    @abstractmethod
+    def outcome(self) -> str:
+        """Say how the finished game ended."""
+
+    @abstractmethod
+    def story(self, turn: TurnT, player: str) -> str:
+        """Tell a step, without any roll for the next turn. `player` is the name of whoever played it."""
+
+    @abstractmethod
+    def _click_for_move(self, target: str) -> MoveT | None:
+        """Do what `click` does when no question is open."""
+
+    @abstractmethod
+    def _prompt_for_move(self) -> str:
+        """Do what `prompt` does when no question is open."""
+
+    @abstractmethod
+    def _targets_of_place(self, place: Any) -> list[str]:
+        """Return where in the picture the place of an answer can be clicked."""
+
+    @abstractmethod
+    def _place_name(self, place: Any) -> str:
+        """Return the name of a place that a typed rule has marked."""
+
+    @abstractmethod
+    def _rules_card(self) -> Card:
+        """Return the rules in force, as the kit prints them."""
+
+    # What a game may supply
+
+    def players(self) -> Content:
+        """Return how the players stand."""
+        return None
+
+    def choices(self, is_persons_turn: bool) -> Content:
+        """Return the buttons that only this game has."""
+        return None
+
+    def pause_ms(self, last_turn: TurnT | None) -> int:
+        """Return how many milliseconds a position stays on show before a strategy moves."""
+        return 1_200
+
+    def _question_prefix(self) -> str:
+        """Return the words that come before a question in the prompt."""
+        return ""
+
+    # Choosing a move
+
+    def click(self, target: str) -> MoveT | None:
+        """Return the move or answer that this click completes, if any. A ValueError says why it is no use."""
         if not self.match.position.question:
-            return self._click(target)
-        if target not in (answers := self._answers_by_target()):
+            return self._click_for_move(target)
+        answers = self._answers_by_target()
+        if target not in answers:
             raise ValueError("Answer the question first, with one of its buttons.")
         return answers[target]
 
-    @abstractmethod
-    def _click(self, target: str) -> M | None: ...
-
-    def point_at(self, move: M) -> None:
+    def point_at(self, move: MoveT) -> None:
         """Choose all of a move but its last click, and mark that with a star."""
-        self.best = move
+        self.starred_move = move
 
     def prompt(self) -> str:
-        """What to do next."""
-        position = self.match.position
-        if not position.question:
-            return self._prompt()
+        """Tell the person what to do next."""
+        question = self.match.position.question
+        if not question:
+            return self._prompt_for_move()
         or_place = " or a lit place" if self._answers_by_target() else ""
-        return f"{self._addressee()}{position.question} Pick an answer{or_place}."
+        return f"{self._question_prefix()}{question} Pick an answer{or_place}."
 
-    def _addressee(self) -> str:
-        """The words before a question."""
-        return ""
+    def _banned_moves(self) -> list[MoveT]:
+        """Return the moves that only a house rule forbids."""
+        position: Any = self.match.position
+        return [move for move in position.mechanics.built_in_moves(position) if move not in position.moves]
 
-    @abstractmethod
-    def _prompt(self) -> str: ...
+    def _move_button(self, move: MoveT) -> Markup:
+        """Return a button for a move that cannot be made on the picture."""
+        label = capitalise_first(self.match.position.describe(move))
+        return html_button(label, f"play:{self.match.moves.index(move)}", class_=self._classes_for(move, ""))
 
-    @abstractmethod
-    def _place_targets(self, place: Any) -> list[str]:
-        """Return where in the picture the place of an answer can be clicked."""
+    def _classes_for(self, move: object, classes: str) -> str:
+        """Return the CSS classes of a move's button, with one more if the move has the star."""
+        return f"{classes} best" if move == self.starred_move else classes
 
-    def _answers_by_target(self) -> dict[str, M]:
-        """A place that two answers stand for is left out, since a click could not tell them apart."""
-        answers: Any = self.match.moves
-        by_target: dict[str, list[M]] = {}
-        for answer in answers:
-            for target in [] if answer.place is None else self._place_targets(answer.place):
-                by_target.setdefault(target, []).append(answer)
-        return {target: found[0] for target, found in by_target.items() if len(found) == 1}
+    # A typed rule's question
 
-    def _lit_answers(self) -> Targets:
-        answers, describe = self._answers_by_target(), self.match.position.describe
-        best = next((target for target, answer in answers.items() if answer == self.best), None)
-        return Targets({target: f"Answer: {describe(each)}" for target, each in answers.items()}, best=best)
-
-    def question(self, listening: bool) -> Content:
-        """The open question, after any rolls of its turn, with a button for each answer."""
-        if not (question := self.match.position.question):
+    def question(self, is_persons_turn: bool) -> Content:
+        """Return the open question, after any rolls of its turn, with a button for each answer."""
+        question = self.match.position.question
+        if not question:
             return None
-        answers = self.match.moves
-        keys = _keys([self.match.position.describe(answer) for answer in answers])
-        buttons = [self._button(each, "answer", listening, key) for each, key in zip_longest(answers, keys)]
+        answers: Any = self.match.moves
+        shortcuts = _answer_shortcuts([self.match.position.describe(answer) for answer in answers])
+        buttons = [
+            self._answer_button(answer, is_persons_turn, shortcut)
+            for answer, shortcut in zip_longest(answers, shortcuts)
+        ]
         rolls = self._rolls_of_this_turn()
         return [
-            bool(rolls) and tag("div", rolls_in_words(rolls)),
+            tag("div", rolls_in_words(rolls)) if rolls else None,
             tag("p", tag("b", question)),
             tag("div", buttons, role="group", aria_label=question),
         ]
+
+    def _answer_button(self, answer: Answer, enabled: bool, shortcut: str | None) -> Markup:
+        position: Any = self.match.position
+        label = position.describe(answer)
+        classes = self._classes_for(answer, "answer")
+        return html_button(label, f"play:{answer.number}", enabled, shortcut=shortcut, class_=classes)
+
+    def _answers_by_target(self) -> dict[str, MoveT]:
+        """Return the answers that are places. A target with two is left out, as a click is unclear."""
+        answers: Any = self.match.moves
+        answers_at: dict[str, list[MoveT]] = {}
+        for answer in answers:
+            if answer.place is not None:
+                for target in self._targets_of_place(answer.place):
+                    answers_at.setdefault(target, []).append(answer)
+        return {target: candidates[0] for target, candidates in answers_at.items() if len(candidates) == 1}
+
+    def _answer_targets(self) -> Targets:
+        """Return what is lit in the picture while a person has a question to answer."""
+        answers = self._answers_by_target()
+        describe = self.match.position.describe
+        lit = {target: f"Answer: {describe(answer)}" for target, answer in answers.items()}
+        starred = next((target for target, answer in answers.items() if answer == self.starred_move), None)
+        return Targets(lit, best=starred)
 
     def _find_opening_rolls(self) -> list[Roll]:
         """Open the game again, to see the typed rules' rolls before the first move or question."""
@@ -127,116 +209,95 @@ class Controller(ABC, Generic[R, P, M, T]):
         return luck.rolls
 
     def _rolls_of_this_turn(self) -> list[Roll]:
-        rolls = [*self._opening_rolls, *(roll for step in self.match.turns for roll in step.rolls)]
+        rolls = list(self._opening_rolls)
+        for step in self.match.turns:
+            rolls += step.rolls
         return [roll for roll in rolls if roll.turn == self.match.position.turn]
 
-    def _button(self, move: M, kind: str = "", enabled: bool = True, shortcut: str | None = None) -> Markup:
-        number = move.number if isinstance(move, Answer) else self.match.moves.index(move)
-        words, act = self.match.position.describe(move), f"play:{number}"
-        classes = f"{kind} best" if move == self.best else kind
-        return html_button(words if kind else capital(words), act, enabled, shortcut=shortcut, class_=classes)
+    # The players, the notes and the log
 
-    @abstractmethod
-    def picture(self, last: T | None, listening: bool) -> Markup:
-        """With `last` animated, and the legal moves lit if a person is to move."""
+    def player_name(self, seat: int, name: str | None = None) -> str:
+        """Return what to call whoever has a seat, or a player of this `name` who had it earlier.
 
-    @abstractmethod
-    def outcome(self) -> str:
-        """How the finished game ended."""
-
-    @abstractmethod
-    def story(self, turn: T, player: str) -> str:
-        """Tell a step, without any roll for the next turn. `player` is the name of whoever played it."""
-
-    def pause(self, last: T | None) -> int:
-        """Milliseconds to leave a position on show before a strategy moves."""
-        return 1_200
-
-    def players(self) -> Content:
-        return None
+        Players who share a name are told apart by their seats' numbers.
+        """
+        occupant = self.match.seats[seat]
+        name = name or occupant.name
+        if any(other.name == name for number, other in enumerate(self.match.seats) if number != seat):
+            return f"{name} {seat + 1}"
+        strategy = occupant.strategy if name == occupant.name else None
+        if strategy is not None and find_strategy(self._game, strategy).clairvoyant:
+            return f"{name} (sees the piles)"
+        return name
 
     def notes(self) -> Content:
-        """What the house rules remember of no one seat, and any marks that the picture cuts short."""
+        """Return the typed rules' notes, and in full any marks that the picture cuts short."""
         position: Any = self.match.position
-        has_rows = self.match.rules.seats > 1
-        notes = {name: n for name, n in position.notes.items() if not (has_rows and isinstance(n, tuple))}
-        marks = [
-            f"{self._place_name(place)}: {words}"
-            for place, words in self.marks.items()
-            if words[MARK_LETTERS:]
-        ]
-        return [tag("div", capital(line), class_="player") for line in (*Notes(notes).in_words(), *marks)]
+        notes = dict(position.notes.items())
+        if self.match.rules.seats > 1:  # A tuple has a value for each seat, which is in that player's row.
+            notes = {name: note for name, note in notes.items() if not isinstance(note, tuple)}
+        lines = list(Notes(notes).in_words())
+        for place, mark in self.marks.items():
+            if len(mark) > MARK_LETTERS:
+                lines.append(f"{self._place_name(place)}: {mark}")
+        return [tag("div", capitalise_first(line), class_="player") for line in lines]
 
-    @abstractmethod
-    def _place_name(self, place: Any) -> str: ...
+    def last_story(self) -> str:
+        """Tell the latest step, or else the opening, and any rolls since."""
+        lines = self._log_lines(1)
+        if not lines:
+            return ""
+        first, *later_rolls = lines
+        return " ".join([str(first), *(f"In turn {line.when}, {line.words}" for line in later_rolls)])
 
-    def banned(self) -> list[M]:
-        """The moves that only a house rule forbids."""
-        position: Any = self.match.position
-        return [move for move in position.mechanics.built_in_moves(position) if move not in position.moves]
-
-    def choices(self, listening: bool) -> Content:
-        """Buttons of this game's own."""
-        return None
-
-    def name(self, seat: int, player: str | None = None) -> str:
-        """Of whoever has a seat, or of a `player` who had it. Those who share a name are told apart."""
-        seats = self.match.seats
-        name, strategy = player or seats[seat].name, seats[seat].strategy
-        if any(other.name == name for number, other in enumerate(seats) if number != seat):
-            return f"{name} {seat + 1}"
-        is_seated = name == seats[seat].name
-        sees = is_seated and strategy is not None and find_strategy(self._game, strategy).clairvoyant
-        return f"{name} (sees the piles)" if sees else name
+    def log(self) -> Content:
+        """Return the set-up, and the latest turns, newest first. Among rivals, people's turns are bold."""
+        match = self.match
+        setup = "; ".join([f"Seed {match.seed}, game {match.game}", *match.rules.changes_in_words()])
+        has_rivals = match.rules.seats > 1
+        paragraphs = [tag("p", setup)]
+        for line in reversed(self._log_lines(_LOGGED_ROUNDS * match.rules.seats)):
+            is_bold = line.is_by_person and has_rivals
+            paragraphs.append(tag("p", tag("b", str(line)) if is_bold else str(line)))
+        return paragraphs
 
     def _log_lines(self, count: int) -> list[LogLine]:
         """Tell the latest `count` steps in order. Rolls before a turn's move have a line of their own."""
         steps = self.match.turns
         lines = _lines_of_rolls(self._opening_rolls) if len(steps) < count else []
-        for step, by in zip(steps[-count:], self.match.played_by[-count:], strict=True):
-            story = self.story(step, self.name(step.before.seat, by.name))
-            lines.append(LogLine(str(step.before.turn), story, by.strategy is None))
-            *_, next_turns = step.rolls_by_phase()
-            lines += _lines_of_rolls(next_turns)
+        for step, player in zip(steps[-count:], self.match.played_by[-count:], strict=True):
+            story = self.story(step, self.player_name(step.before.seat, player.name))
+            lines.append(LogLine(str(step.before.turn), story, player.strategy is None))
+            _, _, rolls_for_next_turn = step.rolls_by_phase()
+            lines += _lines_of_rolls(rolls_for_next_turn)
         return lines
 
-    def last_story(self) -> str:
-        """Tell the latest step, or else the opening, and any rolls since."""
-        lines = self._log_lines(1)
-        rolls_since = [f"In turn {line.when}, {line.words}" for line in lines[1:]]
-        return " ".join([*map(str, lines[:1]), *rolls_since])
-
-    def log(self) -> Content:
-        """The set-up, and then the latest turn first. Among rivals, people's own turns stand out."""
-        match = self.match
-        setup = "; ".join([f"Seed {match.seed}, game {match.game}", *match.rules.changes_in_words()])
-        latest = reversed(self._log_lines(max(3, _LOGGED * match.rules.seats // 4)))
-        has_rivals = match.rules.seats > 1
-        lines = [tag("b", str(line)) if line.is_persons and has_rivals else str(line) for line in latest]
-        return [tag("p", line) for line in (setup, *lines)]
-
-    @abstractmethod
-    def _card(self) -> Card:
-        """Return the rules in force, as the kit prints them."""
+    # The rules
 
     @cached_property
     def how_to_play(self) -> Markup:
-        card = self._card()
+        """The rules in force and the help for the screen, in a part that opens."""
+        card = self._rules_card()
         parts: list[Content] = [tag("p", card.credit)]
         if card.changed:
-            parts.append(tag("p", ABOUT_THE_BAR, style=_BAR))
+            parts.append(tag("p", ABOUT_THE_BAR, style=_BAR_STYLE))
         for title, lines in card.sections.items():
             parts.append(_heading(title))
             for line in lines:
                 if not line.is_for_paper:
-                    name = line.name and tag("b", line.name, ". ")
-                    parts.append(tag("p", name, line.words, style=_BAR if card.is_marked(line) else None))
-        parts += [_heading("On the screen"), tag("p", self.ON_SCREEN), tag("p", _KEYS)]
+                    name = tag("b", line.name, ". ") if line.name else None
+                    style = _BAR_STYLE if card.is_marked(line) else None
+                    parts.append(tag("p", name, line.words, style=style))
+        parts += [_heading("On the screen"), tag("p", self.SCREEN_HELP), tag("p", _KEYBOARD_HELP)]
         return tag("details", tag("summary", f"How to play {card.title}"), parts)
 
 
-def _heading(title: str) -> Markup:
-    return tag("h4", title, style="margin: 12px 0 4px")
+AnyController = Controller[Any, Any, Any, Any]
+
+
+def capitalise_first(words: str) -> str:
+    """Make the first letter a capital. Unlike `str.capitalize`, leave the rest of a user's words alone."""
+    return words[:1].upper() + words[1:]
 
 
 def rolls_in_words(rolls: Iterable[Roll]) -> str:
@@ -246,22 +307,20 @@ def rolls_in_words(rolls: Iterable[Roll]) -> str:
 def _lines_of_rolls(rolls: Iterable[Roll]) -> list[LogLine]:
     """Return a line for the rolls of the set-up, and one for those of each turn."""
 
-    def label(roll: Roll) -> str:
+    def when_rolled(roll: Roll) -> str:
         return "Set-up" if roll.hook == "set_up" else str(roll.turn)
 
-    return [LogLine(when, rolls_in_words(group)) for when, group in groupby(rolls, label)]
+    return [LogLine(when, rolls_in_words(group)) for when, group in groupby(rolls, when_rolled)]
 
 
-def _keys(options: list[str]) -> list[str]:
-    """For the first answers. A digit must never give an answer that reads as another number."""
-    if not any(option.isdigit() for option in options):
-        return list("123456789"[: len(options)])
-    return options if all(option.isdigit() and len(option) == 1 for option in options) else []
+def _answer_shortcuts(labels: list[str]) -> list[str]:
+    """Return the keys of the first answers. A digit never gives an answer that reads as another number."""
+    if not any(label.isdigit() for label in labels):
+        return list("123456789"[: len(labels)])
+    if all(label.isdigit() and len(label) == 1 for label in labels):
+        return labels
+    return []
 
 
-def capital(words: str) -> str:
-    """Unlike `str.capitalize`, it leaves the rest of a user's words as they are."""
-    return words[:1].upper() + words[1:]
-
-
-AnyController = Controller[Any, Any, Any, Any]
+def _heading(title: str) -> Markup:
+    return tag("h4", title, style="margin: 12px 0 4px")

@@ -1,4 +1,4 @@
-"""Crocodile Hop by clicks: a tile, a frog, a landing."""
+"""Crocodile Hop on the screen. A person clicks a tile, then a frog, and then its landing."""
 
 from simlib.core.inputs.checks import plural
 from simlib.crocodile_hop.drawing.geometry import route_to, routes
@@ -8,7 +8,7 @@ from simlib.crocodile_hop.moves import Cell, Move
 from simlib.crocodile_hop.positions import Position, Turn
 from simlib.crocodile_hop.rules import WIN, Rules, Suit
 from simlib.printing.card import Card
-from simlib.printing.crocodile_hop import card
+from simlib.printing.crocodile_hop import rules_card
 from simlib.svg import Content, Markup, Targets, tag
 from simlib.widgets.playing.controllers.controller import Controller
 
@@ -22,179 +22,229 @@ _ENDINGS = {
 
 
 class PondController(Controller[Rules, Position, Move, Turn]):
-    ON_SCREEN = (
+    """Crocodile Hop's controller. Where there is only one tile or one frog to pick, it picks that itself."""
+
+    SCREEN_HELP = (
         "The board sets the game up. In each turn pick a tile, then a frog, then its landing. The suits are "
         "red suns, black moons, green crowns and blue arms, so the 3 of moons is the black pad in the third "
         "row. Each frog wears its points, and teeth mark the pads of the face-up tiles."
     )
 
-    def _card(self) -> Card:
-        return card(self.match.rules)
-
-    def clear(self) -> None:
-        super().clear()
-        self.pile: int | None = None
-        self.frog: Suit | None = None
+    def reset(self) -> None:
+        super().reset()
+        self.chosen_pile: int | None = None
+        self.chosen_frog: Suit | None = None
         piles = {move.pile for move in self.moves}
-        if len(piles) == 1 and not self._no_hop:
-            self._choose(piles.pop())
+        if len(piles) == 1 and self._can_hop:
+            self._choose_pile(piles.pop())
+
+    # What can be chosen
 
     @property
-    def _no_hop(self) -> bool:
-        return all(move.frog is None for move in self.moves)
+    def _can_hop(self) -> bool:
+        """Whether any frog can hop. If none can, a move is only a tile for the crocodile."""
+        return any(move.frog is not None for move in self.moves)
 
-    def _ends(self, move: Move) -> list[Cell]:
-        """Where to click for a move. A rule may add one that has no such place, and that gets a button."""
-        if move.frog is None or move.landing:
-            return [move.landing] if move.landing else []
+    def _end_cells(self, move: Move) -> list[Cell]:
+        """Return the cells on which a click ends a move. A typed rule's move with none gets a button."""
+        if move.landing:
+            return [move.landing]
+        if move.frog is None:
+            return []
+        # This is a hop into the water. A cell that a typed rule makes a landing belongs to that other move.
         splashes = self.match.position.water_landings(move.pile, move.frog)
         return [cell for cell in splashes if move._replace(landing=cell) not in self.moves]
 
-    def _choose(self, pile: int) -> None:
-        self.pile = pile
-        frogs = self._frogs()
-        self.frog = frogs[0] if len(frogs) == 1 else None
-
-    def _frogs(self) -> list[Suit]:
-        hops = [move for move in self.moves if move.pile == self.pile and self._ends(move)]
+    def _movable_frogs(self) -> list[Suit]:
+        """Return the frogs that can hop with the chosen tile, by clicks on the picture."""
+        hops = [move for move in self.moves if move.pile == self.chosen_pile and self._end_cells(move)]
         return list(dict.fromkeys(move.frog for move in hops if move.frog is not None))
 
-    def _landings(self) -> dict[Cell, Move]:
-        hops = [move for move in self.moves if move[:2] == (self.pile, self.frog)]
-        return {cell: move for move in hops for cell in self._ends(move)}
+    def _hops_by_cell(self) -> dict[Cell, Move]:
+        """Return the chosen frog's hops with the chosen tile, by the cell on which each ends."""
+        hops = {}
+        for move in self.moves:
+            if move.pile == self.chosen_pile and move.frog == self.chosen_frog:
+                for cell in self._end_cells(move):
+                    hops[cell] = move
+        return hops
 
-    def point_at(self, move: Move) -> None:
-        super().point_at(move)
-        if move in self.moves and self._ends(move):
-            self.pile, self.frog = move.pile, move.frog
-
-    def _place_targets(self, place: Cell | Suit) -> list[str]:
-        """A frog is clicked where it sits. A cell stands for its pad, and for its tile if that is face up."""
+    def _targets_of_place(self, place: Cell | Suit) -> list[str]:
+        """Return a frog's pad, or else a cell's pad and, if it is face up, the cell's tile."""
         position = self.match.position
         if isinstance(place, Suit):
             pad = position.frogs[place]
             return [cell_target(pad)] if pad else []
-        tiles = [f"tile:{pile}" for pile, tile in enumerate(position.face_up) if tile == place]
+        tiles = [_tile_target(pile) for pile, tile in enumerate(position.face_up) if tile == place]
         return [cell_target(place), *tiles]
 
-    def _place_name(self, place: Cell) -> str:
-        return self.match.position.name_of(place)
+    # Clicks
 
-    def _click(self, target: str) -> Move | None:
+    def point_at(self, move: Move) -> None:
+        super().point_at(move)
+        if move in self.moves and self._end_cells(move):
+            self.chosen_pile = move.pile
+            self.chosen_frog = move.frog
+
+    def _click_for_move(self, target: str) -> Move | None:
         kind, *numbers = target.split(":")
         if kind == "tile":
             return self._click_tile(int(numbers[0]))
-        position, cell = self.match.position, (int(numbers[0]), int(numbers[1]))
-        if self.pile is None:
-            raise ValueError("Pick one of the tiles beside the pond first.")
-        if cell in (landings := self._landings()):
-            return landings[cell]
-        frog = Suit(position.frogs.index(cell)) if cell in position.frogs else None
-        if frog is None or frog not in self._frogs() or frog == self.frog:
-            raise ValueError(self._why_not(self.pile, cell, frog))
-        self.frog = frog
-        return None
+        return self._click_cell((int(numbers[0]), int(numbers[1])))
 
     def _click_tile(self, pile: int) -> Move | None:
-        if not (moves := [move for move in self.match.moves if move.pile == pile]):
-            if any(move.pile == pile for move in self.banned()):
-                raise ValueError("A house rule forbids that tile, so take the other.")
-            empty = self.match.position.face_up[pile] is None
-            raise ValueError(
-                "That pile is empty." if empty else "No frog may hop with that tile, so take the other."
-            )
-        if self._no_hop:
+        moves = [move for move in self.match.moves if move.pile == pile]
+        if not moves:
+            raise ValueError(self._why_not_tile(pile))
+        if not self._can_hop:
             return moves[0]
-        self._choose(pile)
+        self._choose_pile(pile)
         return None
 
-    def _why_not(self, pile: int, cell: Cell, frog: Suit | None) -> str:
+    def _choose_pile(self, pile: int) -> None:
+        self.chosen_pile = pile
+        frogs = self._movable_frogs()
+        self.chosen_frog = frogs[0] if len(frogs) == 1 else None
+
+    def _click_cell(self, cell: Cell) -> Move | None:
+        """Land the chosen frog on a cell, or else choose the frog that sits there."""
+        if self.chosen_pile is None:
+            raise ValueError("Pick one of the tiles beside the pond first.")
+        hops = self._hops_by_cell()
+        if cell in hops:
+            return hops[cell]
+        pads = self.match.position.frogs
+        frog = Suit(pads.index(cell)) if cell in pads else None
+        if frog not in self._movable_frogs() or frog == self.chosen_frog:
+            raise ValueError(self._why_not_cell(self.chosen_pile, cell, frog))
+        self.chosen_frog = frog
+        return None
+
+    def _why_not_tile(self, pile: int) -> str:
+        if any(move.pile == pile for move in self._banned_moves()):
+            return "A house rule forbids that tile, so take the other."
+        if self.match.position.face_up[pile] is None:
+            return "That pile is empty."
+        return "No frog may hop with that tile, so take the other."
+
+    def _why_not_cell(self, pile: int, cell: Cell, frog_there: Suit | None) -> str:
         position = self.match.position
         tile = position.name_of(position.face_up[pile])
-        banned = [move for move in self.banned() if move.pile == pile]
-        if (pile, self.frog, cell) in banned or (
-            frog != self.frog and frog in [move.frog for move in banned]
-        ):
+        chosen_frog = self.chosen_frog
+        banned = [move for move in self._banned_moves() if move.pile == pile]
+        is_landing_banned = Move(pile, chosen_frog, cell) in banned
+        is_frog_banned = frog_there != chosen_frog and any(move.frog == frog_there for move in banned)
+        if is_landing_banned or is_frog_banned:
             return "A house rule forbids that hop."
-        if frog is not None:
-            if frog == self.frog:
+        if frog_there is not None:
+            if frog_there == chosen_frog:
                 return "That frog is already chosen. Pick its landing."
-            if frog == position.resting:
-                return f"The {frog} frog hopped last, and is resting."
-            return f"The {frog} frog has nowhere to land with the {tile}."
-        if self.frog is None:
+            if frog_there == position.resting:
+                return f"The {frog_there} frog hopped last, and is resting."
+            return f"The {frog_there} frog has nowhere to land with the {tile}."
+        if chosen_frog is None:
             return "There is no frog there. Pick a frog that is lit."
-        if cell not in routes(position, pile, self.frog):
-            return f"The {tile} cannot take the {self.frog} frog there: the distance or direction is wrong."
+        if cell not in routes(position, pile, chosen_frog):
+            return f"The {tile} cannot take the {chosen_frog} frog there: the distance or direction is wrong."
         return "That counts as water, which is only for when no pad is in reach."
 
-    def _prompt(self) -> str:
-        position = self.match.position
-        if self._no_hop:
-            return "No frog can hop this turn. Pick a tile for the crocodile."
-        if self.pile is None:
-            forced = all(move.frog is not None and not move.landing for move in self.moves)
-            return (
-                "No pad is in reach, so a frog must hop into the water. Pick a tile."
-                if forced
-                else "Pick a tile. The crocodile will eat the pad with its letter."
-            )
-        tile = position.name_of(position.face_up[self.pile])
-        if not self._frogs():
-            return f"No frog can reach a pad with the {tile}. Pick one of its buttons, or change the tile."
-        if self.frog is None:
-            return f"Pick a frog to hop with the {tile}, or change the tile."
-        if not any(move.landing for move in self._landings().values()):
-            return (
-                f"The {self.frog} frog can reach only water with the {tile}. Pick a splash, or choose again."
-            )
-        return f"Pick where the {self.frog} frog lands with the {tile}, or choose again."
+    # The picture and the buttons
 
-    def picture(self, last: Turn | None, listening: bool) -> Markup:
+    def picture(self, last_turn: Turn | None, is_persons_turn: bool) -> Markup:
         position = self.match.position
-        if not listening or position.question:
-            return picture(position, self._lit_answers() if listening else Targets(), last, marks=self.marks)
-        landings, lit, chosen = self._landings(), {}, []
-        doomed = None if self.pile is None else position.face_up[self.pile]
-        for cell, move in sorted(landings.items(), key=lambda each: each[0] == doomed):
-            fate = " and be lost" if move.landing is None else " and be eaten" if cell == doomed else ""
-            lit[cell_target(cell)] = f"Land here{fate}"
-        hoppers = {frog: pad for frog in self._frogs() if (pad := position.frogs[frog])}
-        for frog, cell in hoppers.items():
-            name = cell_target(cell)
-            if frog != self.frog:
-                lit[name] = "Hop this frog"
-            elif name not in lit:
-                chosen.append(name)
+        if not is_persons_turn:
+            return picture(position, Targets(), last_turn, marks=self.marks)
+        if position.question:
+            return picture(position, self._answer_targets(), last_turn, marks=self.marks)
+        hops = self._hops_by_cell()
+        splashes = [cell for cell, move in hops.items() if not move.landing]
+        hop_routes = [route_to(position, move.pile, move.frog, cell) for cell, move in hops.items()]  # type: ignore[arg-type]
+        return picture(position, self._move_targets(hops), last_turn, hop_routes, splashes, marks=self.marks)
+
+    def _move_targets(self, hops: dict[Cell, Move]) -> Targets:
+        """Return what is lit: the landings, the frogs and the tiles, in the order of the arrow keys."""
+        position = self.match.position
+        lit = self._lit_landings(hops)
+        chosen = []
+
+        frog_targets = []
+        for frog in self._movable_frogs():
+            if pad := position.frogs[frog]:
+                target = cell_target(pad)
+                frog_targets.append(target)
+                if frog != self.chosen_frog:
+                    lit[target] = "Hop this frog"
+                elif target not in lit:  # A frog that can land where it sits stays lit as a landing.
+                    chosen.append(target)
+
         for pile in dict.fromkeys(move.pile for move in self.match.moves):
-            if pile == self.pile:
-                chosen.append(f"tile:{pile}")
+            if pile == self.chosen_pile:
+                chosen.append(_tile_target(pile))
             else:
-                lit[f"tile:{pile}"] = "Play this tile"
-        step = [*landings] or [*hoppers.values()]
-        aside = [name for name in lit if step and name not in map(cell_target, step)]
-        best = next((cell_target(cell) for cell, move in landings.items() if move == self.best), None)
-        if self.best and self._no_hop:
-            best = f"tile:{self.best.pile}"
-        splashes = [cell for cell, move in landings.items() if not move.landing]
-        traced = [route_to(position, *move[:2], cell) for cell, move in landings.items()]  # type: ignore[arg-type]
-        targets = Targets(lit, tuple(chosen), tuple(aside), best)
-        return picture(position, targets, last, traced, splashes, marks=self.marks)
+                lit[_tile_target(pile)] = "Play this tile"
 
-    def choices(self, listening: bool) -> Content:
-        offered = self.moves if listening and not self._no_hop else ()
-        return [self._button(move) for move in offered if not self._ends(move)]
+        # Whatever only changes an earlier choice is lit more faintly than the next step.
+        next_step = [cell_target(cell) for cell in hops] or frog_targets
+        faint = [target for target in lit if target not in next_step] if next_step else []
+        return Targets(lit, tuple(chosen), tuple(faint), self._starred_target(hops))
+
+    def _lit_landings(self, hops: dict[Cell, Move]) -> dict[str, str]:
+        """Return what a click on each landing does. The pad that the crocodile will eat comes last."""
+        eaten_pad = None if self.chosen_pile is None else self.match.position.face_up[self.chosen_pile]
+        lit = {}
+        for cell in sorted(hops, key=lambda cell: cell == eaten_pad):
+            if hops[cell].landing is None:
+                lit[cell_target(cell)] = "Land here and be lost"
+            elif cell == eaten_pad:
+                lit[cell_target(cell)] = "Land here and be eaten"
+            else:
+                lit[cell_target(cell)] = "Land here"
+        return lit
+
+    def _starred_target(self, hops: dict[Cell, Move]) -> str | None:
+        if self.starred_move and not self._can_hop:
+            return _tile_target(self.starred_move.pile)
+        return next((cell_target(cell) for cell, move in hops.items() if move == self.starred_move), None)
+
+    def choices(self, is_persons_turn: bool) -> Content:
+        if not is_persons_turn or not self._can_hop:
+            return None
+        return [self._move_button(move) for move in self.moves if not self._end_cells(move)]
+
+    # Words
+
+    def _prompt_for_move(self) -> str:
+        if not self._can_hop:
+            return "No frog can hop this turn. Pick a tile for the crocodile."
+        if self.chosen_pile is None:
+            if all(move.frog is not None and not move.landing for move in self.moves):
+                return "No pad is in reach, so a frog must hop into the water. Pick a tile."
+            return "Pick a tile. The crocodile will eat the pad with its letter."
+
+        position = self.match.position
+        tile = position.name_of(position.face_up[self.chosen_pile])
+        frog = self.chosen_frog
+        if not self._movable_frogs():
+            return f"No frog can reach a pad with the {tile}. Pick one of its buttons, or change the tile."
+        if frog is None:
+            return f"Pick a frog to hop with the {tile}, or change the tile."
+        if not any(move.landing for move in self._hops_by_cell().values()):
+            return f"The {frog} frog can reach only water with the {tile}. Pick a splash, or choose again."
+        return f"Pick where the {frog} frog lands with the {tile}, or choose again."
 
     def players(self) -> Content:
-        """What the picture has little room for: how the score comes about, and the tiles that are known."""
-        position, lines = self.match.position, []
+        """Return what the picture has little space for: how the score comes about, and the known tiles."""
+        position = self.match.position
+        lines = []
         if not self._is_scored_as_usual:
-            frogs, wanted = position.score - position.bonus, position.rules.points_to_win
-            bonus = f": frogs {frogs}, bonus {position.bonus:+}" if position.bonus else ""
-            lines.append(f"Score {position.score}{bonus}. It takes {wanted} to win.")
+            score = f"Score {position.score}"
+            if position.bonus:
+                score += f": frogs {position.score - position.bonus}, bonus {position.bonus:+}"
+            lines.append(f"{score}. It takes {position.rules.points_to_win} to win.")
         for letter, pile in zip(LETTERS, position.piles, strict=True):
-            if any(pile[1:]):
-                names = ", ".join(position.name_of(tile) if tile else "?" for tile in pile[1:])
+            face_down = pile[1:]  # A tile that nobody has seen is None.
+            if any(face_down):
+                names = ", ".join(position.name_of(tile) if tile else "?" for tile in face_down)
                 lines.append(f"Under tile {letter}, from the top: {names}")
         return [tag("div", line, class_="player") for line in lines]
 
@@ -203,15 +253,28 @@ class PondController(Controller[Rules, Position, Move, Turn]):
         return not self.match.rules.house and self.match.rules.points_to_win == WIN
 
     def story(self, turn: Turn, player: str) -> str:
-        players = {seat.name for seat in (*self.match.played_by, *self.match.seats)}
         words = turn.describe_own_turn()
-        return f"{player}: {words}" if len(players) > 1 else words
+        names = {seat.name for seat in (*self.match.played_by, *self.match.seats)}
+        has_changed_hands = len(names) > 1
+        return f"{player}: {words}" if has_changed_hands else words
 
     def outcome(self) -> str:
-        position, rules = self.match.position, self.match.rules
+        position = self.match.position
+        rules = self.match.rules
         verdict = rules.verdict(position.score, position.bonus)
         if self._is_scored_as_usual and not position.bonus:
             return f"{position.score} of 10 points: {verdict}. {_ENDINGS[verdict]}"
-        end = "A house rule ends the game" if position.is_ended_by_rule else "The game is over"
+        ending = "A house rule ends the game" if position.is_ended_by_rule else "The game is over"
         score = plural(position.score, "point")
-        return f"{end}, with {score}. It takes {rules.points_to_win} to win: {verdict}."
+        return f"{ending}, with {score}. It takes {rules.points_to_win} to win: {verdict}."
+
+    def _place_name(self, place: Cell) -> str:
+        return self.match.position.name_of(place)
+
+    def _rules_card(self) -> Card:
+        return rules_card(self.match.rules)
+
+
+def _tile_target(pile: int) -> str:
+    """Return the target of a pile's face-up tile."""
+    return f"tile:{pile}"
