@@ -12,7 +12,7 @@ from simlib.charts.page import Chart, add_legend, draws_table_from, new_page
 from simlib.charts.panels import add_column_panels, bar_panels, dot_panels
 from simlib.charts.plots import REFERENCE_LINE, draw_lines
 from simlib.charts.scales import Scale, scale_of
-from simlib.charts.text import series_name, with_minus_signs, with_unit
+from simlib.charts.text import format_quantity, series_name, with_minus_signs
 from simlib.core.inputs.checks import ORDINALS, check_positive, look_up_choice
 from simlib.core.measures.measure import ENDED, HOUSE_ENDS, SHARED, UNFINISHED
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
@@ -166,13 +166,13 @@ def length(
     handles = draw_lines(axes, table, "turns", "Turns, of all players together", scale)
     if limit is not None:
         limit = check_positive("limit", limit)
-        handles[with_unit(limit, "minute")] = axes.axvline(limit / minutes_a_turn, **REFERENCE_LINE)
+        handles[format_quantity(limit, "minute")] = axes.axvline(limit / minutes_a_turn, **REFERENCE_LINE)
     add_legend(figure, handles)
     axes.margins(x=0)
 
     conversions: Any = (lambda turns: turns * minutes_a_turn, lambda minutes: minutes / minutes_a_turn)
     minutes_axis = axes.secondary_xaxis("top", functions=conversions)
-    minutes_axis.set_xlabel(f"Minutes, at {with_unit(seconds_a_turn, 'second')} a turn")
+    minutes_axis.set_xlabel(f"Minutes, at {format_quantity(seconds_a_turn, 'second')} a turn")
     return figure
 
 

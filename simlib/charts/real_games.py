@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from simlib.charts.colours import INK
 from simlib.charts.page import Chart, LegendHandles, add_legend, draws_table_from, new_page
 from simlib.charts.scales import Scale, set_scale
-from simlib.charts.text import with_unit
+from simlib.charts.text import format_quantity
 from simlib.core.game.game import game_named
 from simlib.core.inputs.checks import ORDINALS
 from simlib.playtests.check import CANNOT_TELL, FITS, MISFIT, TOO_FEW
@@ -54,7 +54,7 @@ def _page_for_check(check: pd.DataFrame, panels_height: float) -> Chart:
     title = f"{game.title}: {conclusion[0].lower()}{conclusion[1:]}"
 
     players = " and ".join(dict.fromkeys(setup["strategies"]))
-    pace = with_unit(setup["seconds_a_turn"], "second")
+    pace = format_quantity(setup["seconds_a_turn"], "second")
     model = f"The model is {players}, at {pace} a turn, with the notes' mix of players."
     remark = " ".join([model, *setup["assumed"]])
 

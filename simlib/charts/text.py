@@ -39,7 +39,7 @@ def with_minus_signs(text: str) -> str:
     return text.replace("-", "−")
 
 
-def with_unit(number: float, unit: str) -> str:
+def format_quantity(number: float, unit: str) -> str:
     """Return such words as "1 minute" or "2.5 minutes"."""
     return f"1 {unit}" if number == 1 else f"{number:g} {unit}s"
 

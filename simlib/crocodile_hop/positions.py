@@ -166,7 +166,7 @@ class Position(BasePosition[Rules, Move, "Turn"]):
 
     @property
     def lost_mask(self) -> int:
-        """The lowest bit of each lost frog's byte. Of all places, only NOWHERE has both 8 and 16 in it."""
+        """A byte for each frog, which is 1 if it is lost. Only NOWHERE has both the bits 8 and 16."""
         frogs = self.packed[FROGS]
         return frogs >> 3 & frogs >> 4 & 0x01010101
 
@@ -297,7 +297,7 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
         compiled_rules,
         MOVE,
         strategy_argument_types(EXAMPLE_VIEW, MOVE),
-        packed.choose,
+        packed.choose_move,
         MOVES,
         MOVE_CODES.__getitem__,
     )

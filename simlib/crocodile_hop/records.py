@@ -172,7 +172,7 @@ def _play_games(
 
 @inlined
 def _has_lost_frog(before: State, after: State) -> bool:
-    """Of all places, only NOWHERE has both 8 and 16 in it."""
+    """Compare all four frogs at once. A lost frog's place is the only one with both the bits 8 and 16."""
     return (after.frogs >> 1 & after.frogs ^ before.frogs >> 1 & before.frogs) & 0x08080808 != 0
 
 

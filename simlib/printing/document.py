@@ -74,7 +74,7 @@ def table(
     return {"kind": "table", "head": head, "rows": list(rows), "widths": widths, "row_height": row_height}
 
 
-def picture(svg: str, width: float, alt: str) -> Block:
+def picture_block(svg: str, width: float, alt: str) -> Block:
     return {"kind": "picture", "svg": svg, "width": width, "alt": alt}
 
 

@@ -13,7 +13,17 @@ from simlib.core.game.house_file import house_file_name
 from simlib.core.rules.house_rule import name_of
 from simlib.core.rules.rules import BaseRules
 from simlib.printing.card import ABOUT_THE_BAR, Card
-from simlib.printing.document import Block, Paper, code, heading, page, paragraph, picture, strong, table
+from simlib.printing.document import (
+    Block,
+    Paper,
+    code,
+    heading,
+    page,
+    paragraph,
+    picture_block,
+    strong,
+    table,
+)
 from simlib.svg import INK, Content, at, canvas, circle, path, text
 
 CUT_LINE: dict[str, Any] = {"stroke": INK, "stroke_width": 1, "stroke_dasharray": "5 4"}
@@ -31,7 +41,7 @@ _INSTRUCTION_HEIGHT = 8
 def drawing(content: Content, view_box: tuple[float, float, float, float], scale: float, alt: str) -> Block:
     """Return a picture of the part of the content that lies in this (left, top, width, height)."""
     _, _, width, _ = view_box
-    return picture(canvas(view_box, alt, content), width * scale, alt)
+    return picture_block(canvas(view_box, alt, content), width * scale, alt)
 
 
 def icon(content: Content, radius: float, alt: str, width: float = 7) -> Block:

@@ -100,7 +100,7 @@ VARIANT_PARTS: Parts = {
 TYPED_RULE_PARTS: Parts = {"Once players have learnt it": [learners.verdict, abuse.how_abused]}
 
 
-def parts_of(tables: Tables) -> Parts:
+def report_parts(tables: Tables) -> Parts:
     """Return the parts of the report on this study."""
     if not tables.variant:
         return STANDARD_PARTS
@@ -111,7 +111,7 @@ def parts_of(tables: Tables) -> Parts:
 
 def sections_of(tables: Tables) -> dict[str, Section]:
     """Return the sections of the report on this study, by name."""
-    return {section.name: section for section in _sections_in(parts_of(tables))}
+    return {section.name: section for section in _sections_in(report_parts(tables))}
 
 
 def sections_with_figures(tables: Tables) -> dict[str, Section]:

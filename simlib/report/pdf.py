@@ -93,7 +93,7 @@ def _picture(image: _Token, docs: Path, greatest_height: float) -> Block:
     svg = read_text((docs / image["attrs"]["url"]).with_suffix(".svg"), None)
     *_, width, height = ElementTree.fromstring(svg).attrib["viewBox"].split()
     printed_width = min(_PAPER.width, greatest_height * float(width) / float(height))
-    return document.picture(svg, printed_width, _plain_text(image))
+    return document.picture_block(svg, printed_width, _plain_text(image))
 
 
 def _words(tokens: list[_Token]) -> Words:

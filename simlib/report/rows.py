@@ -12,6 +12,7 @@ from typing import Any, Protocol
 import pandas as pd
 
 from simlib.core.game.game import rules_from_setup
+from simlib.core.measures.intervals import side_of
 from simlib.core.rules.rules import AnyRules
 
 # If a larger share of games did not end, those that did are no fair sample of all.
@@ -89,7 +90,7 @@ def side_of_line(row: TableRow, line: float = 0, stretch: float = 1) -> int:
     if not isnan(row.value):
         low = row.value + stretch * (low - row.value)
         high = row.value + stretch * (high - row.value)
-    return int(low > line) - int(high < line)
+    return side_of(low, high, line)
 
 
 def words_by_side(row: TableRow, above: str, below: str, unclear: str, line: float = 0) -> str:
@@ -100,8 +101,5 @@ def words_by_side(row: TableRow, above: str, below: str, unclear: str, line: flo
 
 def words_by_order(first: TableRow, second: TableRow, above: str, below: str, unclear: str) -> str:
     """Return the words for whether the first interval lies wholly above the second, or wholly below it."""
-    if first.low > second.high:
-        return above
-    if first.high < second.low:
-        return below
-    return unclear
+    side = side_of(first.low - second.high, first.high - second.low)
+    return {1: above, -1: below, 0: unclear}[side]

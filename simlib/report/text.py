@@ -9,7 +9,7 @@ from simlib.report.contents import (
     HEADLINES,
     PICTURED_ON_FIRST_PAGE,
     experiments_in,
-    parts_of,
+    report_parts,
     sections_of,
 )
 from simlib.report.manifest import Manifest
@@ -93,7 +93,7 @@ def report_text(tables: Tables, manifest: Manifest) -> str:
         paragraphs += _kinds_of_player(tables, tables.variant.game)
 
     games_by_title = {game.title: name for name, game in GAMES.items()}
-    for heading, sections in parts_of(tables).items():
+    for heading, sections in report_parts(tables).items():
         paragraphs.append(f"## {heading}")
         if heading in games_by_title:
             paragraphs += _kinds_of_player(tables, games_by_title[heading])
@@ -132,7 +132,7 @@ def first_page(tables: Tables) -> list[str]:
 
 
 def _first_page_of_variant(tables: Tables, variant: Variant) -> list[str]:
-    results = [tables(name) for name in experiments_in(parts_of(tables)) if name in tables]
+    results = [tables(name) for name in experiments_in(report_parts(tables)) if name in tables]
     boards = on_boards(tables, tables(variant_measures)) if variant_measures in tables else ""
     typed_rules = [f"**{escape(name)}:** {escape(words)}" for name, words in variant.typed.items() if words]
     caveat = "Only the learner plans for a typed house rule. Our other players keep to it, and ignore it."

@@ -13,7 +13,7 @@ from simlib.core.system.progress import progress
 from simlib.experiments.plan import SECONDS_A_TURN
 from simlib.printing.lettering import replace_unprintable
 from simlib.report import older_studies
-from simlib.report.contents import experiments_in, parts_of, sections_of, sections_with_figures
+from simlib.report.contents import experiments_in, report_parts, sections_of, sections_with_figures
 from simlib.report.manifest import (
     MANIFEST_FILE,
     PDF_FILE,
@@ -74,7 +74,7 @@ def write_study(out: PathLike, study: Study, replace: bool = False) -> Path:
     """Do what `write_report` does, for a study of any scale and seed."""
     folder = as_path(out)
     tables = study._tables
-    experiments = list(experiments_in(parts_of(tables)))
+    experiments = list(experiments_in(report_parts(tables)))
     manifest = new_manifest(study._plan, tables.variant)
 
     # The folder is checked now, so that a bad one wastes no games, and again when the files are ready.

@@ -165,7 +165,7 @@ def legal_moves(record: Records, packed: Packed, moves: Moves) -> int:
 
 
 @entry_point_with(_nrt=False, check_types=False)
-def choose(
+def choose_move(
     record: Records, packed: Packed, seats: Records, moves: Moves, count: int, choices_key: int, luck_key: int
 ) -> int:
     """Return the code of the move that a compiled strategy picks, or -1 if its pick is not legal.

@@ -294,7 +294,7 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         compiled_rules,
         MOVE,
         strategy_argument_types(EXAMPLE_VIEW, MOVE),
-        packed.choose,
+        packed.choose_move,
         MOVES,
         MOVE_CODES.__getitem__,
     )

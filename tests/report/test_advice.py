@@ -145,14 +145,14 @@ def test_one_chance_reversal_does_not_overturn_a_finding(errors, verdict):
         (errors - 1.96) * 0.01,
         (errors + 1.96) * 0.01,
     ]
-    assert family.verdict(with_table("race_family", table), "shorter") == verdict
+    assert family.judge_claim(with_table("race_family", table), "shorter") == verdict
 
 
 def test_a_finding_that_one_board_leaves_open_does_not_hold_on_all():
     table = load_study(ROOT)[0]("race_family").copy()
-    assert family.verdict(with_table("race_family", table), "child") == family.HOLDS
+    assert family.judge_claim(with_table("race_family", table), "child") == family.HOLDS
     table.loc[table.index[table.claim == "child"][0], "unfinished"] = 0.5
-    assert family.verdict(with_table("race_family", table), "child") == family.NEVER_REVERSED
+    assert family.judge_claim(with_table("race_family", table), "child") == family.NEVER_REVERSED
 
 
 def test_a_share_is_set_against_what_chance_would_give():

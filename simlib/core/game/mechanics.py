@@ -25,7 +25,9 @@ class Engine(NamedTuple):
     compile_rules: Callable[[Any], Records]  # It turns the game's `Rules` into an array of one record.
     move_record: np.dtype[np.void]
     strategy_types: tuple[Any, ...]  # The numba types of a compiled strategy's arguments.
-    choose: Callable[..., int]  # It asks a compiled strategy for its move. See the game's `packed.choose`.
+    choose: Callable[
+        ..., int
+    ]  # It asks a compiled strategy for its move. See the game's `packed.choose_move`.
     moves_by_code: Mapping[int, Any]
     code_of: Callable[[Any], int]
 

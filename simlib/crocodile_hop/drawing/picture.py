@@ -111,7 +111,7 @@ def picture(
     )
 
 
-def side_by_side(position: Position, moves: Mapping[str, Move]) -> Markup:
+def draw_moves(position: Position, moves: Mapping[str, Move]) -> Markup:
     """Draw each move under its heading, with its tile and its landing ringed. All must end on a pad."""
     width = _PANEL_WIDTH * len(moves)
     height = _HEADING_HEIGHT + _PICTURE_HEIGHT

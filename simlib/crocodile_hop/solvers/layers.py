@@ -220,7 +220,7 @@ def _list_bites(pond: Pond, solved_ponds: Records, scratch: _Scratch) -> None:
 def _fill_pond(
     rules: RulesRecord, pond: Pond, counts: Counts, solved_counts: Counts, turns: int, scratch: _Scratch
 ) -> None:
-    """For each placing of the frogs, find the best move with each tile, and then sum over the tiles."""
+    """Find the best move with each tile for each placing of the frogs, and then sum over the tiles."""
     pad_count = bit_count(pond.pads)
     _list_hops(rules, pond, scratch)
     first_spare_place = 0 if pond.has_spare else pad_count

@@ -18,7 +18,7 @@ from simlib.core.measures.intervals import mean
 from simlib.core.system.progress import progress
 from simlib.crocodile_hop import Position, Rules
 from simlib.crocodile_hop.building import parts_of
-from simlib.crocodile_hop.drawing.picture import side_by_side
+from simlib.crocodile_hop.drawing.picture import draw_moves
 from simlib.crocodile_hop.players.advice import SEARCHED_TURNS
 from simlib.crocodile_hop.players.card import CARD, HOW_TO_READ, NO_RULE, broken_rules
 from simlib.crocodile_hop.players.probes import HABITS, coached_without, with_habit
@@ -227,7 +227,7 @@ def _picture_of_example(rule: int, example: TableRow) -> Picture:
         f"**Rule {rule}, {card_rule.title.lower()}.** {card_rule.why} Here is the clearest case in"
         f" {example.games:,} games. The chances are exact, with best play from there on."
     )
-    return Picture(caption, side_by_side(position, moves), f"One pond, two moves. {'. '.join(moves)}")
+    return Picture(caption, draw_moves(position, moves), f"One pond, two moves. {'. '.join(moves)}")
 
 
 def _gain_over_careful(tables: Tables) -> TableRow:

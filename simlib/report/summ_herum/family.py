@@ -195,7 +195,7 @@ def _is_known_everywhere(tables: Tables, claim: str) -> bool:
     return len(usable_rows(cases)) == len(cases)
 
 
-def verdict(tables: Tables, claim: str) -> str:
+def judge_claim(tables: Tables, claim: str) -> str:
     """Return how a claim fares over the family."""
     # Each interval is widened so that chance reverses no case at all in nineteen studies of twenty.
     comparisons = len(tables(race_family, in_family=True))
@@ -213,7 +213,7 @@ def verdict(tables: Tables, claim: str) -> str:
 
 def survives(tables: Tables, claim: str) -> bool:
     """Return whether a claim holds on some boards, and is reversed on none."""
-    return verdict(tables, claim) in (HOLDS, NEVER_REVERSED)
+    return judge_claim(tables, claim) in (HOLDS, NEVER_REVERSED)
 
 
 def range_over_boards(tables: Tables, claim: str) -> str:
@@ -232,7 +232,7 @@ def findings_on_other_boards(tables: Tables) -> SectionAnswer:
     groups: dict[str, list[str]] = {heading: [] for heading in _VERDICTS}
     scales = {}
     for name, claim in claims.items():
-        groups[verdict(tables, name)].append(claim.words)
+        groups[judge_claim(tables, name)].append(claim.words)
         scales[name] = with_prose_rounding(Scale(claim.label, claim.is_share, claim.line))
     cases = with_kind_labels(stack_tables(cases_of(tables, name, with_studied_board=True) for name in claims))
 

@@ -145,7 +145,8 @@ def is_recommended(tables: Tables) -> bool:
 
 def _recommendation(tables: Tables) -> str:
     if CHOSEN_DESIGN not in _designs(tables):
-        return f"We found no way to mend Summ herum on this board with up to {spell_count(MOST_CHANGES, 'change')}"
+        most = spell_count(MOST_CHANGES, "change")
+        return f"We found no way to mend Summ herum on this board with up to {most}"
     change = _describe_design(tables, CHOSEN_DESIGN)
     if faults := _faults_of(tables, CHOSEN_DESIGN):
         return f"The search chose {change}, but that {join_words(faults)}"

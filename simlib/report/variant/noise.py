@@ -3,7 +3,7 @@
 from math import hypot, isnan
 from statistics import NormalDist
 
-from simlib.core.measures.intervals import Z
+from simlib.core.measures.intervals import Z, side_of
 from simlib.report.rows import TableRow
 
 # A variant's report makes about 40 comparisons. Each gets a fortieth of the usual 5% (Bonferroni).
@@ -13,9 +13,9 @@ STRETCH = NormalDist().inv_cdf(1 - 0.025 / 40) / Z
 def beyond_noise(found: TableRow, margin: float = 0, line: float = 0) -> int:
     """1 or -1 if it lies clearly above or below the line. `margin` is for noise other than sampling."""
     if isnan(found.value):  # They are bounds.
-        return int(found.low > line + margin) - int(found.high < line - margin)
+        return side_of(found.low - margin, found.high + margin, line)
     down, up = (hypot(STRETCH * (end - found.value), margin) for end in (found.low, found.high))
-    return int(found.value - down > line) - int(found.value + up < line)
+    return side_of(found.value - down, found.value + up, line)
 
 
 def clearly_apart(new: TableRow, old: TableRow) -> int:
@@ -25,4 +25,4 @@ def clearly_apart(new: TableRow, old: TableRow) -> int:
         hypot(new.value - new.low, old.high - old.value),
         hypot(new.high - new.value, old.value - old.low),
     )
-    return int(gap > STRETCH * up) - int(-gap > STRETCH * down)
+    return side_of(gap - STRETCH * up, gap + STRETCH * down)
