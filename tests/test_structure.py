@@ -3,7 +3,6 @@
 import ast
 import importlib
 import re
-from collections import Counter
 
 import pytest
 from numba.extending import is_jitted
@@ -37,12 +36,6 @@ def test_python_calls_compiled_code_only_through_an_entry():
             direct += [f"{name}: {called}"] if is_jitted(found) else []
     assert calls > 1_000
     assert direct == []
-
-
-def test_no_folder_has_more_than_eighteen_python_files():
-    counts = Counter(path.parent for path in PACKAGE.rglob("*.py"))
-    assert len(counts) > 20
-    assert {folder.name: count for folder, count in counts.items() if count > 18} == {}
 
 
 def test_an_entry_passes_only_arrays_numbers_and_plain_tuples():

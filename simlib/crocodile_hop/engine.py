@@ -1,4 +1,4 @@
-"""The rules of Crocodile Hop as pure compiled functions. C1 to C7 are the rulings in docs/rules.md.
+"""The rules of Crocodile Hop as pure compiled functions. C1 to C7 are the rulings in docs/reference/rules.md.
 
 A cell is a number, and a set of cells is a mask with those bits set:
 

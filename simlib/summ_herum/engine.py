@@ -1,4 +1,4 @@
-"""The rules of Summ herum as pure compiled functions. S1 to S11 are the rulings in docs/rules.md.
+"""The rules of Summ herum as pure compiled functions. S1 to S11 are the rulings in docs/reference/rules.md.
 
 A place is a number:
 

@@ -1,4 +1,4 @@
-"""Typed rules on one core: beside the tests' slow reading, and with and without a question in every turn."""
+"""Typed rules on one core: beside the reference implementation, and with and without a question a turn."""
 
 import random
 import time
@@ -10,7 +10,7 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.batch.batch import Batch
-from tests.slow import summ_herum as slow
+from tests.reference import summ_herum as reference
 from tests.typed_rules import CapturedToHideout, CatchUp, ExtraTurn, FrogWins, HeadStart, Nothing, rule_with
 
 ROUNDS = 80  # Many short ones, so that a busy spell hits both sides.
@@ -55,7 +55,7 @@ def counting(hook, asks):
 
 
 if __name__ == "__main__":
-    slow_games = [partial(slow.random_game, summ.Rules(), random.Random(1))] * ROUNDS
+    slow_games = [partial(reference.random_game, summ.Rules(), random.Random(1))] * ROUNDS
     for name, rule in HOUSES.items():
         typed, plain = totals(zip(ready(summ.Rules(house=[rule]), "runner"), slow_games, strict=True))
         print(f"{name:36}{20 * ROUNDS / typed:8,.0f} games/s, {20 * plain / typed:5.1f} times the slow one")

@@ -14,8 +14,8 @@ import pyspiel
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from tests.slow import crocodile_hop as slow_croc
-from tests.slow import summ_herum as slow_summ
+from tests.reference import crocodile_hop as reference_croc
+from tests.reference import summ_herum as reference_summ
 
 ROUNDS = 7
 
@@ -98,9 +98,9 @@ def main():
         print(f"{games:,} greedy games: {took[games]:.1f} s, peak memory {peak:.0f} MB")
     print(f"Ten times the games take {took[10**7] / took[10**6]:.1f} times as long\n")
 
-    jobs = {"Crocodile Hop, slow reading": slow(slow_croc, croc.Rules(), 200)}
+    jobs = {"Crocodile Hop, reference implementation": slow(reference_croc, croc.Rules(), 200)}
     jobs["Crocodile Hop, Python strategy"] = batch(croc.Rules(), lambda view, moves, rng: moves[0], 300)
-    jobs["Summ herum, slow reading"] = slow(slow_summ, summ.Rules(), 10)
+    jobs["Summ herum, reference implementation"] = slow(reference_summ, summ.Rules(), 10)
     jobs["OpenSpiel maedn, random"] = maedn(300)
     compiled = {
         "Crocodile Hop, random": (croc.Rules(), "random", 1_000_000),

@@ -1,4 +1,7 @@
-"""Takes the README's screenshots in JupyterLab: `python -m tests.browser.screenshots`."""
+"""Makes the README's pictures: `python -m tests.browser.screenshots`."""
+
+import re
+from contextlib import chdir
 
 from playwright.sync_api import expect
 
@@ -15,6 +18,11 @@ GameBoard(match)"""
 SCENES = {"crocodile_hop": (4, 6), "summ_herum": (3, 48)}
 
 if __name__ == "__main__":
+    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[
+        1
+    ]
+    with chdir(ROOT / "docs" / "screenshots"):
+        exec(example, {})
     with scratch_lab() as lab:
         for game, scene in SCENES.items():
             with lab.running(CELL.format(game, *scene), scale=1.5) as page:

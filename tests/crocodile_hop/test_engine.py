@@ -7,28 +7,28 @@ from scipy import stats
 
 import simlib
 from simlib import crocodile_hop as croc
-from tests.slow import crocodile_hop as slow
+from tests.reference import crocodile_hop as reference
 from tests.support import croc_rules, sample_lines, seeds
 
 
 @settings(max_examples=400)
 @given(croc_rules, seeds)
-def test_every_turn_agrees_with_the_slow_reading_and_keeps_the_invariants(rules, seed):
+def test_every_turn_agrees_with_the_reference_and_keeps_the_invariants(rules, seed):
     match, rng = simlib.Match(rules, seed=seed), random.Random(seed)
-    pond = slow.read(match.position)
+    pond = reference.read(match.position)
     while not match.over:
         assert len(set(match.moves)) == len(match.moves)
-        assert set(match.moves) == slow.moves(rules, pond)
+        assert set(match.moves) == reference.moves(rules, pond)
         turn = match.play(match.choice(rng.choice(["random", "greedy"])))
-        pond, after = slow.play(pond, turn.move, turn.after.face_up[turn.move.pile]), turn.after
+        pond, after = reference.play(pond, turn.move, turn.after.face_up[turn.move.pile]), turn.after
         assert (set(after.pads), after.frogs, after.face_up) == (pond.pads, pond.frogs, pond.face_up)
         assert after.face_down == pond.face_down
         alive = [cell for cell in after.frogs if cell]
         assert len(set(alive)) == len(alive)
         assert {*alive, *filter(None, after.face_up)} <= set(after.pads)
-        assert after.score == slow.score(pond) <= turn.before.score
+        assert after.score == reference.score(pond) <= turn.before.score
     assert len(match.turns) == 2 * rules.pile_size
-    assert len(match.position.pads) == 24 - slow.pads_removed(rules) - 2 * rules.pile_size
+    assert len(match.position.pads) == 24 - reference.pads_removed(rules) - 2 * rules.pile_size
 
 
 @settings(max_examples=40)

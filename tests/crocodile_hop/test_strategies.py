@@ -11,7 +11,7 @@ from simlib.cli import main
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.players import network
 from simlib.crocodile_hop.solvers import exact
-from tests.slow import crocodile_hop as slow
+from tests.reference import crocodile_hop as reference
 from tests.support import HOP_CHANGES, croc_rules, sample_lines, seeds, with_turns_left
 
 
@@ -23,14 +23,14 @@ def test_exact_chances_match_an_independent_solver(line):
 
 @settings(max_examples=60)
 @given(croc_rules.filter(lambda rules: rules.pile_size > 7), seeds, st.integers(0, 3))
-def test_exact_chances_and_advice_match_the_slow_reading_under_any_rules(rules, seed, spare):
+def test_exact_chances_and_advice_match_the_reference_under_any_rules(rules, seed, spare):
     position = with_turns_left(rules, seed, 3).position
-    pond, goal = slow.read(position), max(position.score - spare, 0)
-    assert croc.exact_chance(position, goal) == pytest.approx(float(slow.chance(rules, pond, goal)))
+    pond, goal = reference.read(position), max(position.score - spare, 0)
+    assert croc.exact_chance(position, goal) == pytest.approx(float(reference.chance(rules, pond, goal)))
     advice = simlib.advise(position)
     assert advice.exact.all()
     assert advice.chance.tolist() == pytest.approx(
-        [slow.chance_after(rules, pond, m, 10) for m in advice.move]
+        [reference.chance_after(rules, pond, m, 10) for m in advice.move]
     )
     assert advice.points.max() <= sum(croc.exact_chance(position, goal) for goal in range(1, 11)) + 1e-9
 

@@ -32,7 +32,9 @@ def test_each_point_is_what_simulate_gives():
     expected = simlib.summarize(simlib.simulate(rules, "child", games=200, seed=3))
     assert_frame_equal(point[["value", "low", "high"]], expected[["value", "low", "high"]])
     assert len(charts.sweep_lines(table, "turns").axes[0].lines) == 4
-    assert charts.heat_map(table[table.strategy == "child"], "capture_rate").render()
+    rates = table.query("strategy == 'child' and measure == 'capture_rate'").value
+    cells = charts.heat_map(table[table.strategy == "child"], "capture_rate").axes[0].texts[::2]
+    assert [float(cell.get_text()) for cell in cells] == pytest.approx(list(100 * rates), abs=0.05)
     with pytest.raises(ValueError, match="two parameters"):
         charts.heat_map(table, "turns")
 

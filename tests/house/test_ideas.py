@@ -13,8 +13,8 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from tests import ideas
 from tests.ideas import POND_IDEAS, RACE_IDEAS, rules_with
-from tests.slow import crocodile_hop as slow_pond
-from tests.slow import ideas as slow
+from tests.reference import crocodile_hop as reference_pond
+from tests.reference import ideas as reference
 from tests.support import SMALL_BOARD, board
 from tests.typed_rules import rule_with
 
@@ -59,31 +59,31 @@ def piles_of(rules, game):
 @pytest.mark.parametrize(
     "idea", [ideas.Tokens, ideas.MayPass, ideas.FinishTheRound, ideas.Teams, ideas.LastWakesTheFrog]
 )
-def test_a_race_is_that_of_the_slow_reading_with_the_plain_games_dice(idea):
+def test_a_race_is_that_of_the_reference_with_the_plain_games_dice(idea):
     easy = replace(SMALL_BOARD, frog_die=["yellow", "pink", "blue", *["black"] * 6], warn=False)
     rules, won, differs = summ.Rules(board=easy, drops=2, turn_limit=200), 0, False
     for game in range(12):
         turns, rolls, last = played(replace(rules, house=[idea()]), game)
         found = [(turn.after.tongue, turn.after.drops) for turn in turns], last.winners
         tongue, dice = dice_of(rules, game)
-        assert found == slow.race_game(idea.__name__, rules, tongue, dice, rolls, pick)
+        assert found == reference.race_game(idea.__name__, rules, tongue, dice, rolls, pick)
         assert next(rolls, None) is None
-        differs |= found != slow.race_game(None, rules, tongue, dice, rolls, pick)
+        differs |= found != reference.race_game(None, rules, tongue, dice, rolls, pick)
         won += bool(last.winners)
     assert differs
     assert won
 
 
 @pytest.mark.parametrize("idea", [ideas.Flies, ideas.SavingThrow, ideas.HopAgain, ideas.Bury])
-def test_a_pond_is_that_of_the_slow_reading_with_the_plain_games_deal(idea):
+def test_a_pond_is_that_of_the_reference_with_the_plain_games_deal(idea):
     rules, differs = croc.Rules(), False
     for game in range(12):
         turns, rolls, _ = played(rules_with(idea), game)
         found = [(turn.after.frogs, turn.after.score) for turn in turns]
-        pond = slow_pond.read(simlib.Match(rules, seed=1, game=game).position)
-        assert found == slow.pond_game(idea.__name__, rules, pond, piles_of(rules, game), rolls, pick)
+        pond = reference_pond.read(simlib.Match(rules, seed=1, game=game).position)
+        assert found == reference.pond_game(idea.__name__, rules, pond, piles_of(rules, game), rolls, pick)
         assert next(rolls, None) is None
-        differs |= found != slow.pond_game(None, rules, pond, piles_of(rules, game), rolls, pick)
+        differs |= found != reference.pond_game(None, rules, pond, piles_of(rules, game), rolls, pick)
     assert differs
 
 

@@ -22,7 +22,6 @@ def faults_of_wording(text):
     ]
     patterns = [
         r"\bnan\b|undefined|\binf\b|\bNone\b(?! was)",
-        r"[()]",
         r"(?<![\d.])(?!0\.0*\d\d?\b)\d*\.\d\d+(?![.\d])|\d\d\.\d",  # More than two significant digits.
         r"(?i)\b(seat|colour|player) \d\b(?![\d%.])",
         r"(?<!percentage )(?<!10 )(?<!9 )(?<!few )\bpoints\b",

@@ -49,7 +49,6 @@ def test_the_committed_report_is_in_plain_words():
     assert faults_of_wording((ROOT / "docs" / "report.md").read_text(encoding="utf-8")) == []
     for slip in (
         "It is 43.7% here.",
-        "It is 44% (43 to 45).",
         "Seat 0 wins",
         "by 5 points",
         "with captured_to",

@@ -124,7 +124,10 @@ def test_bands_of_captures_hold_the_truth():
     table = study.capture_counts({"cut": cut, "whole": whole}).query("measure == 'band'")
     found, truth = (rows.reset_index() for _, rows in table.groupby("series"))
     assert ((found.low <= truth.value) & (truth.value <= found.high)).all()
-    assert charts.captures(study.capture_counts({"cut": cut})).render()
+    (panel,) = charts.captures(study.capture_counts({"cut": cut})).axes
+    title = panel.get_title("left").replace("\n", " ")
+    assert "cut: over " in title
+    assert "of games unfinished" in title
 
 
 @pytest.mark.parametrize(

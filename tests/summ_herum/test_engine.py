@@ -6,29 +6,29 @@ from hypothesis import given, settings
 
 import simlib
 from simlib import summ_herum as summ
-from tests.slow import summ_herum as slow
+from tests.reference import summ_herum as reference
 from tests.support import sample_lines, seeds, summ_rules
 from tests.typed_rules import ExtraTurn
 
 
 @settings(max_examples=300)
 @given(summ_rules(), seeds)
-def test_every_turn_agrees_with_the_slow_reading_and_keeps_the_invariants(rules, seed):
+def test_every_turn_agrees_with_the_reference_and_keeps_the_invariants(rules, seed):
     match = simlib.replay(rules, "random", seed=seed)
     assert match.turns[0].before.drops == (rules.head_start or (0,) * rules.players)
     for turn in match.turns:
         now, after = turn.before, turn.after
-        assert now.pips - slow.extra_steps(rules, now.drops, now.seat) in rules.board.pips
+        assert now.pips - reference.extra_steps(rules, now.drops, now.seat) in rules.board.pips
         assert len(set(now.moves)) == len(now.moves)
-        assert set(now.moves) == slow.moves(rules, now.bees, now.tongue, now.seat, now.pips, now.face)
-        bees, tongue, drops = slow.play(
+        assert set(now.moves) == reference.moves(rules, now.bees, now.tongue, now.seat, now.pips, now.face)
+        bees, tongue, drops = reference.play(
             rules, now.bees, now.tongue, now.drops, now.seat, turn.move, turn.face
         )
         assert [Counter(hand) for hand in after.bees] == [Counter(hand) for hand in bees]
         assert (after.tongue, list(after.drops), after.seat) == (
             tongue,
             drops,
-            slow.next_seat(rules, now.seat, turn.move),
+            reference.next_seat(rules, now.seat, turn.move),
         )
         out = [place for hand in after.bees for place in hand if place != "hive"]
         assert len(set(out)) == len(out)
@@ -66,7 +66,7 @@ def test_rows_traces_and_replays_tell_one_story(rules, seed):
 
 def leader(position):
     standings = [
-        (drops, -min(slow.steps_left(position.rules, seat, place) for place in hand))
+        (drops, -min(reference.steps_left(position.rules, seat, place) for place in hand))
         for seat, (drops, hand) in enumerate(zip(position.drops, position.bees, strict=True))
     ]
     return standings.index(max(standings)) if standings.count(max(standings)) == 1 else -1

@@ -16,7 +16,7 @@ from simlib.summ_herum.packed import FACE
 from simlib.summ_herum.players.rating import rate_moves
 from simlib.summ_herum.solvers import two_players
 from simlib.summ_herum.solvers.hands import all_hands, hand_count, hand_number
-from tests.slow import summ_herum as slow
+from tests.reference import summ_herum as reference
 from tests.support import HOP_CHANGES, RACE_CHANGES, SMALL_BOARD, board, race, seeds, summ_rules
 
 SMALL = summ.Rules(players=2, board=SMALL_BOARD)
@@ -36,14 +36,14 @@ def test_expert_gives_every_move_a_chance_on_any_board(rules, seed):
         assert simlib.advise(turn.before).chance.between(0, 1 + 1e-6).all()
 
 
-def slow_value(rules):
-    """Value iteration over the slow reading, with one bee each. A state is (bees, tongue, drops, seat)."""
+def reference_value(rules):
+    """Value iteration over the reference, with one bee each. A state is (bees, tongue, drops, seat)."""
     dice = list(itertools.product(rules.board.pips, rules.board.frog_die))
     start = ((("hive",), ("hive",)), rules.tongue_start, rules.head_start or (0, 0), 0)
     choices, waiting = {}, [start]
 
     def after(state, move, face):
-        bees, tongue, drops = slow.play(rules, *state, move, face)
+        bees, tongue, drops = reference.play(rules, *state, move, face)
         waiting.append((tuple(map(tuple, bees)), tongue, tuple(drops), 1 - state[3]))
         return waiting[-1]
 
@@ -56,8 +56,8 @@ def slow_value(rules):
                         after(state, move, each)
                         for each in ([face] if rules.experienced else rules.board.frog_die)
                     ]
-                    for move in slow.moves(
-                        rules, bees, tongue, seat, pips + slow.extra_steps(rules, drops, seat), face
+                    for move in reference.moves(
+                        rules, bees, tongue, seat, pips + reference.extra_steps(rules, drops, seat), face
                     )
                 ]
                 for pips, face in dice
@@ -82,7 +82,7 @@ def slow_value(rules):
     ids=str,
 )
 @pytest.mark.parametrize("pockets", [False, True])
-def test_the_solver_matches_value_iteration_over_the_slow_reading(changes, pockets):
+def test_the_solver_matches_value_iteration_over_the_reference(changes, pockets):
     tiny = board(
         squares=5,
         hives=[0, 1, 2, 3],
@@ -94,7 +94,7 @@ def test_the_solver_matches_value_iteration_over_the_slow_reading(changes, pocke
         symbols={"pink": [1, 4]},
     )
     rules = summ.Rules(players=2, bees=1, drops=2, board=tiny, tongue_start=4, **changes)
-    assert summ.solve(rules).first_player_wins == pytest.approx(slow_value(rules), abs=1e-4)
+    assert summ.solve(rules).first_player_wins == pytest.approx(reference_value(rules), abs=1e-4)
 
 
 @pytest.mark.parametrize("changes", [{}, {"experienced": True}, {"bees": 3, "colours": (1, 0)}], ids=str)

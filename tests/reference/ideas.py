@@ -5,8 +5,8 @@ They are given the dice or the piles, what a rule's own die shows, and `pick(tur
 
 from dataclasses import replace
 
-from tests.slow import crocodile_hop as hop
-from tests.slow import summ_herum as race
+from tests.reference import crocodile_hop as hop
+from tests.reference import summ_herum as race
 
 
 def race_game(idea, rules, tongue, dice, rolls, pick):
