@@ -1,4 +1,6 @@
-"""Bounds, from one deal, on the chance of a perfect game under best play. docs/reference/method.md has the argument.
+"""Bounds, from one deal, on the chance of a perfect game under best play.
+
+docs/reference/method.md has the argument.
 
 The *cut* comes after a bite, with a few turns left. From there on the game is solved exactly. The network
 plays until the move before the cut, so the exact chance at that move is a lower bound on average. The best of

@@ -2,6 +2,8 @@
 
 Each function unpacks the engine's `State`, calls the engine, and packs the result. The other fields hold
 what the engine leaves to its caller: the turn, the hidden tiles, and whatever a typed rule has decided.
+
+The argument `record` is always the compiled rules: an array of one `RulesRecord`.
 """
 
 import numpy as np
@@ -32,7 +34,7 @@ ENDED = 14  # Whether a rule has ended the game.
 DEAL = 15  # What was shuffled, as `pack_deal` gives it. The players cannot see it.
 FIELDS = 16
 
-# The phases.
+# The values of PHASE, which says how far the turn has got.
 BUILT = 0  # The position was built from its parts, and no rule's `before_move` has seen it.
 TO_HOP = 1
 TO_BITE = 2

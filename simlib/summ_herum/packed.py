@@ -2,6 +2,8 @@
 
 Each function unpacks the engine's `State`, calls the engine, and packs the result. The other fields hold
 what the engine leaves to its caller: the turn, the dice, and whatever a typed rule has decided.
+
+The argument `record` is always the compiled rules: an array of one `RulesRecord`.
 """
 
 from simlib.core.compiler.crossing import ask_strategy, entry_point_with, move_code
@@ -28,7 +30,7 @@ NAMED = 16  # Whether a rule has named the winners.
 PHASE = 17
 FIELDS = 18
 
-# The phases. The last two are in the middle of a turn, after the flight.
+# The values of PHASE, which says how far the turn has got. The last two come after the flight.
 BUILT = 0  # The position was built from its parts, and no rule's `before_move` has seen it.
 TO_FLY = 1
 FROG_TO_COME = 2
@@ -183,7 +185,7 @@ def choose_move(
 
 @inlined
 def cap_drops(rules: RulesRecord, state: State) -> State:
-    """Leave every seat one drop short of a win at least, since strategies know no win that was taken back."""
+    """Cap each seat's drops below the goal, since strategies assume that reaching it ends the game."""
     drops = 0
     for seat in range(4):
         drops |= min(engine.drops_of(state, seat), rules.drops - 1) << 8 * seat

@@ -346,11 +346,14 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
 
     def substitute(self, returned: Position, given: Position, luck: Luck, hook_kind: str) -> Position:
         new, old = returned.packed, given.packed
-        if new[TURN] == old[TURN] and new[PHASE] == old[PHASE]:
+        is_same_turn = new[TURN] == old[TURN]
+        if is_same_turn and new[PHASE] == old[PHASE]:
+            # Usually the hook has returned a `replace` of what it was given, and the dice still stand.
             if _are_dice_rolled(returned):
                 return returned
-        elif new[TURN] != old[TURN] or new[PHASE] != BUILT or old[PHASE] != TO_FLY:
-            # It is from another time. A position that was built for this very turn keeps its dice.
+        elif not (is_same_turn and new[PHASE] == BUILT and old[PHASE] == TO_FLY):
+            # It comes from another point in the game, as `turn.before` does, so its dice do not count.
+            # Only a position that was built from its parts for this very turn keeps them.
             returned = returned.with_packed(changes.move_to_time_of(given._rules, new, old))
         return returned if given.is_mid_turn else self.resolve_chance(returned, luck)
 

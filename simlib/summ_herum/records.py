@@ -117,7 +117,7 @@ def play_compiled(
 ) -> int:
     """See `Game.play_compiled`."""
     seats = np.concatenate([chooser.seat for chooser in choosers], dtype=choosers[0].seat.dtype)
-    # If any strategy is a user's, all are shown that one's copy of the rules.
+    # A user's strategy must not reach the real rules, so if there is one, every seat is shown its copy.
     lead = min(choosers, key=lambda chooser: chooser.player.is_trusted)
     record, pip_die, frog_die = engine.rules_and_dice(lead.player.rules)
     packed_starts = np.array([start.packed for start in starts], np.int64).reshape(-1, packed.FIELDS)

@@ -191,8 +191,11 @@ def test_a_joined_table_is_replayed_by_its_seed_and_a_comparison_is_refused():
         NOTE.format("pass", "VALUE"),
         NOTE.format("pass", "table['n']") + "table = {'n': VALUE}",
         NOTE.format("pass", "Helper().n()") + "class Helper:\n    def n(self): return VALUE",
+        NOTE.format("pass", "helper.n") + "def helper(): pass\nhelper.n = VALUE",
+        NOTE.format("pass", "table.default_factory()")
+        + "import collections\ntable = collections.defaultdict(lambda: VALUE)",
     ],
-    ids=["code", "a variable", "a helper"],
+    ids=["code", "a variable", "a helper", "a function's attribute", "a default factory"],
 )
 def test_batches_are_not_joined_across_an_edit_to_a_rule(body, tmp_path):
     def batch(value, seed):

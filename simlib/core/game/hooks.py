@@ -106,7 +106,7 @@ class HookContext:
         except Exception as error:
             if not self.question:
                 raise RuleFailed.from_error(hook, turn_start.turn, error) from error
-        if self.question:  # The rule has caught the exception that was to stop it.
+        if self.question:  # The rule has swallowed `Unanswered`, so raise it again.
             raise Unanswered
         if self.history:
             self.history = []

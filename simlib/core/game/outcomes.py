@@ -105,7 +105,7 @@ def _outcomes_to_try(probabilities: Sequence[float], most: int, key: int) -> lis
     if len(possible) <= most:
         return possible
     if most == 1:
-        return [(BY_KEY, 1.0)]
+        return [(BY_KEY, 1.0)]  # There is no budget to branch, so the draw falls as it usually would.
     cumulative = list(accumulate(probabilities))[:-1]
     offset = key % _SAMPLE_OFFSETS / _SAMPLE_OFFSETS
     return [(bisect(cumulative, (i + offset) / most), 1 / most) for i in range(most)]

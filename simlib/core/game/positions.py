@@ -77,8 +77,8 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
         self.packed = packed
         self.paused = paused
         self._moves: tuple[MoveT, ...] | None = None
-        # `extra_moves` and `allows` see the moves so far. So a position that is given to one of them, and any
-        # that it makes from that, applies only the hooks before it. None stands for all the hooks.
+        # How many of the hooks `extra_moves` and `allows` apply to `moves`, or None for all. A hook is given
+        # a position to which only the earlier ones apply, so that it can read `moves` without calling itself.
         self._move_hook_count: int | None = None
 
     @property
@@ -175,7 +175,7 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
     def changed_moves(self) -> tuple[MoveT, ...] | None:
         """Return the legal moves, or None if no typed rule has added or banned any."""
         moves = self.moves
-        return None if self._are_moves_built_in else moves
+        return moves if self.paused or not self._are_moves_built_in else None
 
     def _apply_move_hooks(self, moves: tuple[MoveT, ...]) -> tuple[MoveT, ...]:
         """Add the moves of each `extra_moves`, and then take out those that each `allows` bans."""
@@ -192,7 +192,7 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
                 if len(moves) > MAX_MOVES:
                     raise RuleFailed(hook.rule, self.turn, f"extra_moves gave over {MAX_MOVES} legal moves")
             elif len(moves) > 1 or moves != mechanics.moves_if_all_are_banned(moves):
-                # A lone move that a ban would leave legal anyway is never put to the rule.
+                # The rule is not asked if the only move is the one that a ban would fall back on.
                 moves = so_far._moves_allowed_by(hook, moves) or mechanics.moves_if_all_are_banned(moves)
         return moves
 

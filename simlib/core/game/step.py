@@ -78,7 +78,7 @@ def _resume(
     context = HookContext(luck)
     context.history = [*paused.history, answer.number]
     hooks = position._rules.house.hooks_from[paused.hook_number]
-    # A question between two turns is already part of the way to the next move.
+    # After a question between two turns, play always goes on to the next move.
     to_next_move = to_next_move or paused.turn is None
     turn, after = _run_phases(hooks, paused.turn, paused.position, context, to_next_move)
 
@@ -177,7 +177,7 @@ def _pause(turn: Any, position: "AnyPosition", context: HookContext) -> "AnyPosi
 def _as_step(
     before: "AnyPosition", move: Any, after: "AnyPosition", events: Any, context: HookContext, turn: Any
 ) -> AnyTurn:
-    """Describe a step that is more or less than one turn, or in which a rule has rolled."""
+    """Return the `Turn` for a step that is only part of a turn, or has rolls or a `before_move` in it."""
     is_turn_open = after.paused and after.paused.turn
     completed = None if is_turn_open else turn
     rolls = tuple(context.rolls)

@@ -22,8 +22,8 @@ class Turn(Generic[_PositionT, MoveT]):
     after: _PositionT
     events: Any = None  # What the game itself did in this step, such as a capture. Each game has its type.
     rolls: tuple[Roll, ...] = ()  # The typed rules' rolls. The last may be the next turn's `before_move`'s.
-    is_whole: bool = True  # Whether this step is exactly one turn, from its move to its last `after_turn`.
-    completed: Any = None  # If it is not, the turn that this step has completed, or None.
+    is_whole: bool = True  # Whether this step is a whole turn, with no question, roll or `before_move` in it.
+    completed: Any = None  # Otherwise, the turn that this step has completed, or None. See `whole`.
 
     @property
     def whole(self) -> Self | None:

@@ -45,7 +45,8 @@ def trained_network(rules: BaseRules, thorough: bool) -> Network:
                 return trained.network
 
     trained = learning.learn([game.evaluator(each) for each in seatings])
-    # A rule that keeps a log never has the same digest twice, so its network goes by the games alone.
+    # If training has changed the digest, the rule keeps a log or a counter, and no digest will ever match.
+    # Its network is then stored without one, and only its games can show an edit.
     entry = _entry(seatings[0], code if code_digest(rules.house) == code else None)
     _write(entry, trained)
     _remember(entry, trained)

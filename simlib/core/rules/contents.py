@@ -120,11 +120,15 @@ def _container_parts(container: Iterable[object]) -> list[object]:
         items = sorted(container, key=repr)  # A set's own order differs from one process to the next.
     else:
         items = list(container)
-    return items if type(container) in CONTAINERS else [type(container), *items]
+    kind = type(container)
+    if kind in CONTAINERS:
+        return items
+    attributes = getattr(container, "__dict__", None) if is_users_class(kind) else None
+    return [kind, attributes, getattr(container, "default_factory", None), *items]
 
 
 def _function_parts(function: FunctionType) -> list[object]:
-    """A library's function goes by its name, and by any function of the user's that it wraps."""
+    """Return a function's code and the values that it holds. Only the user's globals are followed."""
     is_library = not is_users_module(function.__globals__.get("__name__"))
     if is_library and hasattr(function, "__wrapped__"):
         return [function.__code__.co_qualname, function.__wrapped__]
@@ -134,6 +138,7 @@ def _function_parts(function: FunctionType) -> list[object]:
             parts.append(cell.cell_contents)
     if not is_library:
         parts += map(function.__globals__.get, _global_names(function.__code__))
+        parts += vars(function).values()
     return parts
 
 

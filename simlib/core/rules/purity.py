@@ -38,8 +38,9 @@ class Watch:
     def check_own_state(self) -> None:
         """Refuse a rule that has changed one of its own attributes, or one of its class."""
         for rule, before in zip(self._house, self._own_states, strict=True):
-            for name, after in _own_state(rule).items():
-                if before.get(name) != after:
+            after = _own_state(rule)
+            for name in before | after:
+                if before.get(name) != after.get(name):
                     raise ValueError(
                         f"house rule {name_of(rule)!r} changes its own {name!r} in play, so one game would "
                         "depend on another. Keep what it remembers in notes. For dice, use simlib.roll"
