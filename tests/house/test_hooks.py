@@ -100,7 +100,8 @@ def test_after_a_tile_with_no_hop_no_frog_rests():
 def test_after_move_comes_between_the_hop_and_the_bite():
     before = pond(watching("after_move", seen := []))
     turn = step(before)
-    ((_, move, between, *_),) = seen
+    (half_turn,) = seen
+    move, between = half_turn.move, half_turn.after
     assert (between.pads, between.face_up, between.turn) == (before.pads, before.face_up, 1)
     assert between.frogs[move.frog] == move.landing
     assert before.face_up[move.pile] not in turn.after.pads

@@ -44,7 +44,8 @@ def test_a_step_changes_nothing_and_depends_only_on_what_is_seen_and_on_its_gene
     match = simlib.replay(rules, any_move, seed=3)
     positions = [turn.before for turn in match.turns]
     assert len(set(positions)) == len(positions)
-    for number, (position, move, *_) in enumerate(match.turns):
+    for number, played in enumerate(match.turns):
+        position, move = played.before, played.move
         twin, words = pickle.loads(pickle.dumps(position)), repr(position)
         turn = position.step(move, default_rng(number))
         assert (position, hash(position), repr(position)) == (twin, hash(twin), words)
@@ -137,7 +138,8 @@ def test_a_step_refuses_what_it_cannot_play():
 )
 def test_a_built_in_strategy_can_be_called_with_all_of_the_moves_or_some(game, name, worth):
     strategy, rng = game.STRATEGIES[name], default_rng(1)
-    for position, *_ in simlib.replay(game.Rules(), "random", seed=1).turns[:18]:
+    for turn in simlib.replay(game.Rules(), "random", seed=1).turns[:18]:
+        position = turn.before
         for moves in (position.moves, position.moves[::-2], position.moves[:1]):
             move = strategy(position, moves, rng)
             assert move in moves

@@ -51,7 +51,7 @@ def edit(monkeypatch, module, old, new):
         ("40_000", "50_000", True),
         ("head_start=(drops, 0)", "head_start=(0, drops)", True),  # In a helper.
         ('"bite": Aim(lowest=0.25', '"bite": Aim(lowest=0.3', True),  # In a constant of a cached step.
-        ("import MEASURES, won", "import MEASURES, lost as won", True),
+        ("import has_seat_won", "import has_lost as has_seat_won", True),
         ("def _rules_to_solve(", "_SINGLE_CHANGES.pop()\ndef _rules_to_solve(", True),
         ("def _rules_to_solve(", "AIMS['care'] = 0.4\ndef _rules_to_solve(", True),
     ],

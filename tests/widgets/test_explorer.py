@@ -168,7 +168,7 @@ def test_a_cancelled_runs_games_outlast_a_change_of_chart(monkeypatch):
     explorer.cancel()
     explorer.wait()
     played = explorer._sample.played
-    monkeypatch.setattr("simlib.widgets.exploring.sample.played_rows", None)
+    monkeypatch.setattr("simlib.widgets.exploring.sample.play_to_records", None)
     explorer._chart_menu.value = "fates"
     explorer.wait()
     assert (set(explorer.table.games), "cause" in explorer.table, explorer._banner.value) == (
