@@ -124,6 +124,7 @@ def test_a_file_may_follow_the_strategies(typed, strategies, tmp_path, monkeypat
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no full device")
+@pytest.mark.slow
 def test_output_that_cannot_be_written_gives_no_traceback():
     command = [sys.executable, "-m", "simlib", "simulate", "crocodile-hop", "--games", "9"]
     reader, writer = os.pipe()

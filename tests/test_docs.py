@@ -12,7 +12,14 @@ def examples(page):
     return re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def marks(page):
+    """A verdict, a study or a solver takes long."""
+    return [pytest.mark.slow] if re.search(r"Study\(|solve\(|best_play\(", "".join(examples(page))) else []
+
+
+@pytest.mark.parametrize(
+    "page", [pytest.param(page, marks=marks(page), id=page.name) for page in PAGES if examples(page)]
+)
 def test_a_pages_examples_run_in_order_and_do_what_they_claim(page, tmp_path, monkeypatch):
     assert "assert " in "".join(examples(page))
     if "dask" in "".join(examples(page)):

@@ -54,6 +54,7 @@ def won(games):
     return (games.score >= 9).to_numpy(int)
 
 
+@pytest.mark.slow
 def test_the_first_look_plays_the_rules_and_strategies_given(notebook):
     ran = notebook(
         "01",
@@ -100,12 +101,14 @@ def test_crocodile_hop_follows_its_rules_and_its_player(notebook):
     assert "expert" not in words
 
 
+@pytest.mark.slow
 def test_crocodile_hop_gives_no_exact_answer_under_a_typed_rule(notebook):
     words = notebook("03", "rules, rivals = croc.Rules(house=[ThreeFrogs()]), []").words
     assert words.count("takes no account of a typed rule") == 2
     assert "Best play" not in words
 
 
+@pytest.mark.slow
 def test_crocodile_hop_gives_the_stored_answer_for_thrill_seeker_alone(notebook):
     words = notebook(
         "03", "rules, rivals, games, few_games = croc.Rules(thrill_seeker=True), [], 20, 5"
@@ -122,6 +125,7 @@ def test_crocodile_hop_gives_the_stored_answer_for_thrill_seeker_alone(notebook)
     ],
     ids=["two", "three"],
 )
+@pytest.mark.slow
 def test_summ_herum_follows_its_players(notebook, rules):
     typed = (
         f"rules = replace(rules, players={rules.players}, board={rules.board.name!r}, drops={rules.drops},"
@@ -173,6 +177,7 @@ def test_summ_herum_claims_nothing_where_no_game_is_won(notebook):
     assert "a fair" not in words
 
 
+@pytest.mark.slow
 def test_variants_change_the_rules_given(notebook):
     hop = croc.Rules(pads_removed=6, pile_size=7, diagonals=False)
     race = summ.Rules(players=3, head_start=(2, 0, 0), tongue_start=23, catch_up=2)
@@ -201,6 +206,7 @@ def test_variants_change_the_rules_given(notebook):
     )
 
 
+@pytest.mark.slow
 def test_the_design_lab_starts_from_the_rules_given(notebook):
     hop, race = croc.Rules(thrill_seeker=True), summ.Rules(players=2, head_start=(0, 2), colours=(1, 2))
     ran = notebook("06", f"hop, race, race_player, hop_players = croc.{hop}, summ.{race}, rival, ['coached']")
@@ -213,6 +219,7 @@ def test_the_design_lab_starts_from_the_rules_given(notebook):
     assert ran.names["design"].head_start == race.head_start
 
 
+@pytest.mark.slow
 def test_house_rules_are_added_to_the_rules_given(notebook):
     ran = notebook(
         "07",
@@ -240,6 +247,7 @@ def test_house_rules_are_added_to_the_rules_given(notebook):
 
 
 @pytest.mark.parametrize(("most", "answer", "verdict"), [(5, "No", "missed"), (500, "Yes", "met")])
+@pytest.mark.slow
 def test_house_rules_judge_a_target_that_is_a_ceiling(tmp_path, most, answer, verdict):
     settings = f"{SETTINGS}games, few_games, hop_players, race = 60, 10, ['greedy'], summ.Rules(players=2)"
     words = run("07", tmp_path, settings, {"targets": f"targets = [Target('turns', high={most})]"}).words
@@ -276,6 +284,7 @@ def test_crocodile_hop_tells_players_of_one_name_apart_and_aims_at_the_rules_own
 
 
 @pytest.mark.parametrize("number", ["06", "07"])
+@pytest.mark.slow
 def test_the_labs_tell_players_of_one_name_apart(notebook, number):
     ran = notebook(
         number,
@@ -288,12 +297,14 @@ def test_the_labs_tell_players_of_one_name_apart(notebook, number):
     assert ran.names["targets"][-1].measure == "wins"
 
 
+@pytest.mark.slow
 def test_the_first_look_takes_a_function_for_its_player(notebook):
     ran = notebook("01", TWINS, "hop_player, hop_rival = like(croc, 'greedy'), like(croc, 'careful')")
     explorer = next(thing for thing in ran.shown if isinstance(thing, Explorer))
     assert len(explorer.batches) == 2
 
 
+@pytest.mark.slow
 def test_variants_put_a_presets_die_on_every_board(notebook):
     ran = notebook("05", "race, race_player = summ.PRESETS['children'], 'runner'")
     assert "Every board is played with your pips: 1, 2, 3, 4, 5, 6." in ran.words
@@ -304,6 +315,7 @@ def test_variants_put_a_presets_die_on_every_board(notebook):
     assert rates["hungry"] == pytest.approx(hungry.captures.sum() / hungry.waking_rolls.sum())
 
 
+@pytest.mark.slow
 def test_variants_keep_a_plausible_board_beside_yours_of_the_same_name(notebook):
     edited = "simlib.redesigned(summ.Rules(), route=6, name='reference')"
     labels = notebook("05", f"race = {edited}").names["rates"].series

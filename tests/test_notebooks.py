@@ -17,7 +17,11 @@ def pictures(notebook):
     )
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [NOTEBOOKS[0], *(pytest.param(path, marks=pytest.mark.slow) for path in NOTEBOOKS[1:])],
+    ids=lambda path: path.stem,
+)
 def test_a_notebook_runs_cleanly_and_is_stored_with_its_pictures(path, tmp_path):
     fresh = executed(path, tmp_path, small=True)
     assert [output.text for output in outputs(fresh) if output.get("name") == "stderr"] == []
@@ -26,6 +30,7 @@ def test_a_notebook_runs_cleanly_and_is_stored_with_its_pictures(path, tmp_path)
     assert WIDGET not in path.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_progress_bar_leaves_nothing_in_a_notebook(tmp_path):
     source = """
 from simlib.core.system import progress

@@ -71,6 +71,7 @@ def test_a_pawn_fits_every_square_and_pocket_on_paper(squares, paper, size, shee
 
 @settings(max_examples=8)
 @given(croc_rules | summ_rules())
+@pytest.mark.slow
 def test_any_rules_fit_on_one_card(tmp_path_factory, rules):
     _, texts = pages(rules, tmp_path_factory.mktemp("kit"), paper="Letter")
     assert "The end" in texts[0]

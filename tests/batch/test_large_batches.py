@@ -19,6 +19,7 @@ class Tallies(simlib.HouseRule):
 
 @pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
+@pytest.mark.slow
 def test_thirty_notes_for_each_seat_give_no_warning(suffix, tmp_path):
     rules = summ.Rules(players=4, house=[Tallies()])
     games = simlib.simulate(rules, "runner", games=5)
@@ -70,6 +71,7 @@ for play in (
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.slow
 def test_too_many_games_are_refused_and_too_many_workers_do_no_harm():
     *refusals, played = subprocess.check_output([sys.executable, "-c", UNDER_A_CAP], text=True).splitlines()
     assert ["GB of memory" in line and "fewer games" in line for line in refusals] == [True] * 5

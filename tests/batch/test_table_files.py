@@ -314,6 +314,7 @@ def complains(path):
         return None
 
 
+@pytest.mark.slow
 def test_no_cut_and_no_flipped_bit_loads_as_other_data_in_silence(tmp_path):
     games = simlib.simulate(*BASELINES[0], games=8)[["game", "score", "suns_cause"]]
     text, data = (saved(games, tmp_path / name).read_bytes() for name in ("t.csv", "t.parquet"))

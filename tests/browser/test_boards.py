@@ -2,6 +2,7 @@ import inspect
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import act, command, played, press
@@ -23,6 +24,7 @@ def play_by_clicks(board):
         act(board, board.locator(wanted).first.click)
 
 
+@pytest.mark.slow
 def test_crocodile_hop_by_keyboard_and_clicks_with_undo_hint_save_and_load(lab, tmp_path):
     with lab.running(IMPORTS + "GameBoard(croc.Rules(), seed=1)") as page:
         board = page.locator(".simlib-board")
@@ -64,6 +66,7 @@ def test_crocodile_hop_by_keyboard_and_clicks_with_undo_hint_save_and_load(lab, 
         assert page.errors == []
 
 
+@pytest.mark.slow
 def test_summ_herum_by_clicks_on_a_narrow_page_without_motion(lab):
     rules = (
         "summ.Rules(players=2, drops=1, experienced=True, board=replace(summ.load_board(), pips=[2, 3, 4]))"
@@ -90,6 +93,7 @@ def test_summ_herum_by_clicks_on_a_narrow_page_without_motion(lab):
         assert page.errors == []
 
 
+@pytest.mark.slow
 def test_a_board_plays_under_a_rule_typed_in_a_cell(lab):
     rule = '''import simlib
 class Short(simlib.HouseRule):
@@ -116,6 +120,7 @@ class Short(simlib.HouseRule):
         assert page.errors == []
 
 
+@pytest.mark.slow
 def test_danger_and_the_form_can_be_read_on_a_phone(lab):
     cell = "GameBoard(summ.Rules(players=2, experienced=True), [None, None], seed=61)"
     with lab.running(IMPORTS + cell, width=400, reduced_motion="reduce") as page:
@@ -140,6 +145,7 @@ def test_danger_and_the_form_can_be_read_on_a_phone(lab):
         assert page.errors == []
 
 
+@pytest.mark.slow
 def test_a_question_is_answered_undone_saved_and_loaded(lab, tmp_path):
     code = "import simlib\nfrom simlib import HouseRule\n" + inspect.getsource(Gamble)
     code += "GameBoard(summ.Rules(players=2, house=[Gamble()]), seed=1)"

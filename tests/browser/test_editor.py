@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from simlib import summ_herum as summ
 from tests.browser.lab import type_in
 
 
+@pytest.mark.slow
 def test_a_board_is_edited_measured_and_saved(lab):
     with lab.running("from simlib.widgets import BoardEditor\nBoardEditor(games=2_000)") as page:
         figures = page.locator("[data-region=advice]")

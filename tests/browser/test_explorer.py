@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import type_in
 
 
+@pytest.mark.slow
 def test_a_control_changes_the_chart_and_a_long_run_can_be_cancelled(lab):
     with lab.running("from simlib.widgets import Explorer\nExplorer(games=5_000)") as page:
         chart = page.locator("img.widget-image")

@@ -16,6 +16,7 @@ def kernels(server):
     return [each for each in psutil.Process(server.pid).children() if each.status() != psutil.STATUS_ZOMBIE]
 
 
+@pytest.mark.slow
 def test_simlib_play_serves_both_boards_and_a_reload_loses_nothing(browser, tmp_path, monkeypatch):
     pytest.importorskip("voila", reason="the voila extra is not installed")
     (tmp_path / "short.toml").write_text('game = "crocodile_hop"\npile_size = 8')

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import SESSION, act, command, played, press, type_in
@@ -17,6 +18,7 @@ def cell_types(page):
     return page.evaluate("jupyterapp.shell.currentWidget.content.widgets.map(cell => cell.model.type)")
 
 
+@pytest.mark.slow
 def test_stray_keys_lose_neither_the_cell_nor_the_game(lab):
     with lab.running(IMPORTS + NEAR_THE_END, "1") as page:
         board, keys = page.locator(".simlib-board"), page.keyboard
@@ -55,6 +57,7 @@ def test_stray_keys_lose_neither_the_cell_nor_the_game(lab):
         assert page.errors == []
 
 
+@pytest.mark.slow
 def test_work_outlasts_its_kernel_and_the_page_says_what_happened(lab):
     with lab.running(IMPORTS + "BoardEditor(games=100)", "GameBoard(croc.Rules(), seed=1)") as page:
         editor, board = (
@@ -89,6 +92,7 @@ def test_work_outlasts_its_kernel_and_the_page_says_what_happened(lab):
         assert played(board) == 1
 
 
+@pytest.mark.slow
 def test_the_notice_of_a_busy_kernel_goes_when_it_is_free_even_if_its_answer_is_lost(lab):
     busy = """import os, time
 # As when Jupyter drops a flood of output.
@@ -108,6 +112,7 @@ while not os.path.exists("free"):
         expect(notice).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_editor_asks_in_plain_sight_and_a_double_click_is_no_answer(lab):
     (mine := lab.folder / "mine.toml").write_text("# Mine")
     with lab.running(IMPORTS + "BoardEditor(games=100)", height=600) as page:
@@ -120,6 +125,7 @@ def test_the_editor_asks_in_plain_sight_and_a_double_click_is_no_answer(lab):
         assert mine.read_text() == "# Mine"
 
 
+@pytest.mark.slow
 def test_the_stop_button_only_stops(lab):
     loop = """simlib.Match(summ.Rules(), "runner").finish()
 print("play" + "ing", flush=True)
@@ -139,6 +145,7 @@ while True:
         expect(page.locator(".jp-OutputArea-output").last).to_have_text("43")
 
 
+@pytest.mark.slow
 def test_a_view_that_is_made_before_its_first_page_draws_when_that_comes(lab):
     cell = "from simlib.widgets.parts.display import BoardDisplay\nsurface = BoardDisplay(print)\nsurface"
     late = "import time\ntime.sleep(1)\nsurface.show({'status': 'Here at last'}, played=0, length=0)"

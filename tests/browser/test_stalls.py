@@ -62,6 +62,7 @@ def test_a_board_that_loads_in_a_stall_can_be_played_and_is_backed_up(lab):
         assert len(latest_backup(page, "GameBoard", '"seed": 4321')["moves"]) == 1
 
 
+@pytest.mark.slow
 def test_an_editor_that_loads_in_a_stall_can_be_used_and_is_backed_up(lab):
     with stalled(lab, "BoardEditor(games=100)") as page:
         page.get_by_role("button", name="Square 1, yellow.").click()
@@ -69,6 +70,7 @@ def test_an_editor_that_loads_in_a_stall_can_be_used_and_is_backed_up(lab):
         assert 1 in latest_backup(page, "BoardEditor", r'"hideouts": \[1,')["hideouts"]
 
 
+@pytest.mark.slow
 def test_an_explorer_that_loads_in_a_stall_opens_a_replay(lab):
     with stalled(lab, "Explorer(games=100)") as page:
         page.get_by_role("button", name="Replay a typical game").click()
@@ -78,6 +80,7 @@ def test_an_explorer_that_loads_in_a_stall_opens_a_replay(lab):
         expect(board.locator(".scrub")).to_contain_text("18 of 18")
 
 
+@pytest.mark.slow
 def test_the_play_page_that_loads_in_a_stall_can_be_played_and_outlasts_a_reload(browser, tmp_path):
     pytest.importorskip("voila", reason="the voila extra is not installed")
     with served(tmp_path, "play", "--Voila.ip=127.0.0.1"), browser.new_page() as page:
@@ -94,6 +97,22 @@ def test_the_play_page_that_loads_in_a_stall_can_be_played_and_outlasts_a_reload
         assert any(GAVE_UP in error for error in errors)
 
 
+@pytest.mark.slow
+def test_the_play_page_loads_again_if_it_does_not_get_its_widgets(browser, tmp_path):
+    pytest.importorskip("voila", reason="the voila extra is not installed")
+    # At its first load, the page asks for a widget that the kernel does not have.
+    lose_the_widget = """if (performance.getEntriesByType("navigation")[0].type !== "reload") {
+      const parse = JSON.parse;
+      JSON.parse = (text, ...rest) => parse(String(text).replace(/("model_id": ?")\\w+/, "$1lost"), ...rest);
+    }"""
+    with served(tmp_path, "play", "--Voila.ip=127.0.0.1"), browser.new_page() as page:
+        page.add_init_script(lose_the_widget)
+        page.goto(re.search(r"http://\S+token=\w+", (tmp_path / ".server.log").read_text())[0])
+        play_a_move(page.get_by_role("group", name="Crocodile Hop", exact=True))
+        assert page.evaluate("performance.getEntriesByType('navigation')[0].type") == "reload"
+
+
+@pytest.mark.slow
 def test_save_gives_one_file_when_a_busy_kernel_is_free_wherever_the_focus_has_gone(lab):
     two_views = "board = GameBoard(croc.Rules(), seed=7)\ndisplay(board, board)"
     # Where the kernel answers widgets on a second thread, the board's lock keeps that waiting too.

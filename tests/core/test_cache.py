@@ -55,6 +55,7 @@ def test_a_full_disk_costs_only_a_warning(tmp_path, monkeypatch):
         assert entry(0).read_or_compute(lambda: np.ones(3, np.uint8)).tolist() == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_damaged_compiled_code_heals(tmp_path):
     expected = python(COMPILED, tmp_path)
     emptied, flipped = files = sorted((tmp_path / "cache" / "compiled").iterdir())
@@ -70,6 +71,7 @@ def test_damaged_compiled_code_heals(tmp_path):
 
 
 @pytest.mark.parametrize("edited", ["crocodile_hop/heuristics.py", "summ_herum/boards/brisk.toml"])
+@pytest.mark.slow
 def test_a_result_is_never_stored_under_code_that_did_not_make_it(edited, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "simlib")
     start = "import pandas as pd, simlib.study.cache as cache\n"

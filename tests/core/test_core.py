@@ -65,6 +65,7 @@ def test_a_file_is_written_whole_or_not_at_all(tmp_path):
         write_file(tmp_path / "kept" / "inside", "new")
 
 
+@pytest.mark.slow
 def test_compiled_code_notices_an_edit_to_another_file(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "simlib")
     code = "from simlib.crocodile_hop.engine import *; print(score(State(0, 0, (0, 0), (0, 0), 0)))"

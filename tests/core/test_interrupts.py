@@ -21,6 +21,7 @@ def interrupt():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it signals one process")
+@pytest.mark.slow
 def test_interrupts_at_random_moments_only_interrupt():
     printed = subprocess.check_output([sys.executable, "-m", "tests.interrupting", "90"], cwd=ROOT)
     assert json.loads(printed) == {"KeyboardInterrupt": 90, "usable": True}

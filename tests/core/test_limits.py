@@ -45,6 +45,7 @@ def sparse(path, size):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.slow
 def test_too_much_is_refused_with_its_cause_under_a_cap_on_memory(tmp_path):
     table = (SAMPLES / "table-format-2.csv").read_text()
     texts = {

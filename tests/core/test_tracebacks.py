@@ -83,6 +83,7 @@ def shown(tmp_path_factory):
         ("stop", r"KeyboardInterrupt: stopped\. \[Cell In\[1\], line 21, in allows\]"),
     ],
 )
+@pytest.mark.slow
 def test_a_refusal_or_a_stop_is_one_line(shown, name, pattern):
     (line,) = shown[name]
     assert re.fullmatch(pattern, line)

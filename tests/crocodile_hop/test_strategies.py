@@ -89,6 +89,7 @@ def test_the_clairvoyant_finds_the_best_of_all_lines(rules, seed):
 
 # With piles of four few frogs are ever lost, and it takes the games of a benchmark to show who loses fewer.
 @pytest.mark.parametrize("changes", [each for each in HOP_CHANGES if each != {"pile_size": 4}], ids=str)
+@pytest.mark.slow
 def test_the_ladder_holds_under_each_change_of_rules(changes):
     greedy, careful, expert = (
         simlib.simulate(croc.Rules(**changes), name, games=1_500).score
@@ -103,6 +104,7 @@ def test_careful_and_expert_are_as_strong_as_stated():
     assert simlib.summarize(simlib.simulate(croc.Rules(), "expert", games=6_000)).value["perfect"] > 0.80
 
 
+@pytest.mark.slow
 def test_learning_repeats_and_learns(tmp_path):
     for name, rounds in (("a.npy", "5"), ("b.npy", "5"), ("untaught.npy", "1")):
         assert main(["learn", "--rounds", rounds, "--out", str(tmp_path / name)]) == 0

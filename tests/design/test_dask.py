@@ -30,6 +30,7 @@ def executor():
         yield client.get_executor()
 
 
+@pytest.mark.slow
 def test_batches_sweeps_and_searches_give_the_rows_of_a_local_run(executor, tmp_path, monkeypatch):
     target = [simlib.Target("win", 0.4, 0.6)]
     calls = [

@@ -126,6 +126,7 @@ def test_a_file_with_the_rivals_rule_beside_others_must_be_picked_from(ending, c
     assert "as in --house mine.py:" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_files_rule_reaches_a_spawned_worker():
     Path("mine.py").write_text(FINE)
     rules = simlib.load_rules("named.toml", house=HouseFile("mine.py").offered_rules)

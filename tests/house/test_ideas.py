@@ -155,6 +155,7 @@ def test_chosen_starts_are_where_the_frogs_start():
 
 
 @pytest.mark.parametrize("idea", [*RACE_IDEAS, *POND_IDEAS])
+@pytest.mark.slow
 def test_a_batch_its_trace_and_its_replays_are_the_same_games(idea, tmp_path):
     is_race = idea in RACE_IDEAS
     rules = rules_with(idea, **{"experienced": True, "catch_up": 1, "turn_limit": 150} if is_race else {})

@@ -99,6 +99,7 @@ def test_it_learns_again_after_an_edit_to_a_helper_class_in_a_file(lessons, tmp_
     assert len(lessons) == 2
 
 
+@pytest.mark.slow
 def test_a_rule_with_a_set_has_the_same_digest_in_every_process(tmp_path):
     (tmp_path / "mine.py").write_text(HELPED)
     program = (
@@ -159,6 +160,7 @@ def test_an_interrupted_lesson_leaves_nothing_behind(lessons, monkeypatch):
 
 
 @pytest.mark.parametrize("idea", [ideas.Tokens, ideas.Bury])
+@pytest.mark.slow
 def test_it_plays_the_same_games_anywhere(idea):
     rules = rules_with(idea)
     alone = simlib.simulate(rules, "planner", games=6, seed=3, workers=1)
@@ -290,6 +292,7 @@ def test_the_chances_of_two_teams_add_up_to_one(monkeypatch):
     assert chances[0] + chances[1] == pytest.approx(1, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_game_that_nobody_can_win_has_no_chance(monkeypatch):
     monkeypatch.setattr(learning, "STEPS", 200_000)
 

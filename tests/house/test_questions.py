@@ -305,6 +305,7 @@ def test_questions_are_asked_in_games_from_a_given_start_but_none_starts_within_
         assert simlib.load_game(tmp_path / "game.json", house=[ideas.Gamble]).turns == match.turns
 
 
+@pytest.mark.slow
 def test_questions_and_failures_cross_to_another_process():
     rules, bad = rules_with(ideas.Tokens, players=2), summ.Rules(house=[asking()])
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:

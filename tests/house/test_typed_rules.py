@@ -46,6 +46,7 @@ def test_a_rule_that_does_nothing_changes_no_row(rules, seed):
 
 @settings(max_examples=100)
 @given(summ_rules(), seeds)
+@pytest.mark.slow
 def test_the_built_in_rules_can_be_typed(rules, seed):
     rules = replace(rules, experienced=False)
     house = [HeadStart(rules.head_start)] if rules.head_start else []

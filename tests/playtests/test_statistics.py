@@ -34,11 +34,13 @@ def is_about(hits, share):
     return stats.binomtest(sum(hits), len(hits), share).pvalue > 0.002
 
 
+@pytest.mark.slow
 def test_notes_from_the_model_are_called_a_misfit_one_time_in_twenty():
     misfits = [not simlib.check_playtests(each, RULES, games=4_000).fits.all() for each in sets(300, 12)]
     assert is_about(misfits, 0.05)
 
 
+@pytest.mark.slow
 def test_notes_from_another_board_are_caught():
     checks = [
         simlib.check_playtests(each, summ.Rules(), games=4_000) for each in sets(20, 10, board="hungry")
@@ -46,6 +48,7 @@ def test_notes_from_another_board_are_caught():
     assert sum(check.verdict["turns"] == "does not fit" for check in checks) >= 19
 
 
+@pytest.mark.slow
 def test_the_fitted_intervals_cover_the_truth_and_the_true_board_stands(monkeypatch):
     boards = [RULES.board, summ.load_board("reference")]
     monkeypatch.setattr(fit, "plausible_boards", lambda: boards)

@@ -80,6 +80,7 @@ def test_the_committed_figures_of_the_advice_meet_every_aim():
     assert set(tables("race_search").seed).isdisjoint([*here.seed, *boards.seed])
 
 
+@pytest.mark.slow
 def test_the_preset_meets_its_aims_on_yet_other_games():
     rules = summ.PRESETS["children"]
     found = simlib.summarize(simlib.simulate(rules, "child", games=100_000, seed=77))
@@ -105,6 +106,7 @@ def test_the_preset_meets_its_aims_on_yet_other_games():
         ("race_stalling", "measure == 'design'", 0.3, "pays for putting off a drop"),
     ],
 )
+@pytest.mark.slow
 def test_a_design_that_misses_an_aim_on_the_fresh_games_is_not_recommended(name, rows, change, fault):
     table = load_study(ROOT)[0](name).copy()
     assert "**Play Summ herum with" in "".join(first_page(with_table(name, table)))
@@ -169,6 +171,7 @@ def report_on(folder, replace=False, **study):
 
 
 @pytest.mark.usefixtures("figures_as_stamps", "three_boards")
+@pytest.mark.slow
 def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
     """One test, so that the experiments that need no board are run once."""
     sleepy = board(name="<b>$x$ | *y*", frog_die=["black"], pips=[6])
@@ -240,6 +243,7 @@ def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_any_variant_gets_a_report(rules, words, tmp_path):
     assert re.search(words, report_on(tmp_path, rules=rules), re.DOTALL)
 

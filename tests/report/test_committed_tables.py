@@ -182,6 +182,7 @@ SOLVED = ("race_exact", "race_stalling")
 @pytest.mark.parametrize(
     "name", [name for name in experiments_in(STANDARD_PARTS) if name not in ("hop_card_examples", *SOLVED)]
 )
+@pytest.mark.slow
 def test_a_committed_table_is_what_the_code_gives_today(name):
     """The card's examples hold no estimate. test_report.py solves each of them again."""
     query, replay = REPLAYS[name]

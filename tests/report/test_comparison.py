@@ -45,6 +45,7 @@ def played(study):
     ],
     ids=["children", "drops", "brisk", "piles"],
 )
+@pytest.mark.slow
 def test_a_rule_that_does_nothing_gets_no_credit_for_the_rest_of_its_design(design, shared, where):
     design = replace(design, players=2) if where else design
     study = Study(rules=replace(design, house=[Idle()]), scale=TINY)
@@ -64,6 +65,7 @@ def test_a_typed_rule_alone_is_set_beside_the_standard_game_on_its_own_board():
     assert (study.board.name, played(study)[0].board.name) == ("brisk", "brisk")
 
 
+@pytest.mark.slow
 def test_a_typed_rule_and_its_other_side_share_a_preset_on_every_board(tmp_path):
     study = Study("hungry", rules=replace(CHILDREN, players=2, house=[Idle()]), scale=TINY)
     text = write_study(tmp_path, study).read_text("utf-8")
@@ -131,6 +133,7 @@ def test_a_verdict_that_the_third_release_stored_says_what_it_was_set_beside(tmp
 @pytest.mark.parametrize(
     ("hook", "default"), [("set_up", {}), ("before_move", {}), ("set_up", {"default": 0})], ids=str
 )
+@pytest.mark.slow
 def test_answers_at_random_are_told_of(hook, default, tmp_path):
     def ask(position):
         simlib.choose("Which hand?", [0, 1], **default)

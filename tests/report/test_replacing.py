@@ -55,6 +55,7 @@ def fill_disk():
     [(fill_disk, ValueError), (lambda: signal.raise_signal(signal.SIGINT), KeyboardInterrupt)],
 )
 @pytest.mark.parametrize("at", ["variant_spread.csv", "variant_spread.svg", "report.pdf"])
+@pytest.mark.slow
 def test_a_report_that_is_stopped_leaves_the_one_before(folder, monkeypatch, stop, error, at):
     before, replace = contents(folder), Path.replace
 
@@ -70,6 +71,7 @@ def test_a_report_that_is_stopped_leaves_the_one_before(folder, monkeypatch, sto
 
 
 @pytest.mark.parametrize("moves", [0, 2, 5, 8])
+@pytest.mark.slow
 def test_a_kill_among_the_last_renames_shows_no_mixture_and_is_made_good(folder, monkeypatch, moves):
     write(whole := shutil.copytree(folder, folder.with_name("whole")), 5, replace=True)
     steps = iter([*[shutil.move] * moves, lambda *_: sys.exit()])
@@ -180,6 +182,7 @@ def bonus_rule(name="Bonus", points=1, factor=1):
     return type(name, (simlib.HouseRule,), {"points": points, "set_up": set_up})()
 
 
+@pytest.mark.slow
 def test_a_report_on_a_typed_rule_is_kept_from_another_name_parameter_or_code(tmp_path):
     def write_on(rule):
         write_study(tmp_path, Study(scale=TINY, rules=croc.Rules(pile_size=2, house=[rule])))

@@ -48,6 +48,7 @@ def test_the_committed_report_agrees_with_the_committed_tables():
 
 
 @pytest.mark.parametrize("name", DRAWN)
+@pytest.mark.slow
 def test_a_committed_figure_shows_its_table_and_clips_no_text(name):
     figure = DRAWN[name].answer(load_study(ROOT)[0]).figure()
     for kind in ("png", "svg"):
@@ -102,6 +103,7 @@ def test_a_finding_takes_its_wording_from_its_table(low, high, words):
     assert words in card.even_piles.answer(Tables(lambda name: table, 10)).finding
 
 
+@pytest.mark.slow
 def test_exact_values_are_solved_or_read_only_where_the_rules_match():
     assert Study(board(), scale=TINY).table("race_exact").equals(load_study(ROOT)[0]("race_exact"))
     with pytest.raises(NoAnswer, match="no exact values"):
@@ -167,6 +169,7 @@ def test_a_study_that_the_first_release_stored_still_redraws(tmp_path, figures_a
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.slow
 def test_a_study_that_the_second_release_stored_still_redraws(tmp_path, figures_as_stamps):
     shutil.unpack_archive(SAMPLES / "study-with-advice-format-1.zip", tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.glob("data/*.csv")}

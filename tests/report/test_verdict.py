@@ -19,6 +19,7 @@ def _longer_lessons(monkeypatch):
     monkeypatch.setattr(learning, "STEPS", 200_000)
 
 
+@pytest.mark.slow
 def test_a_rule_that_does_nothing_has_no_finding():
     study = Study(rules=summ.Rules(house=[Idle()]))
     assert study.verdict().findings == []
@@ -27,6 +28,7 @@ def test_a_rule_that_does_nothing_has_no_finding():
         study.replay()
 
 
+@pytest.mark.slow
 def test_under_consolation_players_fly_at_the_frog():
     study = Study(rules=ideas.rules_with(ideas.Consolation))
     verdict = study.verdict()
@@ -39,6 +41,7 @@ def test_under_consolation_players_fly_at_the_frog():
     assert f"chooses “{before.describe(match.redo().turns[-1].move)}”" in str(verdict)
 
 
+@pytest.mark.slow
 def test_under_spill_players_turn_drops_down():
     rules = summ.Rules(players=2, house=[ideas.Spill()])  # Four play games too long for so short a lesson.
     assert "Players turn drops down." in Study(rules=rules).verdict().findings
@@ -55,6 +58,7 @@ def test_where_a_lost_frog_pays_players_give_frogs_up(monkeypatch):
     assert "Players give frogs up." in Study(rules=rules).verdict().findings
 
 
+@pytest.mark.slow
 def test_an_option_that_is_always_taken_is_named(monkeypatch):
     def offer(position):
         return position.replace(bonus=simlib.choose("How many points?", [0, 2]))
@@ -65,6 +69,7 @@ def test_an_option_that_is_always_taken_is_named(monkeypatch):
     assert "Players always answer “2” to “How many points?”." in verdict.findings
 
 
+@pytest.mark.slow
 def test_an_option_that_is_saved_for_its_moment_is_not_called_no_choice(monkeypatch):
     class Cash(simlib.HouseRule):
         notes = {"used": 0}

@@ -17,6 +17,7 @@ SMALL = {"small": long_endgame(LINES[0])}
 
 
 @pytest.mark.parametrize(("line", "turns"), [(LINES[0], 3), (LINES[1], 4), (LINES[5], 4)])
+@pytest.mark.slow
 def test_the_true_chance_of_a_small_game_lies_between_the_bounds(line, turns):
     lower, upper = best_play({"": long_endgame(line)}, deals=100, turns=turns).itertuples()
     assert (lower.measure, upper.measure, lower.turns) == ("lower", "upper", turns)

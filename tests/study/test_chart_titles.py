@@ -53,6 +53,7 @@ def assert_readable(figure):
 
 
 @pytest.mark.parametrize(("game", "tally", "draw"), CHARTS, ids=[draw.__name__ for *_, draw in CHARTS])
+@pytest.mark.slow
 def test_long_words_are_whole_on_the_page_and_clear_of_each_other(game, tally, draw):
     figure = long_chart(game, tally, draw)
     assert_readable(figure)

@@ -9,6 +9,7 @@ from tests.support import calibration_gap
 HUNGRY = summ.Rules(board="hungry", players=3, drops=2)
 
 
+@pytest.mark.slow
 def test_hints_come_true_about_as_often_as_they_say():
     said = calibration.self_play(HUNGRY, 3_000, seed=1)
     assert calibration_gap(calibration.calibrated_chances(HUNGRY, said), said["won"]) < 0.02

@@ -31,6 +31,7 @@ def test_every_hand_has_its_own_number(rules):
 
 @settings(max_examples=25)
 @given(summ_rules().filter(lambda rules: rules.board.squares < 20), seeds)
+@pytest.mark.slow
 def test_expert_gives_every_move_a_chance_on_any_board(rules, seed):
     for turn in simlib.replay(rules, "expert", seed=seed).turns[::10]:
         assert simlib.advise(turn.before).chance.between(0, 1 + 1e-6).all()
@@ -98,6 +99,7 @@ def test_the_solver_matches_value_iteration_over_the_reference(changes, pockets)
 
 
 @pytest.mark.parametrize("changes", [{}, {"experienced": True}, {"bees": 3, "colours": (1, 0)}], ids=str)
+@pytest.mark.slow
 def test_sampled_best_play_agrees_with_the_solved_value(changes):
     rules = replace(SMALL, **changes)
     solution, games = summ.solve(rules), simlib.simulate(rules, "optimal", games=100_000)
@@ -133,6 +135,7 @@ def test_a_strategy_says_where_it_cannot_play():
     assert optimal.refusal(SMALL) is expert.refusal(summ.Rules()) is None
 
 
+@pytest.mark.slow
 def test_the_reference_board_with_one_drop():
     assert summ.solve(summ.Rules(players=2, drops=1)).first_player_wins == pytest.approx(0.5606, abs=5e-5)
 
@@ -212,6 +215,7 @@ ON_HUNGRY = [{}, {"players": 2}, {"captured_to": "hideout"}, {"catch_up": 1}]  #
     [*(("reference", each) for each in RACE_CHANGES), *(("hungry", each) for each in ON_HUNGRY)],
     ids=str,
 )
+@pytest.mark.slow
 def test_the_ladder_holds_under_each_change_of_rules(name, changes):
     rules = summ.Rules(**{"board": name} | changes)
     rules = replace(rules, colours=rules.seat_colours)

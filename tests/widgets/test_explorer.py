@@ -27,6 +27,7 @@ def run_snippet(explorer, names):
 
 
 @pytest.mark.parametrize(("game", "chart"), [(game, chart) for game in CHARTS for chart in CHARTS[game]])
+@pytest.mark.slow
 def test_the_python_on_offer_makes_the_same_chart(game, chart):
     explorer = Explorer(RULES[game], chart=chart, versus_strategy="random", games=300)
     explorer.wait()
@@ -214,6 +215,7 @@ def test_closing_stops_the_run_and_lets_go_of_every_widget():
     ("cell", "closed"),
     [("Explorer(games=20_000_000)", True), ("kept.append(Explorer(games=20_000_000))", False)],
 )
+@pytest.mark.slow
 def test_running_the_cell_again_stops_the_old_run(cell, closed):
     shell, made = InteractiveShell.instance(), []
     shell.user_ns.update(Explorer=lambda **size: made.append(Explorer(**size)) or made[-1], kept=[])

@@ -373,6 +373,7 @@ def test_a_board_keeps_its_typed_rule_and_its_start_through_new_games_and_loads(
     assert "needs the house rule FrogWins" in region(other, "alert")
 
 
+@pytest.mark.slow
 def test_a_review_names_no_cost_that_rounds_to_nothing():
     board = GameBoard(simlib.replay(croc.Rules(pile_size=4), "random", seed=2).go_to(0))
     only_points = 0

@@ -53,6 +53,7 @@ SET_UPS = {
 
 
 @pytest.mark.parametrize("rules", SET_UPS.values(), ids=SET_UPS)
+@pytest.mark.slow
 def test_every_step_is_drawn_and_told_and_exactly_the_legal_moves_can_be_picked(rules):
     kind = RingController if isinstance(rules, summ.Rules) else PondController
     match = simlib.replay(rules, "random", seed=2)
@@ -301,6 +302,7 @@ def test_danger_follows_a_rules_rolls_and_questions():
 
 
 @pytest.mark.parametrize("idea", [ideas.Teams, ideas.Flies])
+@pytest.mark.slow
 def test_the_explorer_draws_every_chart(idea):
     rules = ideas.rules_with(idea)
     explorer = Explorer(rules, versus=replace(rules, house=[]), games=20)
