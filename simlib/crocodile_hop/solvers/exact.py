@@ -145,7 +145,9 @@ def new_memo(turns: int) -> Records:
 @inlined
 def _payoff(state: State, goal: int) -> float:
     """Return the value that the state would have if no more frogs were lost."""
-    return float(score(state) if goal == POINTS_GOAL else score(state) >= goal)
+    if goal == POINTS_GOAL:
+        return float(score(state))
+    return 1.0 if score(state) >= goal else 0.0
 
 
 @inlined
