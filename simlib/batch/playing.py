@@ -1,6 +1,6 @@
 """Playing a run of games: in the game's compiled loop where that will do, and otherwise a step at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,7 @@ class _RememberingChooser:
         key = streams.game, self._choices
         move = self._moves.get(key)
         if move is None or move not in position.moves:
-            move = self._moves[key] = self._chooser.choose(position, streams)
+            move = self._moves[key] = self._chooser.choose_in_python(position, streams)
         return move
 
 
@@ -70,12 +70,12 @@ class Simulator:
         self._game = game_of(self._rules)
         choosers = {player: Chooser(player, self._game.engine) for player in dict.fromkeys(players)}
         self._choosers = [choosers[player] for player in players]
-        self._choose_for_seat = [
-            _RememberingChooser(chooser).choose
-            if self._rules.house and not chooser.player.is_compiled
-            else chooser.choose
-            for chooser in self._choosers
-        ]
+        self._choose_for_seat = [self._choice_function(chooser) for chooser in self._choosers]
+
+    def _choice_function(self, chooser: Chooser) -> Callable[[Any, Streams], Any]:
+        if chooser.player.is_compiled:
+            return chooser.choose
+        return _RememberingChooser(chooser).choose if self._rules.house else chooser.choose_in_python
 
     def play(self, games: range, max_turns: int) -> tuple[Records, Records]:
         """Return the games' records. Unless `max_turns` is 0, return those of their turns too."""

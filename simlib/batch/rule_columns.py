@@ -39,8 +39,10 @@ def record_type(base_type: np.dtype[np.void], rules: BaseRules) -> np.dtype[np.v
 
 def field_values(position: AnyPosition, has_random_answer: bool) -> tuple[object, ...]:
     """Return a position's values of the fields that `record_type` adds."""
-    winner_bits = sum(1 << seat for seat in position.winners)
-    notes = list(position.notes.columns().values())
+    winner_bits = 0
+    for seat in position.winners:
+        winner_bits |= 1 << seat
+    notes = position.notes.numbers() if position.notes else []
     return position.is_ended_by_rule, has_random_answer, position.has_named_winners, winner_bits, notes
 
 

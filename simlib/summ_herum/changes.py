@@ -150,11 +150,11 @@ def _pack_drops_and_winners(rules: Rules, old: Packed, given: object, names_winn
     """
     old_drops = old[DROPS].to_bytes(rules.players, "little")
     most = MAX_DROPS if names_winners or old[NAMED] else rules.drops
-    entries = check_list("drops, with one number a seat,", given, rules.players)
-    drops = [check_int("each of drops", entry, 0, most) for entry in entries]
-
+    drops = []
     winners = old[WINNERS]
-    for seat, count in enumerate(drops):
+    for seat, entry in enumerate(check_list("drops, with one number a seat,", given, rules.players)):
+        count = check_int("each of drops", entry, 0, most)
+        drops.append(count)
         if count >= rules.drops and count > old_drops[seat]:
             winners |= 1 << seat
         elif winners and count < rules.drops <= old_drops[seat]:

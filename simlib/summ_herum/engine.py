@@ -301,7 +301,7 @@ def most_drops(drops: int) -> int:
 
 @compiled
 def has_won(rules: RulesRecord, state: State, seat: int) -> bool:
-    return winner(rules, state) == seat
+    return drops_of(state, seat) >= rules.drops
 
 
 @inlined

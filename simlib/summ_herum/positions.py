@@ -300,10 +300,11 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
     )
 
     def built_in_moves(self, position: Position) -> tuple[Move, ...]:
-        if position.packed[PHASE] > TO_FLY or not _are_dice_rolled(position):
+        fields = position.packed
+        if fields[PHASE] > TO_FLY or not _are_dice_rolled(position):
             return ()
         moves, codes = _SCRATCH.arrays
-        count = packed.legal_moves(compiled_rules(position._rules), position.packed, moves)
+        count = packed.legal_moves(compiled_rules(position._rules), fields, moves)
         return _decode_moves(codes[:count].tobytes())
 
     def check_added_move(self, position: Position, move: object) -> Move:

@@ -92,7 +92,7 @@ class Chooser:
         """Return one of `moves`, or of all that are legal. A failure says whose it was, and where."""
         engine = self._engine
         if engine is None:
-            return self._choose_in_python(position, streams)
+            return self.choose_in_python(position, streams)
         if position.paused:
             return _answer_blindly(position, position.paused, streams, moves)
         if not moves and self._has_move_hooks:
@@ -113,7 +113,8 @@ class Chooser:
             raise self._failure(position, streams, "chose a move that is not one of the legal moves")
         return engine.moves_by_code[code]
 
-    def _choose_in_python(self, position: Any, streams: Streams) -> Any:
+    def choose_in_python(self, position: Any, streams: Streams) -> Any:
+        """Do what `choose` does, for a strategy that is written in Python."""
         moves = position.moves
         try:
             move = self._function(position, list(moves), streams.generator(position))

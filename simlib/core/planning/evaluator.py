@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import chain, starmap
+from itertools import starmap
+from struct import Struct
 from typing import Any, ClassVar, Generic
 
 import numpy as np
@@ -55,8 +56,11 @@ class Evaluator(ABC, Generic[RulesT]):
     def features_of(self, turn_ends: Sequence[TurnEnd]) -> Features:
         """Return the features of these ends of turns, with a row for each."""
         features = self.blank_features(len(turn_ends))
-        fields = np.fromiter(chain.from_iterable(starmap(self.fields_of, turn_ends)), np.int64)
-        self.fill_features(fields.reshape(len(turn_ends), -1), features)
+        rows = list(starmap(self.fields_of, turn_ends))
+        # `struct` turns tuples into an array in under half the time that numpy takes.
+        row_bytes = starmap(Struct(f"{len(rows[0])}q").pack, rows)
+        fields = np.frombuffer(bytearray().join(row_bytes), np.int64)
+        self.fill_features(fields.reshape(len(rows), -1), features)
         if self._note_columns:
             _fill_notes(turn_ends, features)
         return features
