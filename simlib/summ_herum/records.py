@@ -5,6 +5,7 @@ step at a time. Both count with the same two functions, `_count_turn` and `_writ
 """
 
 from collections.abc import Sequence
+from struct import Struct
 from typing import cast
 
 import numpy as np
@@ -34,6 +35,7 @@ from simlib.summ_herum.engine import (
     View,
 )
 from simlib.summ_herum.moves import MOVE_CODES
+from simlib.summ_herum.packed import SEAT
 from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.rules import Rules
 
@@ -156,16 +158,13 @@ def _play_games(
             if not 0 <= pick < count:
                 return -1
             chosen = moves[pick]
-            move = (chosen.frog_first, chosen.start, chosen.end)
             state, woke, victim = engine.take_turn(rules, state, chosen, face)
 
+            move = (chosen.frog_first, chosen.start, chosen.end)
             just_out, is_fresh = _count_turn(row, just_out, view.state.seat, move, woke, victim, state.tongue)
             if turns_played < len(turns):
-                if not chosen.frog_first and engine.has_won(rules, state, view.state.seat):
-                    face = UNROLLED
-                _write_turn(
-                    turns[turns_played], first_game + i, view, count, move, face, victim, is_fresh, state
-                )
+                turn_row = turns[turns_played]
+                _write_loop_turn(turn_row, first_game + i, view, count, chosen, face, victim, is_fresh, state)
             turns_played += 1
             turn += 1
             pips, face = engine.roll_for(rules, state, dice, luck_key, turn)
@@ -174,6 +173,25 @@ def _play_games(
         for seat in range(4):
             row.drops[seat] = engine.drops_of(state, seat)
     return turns_played
+
+
+@compiled
+def _write_loop_turn(
+    row: Record,
+    game_number: int,
+    before: View,
+    choices: int,
+    move: Record,
+    face: int,
+    victim: int,
+    is_fresh: bool,
+    after: State,
+) -> None:
+    """Call `_write_turn` for the loop. Done in the loop itself, this would slow games that keep no turns."""
+    if not move.frog_first and engine.has_won(before.rules, after, before.state.seat):
+        face = UNROLLED
+    fields = (move.frog_first, move.start, move.end)
+    _write_turn(row, game_number, before, choices, fields, face, victim, is_fresh, after)
 
 
 @inlined
@@ -195,14 +213,17 @@ def _start_game(
 # Games in Python.
 
 
+_pack_log_entry = Struct("3q").pack  # It takes the seat, the move's code and the code of the frog's move.
+
+
 class Recorder(game.Recorder[Position, Turn]):
     """It logs each turn, and has them all counted at the end, since a compiled call in each would be slow."""
 
     def __init__(self, first: Position) -> None:
-        self._log: list[int] = []  # For each turn, the seat, the move's code and the code of the frog's move.
+        self._log = bytearray()
 
     def add(self, turn: Turn) -> None:
-        self._log += (turn.before.packed[packed.SEAT], MOVE_CODES[turn.move], turn.events.code)
+        self._log += _pack_log_entry(turn.before.packed[SEAT], MOVE_CODES[turn.move], turn.events.code)
 
     def game_record(self, last: Position) -> tuple[object, ...]:
         rows, _ = self._count()
@@ -214,15 +235,17 @@ class Recorder(game.Recorder[Position, Turn]):
     def turn_records(self, game_number: int, turns: Sequence[Turn]) -> list[tuple[object, ...]]:
         _, are_fresh = self._count()
         rows = np.zeros(len(turns), TURN_RECORD)
+        record = engine.compiled_rules(turns[0].before.rules)
         for i, (turn, is_fresh) in enumerate(zip(turns, are_fresh.tolist(), strict=True)):
-            before, frog = turn.before, turn.events
-            record = engine.compiled_rules(before.rules)
-            facts = (game_number, len(before.moves), MOVE_CODES[turn.move], frog.face, frog.victim, is_fresh)
-            _write_step(rows, i, record, before.packed, turn.after.packed, *facts)
+            before, after = turn.before, turn.after
+            codes = (MOVE_CODES[turn.move], turn.events.code)
+            _write_step(
+                rows, i, record, before.packed, after.packed, game_number, len(before.moves), codes, is_fresh
+            )
         return cast(list[tuple[object, ...]], rows.tolist())
 
     def _count(self) -> tuple[Records, Integers]:
-        log = np.fromiter(self._log, np.int64, len(self._log)).reshape(-1, 3)
+        log = np.frombuffer(self._log, np.int64).reshape(-1, 3)
         rows = np.zeros(1, GAME_RECORD)
         are_fresh = np.zeros(len(log), np.int64)
         _count_log(rows, log, are_fresh)
@@ -248,14 +271,14 @@ def _write_step(
     after: Packed,
     game_number: int,
     choices: int,
-    code: int,
-    face: int,
-    victim: int,
+    codes: tuple[int, int],
     is_fresh: int,
 ) -> None:
     state = packed.unpack_state(before)
     view = View(record[0], state, before[packed.TURN], before[packed.PIPS], before[packed.FACE])
-    move = engine.decode_move(code)
+    move_code, frog_code = codes
+    move = engine.decode_move(move_code)
+    face, victim, _ = packed.decode_frog_move(frog_code)
     _write_turn(
         rows[index], game_number, view, choices, move, face, victim, is_fresh != 0, packed.unpack_state(after)
     )
