@@ -86,6 +86,7 @@ def test_play_replays_the_worst_game_of_a_function_under_a_typed_rule(notebook):
     assert board.match.go_to(board.match.length).position.score == lowest
 
 
+@pytest.mark.slow
 def test_crocodile_hop_follows_its_rules_and_its_player(notebook):
     rules = croc.Rules(pads_removed=0, pile_size=7)
     words = notebook("03", f"rules, player, rivals = croc.{rules}, 'greedy', ['random', 'careful']").words

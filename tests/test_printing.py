@@ -51,6 +51,7 @@ def test_ordinary_rolls_give_each_face_exactly_its_chance(faces):
 @pytest.mark.parametrize(
     ("squares", "paper", "size", "sheets"), [(24, "A4", (210, 297), 2), (60, "letter", (216, 279), 9)]
 )
+@pytest.mark.slow
 def test_a_pawn_fits_every_square_and_pocket_on_paper(squares, paper, size, sheets, tmp_path):
     rules = simlib.redesigned(summ.Rules(), squares=squares, pockets=squares == 60)
     document, texts = pages(rules, tmp_path, paper=paper)
@@ -231,6 +232,7 @@ class Weather(simlib.HouseRule):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_kit_has_the_marks_dice_and_tokens_that_a_rule_needs(rules, said, tmp_path):
     words = " ".join(pages(rules, tmp_path)[1])
     assert [each for each in said if each not in words] == []

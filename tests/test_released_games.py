@@ -20,5 +20,6 @@ VARIANTS = {label: case for label, *case in released_variants.sources()}
 
 
 @pytest.mark.parametrize("label", RELEASED_VARIANTS)
+@pytest.mark.slow
 def test_and_under_typed_rules_and_from_given_starts(label):
     assert released_variants.digests(*VARIANTS[label]) == RELEASED_VARIANTS[label]

@@ -50,6 +50,7 @@ def spawned():
 
 
 @pytest.mark.parametrize("remote", [False, True])
+@pytest.mark.slow
 def test_a_compiled_strategy_plays_by_the_values_that_its_globals_have_now(remote, spawned):
     names = cell()
     for index, change in enumerate(["", "PREPARED = 1", "READ = 1", "HELPED = 1", "ARRAY[0] = 1"]):

@@ -62,6 +62,7 @@ def test_a_position_too_large_is_refused():
         croc.exact_chance(opening, goal=11)
 
 
+@pytest.mark.slow
 def test_estimated_advice_covers_every_move_and_leads_with_masters():
     match = with_turns_left(croc.Rules(), 1, 10)
     advice = simlib.advise(match.position)

@@ -48,6 +48,7 @@ def test_batches_sweeps_and_searches_give_the_rows_of_a_local_run(executor, tmp_
         assert_frame_equal(call(executor=executor), table)
 
 
+@pytest.mark.slow
 def test_a_strategy_from_a_cell_gives_the_same_rows_though_a_worker_is_lost(executor, tmp_path):
     (fuse := tmp_path / "fuse").touch()
     cell = {"__name__": "__main__", "os": os, "home": os.getpid(), "fuse": str(fuse)}

@@ -27,6 +27,7 @@ def test_an_impossible_target_gets_the_nearest_miss():
     assert found.designs[0].changes == {"thrill_seeker": True, "wrap": False}
 
 
+@pytest.mark.slow
 def test_a_large_space_goes_to_the_optimiser_which_repeats_and_skips_invalid_boards():
     vary = {"squares": range(8, 40), "route": range(2, 16), "pockets": [False, True], "drops": [1, 2]}
     targets = [Target("median_turns", 10, 30), Target("wins", low=0.3, strategy="runner", against="child")]
@@ -66,6 +67,7 @@ def test_bad_targets_are_refused(make, message):
         make()
 
 
+@pytest.mark.slow
 def test_a_search_may_leave_any_parameter_alone():
     vary, target = {"pile_size": [5, 7], "wrap": [False]}, [Target("win", 0.7, 0.8, strategy="careful")]
     found = simlib.search(croc.Rules(), vary, target, max_changes=1, **SIZES)

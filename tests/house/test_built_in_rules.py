@@ -89,6 +89,7 @@ def test_a_head_start_goes_with_its_player():
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_sampled_best_play_agrees_with_the_solved_value(changes):
     rules = replace(summ.Rules(players=2, board=SMALL_BOARD), **changes)
     games, chance = simlib.simulate(rules, "optimal", games=100_000), summ.solve(rules).first_player_wins

@@ -91,6 +91,7 @@ nestings = st.recursive(
 
 @settings(max_examples=50)
 @given(nestings, nestings)
+@pytest.mark.slow
 def test_any_nesting_comes_back_whatever_the_default(tmp_path, value, default):
     kind = type("Holds", (Holds,), {"value": default})
     json.dumps(House([kind(value=value)]).to_list(), allow_nan=False)

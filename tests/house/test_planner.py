@@ -283,6 +283,7 @@ def test_it_beats_a_player_who_ignores_the_rule():
     assert simlib.compare(ignored, planned).low["win"] > 0.3
 
 
+@pytest.mark.slow
 def test_the_chances_of_two_teams_add_up_to_one(monkeypatch):
     monkeypatch.setattr(learning, "STEPS", 100_000)
     rules = rules_with(ideas.Teams)

@@ -287,6 +287,7 @@ def test_the_cache_never_serves_one_rules_games_for_anothers():
     assert [turns(3), turns(4)] == [3, 4]
 
 
+@pytest.mark.slow
 def test_a_rule_from_a_cell_reaches_a_spawned_worker():
     rule = rule_with(
         notes={"half": 0}, after_turn=lambda turn: turn.after.replace(notes={"half": np.float32(0.5)})

@@ -66,6 +66,7 @@ def test_a_bad_file_is_refused_with_its_cause(change, message, tmp_path):
         simlib.load_game(tmp_path / "bad.json")
 
 
+@pytest.mark.slow
 def test_who_played_each_turn_is_kept_reviewed_and_saved(tmp_path):
     match = simlib.replay(croc.Rules(pile_size=3), "greedy", seed=1).go_to(4).reseated(simlib.Seat("Zoë"))
     match.play(match.moves[0])

@@ -233,6 +233,7 @@ def test_a_chart_that_cannot_be_drawn_is_explained(tmp_path, capsys):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_notebooks_words_follow_its_first_cell(tmp_path, notes, settings, said):
     shown = run("08", tmp_path, f"games = 200; notes = {written(notes)!r}; {settings}").words
     assert [part for part in said if part not in shown] == []

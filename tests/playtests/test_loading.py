@@ -331,6 +331,7 @@ def test_an_ods_file_with_merged_cells_and_durations(tmp_path):
         lambda: {"change": (b"<mergeCells", b" " * 101_000_000 + b"<mergeCells")},
     ],
 )
+@pytest.mark.slow
 def test_a_workbook_past_the_limits_is_refused(tmp_path, how):
     with pytest.raises(ValueError, match="over the limit of 2,000,000 cells"):
         simlib.load_playtests(workbook(tmp_path / "a.xlsx", **how()))

@@ -209,6 +209,7 @@ def test_reports_on_odd_boards_say_only_what_they_can(tmp_path):
 
 
 @pytest.mark.usefixtures("figures_as_stamps", "three_boards")
+@pytest.mark.slow
 def test_a_report_on_a_variant_sets_it_beside_the_standard_game(tmp_path, capsys):
     simlib.save_rules(summ.Rules(players=3, drops=2), tmp_path / "mine.toml")
     assert main(["report", "--rules", str(tmp_path / "mine.toml"), "--quick"]) == 2

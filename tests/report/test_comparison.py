@@ -102,6 +102,7 @@ def test_two_boards_are_refused(given, preset, tmp_path, capsys):
     assert f"on the board '{given}', and its rules are on another board, 'brisk" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_command_takes_the_board_of_a_rules_file_if_it_is_given_no_other(tmp_path):
     simlib.save_rules(summ.Rules(board="brisk"), path := tmp_path / "mine.toml")
     assert main(["report", "--quick", "--out", str(tmp_path), "--rules", str(path)]) == 0
@@ -147,6 +148,7 @@ def test_answers_at_random_are_told_of(hook, default, tmp_path):
         assert {RANDOM_ANSWERS in note for note in notes} == {not default}
 
 
+@pytest.mark.slow
 def test_a_rule_that_ends_a_stalled_design_is_not_said_to_stall_it():
     rule = rule_with(set_up=lambda position: position.replace(drops=[2, 2]))
     verdict = Study(rules=summ.Rules(players=2, turn_limit=30, house=[rule]), scale=TINY).verdict()

@@ -47,6 +47,7 @@ def test_under_spill_players_turn_drops_down():
     assert "Players turn drops down." in Study(rules=rules).verdict().findings
 
 
+@pytest.mark.slow
 def test_where_a_lost_frog_pays_players_give_frogs_up(monkeypatch):
     def reward(turn):
         is_lost = turn.before.frogs[3] is not None and turn.after.frogs[3] is None

@@ -38,6 +38,7 @@ def test_quantile_bounds_match_scipy(size, share):
 
 @pytest.mark.parametrize("size", [20, 200])
 @pytest.mark.parametrize("design", coverage.DESIGNS)
+@pytest.mark.slow
 def test_intervals_cover_the_truth_and_stay_possible(design, size):
     """The benchmark `coverage` does the same with more samples and sizes."""
     samples = 120

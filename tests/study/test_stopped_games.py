@@ -101,6 +101,7 @@ def test_bounds_hold_the_truth_for_random_bands_limits_and_measures(seed):
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("is_paired", [True, False])
+@pytest.mark.slow
 def test_bounds_hold_the_true_change(seed, is_paired):
     rng = np.random.default_rng([seed, is_paired])
     measures, limit = random_measures(rng), int(rng.integers(30, 110))

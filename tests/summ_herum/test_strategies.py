@@ -181,6 +181,7 @@ def test_expert_uses_the_choice_of_order():
     assert choice(race([[10]], 11, 3, "yellow", drops=2)) == (True, 10, "blossom")  # He clears the way.
 
 
+@pytest.mark.slow
 def test_experts_second_look_gives_less_away_to_best_play():
     rules, lost = summ.Rules(players=2, drops=1), np.zeros(2)
     expert, optimal = (Player(summ.STRATEGIES[name], rules) for name in ("expert", "optimal"))

@@ -164,6 +164,7 @@ def test_the_python_on_offer_keeps_apart_two_strategies_of_one_name():
     assert_frame_equal(run_snippet(explorer, names).table, explorer.table)
 
 
+@pytest.mark.slow
 def test_a_cancelled_runs_games_outlast_a_change_of_chart(monkeypatch):
     explorer = Explorer(games=20_000_000)
     explorer.cancel()
@@ -201,6 +202,7 @@ def test_switching_the_game_hides_its_replay_and_keeps_its_controls():
     assert_frame_equal(explorer.table, table)
 
 
+@pytest.mark.slow
 def test_closing_stops_the_run_and_lets_go_of_every_widget():
     before = set(live_widgets)
     explorer = Explorer(games=20_000_000)
@@ -230,6 +232,7 @@ def test_running_the_cell_again_stops_the_old_run(cell, closed):
         InteractiveShell.clear_instance()
 
 
+@pytest.mark.slow
 def test_house_rules_have_controls_and_a_typed_rule_streams_and_cancels():
     explorer = Explorer(summ.Rules(players=2, house=[FrogWins()]), "runner", games=40)
     form = explorer._forms[0]

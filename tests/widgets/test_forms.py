@@ -137,6 +137,7 @@ def test_an_error_goes_once_its_control_is_changed():
         (summ.Rules(players=2, turn_limit=60), ["captures", "length", "seats", "changes"]),
     ],
 )
+@pytest.mark.slow
 def test_the_explorers_table_is_in_a_readers_words(rules, charts):
     explorer = Explorer(rules, versus_strategy="random", games=200)
     explorer._exports._table_pane.set_open(True)

@@ -85,6 +85,7 @@ def test_the_pond_offers_exactly_the_legal_moves(rules, seed):
 
 @settings(max_examples=40)
 @given(summ_rules(), seeds)
+@pytest.mark.slow
 def test_any_ring_offers_exactly_the_legal_moves_and_no_homes_overlap(rules, seed):
     check_clicks(RingController, rules, seed)
     layout = Geometry(rules.board)
@@ -191,6 +192,7 @@ def test_the_explorer_opens_typical_and_extreme_games():
     assert lengths == [games.turns.median(), games.turns.min(), games.turns.max()]
 
 
+@pytest.mark.slow
 def test_the_review_finds_the_blunder_and_shows_experts_game():
     match = simlib.replay(croc.Rules(pile_size=3), "expert", seed=1).go_to(4)
     match.play(simlib.advise(match.position).move.iloc[-1])

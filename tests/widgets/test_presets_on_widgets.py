@@ -70,6 +70,7 @@ def test_a_preset_that_cannot_be_dealt_says_why_and_leaves_the_game():
 
 
 @pytest.mark.parametrize("rules", [STARTS["pond"], STARTS["hungry"]], ids=["pond", "hungry"])
+@pytest.mark.slow
 def test_the_explorer_plays_a_preset_beside_the_rules_as_they_were(rules, monkeypatch):
     explorer, name = Explorer(rules, versus=rules, games=10), list(presets_of(rules))[1]
     runs, start = [], explorer._background.start
@@ -83,6 +84,7 @@ def test_the_explorer_plays_a_preset_beside_the_rules_as_they_were(rules, monkey
 
 
 @pytest.mark.parametrize(("game", "name"), [(summ, "children"), (summ, "standard"), (croc, "very easy")])
+@pytest.mark.slow
 def test_simlib_play_opens_the_tab_of_its_preset(game, name, monkeypatch):
     pytest.importorskip("voila", reason="the voila extra is not installed")
     monkeypatch.setattr(os, "environ", dict(os.environ))
