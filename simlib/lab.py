@@ -12,6 +12,7 @@ from typing import Any
 
 from jupyter_core.paths import jupyter_runtime_dir
 
+from simlib import warm_up
 from simlib.core.game.game import game_of
 from simlib.core.inputs.files import write_file
 from simlib.core.rules.rules import BaseRules
@@ -44,6 +45,7 @@ def open_lab(folder: Path | None, options: list[str]) -> int:
         if _is_too_long_for_sockets(jupyter_runtime_dir()):
             os.environ["JUPYTER_RUNTIME_DIR"] = tempfile.mkdtemp(prefix="simlib-", dir="/tmp")
         defaults.append(_SOCKETS_OPTION)
+    warm_up.start("notebook")
     return serve("jupyterlab", *with_defaults(options, defaults))
 
 
@@ -82,6 +84,7 @@ def open_boards(options: list[str], rules: BaseRules | None = None, house_files:
         if _is_too_long_for_sockets(os.path.join(tempfile.gettempdir(), "voila_12345678")):
             defaults.append("--Voila.connection_dir_root=/tmp")  # Voila makes a private folder in it.
         defaults.append(_SOCKETS_OPTION)
+    warm_up.start("boards")
     return serve("voila", str(page), *with_defaults(options, defaults))
 
 

@@ -213,6 +213,21 @@ class Wake(HouseRule):
         return turn.after.replace(frogs=frogs)
 
 
+class Tired(HouseRule):
+    """A frog is lost at its sixth hop."""
+
+    notes = {f"{suit}_hops": 0 for suit in croc.Suit}
+
+    def after_turn(self, turn):
+        frog, frogs = turn.move.frog, list(turn.after.frogs)
+        if frog is None:
+            return turn.after
+        hops = turn.after.notes[f"{frog}_hops"] + 1
+        if hops == 6:
+            frogs[frog] = None
+        return turn.after.replace(frogs=frogs, notes={f"{frog}_hops": hops})
+
+
 RACE_IDEAS = (
     Gamble,
     Tokens,

@@ -90,6 +90,16 @@ class Batch:
         """Whether names say all about its rules and strategies. A user's code may change under one name."""
         return self.has_built_in_strategies and not self.rules.house
 
+    @property
+    def is_shared_by_default(self) -> bool:
+        """Whether it uses every core unasked. Other games in Python stay where a user's prints can be seen."""
+        has_learner = any(strategy.learn for strategy in self.strategies)
+        return self.is_compiled or (has_learner and self.has_built_in_strategies)
+
+    def code_digest(self) -> str:
+        """Return a digest of the user's rules and strategies, and of the variables that they read."""
+        return code_digest((tuple(self.rules.house), self.strategies))
+
     def setup(self, games: int, records: Records | None = None) -> dict[str, Any]:
         """Return the set-up of a table of so many games, for its `attrs`. Their records may add caveats."""
         caveats = self._caveats(records)
@@ -105,7 +115,7 @@ class Batch:
         if notes := self.rules.house.first_notes(self.rules.seats):
             setup["notes"] = notes.for_json()
         if not self.has_no_user_code:
-            setup["code"] = code_digest((tuple(self.rules.house), self.strategies))
+            setup["code"] = self.code_digest()
         if self.start is not None:
             setup["start"] = self.game.position_to_dict(self.start)
         if caveats:

@@ -16,6 +16,7 @@ from simlib.core.compiler.jit import Records
 from simlib.core.inputs.checks import MAX_GAMES, check_int
 from simlib.core.system import interrupts
 from simlib.core.system.machine import check_memory, count_cores
+from simlib.core.system.pool import limit_processes
 
 T = TypeVar("T")
 
@@ -39,7 +40,7 @@ def simulate(
 
     In place of `rules`, a position makes every game start there, and the seed decides the rest.
     `strategy` is a name or a function of (view, moves, rng) for every seat, or a list with one a seat.
-    The rows do not depend on `workers`, the number of threads (one a core at most), or on `executor`.
+    The rows do not depend on `workers`, the number of cores to use, or on `executor`.
     """
     batch = Batch.of(rules, strategy, seed)
     return play_to_table(batch, game_numbers(games, batch.game_record), workers, executor)
@@ -152,17 +153,18 @@ def _play_in_chunks(
 ) -> Generator[tuple[int, T], None, None]:
     """Check `workers` and `executor`, get the batch ready for them, and start `run_in_chunks`."""
     check_executor(executor)
-    if workers is None:
-        workers = REMOTE_WORKERS if executor else count_cores()
-    workers = check_int("workers", workers, 1, _MAX_WORKERS)
+    if workers is not None:
+        workers = check_int("workers", workers, 1, _MAX_WORKERS)
 
-    if executor is None:
-        batch.play(0, 0)  # Playing no games prepares and compiles, once, before any thread starts.
-        if not batch.is_compiled:
-            workers = 1  # Threads would only fight over the GIL.
-    else:
+    title = batch.game.title
+    if executor:
         batch.prepare_for_executor()
-    return run_in_chunks(work, games, batch.game.title, workers, executor)
+        return run_in_chunks(work, games, title, workers or REMOTE_WORKERS, executor)
+
+    with limit_processes(workers):
+        batch.play(0, 0)  # Playing no games prepares, compiles and learns, once, before any worker starts.
+    workers = workers or (count_cores() if batch.is_shared_by_default else 1)
+    return run_in_chunks(work, games, title, workers, None, None if batch.is_compiled else batch.code_digest)
 
 
 def _check_memory(games: int, record: np.dtype[np.void], batches: int = 1) -> None:

@@ -1,4 +1,4 @@
-"""Sharing work out among threads, or among the workers of a user's executor.
+"""Sharing work out among threads, among the pool's processes, or among the workers of a user's executor.
 
 A chunk is a run of consecutive games. Chunks are kept short, so that progress shows and an interrupt is
 heard. A `Job` is one piece of work, such as a chunk, that has been sent to an executor.
@@ -20,6 +20,7 @@ import cloudpickle
 
 from simlib.core.inputs.checks import short_repr
 from simlib.core.system.machine import count_cores
+from simlib.core.system.pool import QueuedJob, WorkQueue, limit_processes
 from simlib.core.system.progress import progress
 
 T = TypeVar("T")
@@ -32,19 +33,25 @@ _THREAD_SECONDS = 0.001  # Shorter chunks are played on the spot, which is quick
 _SHORTEST_SECONDS = 1e-6  # A chunk counts as taking at least this long, since the clock may not have moved.
 _MAX_GROWTH = 16  # A chunk has at most so many times the games of the one that was last timed.
 _CHUNKS_A_WORKER = 3  # So many are sent ahead, so that no worker has to wait.
+_QUEUED_CHUNKS_A_WORKER = 6  # A `WorkQueue` needs more, so that this process has some to do as well.
 
 _RETRIES = 3  # Work whose result was lost is sent again so many times.
 _POLL_SECONDS = 0.1
 
 
 def run_in_chunks(
-    work: Callable[[int, int], T], games: range, label: str, workers: int, executor: Executor | None
+    work: Callable[[int, int], T],
+    games: range,
+    label: str,
+    workers: int,
+    executor: Executor | None,
+    code_digest: Callable[[], str] | None = None,
 ) -> Generator[tuple[int, T], None, None]:
     """Call `work(first, count)` for each chunk of the games, and yield each `first` and result in order.
 
     The first chunk is one game, and later ones are sized by the time that earlier ones took. With no
     executor, work begins on the caller's thread. It moves to a pool of threads once chunks are long enough,
-    unless there is only one worker.
+    unless there is only one worker. Work in Python goes to a `WorkQueue` instead, which needs `code_digest`.
     """
     if executor is None:
         workers = min(workers, count_cores())  # More threads would be no faster, and each takes memory.
@@ -57,17 +64,25 @@ def run_in_chunks(
 
     with ExitStack() as stack:
         report_progress = stack.enter_context(progress(label, len(games), "games"))
+        timed_work = partial(_run_timed, work)
+        queue = None
+        if code_digest and executor is None and workers > 1:
+            with limit_processes(workers):
+                queue = stack.enter_context(WorkQueue(timed_work, code_digest))
         stack.callback(cancel_pending)
 
         next_game = games.start
         chunk_size = 1
         while pending or next_game < games.stop:
-            active_workers = workers if executor else 1
-            max_pending = _CHUNKS_A_WORKER * workers if executor else 1
+            active_workers = workers if executor or queue else 1
+            max_pending = 1
+            if executor or queue:
+                max_pending = workers * (_QUEUED_CHUNKS_A_WORKER if queue else _CHUNKS_A_WORKER)
             while next_game < games.stop and len(pending) < max_pending:
                 # Chunks shrink towards the end, so that the workers finish together.
                 count = min(chunk_size, ceil((games.stop - next_game) / active_workers))
-                job = Job(executor, partial(_run_timed, work, next_game, count))
+                chunk_work = partial(timed_work, next_game, count)
+                job = queue.add(next_game, count) if queue else Job(executor, chunk_work)
                 pending.append(_Chunk(next_game, count, job))
                 next_game += count
 
@@ -76,7 +91,7 @@ def run_in_chunks(
             pending.popleft()
 
             chunk_size = _next_chunk_size(chunk.games, seconds, target_seconds)
-            if executor is None and workers > 1 and seconds > _THREAD_SECONDS:
+            if not executor and not queue and workers > 1 and seconds > _THREAD_SECONDS:
                 executor = ThreadPoolExecutor(workers)
                 stack.callback(executor.shutdown, wait=False)
             report_progress(chunk.games)
@@ -86,7 +101,7 @@ def run_in_chunks(
 class _Chunk(NamedTuple, Generic[T]):
     first_game: int
     games: int
-    job: "Job[tuple[T, float]]"
+    job: "Job[tuple[T, float]] | QueuedJob[tuple[T, float]]"
 
 
 def _run_timed(work: Callable[[int, int], T], first: int, count: int) -> tuple[T, float]:

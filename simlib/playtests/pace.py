@@ -6,7 +6,7 @@ one game at a time. That is applied to the pace's logarithm, so that the interva
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from simlib.core.measures.intervals import UNKNOWN, Estimate
 from simlib.playtests.measures import Floats
@@ -32,7 +32,7 @@ def estimate_pace(seconds: Floats, turns: Floats) -> Estimate:
     relative_step = step / seconds.mean()
     jackknife_variance = (games - 1) * _log_paces_without_each(seconds, turns).var()
     rounding_variance = relative_step**2 / 12 / games  # Each game's error is uniform over one step.
-    t_quantile = special.stdtrit(games - 1, 0.975)
+    t_quantile = scipy.special.stdtrit(games - 1, 0.975)
     factor = np.exp(t_quantile * (jackknife_variance + rounding_variance) ** 0.5)
 
     # Games of much the same length may all have been rounded the same way, and that does not average out.

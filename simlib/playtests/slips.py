@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from simlib import summ_herum as summ
 from simlib.core.measures.intervals import UNKNOWN, Estimate, Z
@@ -113,7 +113,7 @@ def is_rejected_at_every_rate(discrepancies: Discrepancies) -> bool:
     values = discrepancies.values
     # This is the squared Mahalanobis distance at each rate.
     chi_squared = np.einsum("ri,rij,rj->r", values, np.linalg.pinv(discrepancies.covariances), values)
-    return bool(chi_squared.min() > special.chdtri(degrees_of_freedom, FALSE_ALARM_RATE))
+    return bool(chi_squared.min() > scipy.special.chdtri(degrees_of_freedom, FALSE_ALARM_RATE))
 
 
 def most_influential_game(influences: pd.DataFrame) -> int | None:

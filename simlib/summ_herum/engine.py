@@ -236,8 +236,9 @@ def set_up(rules: RulesRecord, key: int) -> State:
 def roll(dice: Dice, key: int, turn: int) -> tuple[int, int]:
     """Return this turn's pips and face of the frog die. Each die uses half of one random number."""
     bits = draw(key, turn)
-    pips = dice.pips[below(bits, len(dice.pips))]
-    face = dice.faces[below(bits << 32, len(dice.faces))]
+    # The indices are unsigned, so that numba does not test each for being negative.
+    pips = dice.pips[np.uint64(below(bits, len(dice.pips)))]
+    face = dice.faces[np.uint64(below(bits << 32, len(dice.faces)))]
     return pips, face
 
 
@@ -379,6 +380,16 @@ def _add_both_ways(
 
 
 @inlined
+def _add_flights(
+    rules: RulesRecord, state: State, pips: int, frog_first: bool, start: int, moves: Moves, count: int
+) -> int:
+    """Add one bee's legal flights that end on the ring or in the blossom."""
+    clockwise = flight(rules, state, start, 0, pips)
+    anticlockwise = flight(rules, state, start, 1, pips)
+    return _add_both_ways(moves, count, frog_first, start, clockwise, anticlockwise)
+
+
+@inlined
 def _add_flights_or_pass(
     rules: RulesRecord, state: State, pips: int, frog_first: bool, moves: Moves, count: int
 ) -> int:
@@ -390,9 +401,7 @@ def _add_flights_or_pass(
     for _ in range(rules.bees):
         previous_start = start
         start, ring, pocketed = next_bee(ring, pocketed)
-        clockwise = flight(rules, state, start, 0, pips)
-        anticlockwise = flight(rules, state, start, 1, pips)
-        new_count = _add_both_ways(moves, count, frog_first, start, clockwise, anticlockwise)
+        new_count = _add_flights(rules, state, pips, frog_first, start, moves, count)
         if rules.pockets:
             clockwise = flight_to_pocket(rules, state, start, 0, pips)
             anticlockwise = flight_to_pocket(rules, state, start, 1, pips)
@@ -405,6 +414,25 @@ def _add_flights_or_pass(
 @inlined
 def legal_moves(rules: RulesRecord, state: State, pips: int, face: int, moves: Moves) -> int:
     """Write the legal moves, as S10 counts them, to the front of `moves`, and return their number."""
+    if rules.bees == 2 and not rules.pockets and face >= BLACK:
+        return _usual_moves(rules, state, pips, moves)
+    return _any_moves(rules, state, pips, face, moves)
+
+
+@inlined
+def _usual_moves(rules: RulesRecord, state: State, pips: int, moves: Moves) -> int:
+    """Do what `_any_moves` does for the usual game: two bees, no pockets, and the bee first."""
+    ring = of_seat(state.ring, state.seat)
+    first, ring, _ = next_bee(ring, int64(0))
+    second, _, _ = next_bee(ring, int64(0))
+    count = _add_flights(rules, state, pips, False, first, moves, int64(0))
+    with_second = _add_flights(rules, state, pips, False, second, moves, count)
+    count += (with_second - count) * (first != HIVE)
+    return _add_move(moves, count, False, NOWHERE, NOWHERE, count == 0)
+
+
+@compiled_with(_nrt=False)
+def _any_moves(rules: RulesRecord, state: State, pips: int, face: int, moves: Moves) -> int:
     count = _add_flights_or_pass(rules, state, pips, False, moves, 0)
     if face < BLACK:  # The player knows that the frog wakes, and may let him go first (S9).
         after_sweep, _ = sweep(rules, state, face)
@@ -428,7 +456,9 @@ def face_chance(view: View, face: int) -> float:
 def fly(state: State, start: int, end: int) -> State:
     """Move one of the mover's bees. A bee that reaches the blossom gains a drop and is back in the hive."""
     ring = _toggle_bits(state.ring, state.seat, square_bit(start) ^ square_bit(end))
-    pocketed = _toggle_bits(state.pocketed, state.seat, pocket_bit(start) ^ pocket_bit(end))
+    pocketed = state.pocketed
+    if (POCKET <= start < HIVE) | (POCKET <= end < HIVE):  # On most boards this branch is never taken.
+        pocketed = _toggle_bits(pocketed, state.seat, pocket_bit(start) ^ pocket_bit(end))
     drops = state.drops + ((end == BLOSSOM) << 8 * state.seat)
     return State(ring, pocketed, drops, state.tongue, state.seat)
 
@@ -437,18 +467,22 @@ def fly(state: State, start: int, end: int) -> State:
 def sweep(rules: RulesRecord, state: State, face: int) -> tuple[State, int]:
     """Play the frog's move. Return the state, and the seat whose bee he captures or NOBODY."""
     in_reach = rules.path[face & 3, state.tongue & 63] & union_of_seats(state.ring) & ~rules.hideouts
+    if not in_reach:
+        stop = int64(rules.stop[face & 3, state.tongue & 63])
+        return State(state.ring, state.pocketed, state.drops, stop, state.seat), NOBODY
+
     # The tongue meets the squares above its own first, and then those from square 0 on.
     ahead = in_reach & -2 << state.tongue
     prey = ahead if ahead else in_reach
     prey &= -prey  # This keeps only the lowest bit.
-    tongue = trailing_zeros(prey) if prey else int64(rules.stop[face & 3, state.tongue & 63])
+    tongue = trailing_zeros(prey)
 
-    # At most one seat's mask holds the prey, so a sum finds that seat without a branch.
+    # Only one seat's mask holds the prey, so a sum finds that seat without a branch.
     a, b, c, d = state.ring
     victim = NOBODY + (a & prey != 0) + 2 * (b & prey != 0) + 3 * (c & prey != 0) + 4 * (d & prey != 0)
     ring = (a & ~prey, b & ~prey, c & ~prey, d & ~prey)
     pocketed = state.pocketed
-    if rules.to_hideout and prey:
+    if rules.to_hideout:
         place = refuge(rules, union_of_seats(ring), union_of_seats(pocketed), victim, tongue)
         ring = _toggle_bits(ring, victim, square_bit(place))
         pocketed = _toggle_bits(pocketed, victim, pocket_bit(place))

@@ -67,12 +67,13 @@ def _count_turn(
     frog_first, start, end = move
     own_byte = end if start == HIVE else NOWHERE
     next_just_out = just_out & ~(0xFF << 8 * seat) | own_byte << 8 * seat
-    when_frog_moved = just_out if frog_first else next_just_out
-    is_capture = victim != NOBODY
-    is_fresh = is_capture & (when_frog_moved >> 8 * (victim & 3) & 0xFF == tongue)
     row.waking_rolls += woke
     row.passes += end == NOWHERE
-    row.captures[victim & 3] += is_capture
+    if victim == NOBODY:
+        return next_just_out, False
+    when_frog_moved = just_out if frog_first else next_just_out
+    is_fresh = when_frog_moved >> 8 * (victim & 3) & 0xFF == tongue
+    row.captures[victim & 3] += 1
     row.fresh_captures += is_fresh
     return next_just_out, is_fresh
 

@@ -1,10 +1,8 @@
 """`planner` and the verdict, on seeds that played no part in tuning them.
 
 Name the parts to run, or none for all: strength, hints, verdicts, noise.
-The times of learning need an empty cache.
 """
 
-import resource
 import sys
 import time
 
@@ -14,7 +12,6 @@ import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.planning import learning
-from simlib.core.planning.planner import trained_planner
 from simlib.report import Study
 from simlib.study.wording import worded
 from tests import ideas
@@ -30,38 +27,32 @@ RULES = {
         for idea in (ideas.Consolation, ideas.Spill, ideas.Tokens, ideas.Teams)
     },
     "Crocodile Hop, no rule": croc.Rules(),
-    **{idea.__name__: ideas.rules_with(idea) for idea in (ideas.Flies, ideas.Wake, ideas.Bury)},
+    **{idea.__name__: ideas.rules_with(idea) for idea in (ideas.Flies, ideas.Wake, ideas.Bury, ideas.Tired)},
 }
 
 
 def timed(job, *arguments, **options):
-    start = time.process_time()
-    return job(*arguments, **options), time.process_time() - start
+    start = time.perf_counter()
+    return job(*arguments, **options), time.perf_counter() - start
 
 
-def wins(rules, name):
+def results(rules, name):
     """Alone, or among `careful`s. In teams it has its like for a partner."""
     if rules.seats == 1:
-        return simlib.summarize(simlib.simulate(rules, name, games=DEALS, seed=SEED)).loc["win"]
+        games = simlib.simulate(rules, name, games=DEALS, seed=SEED)
+        lost = simlib.Measure("Frogs lost", lambda games: 4 - games.filter(like="_lived").sum(axis=1))
+        summary = simlib.summarize(games, measures={"lost": lost})
+        return f"{worded(summary.loc['win'], True)}, losing {worded(summary.loc['lost'])} frogs"
     if rules != RULES["Teams"]:
-        return simlib.tournament(rules, [name, *["careful"] * 3], games=RACES, seed=SEED).loc[name]
+        standings = simlib.tournament(rules, [name, *["careful"] * 3], games=RACES, seed=SEED)
+        return worded(standings.loc[name], True)
     games = simlib.simulate(rules, ["careful", name] * 2, games=RACES, seed=SEED)
-    return simlib.summarize(games).loc["wins_1"]
+    return worded(simlib.summarize(games).loc["wins_1"], True)
 
 
 def strength():
-    for rules in (summ.Rules(), croc.Rules()):  # So that no time of learning includes compiling.
-        simlib.simulate(rules, "expert", games=1)
     for name, rules in RULES.items():
-        _, learning_takes = timed(trained_planner, rules)
-        _, hundred_take = timed(simlib.simulate, rules, "planner", games=100, seed=SEED)
-        expert, planner = (worded(wins(rules, each), True) for each in ("expert", "planner"))
-        print(
-            f"{name}: expert {expert}, planner {planner}. It learns in {learning_takes:.0f} s, and plays "
-            f"{100 / hundred_take:.0f} games a second in every seat. "
-            f"Peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB",
-            flush=True,
-        )
+        print(f"{name}: expert {results(rules, 'expert')}; planner {results(rules, 'planner')}", flush=True)
 
 
 def hints():

@@ -57,7 +57,7 @@ def entry_point(
     Its first call fixes the types of its arguments. Checking them again takes longer than a turn, so a
     function that is called in every turn, with only arrays of our own making, may do without `check_types`.
     """
-    dispatcher: Any = compiled(function, **options)
+    dispatcher: Any = compiled(function, is_for_python=True, **options)
 
     def first_call(*arguments: Any) -> Result:
         with guard_compiler():
@@ -195,7 +195,7 @@ def ask_strategy(seat: Record, view: tuple[object, ...], moves: Records, count: 
     """
     strategy = (seat.code, seat.tables, seat.size)
     if seat.trusted:
-        return _call_strategy(strategy, view, moves[:count], rng)
+        return _call_strategy(strategy, view, moves[: count & 0xFF], rng)  # The mask spares a check for sign.
 
     # The indices are unsigned, so that numba does not test each for being negative.
     bits = moves.view(np.uint64)

@@ -6,6 +6,7 @@ Such a function is for other compiled code to call. Python calls compiled code o
 import pickle
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 import llvmlite
@@ -32,7 +33,13 @@ int64: Callable[[int], int] = np.int64  # type: ignore[assignment]
 
 # An option that was left out would be inherited from whichever caller happened to compile the function first.
 # `_nrt` is numba's runtime, which counts references to arrays. Code without it can make no array.
-_DEFAULT_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": True, "fastmath": False}
+_DEFAULT_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": True,
+    "fastmath": False,
+    "no_cfunc_wrapper": True,
+}
 
 
 class Record(Protocol):
@@ -42,13 +49,20 @@ class Record(Protocol):
     def __setattr__(self, field: str, value: Any) -> None: ...
 
 
-def compiled(function: Function, **options: object) -> Function:
-    """Compile a function on its first use. It runs without the GIL."""
+def compiled(function: Function, *, is_for_python: bool = False, **options: object) -> Function:
+    """Compile a function on its first use. It runs without the GIL.
+
+    The wrapper through which Python would call it is a third of the work of compiling. So one of our own
+    functions gets that only if it `is_for_python`.
+    """
     # numba would fail at an annotation that names a class which is defined later.
     function.__annotations__ = annotations_of(function)
-    dispatcher = numba.njit(**(_DEFAULT_OPTIONS | options))(function)
+    has_wrapper = is_for_python or not _can_be_cached(function)
+    dispatcher = numba.njit(**(_DEFAULT_OPTIONS | options), no_cpython_wrapper=not has_wrapper)(function)
+    if not has_wrapper:
+        dispatcher.__class__ = _DispatcherWithoutWrapper
     if _can_be_cached(function):
-        dispatcher._cache = _CodeCache(function)
+        dispatcher._cache = _CodeCache(function, has_wrapper)
     return dispatcher
 
 
@@ -69,11 +83,24 @@ def _can_be_cached(function: Callable[..., object]) -> bool:
     return is_in_a_folder and not may_be_closure
 
 
+class _DispatcherWithoutWrapper(numba.core.registry.CPUDispatcher):
+    """A function that only compiled code can reach. If Python calls it after all, a twin is compiled."""
+
+    def __call__(self, *arguments: object, **keywords: object) -> object:
+        return self._twin(*arguments, **keywords)
+
+    @cached_property
+    def _twin(self) -> Callable[..., object]:
+        options = dict(self.targetoptions)
+        del options["no_cpython_wrapper"], options["nopython"]
+        return compiled(self.py_func, is_for_python=True, **options)
+
+
 class _CodeCache(caching.NullCache):
     """A stand-in for numba's own cache, which misses an edit to another file, and trusts a damaged entry."""
 
-    def __init__(self, function: Callable[..., object]) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
+    def __init__(self, function: Callable[..., object], has_wrapper: bool) -> None:
+        self._name = [function.__module__, function.__qualname__, has_wrapper]
         self._folder = function.__module__.split(".")[1]
 
     def _entry(self, signature: Any, codegen: Any) -> CacheEntry:

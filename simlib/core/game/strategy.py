@@ -12,7 +12,7 @@ from numba.extending import is_jitted
 from numpy.typing import ArrayLike
 
 from simlib.core.compiler.crossing import Tables
-from simlib.core.compiler.jit import Records, compiled, inlined
+from simlib.core.compiler.jit import Records, compiled, inlined, trailing_zeros
 from simlib.core.compiler.rng import draw
 from simlib.core.compiler.snapshots import snapshot
 from simlib.core.inputs.origins import is_simlib_function
@@ -168,6 +168,19 @@ def best(moves: Moves, rng: int) -> int:
             i = min(i + 1, last)
         if is_done:
             return top_rank & _INDEX_BITS
+
+
+@inlined
+def pick_by_lot(equals: int, rng: int) -> int:
+    """Return the index that `best` would pick among moves of equal worth. `equals` has a bit for each."""
+    if not equals & (equals - 1):
+        return trailing_zeros(equals)
+    top_rank = 0
+    while equals:
+        i = trailing_zeros(equals)
+        top_rank = max(top_rank, (draw(rng, i) & _LOT_BITS) | i)
+        equals &= equals - 1
+    return top_rank & _INDEX_BITS
 
 
 @inlined

@@ -15,7 +15,6 @@ from functools import cache
 from pathlib import Path
 
 import psutil
-from bs4 import UnicodeDammit
 
 from simlib.core.inputs.checks import check_int, short_repr
 
@@ -60,6 +59,8 @@ def read_text(path: PathLike, limit: int | None = MAX_BYTES) -> str:
 def decode_text(data: bytes, name: str, limit: int | None = MAX_BYTES) -> str:
     """Decode UTF-8, Windows-1252 or whatever a byte-order mark says, and make every line end a newline."""
     _check_size(data, name, limit)
+    from bs4 import UnicodeDammit  # It is slow to import.
+
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise ValueError(f"{name} is not text that can be read: save it as UTF-8")

@@ -6,8 +6,6 @@ import tomllib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import tomlkit
-
 from simlib.core.inputs.checks import prefix_errors, short_repr
 from simlib.core.inputs.files import MAX_BYTES, MAX_DEPTH, TOO_DEEP, check_nesting
 
@@ -66,6 +64,8 @@ def _describe_error(error: tomllib.TOMLDecodeError, text: str) -> str:
 
 def format_toml(values: Mapping[str, Any]) -> str:
     """Return the values as TOML. Refuse any, such as None, that would not be read back as they are."""
+    import tomlkit  # It is slow to import.
+
     with prefix_errors(f"a TOML file cannot hold {short_repr(values)}"):
         check_nesting(values)
         text = tomlkit.dumps(values)

@@ -4,8 +4,8 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
 # The quantiles at which a 95% interval begins and ends.
 _LOW_QUANTILE = 0.025
@@ -54,8 +54,8 @@ def proportion(hits: int, games: int) -> Estimate:
     """Estimate a share of games, with Clopper and Pearson's interval, which holds however rare a hit is."""
     hits = int(hits)
     misses = int(games) - hits
-    low = float(special.betaincinv(hits, misses + 1, _LOW_QUANTILE)) if hits else 0.0
-    high = float(special.betaincinv(hits + 1, misses, _HIGH_QUANTILE)) if misses else 1.0
+    low = float(scipy.special.betaincinv(hits, misses + 1, _LOW_QUANTILE)) if hits else 0.0
+    high = float(scipy.special.betaincinv(hits + 1, misses, _HIGH_QUANTILE)) if misses else 1.0
     return Estimate(hits / games, low, high)
 
 
@@ -81,7 +81,7 @@ def student_mean(sample: Numbers) -> Estimate:
     The interval is too narrow if the values are few and skewed.
     """
     size = len(sample)
-    margin = special.stdtrit(size - 1, _HIGH_QUANTILE) * sample.std(ddof=1) / size**0.5
+    margin = scipy.special.stdtrit(size - 1, _HIGH_QUANTILE) * sample.std(ddof=1) / size**0.5
     value = sample.mean()
     return Estimate(value, value - margin, value + margin)
 
@@ -161,8 +161,8 @@ def quantile(values: ArrayLike, share: float) -> Estimate:
     value = below if below == above else below + (above - below) * (place % 1)
 
     # The number of games that fall below the true quantile is binomial.
-    fewest_below = int(np.ceil(special.bdtrik(_LOW_QUANTILE, size, share)))
-    most_below = int(np.ceil(special.bdtrik(_HIGH_QUANTILE, size, share)))
+    fewest_below = int(np.ceil(scipy.special.bdtrik(_LOW_QUANTILE, size, share)))
+    most_below = int(np.ceil(scipy.special.bdtrik(_HIGH_QUANTILE, size, share)))
     low = float(sample[fewest_below - 1]) if fewest_below >= 1 else -np.inf
     high = float(sample[most_below]) if most_below < size else np.inf
     return Estimate(float(value), low, high)

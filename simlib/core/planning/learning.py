@@ -1,43 +1,45 @@
 """How `planner` learns a rule: by self-play, with temporal differences.
 
-Training goes in rounds. Each plays some games, and then trains the network on samples from recent ones. The
-result depends on the rules alone, so the same rules always give the same network.
+Training goes in rounds. Each takes in some games, and then trains the network on samples from recent ones.
+The games are played in jobs, on all cores. Each job has its own luck and the network as it was when the job
+was queued, and results are taken in the order of the queue. So the same rules always give the same network,
+whichever process plays which job.
 """
 
 import os
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.core.game.game import game_of
-from simlib.core.game.luck import Luck, draw_key
-from simlib.core.game.positions import AnyPosition
-from simlib.core.planning.evaluator import Evaluator, TurnEnd
-from simlib.core.planning.lookahead import Lookahead
-from simlib.core.planning.network import NOT_OVER, Features, Floats, Network
-from simlib.core.planning.replays import TrainingGame, positions_digest
-from simlib.core.rules.purity import not_repeatable_error
-from simlib.core.system import interrupts
-from simlib.core.system.progress import progress
+from simlib.core.planning.evaluator import Evaluator
+from simlib.core.planning.network import Features, Floats, Network
+from simlib.core.planning.replays import TrainingGame
+from simlib.core.planning.self_play import MAX_TURNS, Experience, SelfPlay
+from simlib.core.rules.contents import code_digest
+from simlib.core.rules.rules import BaseRules
+from simlib.core.system.pool import QueuedJob, WorkQueue
 
 # The number of steps that training plays in all, those of its searches included. It is a count and not a
 # time, so that every machine learns the same. The tests set a smaller one.
-STEPS = int(os.environ.get("SIMLIB_PLANNER_STEPS") or 2_000_000)
-# Training draws its dice from a generator with this seed, so it has seen no game that a user's seed deals.
+STEPS = int(os.environ.get("SIMLIB_PLANNER_STEPS") or 700_000)
+# Training draws its dice from generators with this seed, so it has seen no game that a user's seed deals.
 SEED = 2**62 + 2
 
-_ROUNDS = 100
-_SEARCH_BUDGET = 48  # The look-ahead's budget for each move.
-_EXPLORATION = 0.05  # The share of moves that are picked at random, to find out what those are worth.
-_MAX_TURNS = 600  # A longer game is broken off, and counts as what the network says of its last position.
-_STORED_GAMES_PER_ROUND = 3  # So many games are kept with the network, to check it by later.
+ROUNDS = 100
+_MAX_JOBS = 300  # A job plays whole games until it has had its share of the steps. Its first game is stored.
+_SHARE_AHEAD = 0.04  # The share of the steps that is queued ahead, and so played by an older network.
+_FEWEST_JOBS_AHEAD = 4
 
-_TD_LAMBDA = 0.7
-_BUFFER_SHARE = 1 / 30  # The replay buffer's capacity over STEPS. It holds about the later half of the games.
-_USES_PER_SAMPLE = 8  # How often a sample is trained on, on average.
+# The replay buffer's capacity over STEPS. It holds about a fifth of the games, since older targets mislead.
+_BUFFER_SHARE = 1 / 80
+_USES_PER_SAMPLE = 6  # How often a sample is trained on, on average.
 _LEARNING_RATE = 0.003  # It falls from this almost to 0.
-_WEIGHT_DECAY = 5e-4  # This L2 penalty pulls the network towards making no correction.
+# This L2 penalty pulls the network towards making no correction. It is divided by the number of seats, since
+# each seat is one more example to learn from.
+_WEIGHT_DECAY = 3e-3
 _NEW_ALLIANCE = 0.25  # A greater change in how often two seats win together makes the old samples useless.
 
 _WinnerCounts = Counter[tuple[int, ...]]  # How many games each set of seats has won.
@@ -50,21 +52,21 @@ class TrainedNetwork(NamedTuple):
     games: list[TrainingGame]
 
 
-def learn(evaluators: list[Evaluator[Any]]) -> TrainedNetwork:
-    """Train one network for all seatings. Each has an evaluator here, and the games take them in turn."""
-    trainer = _Trainer(evaluators)
-    with progress("Learning the rules", _ROUNDS, "rounds") as report:
-        for rounds_done in range(_ROUNDS):
+def learn(seatings: list[BaseRules], report: Callable[[int], None]) -> TrainedNetwork:
+    """Train one network for all these seatings, which the jobs take in turn. `report` counts the rounds."""
+    self_play = SelfPlay(seatings, SEED, max_steps_a_game=STEPS // _FEWEST_JOBS_AHEAD)
+    with WorkQueue(self_play, partial(code_digest, seatings[0].house)) as queue:
+        trainer = _Trainer(self_play.evaluators[0], queue)
+        for rounds_done in range(ROUNDS):
             new_samples = 0
-            while trainer.steps < STEPS * (rounds_done + 1) // _ROUNDS:
-                new_samples += trainer.play_game(games_to_store=_STORED_GAMES_PER_ROUND * (rounds_done + 1))
-                report(0)
+            while trainer.steps < STEPS * (rounds_done + 1) // ROUNDS:
+                new_samples += trainer.take_next_job(report)
 
             if trainer.update_allies() > _NEW_ALLIANCE:
                 # The stored targets treat allies as rivals. Later targets would inherit that for ever.
                 trainer.buffer.clear()
                 new_samples = 0
-            learning_rate = _LEARNING_RATE * (1.02 - rounds_done / _ROUNDS)
+            learning_rate = _LEARNING_RATE * (1.02 - rounds_done / ROUNDS)
             trainer.train(_USES_PER_SAMPLE * new_samples, learning_rate)
             report(1)
     return TrainedNetwork(trainer.network, trainer.stored_games)
@@ -73,36 +75,35 @@ def learn(evaluators: list[Evaluator[Any]]) -> TrainedNetwork:
 class _Trainer:
     """The state of a run of training."""
 
-    def __init__(self, evaluators: list[Evaluator[Any]]) -> None:
-        self._evaluators = evaluators
-        self._seatings = [evaluator.rules for evaluator in evaluators]
+    def __init__(self, evaluator: Evaluator[Any], queue: WorkQueue[Experience]) -> None:
+        self._queue = queue
+        self._jobs: deque[QueuedJob[Experience]] = deque()
         self._rng = np.random.default_rng(SEED)
-        self.network = Network.untrained(self._seatings[0], evaluators[0].inputs_per_seat, self._rng)
+        self.network = Network.untrained(evaluator.rules, evaluator.inputs_per_seat, self._rng)
         self._moments = np.zeros((2, *self.network.weights.shape), np.float32)
         self._winner_counts: _WinnerCounts = Counter()
-        self.buffer = _ReplayBuffer(evaluators[0])
-        self.stored_games: list[TrainingGame] = []
+        self.buffer = _ReplayBuffer(evaluator)
+        self.stored_games: list[TrainingGame] = []  # There is one for each job that has been taken.
         self.steps = 0
 
-    def play_game(self, games_to_store: int) -> int:
-        """Play a game, and return the number of samples that it adds to the buffer.
+    def take_next_job(self, report_progress: Callable[[int], None]) -> int:
+        """Take in the games of the oldest job, and return the number of samples that they add."""
+        self._fill_queue()
+        experience = self._jobs.popleft().result(report_progress)
+        self.stored_games.append(experience.first_game)
+        self.steps += experience.steps
+        self._winner_counts.update(experience.winners)
+        self.buffer.add(experience.features, experience.targets)
+        return len(experience.targets)
 
-        The game is stored too, unless there are `games_to_store` already.
-        """
-        seating = self._winner_counts.total() % len(self._seatings)
-        game = _SelfPlayGame(self._evaluators[seating], self.network, self._rng)
-        with interrupts.allow():
-            last_position = game.play()
-
-        if len(self.stored_games) < games_to_store:
-            record = game.record(seating)
-            if not record.repeats(self._seatings):
-                raise not_repeatable_error(self._seatings[0].house)
-            self.stored_games.append(record)
-
-        self.steps += game.steps + 1  # Even a game that is over at once must bring training nearer its end.
-        self._winner_counts[last_position.winners] += 1
-        return self.buffer.add(*game.samples())
+    def _fill_queue(self) -> None:
+        """Queue jobs for the next steps. How many steps a job takes is known from those before it."""
+        jobs_taken = len(self.stored_games)
+        jobs_ahead = max(int(_SHARE_AHEAD * STEPS * jobs_taken / max(self.steps, 1)), _FEWEST_JOBS_AHEAD)
+        network = self.network.copy()
+        while len(self._jobs) < jobs_ahead:
+            number = jobs_taken + len(self._jobs)
+            self._jobs.append(self._queue.add(number, network, 1 + STEPS // _MAX_JOBS))
 
     def update_allies(self) -> float:
         """Tell the network who has won together so far, and return the greatest change in that."""
@@ -115,7 +116,8 @@ class _Trainer:
         """Train the network on so many samples, drawn from the buffer at random."""
         buffer = self.buffer
         rows = self._rng.integers(max(len(buffer), 1), size=sample_count)
-        self.network.train(buffer.features, buffer.targets, rows, self._moments, learning_rate, _WEIGHT_DECAY)
+        weight_decay = _WEIGHT_DECAY / len(self.network.allies)
+        self.network.train(buffer.features, buffer.targets, rows, self._moments, learning_rate, weight_decay)
 
 
 def _estimate_allies(winner_counts: _WinnerCounts, seats: int) -> Floats:
@@ -127,83 +129,11 @@ def _estimate_allies(winner_counts: _WinnerCounts, seats: int) -> Floats:
     return (together / together.diagonal()).astype(np.float32)
 
 
-class _SelfPlayGame:
-    """One game in which the look-ahead plays every seat."""
-
-    def __init__(self, evaluator: Evaluator[Any], network: Network, rng: np.random.Generator) -> None:
-        self._evaluator = evaluator
-        self._network = network
-        self._rng = rng
-        self._luck = Luck.from_generator(rng)
-        self._positions: list[AnyPosition] = []
-        self._moves: list[int] = []  # Each move's index among the legal moves.
-        self._turn_ends: list[TurnEnd] = []
-        # For each end of a turn, this has the seats' chances as the next look-ahead found them.
-        self._searched_chances: list[list[float]] = []
-        self.steps = 0
-
-    def play(self) -> AnyPosition:
-        """Play the game, and return its last position."""
-        rules = self._evaluator.rules
-        position = game_of(rules).opening(rules, None, self._luck)
-        self._positions.append(position)
-        # Under a rule that asks hundreds of questions, a few turns can use up all the steps.
-        while not position.over and len(self._searched_chances) < _MAX_TURNS and self.steps < STEPS:
-            index = self._choose_move(position)
-            step = position.step_with_luck(position.moves[index], self._luck)
-            position = step.after
-            self._moves.append(index)
-            self._positions.append(position)
-            if turn := step.whole:
-                self._turn_ends.append((turn.after, turn.before))
-
-        if self._lacks_latest_chances():
-            last_turn_end, _ = self._turn_ends[-1]
-            if not last_turn_end.over:  # A rule's `before_move` has ended the game, so the result is known.
-                self._searched_chances.append([seat in position.winners for seat in range(rules.seats)])
-        return position
-
-    def _choose_move(self, position: AnyPosition) -> int:
-        """Search the position, keep the chances that it has, and return the index of the move to play."""
-        moves = position.moves
-        lookahead = Lookahead(self._evaluator, self._network, draw_key(self._rng), _SEARCH_BUDGET)
-        best = lookahead.rank(position, moves)[0]
-        self.steps += lookahead.steps
-        if self._lacks_latest_chances():
-            self._searched_chances.append(best.chances)
-        if self._rng.random() < _EXPLORATION:
-            return int(self._rng.integers(len(moves)))
-        return moves.index(best.move)
-
-    def _lacks_latest_chances(self) -> bool:
-        """Return whether a turn has ended since the last look-ahead."""
-        return len(self._searched_chances) < len(self._turn_ends)
-
-    def record(self, seating: int) -> TrainingGame:
-        return TrainingGame(seating, self._luck.key, self._moves, positions_digest(self._positions))
-
-    def samples(self) -> tuple[Features, Floats]:
-        """Return the features of the ends of its turns, and the chances that the network should give them.
-
-        These targets are TD(lambda). A turn's error is the gap between the look-ahead and the network at one
-        and the same position, so later dice add no noise to it.
-        """
-        turns = len(self._searched_chances)
-        if not turns:
-            return self._evaluator.blank_features(0), np.zeros((0, self._evaluator.rules.seats), np.float32)
-        features = self._evaluator.features_of(self._turn_ends[:turns])
-        predictions = self._network.chances(features)
-        targets = np.array(self._searched_chances, np.float32)
-        for turn in reversed(range(turns - 1)):
-            targets[turn] += _TD_LAMBDA * (targets[turn + 1] - predictions[turn + 1])
-        return features, targets.clip(0, 1)
-
-
 class _ReplayBuffer:
     """The latest training samples. Once it is full, each new one takes the place of the oldest."""
 
     def __init__(self, evaluator: Evaluator[Any]) -> None:
-        self._capacity = max(int(_BUFFER_SHARE * STEPS), _MAX_TURNS)
+        self._capacity = max(int(_BUFFER_SHARE * STEPS), MAX_TURNS)
         self._added = 0
         self.features = evaluator.blank_features(self._capacity)
         self.targets = np.zeros((self._capacity, evaluator.rules.seats), np.float32)
@@ -214,12 +144,9 @@ class _ReplayBuffer:
     def clear(self) -> None:
         self._added = 0
 
-    def add(self, features: Features, targets: Floats) -> int:
-        """Add the samples in which the game is not over, and return their number."""
-        is_open = features.winners == NOT_OVER
-        rows = (self._added + np.arange(is_open.sum())) % self._capacity
-        for field in Features._fields:
-            getattr(self.features, field)[rows] = getattr(features, field)[is_open]
-        self.targets[rows] = targets[is_open]
+    def add(self, features: Features, targets: Floats) -> None:
+        rows = (self._added + np.arange(len(targets))) % self._capacity
+        for stored, new in zip(self.features, features, strict=True):
+            stored[rows] = new
+        self.targets[rows] = targets
         self._added += len(rows)
-        return len(rows)

@@ -26,9 +26,9 @@ BUDGET = 96  # The budget of each of the moves that are compared.
 _BUDGET_BEFORE_MOVE = 24
 _BUDGET_OF_A_DIE = 6
 
-# A tie-break, such as a point of the score, may outweigh this much of an estimated chance of winning, since
-# estimates are off by about as much. It never outweighs any of a chance that is known exactly.
-_ESTIMATE_ERROR = 0.03
+# A tie-break, such as a frog that is kept, may outweigh this much of an estimated chance of winning, since
+# estimates can be off by as much. It never outweighs any of a chance that is known exactly.
+_ESTIMATE_ERROR = 0.1
 _ROUNDING = 1e-9
 
 

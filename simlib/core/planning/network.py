@@ -5,7 +5,8 @@ that nobody wins. `expert`'s estimate gives each outcome a logit. Each seat's in
 layer, and from there add to every logit. A softmax turns the logits into probabilities, and `allies` says who
 else wins with each seat. So teams, and games that all win or all lose, need no other model.
 
-There is no fastmath and no BLAS, since sums in a fixed order learn the same on every processor.
+There is no fastmath, no BLAS and no maths library, since plain sums in a fixed order learn the same on every
+machine.
 """
 
 import re
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 
 from simlib.core.compiler.crossing import entry_point
 from simlib.core.compiler.jit import Integers, compiled, inlined
+from simlib.core.planning.portable_math import exp, log
 from simlib.core.rules.rules import BaseRules
 
 Floats = NDArray[np.float32]
@@ -27,7 +29,7 @@ _HIDDEN_UNITS = 32
 # The first hidden units are linear, and the rest are ReLUs. At the start of training, unit 0 feeds its own
 # seat's logit, and unit 1 that of "nobody".
 _LINEAR_UNITS = 2
-_INITIAL_SPREAD = 0.2  # The standard deviation of the ReLUs' first weights.
+_INITIAL_SPREAD = 0.35  # The ReLUs' first weights are spread evenly, up to this either side of 0.
 _BATCH_SIZE = 64
 
 # A note has a block of inputs. The first is its logarithm. Then comes its value, one-hot between these
@@ -78,11 +80,14 @@ class Network(NamedTuple):
         first_head = inputs_per_seat + _INPUTS_PER_NOTE * block_count
 
         weights = np.zeros((first_head + rules.seats + 1, _HIDDEN_UNITS), np.float32)
-        noise = rng.normal(size=(inputs_per_seat, _HIDDEN_UNITS - _LINEAR_UNITS))
+        noise = rng.uniform(-1, 1, (inputs_per_seat, _HIDDEN_UNITS - _LINEAR_UNITS))
         weights[:inputs_per_seat, _LINEAR_UNITS:] = noise * _INITIAL_SPREAD
         weights[first_head, 0] = 1
         weights[-1, 1] = 1
         return cls(weights, np.eye(rules.seats, dtype=np.float32), note_blocks)
+
+    def copy(self) -> "Network":
+        return Network(self.weights.copy(), self.allies.copy(), self.note_blocks)
 
     def chances(self, features: Features) -> Floats:
         """Return the chances of winning, indexed by position and then by seat."""
@@ -186,7 +191,7 @@ def _list_active_inputs(
         start = note_blocks[block, 1]
 
         active[count] = start
-        values[count] = np.sign(note) * np.log1p(abs(note)) / 2
+        values[count] = np.sign(note) * log(1.0 + abs(note)) / 2
         count += 1
         start += 1
 
@@ -239,7 +244,7 @@ def _forward(
 
     highest = logits.max()
     for outcome in range(seats + 1):
-        probabilities[outcome] = np.exp(logits[outcome] - highest)
+        probabilities[outcome] = exp(logits[outcome] - highest)
     probabilities /= probabilities.sum()
 
 

@@ -6,6 +6,8 @@ the rules are learnt again.
 """
 
 import json
+import threading
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +21,25 @@ from simlib.core.rules.contents import code_digest
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.cache import CacheEntry
+from simlib.core.system.progress import progress
 
 MAX_IN_MEMORY = 64
 QUICK_REPLAYS = 12
+LEARNING = "Learning the rules"  # The label of the progress of training.
+_POLL_SECONDS = 0.05
 
-_in_memory: dict[Path, TrainedNetwork] = {}  # By the path of each one's entry in the cache.
+
+@dataclass
+class _Run:
+    """A run of training that is under way. Other threads that want the same network wait for it."""
+
+    rounds_done: int = 0
+    has_ended: threading.Event = field(default_factory=threading.Event)
+
+
+# Both go by the path of a network's entry in the cache.
+_in_memory: dict[Path, TrainedNetwork] = {}
+_runs: dict[Path, _Run] = {}
 
 
 @interrupts.defer()
@@ -33,24 +49,60 @@ def trained_network(rules: BaseRules, thorough: bool) -> Network:
     All its stored games are played again when it is read from disk, and whenever the check is `thorough`.
     Otherwise only a few are, since a hint must come at once.
     """
-    game = game_of(rules)
-    seatings = game.evaluator.seatings(rules)
+    seatings = game_of(rules).evaluator.seatings(rules)
     code = code_digest(rules.house)
+    path = _entry(seatings[0], code).path
+    while not (trained := _find(seatings, code, thorough)):
+        own_run = _Run()
+        run = _runs.setdefault(path, own_run)
+        if run is not own_run:
+            _wait_for(run)  # It may be stopped before its end, so look again.
+            continue
+        try:
+            return _learn(seatings, code, run).network
+        finally:
+            del _runs[path]
+            run.has_ended.set()
+    return trained.network
+
+
+def _find(seatings: list[BaseRules], code: str, thorough: bool) -> TrainedNetwork | None:
+    """Return a network from memory or the cache, if its games still go as they did."""
     for entry in (_entry(seatings[0], code), _entry(seatings[0], None)):
         is_quick = not thorough and entry.path in _in_memory
         if trained := _in_memory.get(entry.path) or _read(entry):
             games = trained.games[-QUICK_REPLAYS:] if is_quick else trained.games
-            if not rules.house or all(each.repeats(seatings) for each in games):
+            if not seatings[0].house or all(each.repeats(seatings) for each in games):
                 _remember(entry, trained)
-                return trained.network
+                return trained
+    return None
 
-    trained = learning.learn([game.evaluator(each) for each in seatings])
+
+def _learn(seatings: list[BaseRules], code: str, run: _Run) -> TrainedNetwork:
+    """Train a network, and store it."""
+    with progress(LEARNING, learning.ROUNDS, "rounds") as advance:
+
+        def report(rounds: int) -> None:
+            run.rounds_done += rounds
+            advance(rounds)
+
+        trained = learning.learn(seatings, report)
     # If training has changed the digest, the rule keeps a log or a counter, and no digest will ever match.
     # Its network is then stored without one, and only its games can show an edit.
-    entry = _entry(seatings[0], code if code_digest(rules.house) == code else None)
+    entry = _entry(seatings[0], code if code_digest(seatings[0].house) == code else None)
     _write(entry, trained)
     _remember(entry, trained)
-    return trained.network
+    return trained
+
+
+def _wait_for(run: _Run) -> None:
+    """Show the progress of another thread's training, until that ends."""
+    rounds_shown = 0
+    with progress(LEARNING, learning.ROUNDS, "rounds") as advance:
+        while not run.has_ended.wait(_POLL_SECONDS):
+            new_rounds = run.rounds_done - rounds_shown
+            rounds_shown += new_rounds
+            advance(new_rounds)
 
 
 def _entry(rules: BaseRules, code: str | None) -> CacheEntry:

@@ -143,8 +143,11 @@ def _function_parts(function: FunctionType) -> list[object]:
 
 
 def _definitions(namespace: Mapping[str, object]) -> dict[str, object]:
-    """Return what the user wrote in a class or a module, without what Python keeps there."""
-    return {name: value for name, value in namespace.items() if not _is_bookkeeping(name, value)}
+    """Return what the user wrote in a class or a module, without what Python keeps there.
+
+    It is sorted by name, since a class that is sent to another process does not keep its order.
+    """
+    return {name: namespace[name] for name in sorted(namespace) if not _is_bookkeeping(name, namespace[name])}
 
 
 def _is_bookkeeping(name: str, value: object) -> bool:

@@ -4,10 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-
-import tqdm.auto
+from typing import TYPE_CHECKING
 
 from simlib.core.system import interrupts
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 Watcher = Callable[[str, float], None]  # It is called with the work's label and the share that is done.
 
@@ -59,8 +61,10 @@ def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None
 
 
 @contextmanager
-def _show_bar(label: str, total: int, done: int, unit: str) -> Iterator[tqdm.tqdm]:
+def _show_bar(label: str, total: int, done: int, unit: str) -> Iterator["tqdm"]:
     """Show a bar that leaves nothing behind, however the work ends."""
+    import tqdm.auto  # It is slow to import, and short work shows no bar.
+
     options = {"desc": label, "initial": done, "unit": f" {unit}", "leave": False, "disable": None}
     if total > 1:
         options |= {"total": total, "unit_scale": total > 9_999}

@@ -4,8 +4,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import expit, logit
 
 from simlib.core.compiler.crossing import Tables, entry_point
 from simlib.core.compiler.jit import Integers, Records, int64
@@ -132,7 +132,7 @@ def _search_moves(position: Position, goal: int, briefly: bool) -> MoveValues:
     chances = np.zeros(len(moves))
     points = np.zeros(len(moves))
     _run_search(record, packed, moves, learnt_weights(), goal, briefly, chances, points)
-    best_play_chances = expit(logit(chances.clip(0, 1)) + _EDGE_OF_BEST_PLAY)
+    best_play_chances = scipy.special.expit(scipy.special.logit(chances.clip(0, 1)) + _EDGE_OF_BEST_PLAY)
     return MoveValues(best_play_chances, points, (-moves["worth"]).argsort(kind="stable"))
 
 

@@ -8,10 +8,18 @@ from simlib.core.game.positions import AnyPosition, Packed
 from simlib.core.game.strategy import Moves, top_move
 from simlib.core.planning.evaluator import Evaluator
 from simlib.core.planning.network import NOT_OVER, Features, Floats
+from simlib.core.planning.portable_math import exp, log
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import MAX_MOVES, MOVE, NOWHERE, RulesRecord, State, compiled_rules
 from simlib.crocodile_hop.packed import BONUS, DEAL, ENDED, UNSEEN, unpack_state
-from simlib.crocodile_hop.players.network import Activations, evaluate_state, learnt_weights, new_activations
+from simlib.crocodile_hop.players.network import (
+    SPARE_FROG_ODDS,
+    Activations,
+    learnt_weights,
+    list_active_inputs,
+    new_activations,
+    output_logits,
+)
 from simlib.crocodile_hop.players.search import rate_moves
 from simlib.crocodile_hop.positions import Position
 from simlib.crocodile_hop.rules import CELLS, PERFECT, ROWS, Rules
@@ -35,7 +43,12 @@ _IN_REACH_NOW = _HAS_FROG + CELLS  # Whether a frog can land there with the face
 _IN_REACH_NEXT = _IN_REACH_NOW + CELLS  # How many frogs can, on average, with the next tile.
 _INPUT_COUNT = _IN_REACH_NEXT + CELLS
 
-_TIE_BREAK_PER_POINT = 0.02  # What an expected point is worth beside the chance of a win.
+_MAX_LOG_ODDS = 9.0  # The log of the odds that all live is cut off at so much either way.
+
+# What each frog and each point that is expected at the end is worth beside the chance of a win. Frogs come
+# first, so that `planner` gives one up only for a better chance.
+_TIE_BREAK_PER_FROG = 0.12
+_TIE_BREAK_PER_POINT = 0.002
 _LATE_TURNS = 7  # With so many turns left, `planner` looks two turns ahead.
 
 
@@ -75,17 +88,45 @@ def _fill_features(
         to_win = rules.points_to_win - packed[BONUS]
         if packed[ENDED] or not engine.turns_left(state):
             winners[row] = engine.score(state) >= to_win
-            tie_breaks[row, 0] = _TIE_BREAK_PER_POINT * (engine.score(state) - to_win)
+            tie_breaks[row, 0] = _tie_break(state, to_win, 1.0)
             continue
 
         unseen_before = packed[-1]
         state = _state_after_bite(rules, weights, state, unseen_before, move_buffer, activations)
-        all_live, points = evaluate_state(rules, weights, state, activations)
+        all_live_log_odds, lasting_share = _expert_estimate(rules, weights, state, activations)
         winners[row] = NOT_OVER
-        logits[row, 0] = points - to_win + 0.5  # The odds are even half a point short of a win.
-        tie_breaks[row, 0] = _TIE_BREAK_PER_POINT * (points - to_win)
-        _describe_standing(state, to_win, all_live, points, inputs[row, 0])
+        logits[row, 0] = _log_odds_of_win(engine.score(state) - to_win, all_live_log_odds)
+        tie_breaks[row, 0] = _tie_break(state, to_win, lasting_share)
+        _describe_standing(state, to_win, all_live_log_odds, lasting_share, inputs[row, 0])
         _describe_pond(rules, state, inputs[row, 0])
+
+
+@compiled
+def _expert_estimate(
+    rules: RulesRecord, weights: Tables, state: State, activations: Activations
+) -> tuple[float, float]:
+    """Return the log of the odds that no more frogs are lost, and the share of the points that will last."""
+    if engine.turns_left(state) == 0 or engine.pads_under_frogs(state) == 0:
+        return _MAX_LOG_ODDS, 1.0
+    active, wide, narrow = activations
+    count = list_active_inputs(rules, state, active)
+    all_live_logit, share_logit = output_logits(weights, active, count, wide, narrow)
+    return min(max(all_live_logit, -_MAX_LOG_ODDS), _MAX_LOG_ODDS), 1 / (1 + exp(-float(share_logit)))
+
+
+@compiled
+def _log_odds_of_win(surplus: int, all_live_log_odds: float) -> float:
+    """Return the estimate from which the network starts. Only a rule's bonus can make up a lack of points."""
+    if surplus < 0:
+        return min(all_live_log_odds, 0.0) + max(surplus, -_MAX_SURPLUS) - 1
+    return all_live_log_odds + (log(SPARE_FROG_ODDS) if surplus > 0 else 0.0)
+
+
+@compiled
+def _tie_break(state: State, to_win: int, lasting_share: float) -> float:
+    frogs = lasting_share * bit_count(engine.pads_under_frogs(state))
+    surplus = lasting_share * engine.score(state) - to_win
+    return _TIE_BREAK_PER_FROG * frogs + _TIE_BREAK_PER_POINT * surplus
 
 
 @compiled
@@ -116,13 +157,14 @@ def _state_after_bite(
 
 
 @compiled
-def _describe_standing(state: State, to_win: int, all_live: float, points: float, inputs: Floats) -> None:
+def _describe_standing(
+    state: State, to_win: int, all_live_log_odds: float, lasting_share: float, inputs: Floats
+) -> None:
     """Write the inputs that say how the game stands. The divisors bring each to a size of about 1."""
-    all_live = min(max(all_live, 1e-4), 1 - 1e-4)
     surplus = engine.score(state) - to_win
-    inputs[_ALL_LIVE_LOG_ODDS] = np.log(all_live / (1 - all_live)) / 3
-    inputs[_ALL_LIVE] = all_live
-    inputs[_EXPECTED_CHANGE] = (points - engine.score(state)) / 2
+    inputs[_ALL_LIVE_LOG_ODDS] = all_live_log_odds / 3
+    inputs[_ALL_LIVE] = 1 / (1 + exp(-all_live_log_odds))
+    inputs[_EXPECTED_CHANGE] = (lasting_share - 1) * engine.score(state) / 2
     inputs[_TURNS_LEFT] = engine.turns_left(state) / 9 - 1
     inputs[_TILES_TO_COME] = engine.face_down_to_come(state) / 9
     inputs[_SURPLUS] = min(max(surplus / 3, -_MAX_SURPLUS), _MAX_SURPLUS)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simlib.core.compiler import vectors
 from simlib.core.compiler.jit import bit_count, compiled, compiled_with, inlined, trailing_zeros
 from simlib.core.game.players import as_read_only
 from simlib.core.game.strategy import Tables
@@ -69,7 +70,7 @@ MAX_ACTIVE = 48
 
 # The number of units in each hidden layer.
 WIDE = 128
-NARROW = 32
+NARROW = vectors.FLOATS
 
 # All weights are one flat array, and these are where its parts start. The wide layer's come first, a row for
 # each input. That layer has no biases.
@@ -79,9 +80,11 @@ OUTPUT_WEIGHTS = NARROW_BIASES + NARROW  # A row for each output.
 OUTPUT_BIASES = OUTPUT_WEIGHTS + 2 * NARROW
 WEIGHT_COUNT = OUTPUT_BIASES + 2
 
+_CACHE_LINE = 64  # In bytes.
+
 WORTH_OF_A_POINT = 0.01  # What an expected point is worth beside the chance of the goal.
 # By the exact chances, having the arms frog to spare multiplies the odds by about so much.
-_SPARE_FROG_ODDS = 3.7
+SPARE_FROG_ODDS = 3.7
 
 ActiveInputs = NDArray[np.int32]
 
@@ -103,7 +106,12 @@ class Prospects(NamedTuple):
 
 @cache
 def learnt_weights() -> Tables:
-    return as_read_only(np.load(WEIGHTS_FILE, allow_pickle=False))
+    """Return the weights, at an address where no vector of them lies across two of the processor's cache lines."""
+    weights = np.load(WEIGHTS_FILE, allow_pickle=False)
+    space = np.empty(len(weights) + _CACHE_LINE, np.float32)
+    aligned = space[-space.ctypes.data % _CACHE_LINE // space.itemsize :][: len(weights)]
+    aligned[:] = weights
+    return as_read_only(aligned)
 
 
 @compiled
@@ -215,54 +223,54 @@ def _list_free_pads(rules: RulesRecord, free: int, in_reach: int, active: Active
     return count
 
 
-@compiled_with(_nrt=False)
+@inlined
 def forward(
     weights: Tables, active: ActiveInputs, count: int, wide: Tables, narrow: Tables
 ) -> tuple[float, float]:
-    """Return both outputs for the first `count` of `active`. Leave the hidden layers in `wide` and `narrow`.
+    """Return both outputs for the first `count` of `active`. Leave the hidden layers in `wide` and `narrow`."""
+    all_live_logit, share_logit = output_logits(weights, active, count, wide, narrow)
+    return 1 / (1 + np.exp(-all_live_logit)), 1 / (1 + np.exp(-share_logit))
 
-    Rows of weights are added four at once, for fewer stores. There is no fastmath, since sums in a fixed
-    order give the same games on every processor.
+
+@compiled_with(_nrt=False)
+def output_logits(
+    weights: Tables, active: ActiveInputs, count: int, wide: Tables, narrow: Tables
+) -> tuple[float, float]:
+    """Do what `forward` does, but return the log of each output's odds.
+
+    The order of the sums decides their rounding, and so `expert`'s moves. It must never change, and for that
+    reason there is no fastmath.
     """
-    # The wide layer is the sum of the active inputs' rows.
-    for j in range(WIDE):
-        wide[j] = 0
-    for i in range(count % 4):
-        row = weights[active[i] * WIDE :]
-        for j in range(WIDE):
-            wide[j] += row[j]
-    for i in range(count % 4, count, 4):
-        row_0 = weights[active[i] * WIDE :]
-        row_1 = weights[active[i + 1] * WIDE :]
-        row_2 = weights[active[i + 2] * WIDE :]
-        row_3 = weights[active[i + 3] * WIDE :]
-        for j in range(WIDE):
-            wide[j] += row_0[j] + row_1[j] + row_2[j] + row_3[j]
-    for j in range(WIDE):
-        wide[j] = max(wide[j], np.float32(0))
+    # The wide layer is the sum of the active inputs' rows. It is added up one vector's width at a time.
+    for start in range(0, WIDE, vectors.FLOATS):
+        total = vectors.zeros()
+        for i in range(count & 3):
+            total = vectors.add(total, vectors.load(weights, active[i] * WIDE + start))
+        for i in range(count & 3, count, 4):
+            group = vectors.load(weights, active[i & 63] * WIDE + start)
+            for k in range(1, 4):
+                group = vectors.add(group, vectors.load(weights, active[i + k & 63] * WIDE + start))
+            total = vectors.add(total, group)
+        vectors.store(wide, start, vectors.relu(total))
 
-    # The narrow layer.
-    for k in range(NARROW):
-        narrow[k] = weights[NARROW_BIASES + k]
+    # The narrow layer is one vector wide.
+    total = vectors.load(weights, NARROW_BIASES)
     for j in range(0, WIDE, 4):
-        rows = weights[NARROW_WEIGHTS + j * NARROW :]
-        unit_0, unit_1, unit_2, unit_3 = wide[j], wide[j + 1], wide[j + 2], wide[j + 3]
-        for k in range(NARROW):
-            narrow[k] += (
-                unit_0 * rows[k]
-                + unit_1 * rows[k + NARROW]
-                + unit_2 * rows[k + 2 * NARROW]
-                + unit_3 * rows[k + 3 * NARROW]
+        group = vectors.scale(wide[j], vectors.load(weights, NARROW_WEIGHTS + j * NARROW))
+        for k in range(j + 1, j + 4):
+            group = vectors.add(
+                group, vectors.scale(wide[k], vectors.load(weights, NARROW_WEIGHTS + k * NARROW))
             )
+        total = vectors.add(total, group)
+    vectors.store(narrow, 0, vectors.relu(total))
 
     # The outputs.
     all_live_logit = weights[OUTPUT_BIASES]
     share_logit = weights[OUTPUT_BIASES + 1]
     for k in range(NARROW):
-        narrow[k] = max(narrow[k], np.float32(0))
         all_live_logit += narrow[k] * weights[OUTPUT_WEIGHTS + k]
         share_logit += narrow[k] * weights[OUTPUT_WEIGHTS + NARROW + k]
-    return 1 / (1 + np.exp(-all_live_logit)), 1 / (1 + np.exp(-share_logit))
+    return all_live_logit, share_logit
 
 
 @inlined
@@ -288,7 +296,7 @@ def estimate_prospects(
         return Prospects(0.0, points)
     if score(state) == goal:
         return Prospects(all_live, points)
-    chance_with_spare = _SPARE_FROG_ODDS * all_live / (_SPARE_FROG_ODDS * all_live + 1 - all_live)
+    chance_with_spare = SPARE_FROG_ODDS * all_live / (SPARE_FROG_ODDS * all_live + 1 - all_live)
     return Prospects(chance_with_spare, points)
 
 

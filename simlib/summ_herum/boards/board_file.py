@@ -36,7 +36,7 @@ def _unknown_board_error(board: object) -> ValueError:
 
 @cache
 def _load_built_in(name: str) -> Board:
-    return load_board(BUILT_IN[name])
+    return parse_board(BUILT_IN[name].read_text(encoding="utf-8"), name)
 
 
 def is_built_in(board: Board) -> bool:

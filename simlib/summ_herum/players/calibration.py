@@ -8,8 +8,8 @@ learns how often each estimate came true.
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import expit, logit
 
 from simlib.core.compiler.crossing import ask_strategy, entry_point_with
 from simlib.core.compiler.jit import Integers, Records
@@ -58,7 +58,7 @@ def calibrate_worths(position: Position, worths: NDArray[np.float32]) -> Floats:
 
 def calibrated_chances(rules: Rules, forecasts: Records) -> Floats:
     """Return the regression's chance for each forecast. A move that is sure to win stays so."""
-    fitted = expit(_features(rules, forecasts) @ _coefficients(rules))
+    fitted = scipy.special.expit(_features(rules, forecasts) @ _coefficients(rules))
     return np.where(forecasts["worth"] < 1, fitted, 1.0)
 
 
@@ -68,7 +68,7 @@ def _features(rules: Rules, forecasts: Records) -> Floats:
     The model is a piecewise linear function of the estimate's log odds. The seat, the lead, the stage and the
     turn shift it, and the stage also changes its slope. The *stage* is the drops that the leader still wants.
     """
-    log_odds = logit(forecasts["worth"].astype(float)).clip(_KNOTS[0], _KNOTS[-1])
+    log_odds = scipy.special.logit(forecasts["worth"].astype(float)).clip(_KNOTS[0], _KNOTS[-1])
     knot_weights = [np.interp(log_odds, _KNOTS, heights) for heights in np.eye(len(_KNOTS))]
 
     is_mover = forecasts["seat"][:, None] == np.arange(4)
@@ -108,7 +108,7 @@ def _fit(rules: Rules) -> Floats:
     prior = np.append(_KNOTS, np.zeros(features.shape[1] - len(_KNOTS)))
     coefficients = np.zeros_like(prior)
     for _ in range(_NEWTON_STEPS):
-        fitted = expit(features @ coefficients)
+        fitted = scipy.special.expit(features @ coefficients)
         gradient = features.T @ (forecasts["won"] - fitted) - _PRIOR_WEIGHT * (coefficients - prior)
         curvature = (features.T * fitted * (1 - fitted)) @ features + _PRIOR_WEIGHT * np.eye(len(prior))
         coefficients += np.linalg.solve(curvature, gradient)

@@ -311,14 +311,14 @@ def estimated_chance(rules: RulesRecord, table: Tables, state: State, seat: int)
     total_odds = 1.0
     for rival in range(rules.players):
         if rival != seat:
-            total_odds += odds_against(rounds, rounds_needed(rules, table, state, rival))
+            total_odds += np.exp(log_odds_against(rounds, rounds_needed(rules, table, state, rival)))
     return 1 / total_odds
 
 
 @inlined
-def odds_against(rounds: float, rival_rounds: float) -> float:
-    """Return the odds against beating one rival, from the rounds that each needs."""
-    return np.exp(_SHARPNESS * (rounds - rival_rounds) / np.sqrt(rounds + rival_rounds))
+def log_odds_against(rounds: float, rival_rounds: float) -> float:
+    """Return the log of the odds against beating one rival, from the rounds that each needs."""
+    return _SHARPNESS * (rounds - rival_rounds) / np.sqrt(rounds + rival_rounds)
 
 
 @inlined

@@ -9,10 +9,11 @@ from simlib.core.compiler.crossing import Tables, entry_point
 from simlib.core.compiler.jit import Integers, Records, compiled
 from simlib.core.planning.evaluator import Evaluator
 from simlib.core.planning.network import NOT_OVER, Features, Floats
+from simlib.core.planning.portable_math import exp, log
 from simlib.summ_herum import engine
 from simlib.summ_herum.engine import BLACK, HIVE, NOBODY, POCKET, RulesRecord, State, compiled_rules
 from simlib.summ_herum.packed import ENDED, PIPS, TURN, WINNERS, cap_drops, unpack_state
-from simlib.summ_herum.players.estimates import odds_against, rounds_alone, rounds_needed
+from simlib.summ_herum.players.estimates import log_odds_against, rounds_alone, rounds_needed
 from simlib.summ_herum.rules import Rules
 
 # The index of each of a seat's inputs. Those of its three bees come first. Wherever an input is set, the
@@ -96,13 +97,13 @@ def _fill_features(
             total_odds = 1.0  # `expert`'s estimate of the seat's chance is 1 over this.
             for rival in range(seats):
                 if rival != seat:
-                    total_odds += odds_against(rounds[seat], rounds[rival])
-            logits[row, seat] = -np.log(total_odds)
+                    total_odds += exp(log_odds_against(rounds[seat], rounds[rival]))
+            logits[row, seat] = -log(total_odds)
             tie_breaks[row, seat] = _TIE_BREAK / total_odds
 
             seat_inputs = inputs[row, seat]
             seat_inputs[_EXPERT_LOGIT] = max(logits[row, seat], -6) / 2
-            seat_inputs[_ROUNDS_NEEDED] = np.log1p(rounds[seat]) - 2.5
+            seat_inputs[_ROUNDS_NEEDED] = log(1 + rounds[seat]) - 2.5
             seat_inputs[_BIAS] = 1
             _describe_bees(rules, state, seat, seat_inputs)
             _describe_drops(rules, state, seat, seat_inputs)

@@ -2,7 +2,7 @@
 
 from simlib.core.compiler.jit import inlined
 from simlib.core.compiler.rng import below, draw
-from simlib.core.game.strategy import Moves, Tables, best, strategies_in, strategy
+from simlib.core.game.strategy import Moves, Tables, best, pick_by_lot, strategies_in, strategy
 from simlib.core.planning import planner
 from simlib.core.rules.assumptions import Assumptions
 from simlib.summ_herum.engine import (
@@ -36,10 +36,21 @@ def random(view: View, moves: Moves, tables: Tables, rng: int) -> int:
 @inlined
 def head_for_blossom(view: View, moves: Moves, rng: int) -> int:
     """Return the index of a move that leaves the bee that has flown nearest its blossom."""
-    for move in moves:
-        # The masks change nothing, but spare numba its checks for a negative index.
-        move.worth = -float(view.rules.steps[view.state.seat & 3, move.end & 127])
-    return best(moves, rng)
+    # The masks change nothing, but spare numba its checks for a negative index.
+    steps_left = view.rules.steps[view.state.seat & 3]
+    last = len(moves) - 1
+    if last > 3:
+        for move in moves:
+            move.worth = -float(steps_left[move.end & 127])
+        return best(moves, rng)
+
+    # With two bees there are seldom more than four moves. This picks the one that `best` would, in a third of
+    # the instructions. If there are fewer, it reads the last one again, which is quicker than a branch.
+    first, second = steps_left[moves[0].end & 127], steps_left[moves[min(1, last) & 3].end & 127]
+    third, fourth = steps_left[moves[min(2, last) & 3].end & 127], steps_left[moves[last & 3].end & 127]
+    fewest = min(first, second, third, fourth)
+    nearest = (first == fewest) | (second == fewest) << 1 | (third == fewest) << 2 | (fourth == fewest) << 3
+    return pick_by_lot(nearest & (2 << last) - 1, rng)
 
 
 @inlined

@@ -9,7 +9,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import copy
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -20,9 +20,10 @@ from simlib.core.game.game import Advice, game_of, rules_and_start
 from simlib.core.game.positions import BasePosition
 from simlib.core.inputs.checks import prefix_errors
 from simlib.core.inputs.files import decode_text
+from simlib.core.planning.stored import LEARNING
 from simlib.core.rules.house import OfferedRules, as_rule_tuple
 from simlib.core.rules.rules import AnyRules
-from simlib.core.system.progress import watch_progress
+from simlib.core.system.progress import Cancelled, watch_progress
 from simlib.play.match import AnyMatch, Match, Seat, Seats
 from simlib.play.replay import replay
 from simlib.play.saved import MAX_BYTES, game_text, parse_game
@@ -74,6 +75,7 @@ class GameBoard(Panel):
         self._house = as_rule_tuple(house)
         self._goal = goal
         self._shows_danger = False
+        self._stops = 0  # How often the work in the background has been stopped outright.
         self._lock = threading.RLock()
         self._display = BoardDisplay(self._handle_action)
         self._earlier_games = EarlierGames()
@@ -97,6 +99,7 @@ class GameBoard(Panel):
         """Stop the work in the background, and pause the game."""
         super().stop()
         with self._lock:
+            self._stops += 1
             self._pause()
 
     # Clicks and keys
@@ -371,6 +374,7 @@ class GameBoard(Panel):
         """Call `compute` on a copy of the match, and then `use_result`, unless the game has moved on."""
         match = copy(self.match)
         version = self._display.version
+        stops = self._stops
         last_report_time = time.monotonic()
 
         def is_wanted(run: Run) -> bool:
@@ -378,9 +382,14 @@ class GameBoard(Panel):
             with run.unless_cancelled():
                 return self._display.version == version and self._state.task is task
 
+        def is_learning_wanted() -> bool:
+            """A move ends the task, but `planner` goes on learning, since the next hint will need that."""
+            return self._stops == stops and self.comm is not None and self.match.rules == match.rules
+
         def report_progress(run: Run, label: str, share_done: float) -> None:
             nonlocal last_report_time
-            with self._lock:
+            outlasts_task = label == LEARNING and is_learning_wanted()
+            with suppress(Cancelled) if outlasts_task else nullcontext(), self._lock:
                 if is_wanted(run) and time.monotonic() - last_report_time > _SECONDS_BETWEEN_REPORTS:
                     rounded_share = int(_PROGRESS_STEPS * share_done) / _PROGRESS_STEPS
                     self._state.progress = f"{label}: {rounded_share:.0%}."

@@ -57,7 +57,7 @@ def _notice(state: BoardState) -> str:
         sentences.append(state.task.value.format(mover=state.mover_name))
     is_advising = state.task in (Task.HINT, Task.REVIEW)
     if is_advising and state.match.rules.house:
-        sentences.append("The first time, planner has to learn the typed rules, for a minute or so.")
+        sentences.append("The first time, planner has to learn the typed rules. You can play on meanwhile.")
     elif is_advising or state.progress:
         sentences.append("The first time under new rules can take a while.")
     sentences.append(state.progress)
