@@ -13,7 +13,7 @@ import psutil
 
 from simlib.batch.simulate import simulate
 from simlib.core.game.game import AnyGame, game_named, known_games
-from simlib.play.match import Match
+from simlib.play.match import AnyMatch, Match
 from simlib.summ_herum import previews
 
 Page = Literal["notebook", "boards"]
@@ -35,7 +35,7 @@ def start(page: Page) -> None:
 def compile_for(game: AnyGame, page: Page) -> None:
     """Play a little of a game in each of the ways that the page does, in the page's order."""
     rules = game.rules_type()
-    match = Match(rules, _BOARD_OPPONENT)
+    match: AnyMatch = Match(rules, _BOARD_OPPONENT)
     position = match.position
     if page == "boards" or game.name == "crocodile_hop":  # The notebook steps through only that game.
         position.step(match.choice(), np.random.default_rng(0))

@@ -92,7 +92,7 @@ class Batch:
 
     @property
     def is_shared_by_default(self) -> bool:
-        """Whether it uses every core unasked. Other games in Python stay where a user's prints can be seen."""
+        """Whether it uses every core unasked. Other games in Python stay where a user's prints show."""
         has_learner = any(strategy.learn for strategy in self.strategies)
         return self.is_compiled or (has_learner and self.has_built_in_strategies)
 

@@ -4,15 +4,25 @@ A chunk is a run of consecutive games. Chunks are kept short, so that progress s
 heard. A `Job` is one piece of work, such as a chunk, that has been sent to an executor.
 """
 
+import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import (
+    FIRST_EXCEPTION,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
+from queue import SimpleQueue
 from traceback import walk_tb
 from typing import Generic, NamedTuple, TypeVar
 
@@ -21,7 +31,7 @@ import cloudpickle
 from simlib.core.inputs.checks import short_repr
 from simlib.core.system.machine import count_cores
 from simlib.core.system.pool import QueuedJob, WorkQueue, limit_processes
-from simlib.core.system.progress import progress
+from simlib.core.system.progress import Cancelled, progress, watch_progress
 
 T = TypeVar("T")
 
@@ -115,6 +125,42 @@ def _next_chunk_size(games: int, seconds: float, target_seconds: float) -> int:
     """Return how many games should take `target_seconds`, now that so many `games` took `seconds`."""
     ideal_size = int(games * target_seconds / max(seconds, _SHORTEST_SECONDS))
     return max(1, min(_MAX_GROWTH * games, ideal_size))
+
+
+def run_side_by_side(
+    work: Callable[[T], object], lists: Sequence[Sequence[T]], report_progress: Callable[[int], None]
+) -> None:
+    """Do the work for each item, with a thread for each list. An error or an interrupt stops them all."""
+    if len(lists) == 1:  # Only the caller's own thread can interrupt a user's code.
+        for item in lists[0]:
+            work(item)
+            report_progress(1)
+        return
+
+    items_done: SimpleQueue[T] = SimpleQueue()
+    must_stop = threading.Event()
+
+    def stop_if_told(label: str, share_done: float) -> None:
+        if must_stop.is_set():
+            raise Cancelled
+
+    def work_through(items: Sequence[T]) -> None:
+        with watch_progress(stop_if_told):
+            for item in items:
+                stop_if_told("", 0)
+                work(item)
+                items_done.put(item)
+
+    with ThreadPoolExecutor(len(lists)) as threads:
+        try:
+            running = {threads.submit(work_through, items) for items in lists}
+            while running:
+                ended, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
+                for future in ended:
+                    future.result()  # This raises its error, if it had one.
+                report_progress(len([items_done.get() for _ in range(items_done.qsize())]))
+        finally:
+            must_stop.set()
 
 
 def check_executor(executor: object) -> None:

@@ -1,5 +1,6 @@
 """The plan of a study, which tells each experiment the board, the seed and how many games to play."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -30,6 +31,11 @@ _LOWEST_TYPED_RULE_SCALE = 0.01
 # A board whose games have more turns than this gets fewer games, so that any board takes about as long.
 _USUAL_TURNS = 200
 _PILOT_GAMES = 100  # So many games of each strategy are played first, to find a board's length.
+
+# Experiments share their batches, by the rules, the strategy and the seed. The latest to be used comes last.
+_kept_batches: dict[tuple[BaseRules, StrategyLike, int], pd.DataFrame] = {}
+_kept_batches_lock = threading.Lock()
+_KEPT_GAMES = 6_000_000  # They take about 200 MB.
 
 
 class ExperimentSkipped(ValueError):
@@ -114,9 +120,21 @@ def _round_to_two_digits(number: float) -> int:
     return int(float(f"{number:.1e}"))
 
 
-@lru_cache(maxsize=24)
 def _simulate_once(rules: BaseRules, strategy: StrategyLike, games: int, seed: int) -> pd.DataFrame:
-    return simulate(rules, strategy, games=games, seed=seed)
+    """Return the first games of a batch that has been played already, or else play and keep them."""
+    key = (rules, strategy, seed)
+    with _kept_batches_lock:
+        table = _kept_batches.pop(key, None)
+    if table is None or len(table) < games:
+        table = simulate(rules, strategy, games=games, seed=seed)
+
+    with _kept_batches_lock:
+        _kept_batches[key] = table
+        while sum(map(len, _kept_batches.values())) > _KEPT_GAMES:
+            del _kept_batches[next(iter(_kept_batches))]
+    first_games = table.head(games)
+    first_games.attrs = table.attrs | {"games": games}
+    return first_games
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,11 @@
 """Writing the report's files. The text and figures are always made from stored tables, never from memory."""
 
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
 from simlib.batch.tables.files import load_table, save_table
+from simlib.batch.workers import run_side_by_side
 from simlib.core.inputs.checks import check_bool, look_up_choice
 from simlib.core.inputs.files import PathLike, as_path, check_writable, read_bytes, write_file
 from simlib.core.rules.rules import BaseRules
@@ -13,7 +15,13 @@ from simlib.core.system.progress import progress
 from simlib.experiments.plan import SECONDS_A_TURN
 from simlib.printing.lettering import replace_unprintable
 from simlib.report import older_studies
-from simlib.report.contents import experiments_in, report_parts, sections_of, sections_with_figures
+from simlib.report.contents import (
+    EXPERIMENTS,
+    experiments_in,
+    report_parts,
+    sections_of,
+    sections_with_figures,
+)
 from simlib.report.manifest import (
     MANIFEST_FILE,
     PDF_FILE,
@@ -100,14 +108,18 @@ def write_study(out: PathLike, study: Study, replace: bool = False) -> Path:
 
 
 def _run_experiments(tables: Tables, names: list[str]) -> list[str]:
-    """Run these experiments, and return the names of those that were not skipped."""
-    table_names = []
+    """Run these experiments, and return the names of those that were not skipped.
+
+    The experiments of the two games share nothing. So each game has a thread, and one keeps the cores busy
+    while the other compiles or does its sums.
+    """
+    names_by_game = defaultdict[str, list[str]](list)
+    for name in names:
+        folder, _, _ = EXPERIMENTS[name].run.__module__.rpartition(".")
+        names_by_game[folder].append(name)
     with interrupts.defer(RESUME_HINT), progress("Running experiments", len(names), "experiments") as advance:
-        for name in names:
-            if name in tables:  # This runs it.
-                table_names.append(name)
-            advance(1)
-    return table_names
+        run_side_by_side(tables.__contains__, list(names_by_game.values()), advance)  # To look runs it.
+    return [name for name in names if name in tables]
 
 
 def _save_tables(tables: Tables, names: list[str], draft: Path) -> Manifest:

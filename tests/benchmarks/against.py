@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -110,10 +111,17 @@ def rate(worker, job):
     return float(worker.stdout.readline())
 
 
+@contextmanager
+def checkout_of(commit):
+    """Yield a folder that holds the files of a commit."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")  # noqa: SIM115
+        yield folder
+
+
 def main(commit, *words):
-    with tempfile.TemporaryDirectory() as other:
-        archive = subprocess.check_output(["git", "archive", commit, "simlib"], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(other, filter="data")  # noqa: SIM115
+    with checkout_of(commit) as other:
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         workers = [
             subprocess.Popen(

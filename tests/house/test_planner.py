@@ -1,5 +1,6 @@
 """`planner`. It learns far less here than it does for users, so its strength is left to the benchmark."""
 
+import math
 import multiprocessing
 import os
 import subprocess
@@ -16,7 +17,7 @@ from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
 from simlib.core.game.house_file import HouseFile
 from simlib.core.game.strategy import Strategy
-from simlib.core.planning import learning, planner, stored
+from simlib.core.planning import learning, planner, portable_math, self_play, stored
 from tests import ideas
 from tests.ideas import rules_with
 from tests.typed_rules import rule_with
@@ -28,7 +29,9 @@ def lessons(monkeypatch):
     learnt, learn = [], learning.learn
     monkeypatch.setattr(learning, "SEED", uuid4().int % 2**62)  # So that it is not in the cache yet.
     monkeypatch.setattr(learning, "STEPS", 500)
-    monkeypatch.setattr(learning, "learn", lambda kin: learnt.append(kin[0].rules) or learn(kin))
+    monkeypatch.setattr(
+        learning, "learn", lambda seatings, report: learnt.append(seatings[0]) or learn(seatings, report)
+    )
     return learnt
 
 
@@ -146,15 +149,15 @@ def test_a_rule_with_dice_of_its_own_is_refused_before_it_is_learnt(lessons):
 
 
 def test_an_interrupted_lesson_leaves_nothing_behind(lessons, monkeypatch):
-    rules, whole = typed(GIFT, LATER=0), learning._SelfPlayGame.play
+    rules, whole = typed(GIFT, LATER=0), self_play._SelfPlayGame.play
 
-    def interrupt(game):
+    def interrupt(game, max_steps):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(learning._SelfPlayGame, "play", interrupt)
+    monkeypatch.setattr(self_play._SelfPlayGame, "play", interrupt)
     with pytest.raises(KeyboardInterrupt):
         play(rules)
-    monkeypatch.setattr(learning._SelfPlayGame, "play", whole)
+    monkeypatch.setattr(self_play._SelfPlayGame, "play", whole)
     assert len(play(rules)) == 2
     assert len(lessons) == 2
 
@@ -302,3 +305,29 @@ def test_a_game_that_nobody_can_win_has_no_chance(monkeypatch):
 
     match = simlib.replay(summ.Rules(players=2, house=[rule_with(after_turn=stop)]), "runner", seed=1)
     assert simlib.review(match).best_chance.max() < 0.02
+
+
+def test_its_own_exp_and_log_are_right():
+    for power in np.linspace(-40, 40, 1_001):
+        assert portable_math.exp(power) == pytest.approx(math.exp(power), rel=1e-12)
+        assert portable_math.log(math.exp(power)) == pytest.approx(power, abs=1e-12)
+
+
+def test_it_keeps_its_frogs_among_moves_that_are_sure_to_win(lessons):
+    """The rule pays for a frog, but the game is won without that."""
+
+    def pay_for_frogs(turn):
+        return turn.after.replace(bonus=6 * len(turn.lost), over=True)
+
+    rules = croc.Rules(points_to_win=1, house=[rule_with(after_turn=pay_for_frogs)])
+    assert simlib.simulate(rules, "random", games=200, seed=1).score.max() > 10
+    assert simlib.summarize(simlib.simulate(rules, "planner", games=200, seed=1)).value["perfect"] == 1
+
+
+@pytest.mark.slow
+def test_it_learns_a_harm_that_comes_late(monkeypatch):
+    monkeypatch.setattr(learning, "STEPS", 700_000)
+    planned, ignored = (
+        simlib.simulate(rules_with(ideas.Tired), name, games=200, seed=1) for name in ("planner", "expert")
+    )
+    assert simlib.compare(ignored, planned).low["win"] > 0.3

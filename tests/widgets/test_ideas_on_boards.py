@@ -4,6 +4,7 @@ import re
 import threading
 from dataclasses import replace
 from itertools import product
+from uuid import uuid4
 from xml.etree import ElementTree
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from simlib.core.planning import learning
 from simlib.core.system.progress import progress
 from simlib.play.saved import game_text
 from simlib.summ_herum.previews import dangers
@@ -311,3 +313,28 @@ def test_the_explorer_draws_every_chart(idea):
         explorer.wait()
         assert (explorer._banner.value, len(explorer.table) > 0) == ("", True), chart
     explorer.close()
+
+
+@pytest.mark.parametrize(("action", "times_begun"), [("play:0", 1), ("cancel", 2)])
+def test_learning_goes_on_after_a_move_and_ends_with_cancel(monkeypatch, action, times_begun):
+    begun, has_begun, may_go_on, learn = [], threading.Event(), threading.Event(), learning.learn
+
+    def held_up(seatings, report):
+        begun.append(threading.current_thread())
+        has_begun.set()
+        may_go_on.wait()
+        return learn(seatings, report)
+
+    monkeypatch.setattr(learning, "SEED", uuid4().int % 2**62)  # So that it is not in the cache yet.
+    monkeypatch.setattr(learning, "STEPS", 500)
+    monkeypatch.setattr(learning, "learn", held_up)
+    board = GameBoard(ideas.rules_with(ideas.Flies), seed=1)
+    board._handle_action("hint")
+    assert has_begun.wait(120)
+    board._handle_action(action)
+    may_go_on.set()
+    begun[0].join()
+    board._handle_action("hint")
+    board.wait()
+    assert "Best moves" in str(board._state.hint)
+    assert len(begun) == times_begun

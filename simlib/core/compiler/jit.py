@@ -71,7 +71,7 @@ def inlined(function: Function) -> Function:
     return compiled(function, forceinline=True, _nrt=False)
 
 
-def compiled_with(**options: object) -> Callable[[Function], Function]:
+def compiled_with(**options: Any) -> Callable[[Function], Function]:
     """Return a decorator like `compiled`, with these options of numba's."""
     return lambda function: compiled(function, **options)
 

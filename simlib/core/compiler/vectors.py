@@ -1,7 +1,7 @@
 """Vectors: a few numbers that compiled code handles as one value, and keeps in the processor's registers.
 
-numba vectorises only long loops by itself, and writes each partial sum back to its array. This module has what
-any kind of vector needs, and the operations on vectors of 32 floats.
+numba vectorises only long loops by itself, and writes each partial sum back to its array. This module has
+what any kind of vector needs, and the operations on vectors of 32 floats.
 
 Each operation is a numba intrinsic. It is called while numba compiles, with a typing context and the types of
 its arguments, and returns its signature and a function that emits its LLVM instructions. Its docstring says

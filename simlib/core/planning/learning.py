@@ -54,7 +54,7 @@ class TrainedNetwork(NamedTuple):
 
 def learn(seatings: list[BaseRules], report: Callable[[int], None]) -> TrainedNetwork:
     """Train one network for all these seatings, which the jobs take in turn. `report` counts the rounds."""
-    self_play = SelfPlay(seatings, SEED, max_steps_a_game=STEPS // _FEWEST_JOBS_AHEAD)
+    self_play = SelfPlay(seatings, SEED, max_steps_a_game=STEPS)
     with WorkQueue(self_play, partial(code_digest, seatings[0].house)) as queue:
         trainer = _Trainer(self_play.evaluators[0], queue)
         for rounds_done in range(ROUNDS):
@@ -64,7 +64,7 @@ def learn(seatings: list[BaseRules], report: Callable[[int], None]) -> TrainedNe
 
             if trainer.update_allies() > _NEW_ALLIANCE:
                 # The stored targets treat allies as rivals. Later targets would inherit that for ever.
-                trainer.buffer.clear()
+                trainer.drop_experience()
                 new_samples = 0
             learning_rate = _LEARNING_RATE * (1.02 - rounds_done / ROUNDS)
             trainer.train(_USES_PER_SAMPLE * new_samples, learning_rate)
@@ -104,6 +104,12 @@ class _Trainer:
         while len(self._jobs) < jobs_ahead:
             number = jobs_taken + len(self._jobs)
             self._jobs.append(self._queue.add(number, network, 1 + STEPS // _MAX_JOBS))
+
+    def drop_experience(self) -> None:
+        """Forget the samples so far, and the jobs that were queued with the network as it was."""
+        self.buffer.clear()
+        while self._jobs:
+            self._jobs.pop().cancel()
 
     def update_allies(self) -> float:
         """Tell the network who has won together so far, and return the greatest change in that."""
@@ -146,7 +152,7 @@ class _ReplayBuffer:
 
     def add(self, features: Features, targets: Floats) -> None:
         rows = (self._added + np.arange(len(targets))) % self._capacity
-        for stored, new in zip(self.features, features, strict=True):
-            stored[rows] = new
+        for field in Features._fields:
+            getattr(self.features, field)[rows] = getattr(features, field)
         self.targets[rows] = targets
         self._added += len(rows)

@@ -106,7 +106,7 @@ class Prospects(NamedTuple):
 
 @cache
 def learnt_weights() -> Tables:
-    """Return the weights, at an address where no vector of them lies across two of the processor's cache lines."""
+    """Return the weights, at an address from which each row fills whole lines of the processor's cache."""
     weights = np.load(WEIGHTS_FILE, allow_pickle=False)
     space = np.empty(len(weights) + _CACHE_LINE, np.float32)
     aligned = space[-space.ctypes.data % _CACHE_LINE // space.itemsize :][: len(weights)]
@@ -227,7 +227,7 @@ def _list_free_pads(rules: RulesRecord, free: int, in_reach: int, active: Active
 def forward(
     weights: Tables, active: ActiveInputs, count: int, wide: Tables, narrow: Tables
 ) -> tuple[float, float]:
-    """Return both outputs for the first `count` of `active`. Leave the hidden layers in `wide` and `narrow`."""
+    """Return both outputs for the first `count` of `active`. `wide` and `narrow` keep the hidden layers."""
     all_live_logit, share_logit = output_logits(weights, active, count, wide, narrow)
     return 1 / (1 + np.exp(-all_live_logit)), 1 / (1 + np.exp(-share_logit))
 
