@@ -14,6 +14,7 @@ from .design.search import search
 from .design.sweep import sweep
 from .design.targets import Target
 from .play.advice import advise, review
+from .play.dry_run.playing import dry_run
 from .play.match import Match, Seat
 from .play.replay import replay
 from .play.saved import load_game, save_game
@@ -43,6 +44,7 @@ __all__ = [
     "choose",
     "compare",
     "crocodile_hop",
+    "dry_run",
     "fit_playtests",
     "join",
     "load_game",

@@ -101,6 +101,8 @@ class Simulator:
         streams = Streams.of(self._seed, game)
         luck, choose_for_seat = streams.luck, self._choose_for_seat
         has_house_rules = bool(self._rules.house)
+        has_bans = has_house_rules and bool(self._rules.house.hooks.allows)
+        has_ban_lapsed = False
         position, has_random_answer = self._open(streams)
         recorder = self._game.recorder(position)
         turns: list[AnyTurn] = []
@@ -113,15 +115,20 @@ class Simulator:
             position = step.after
             if turn := step if step.is_whole else step.completed:
                 recorder.add(turn)
+                if has_bans and turn.before.has_ban_lapsed:
+                    has_ban_lapsed = True
                 if keeps_turns:
                     turns.append(turn)
+                    has_lapsed_now = has_bans and turn.before.has_ban_lapsed
                     turn_extras.append(
-                        rule_columns.field_values(turn.after, has_random_answer) if has_house_rules else ()
+                        rule_columns.field_values(turn.after, has_random_answer, has_lapsed_now)
+                        if has_house_rules
+                        else ()
                     )
 
         row = recorder.game_record(position)
         if has_house_rules:
-            row += rule_columns.field_values(position, has_random_answer)
+            row += rule_columns.field_values(position, has_random_answer, has_ban_lapsed)
         turn_rows = recorder.turn_records(game, turns) if turns else []
         return row, [own + added for own, added in zip(turn_rows, turn_extras, strict=True)]
 
@@ -134,7 +141,7 @@ class Simulator:
                     with InGame(game):
                         openings.append(self._open(Streams.of(self._seed, game)))
         starts = [position for position, _ in openings]
-        if any(start.over or start.has_named_winners for start in starts):
+        if not all(start.suits_compiled_loop for start in starts):
             return None
 
         rows = np.zeros(len(games), self._game.game_record_type)

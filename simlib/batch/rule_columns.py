@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import AnyGame
 from simlib.core.game.positions import AnyPosition
-from simlib.core.measures.measure import ENDED, SHARED
+from simlib.core.measures.measure import ENDED, HOUSE_FLAGS, LAPSED, SHARED
 from simlib.core.rules.rules import BaseRules
 
 # The caveat for a batch that `has_random_answers`.
@@ -30,6 +30,7 @@ def record_type(base_type: np.dtype[np.void], rules: BaseRules) -> np.dtype[np.v
     rule_fields = [
         (ENDED, "?"),
         ("has_random_answer", "?"),
+        (LAPSED, "?"),
         ("has_named_winners", "?"),  # Whether a rule had a say in who won.
         ("winners", "u1"),  # It has a bit for each seat.
         ("notes", "f8", (len(_first_note_values(rules)),)),
@@ -37,13 +38,16 @@ def record_type(base_type: np.dtype[np.void], rules: BaseRules) -> np.dtype[np.v
     return np.dtype([*game_fields, *rule_fields])
 
 
-def field_values(position: AnyPosition, has_random_answer: bool) -> tuple[object, ...]:
+def field_values(
+    position: AnyPosition, has_random_answer: bool, has_ban_lapsed: bool = False
+) -> tuple[object, ...]:
     """Return a position's values of the fields that `record_type` adds."""
     winner_bits = 0
     for seat in position.winners:
         winner_bits |= 1 << seat
     notes = position.notes.numbers() if position.notes else []
-    return position.is_ended_by_rule, has_random_answer, position.has_named_winners, winner_bits, notes
+    flags = (position.is_ended_by_rule, has_random_answer, has_ban_lapsed, position.has_named_winners)
+    return *flags, winner_bits, notes
 
 
 def join_fields(game_records: Records, rule_records: Records) -> Records:
@@ -68,7 +72,7 @@ def check_note_names(game: AnyGame, rules: BaseRules) -> None:
     if not notes:
         return
 
-    game_columns = {"game", ENDED, SHARED}
+    game_columns = {"game", *HOUSE_FLAGS}
     game_columns.update(game.games_table(rules, np.zeros(0, game.game_record_type)))
     game_columns.update(f"won_{seat}" for seat in range(rules.seats))
     game_columns.update(game.turns_table(rules, np.zeros(0, game.turn_record_type)))
@@ -95,8 +99,9 @@ def add_to_table(table: pd.DataFrame, records: Records, rules: BaseRules) -> pd.
     columns: dict[str, NDArray[Any]] = dict(_win_columns(table, records, rules.seats))
     for index, (name, first_value) in enumerate(_first_note_values(rules).items()):
         columns[name] = _note_column(records["notes"][:, index], first_value)
-    if records[ENDED].any():
-        columns[ENDED] = records[ENDED]
+    for flag in (ENDED, LAPSED):
+        if records[flag].any():
+            columns[flag] = records[flag]
     # They are added all at once, since pandas warns when a table has grown by a hundred single columns.
     return pd.concat([table, pd.DataFrame(columns, table.index)], axis=1)
 

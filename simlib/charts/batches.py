@@ -14,7 +14,7 @@ from simlib.charts.plots import REFERENCE_LINE, draw_lines
 from simlib.charts.scales import Scale, scale_of
 from simlib.charts.text import format_quantity, series_name, with_minus_signs
 from simlib.core.inputs.checks import ORDINALS, check_positive, look_up_choice
-from simlib.core.measures.measure import ENDED, HOUSE_ENDS, SHARED, UNFINISHED
+from simlib.core.measures.measure import ENDED, HOUSE_FLAGS, SHARED, UNFINISHED
 from simlib.crocodile_hop.rules import PERFECT, VERDICTS, Rules
 from simlib.games import GAMES
 from simlib.study.wording import display_of, worded
@@ -273,7 +273,7 @@ def _describe_pairing(table: pd.DataFrame, measures: Sequence[str]) -> str:
 def _default_measures(table: pd.DataFrame) -> Sequence[str]:
     """Return the user's own measures in a table or, if it has none, the game's headline measures."""
     game_name = table.game_name.iloc[0]
-    standard_measures = [*GAMES[game_name].measures(), *HOUSE_ENDS]
+    standard_measures = [*GAMES[game_name].measures(), *HOUSE_FLAGS]
     if "is_note" in table:  # A typed rule's notes are measured without being asked for.
         standard_measures += list(table.measure[table.is_note.eq(True)])
     users_measures = [name for name in table.measure.unique() if name not in standard_measures]

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from simlib.core.game.positions import Packed
+from simlib.core.game.positions import Packed, with_fields
 from simlib.core.inputs.checks import check_bool, check_int, check_list, short_repr
-from simlib.crocodile_hop.changes import apply_changes, with_new_deal
-from simlib.crocodile_hop.engine import NOBODY, NOWHERE
+from simlib.crocodile_hop.changes import apply_changes, parse_pads, with_new_deal
+from simlib.crocodile_hop.engine import NOBODY, NOWHERE, POND
 from simlib.crocodile_hop.moves import Cell, CellLike, pack_suits, parse_cells
 from simlib.crocodile_hop.packed import (
+    BITE,
     BUILT,
     FACE_UP,
     FIELDS,
@@ -38,6 +39,8 @@ def position(
     piles: Sequence[Sequence[CellLike | None]] | None = None,
     unseen: Iterable[CellLike] | None = None,
     prepared: bool = False,
+    saved: Iterable[int | str] | None = None,
+    turn: int | None = None,
 ) -> Position:
     """Build a position from its parts, or refuse it if it cannot occur under `rules`.
 
@@ -45,45 +48,48 @@ def position(
     names lie: by default every row is in suit order. `resting` is the frog that hopped last.
 
     Under a typed rule, `piles` may stand for `face_up` and `face_down`, and `unseen` may leave out tiles.
-    A game from here first calls the rule's `before_move`, unless the position is `prepared` already.
+    A game from here first calls the rule's `before_move`, unless the position is `prepared` already. Once a
+    rule has changed the pads, they no longer say which turn it is, so give `turn`. A tile then needs no pad.
     """
     rules = Rules() if rules is None else rules
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be Crocodile Hop's Rules, not {short_repr(rules)}")
     packed_suits = pack_suits([range(4)] * ROWS if suits is None else suits)
-    pad_mask = _parse_pads(pads, packed_suits)
+    pad_mask = parse_pads(pads, packed_suits)
+    if not rules.house and (saved is not None or turn is not None):
+        raise ValueError("saved and turn are only for a position under a typed rule")
+    possible_tiles = pad_mask if turn is None else POND
     if piles is None:
-        piles = _piles_from_tops(rules, face_up, face_down, packed_suits, pad_mask)
+        piles = _piles_from_tops(rules, face_up, face_down, packed_suits, possible_tiles)
     elif face_up is not None or face_down is not None or not rules.house:
         raise ValueError("give face_up and face_down, or else, under a typed rule, piles")
-    unseen_mask = _parse_unseen(rules, unseen, packed_suits, pad_mask)
+    unseen_mask = pad_mask if unseen is None else _parse_unseen(rules, unseen, packed_suits, possible_tiles)
     needs_before_move = rules.house.hooks.before_move and not check_bool("prepared", prepared)
 
     pond = _empty_pond(rules, pad_mask, packed_suits, unseen_mask, BUILT if needs_before_move else TO_HOP)
+    if turn is not None:
+        seen_tiles = _mask_of_seen_tiles(piles, packed_suits)  # Setting the piles takes them out again.
+        pond = with_fields(pond, {TURN: check_int("turn", turn, 1, CELLS), UNSEEN: unseen_mask | seen_tiles})
     _check_number_of_pads(rules, pond, piles)
-    packed = with_new_deal(apply_changes(rules, pond, check_list("frogs", frogs, 4), resting, piles, bonus))
+    frogs = check_list("frogs", frogs, 4)
+    packed = with_new_deal(apply_changes(rules, pond, frogs, resting, piles, bonus, saved=saved))
     all_notes = rules.house.first_notes(1).with_changes({} if notes is None else notes)
     new_position = Position(rules, packed, all_notes)
     _check_frogs_fit_turn(new_position, resting)
     return new_position
 
 
-def _parse_pads(pads: object, suits: int) -> int:
-    """Return the mask of the pads that a user gives."""
-    cells = parse_cells("pads", check_list("pads", pads, ordered=False), suits)
-    if NOWHERE in cells:
-        raise ValueError("pads must hold cells, not None")
-    return sum(1 << cell for cell in cells)
-
-
 def _parse_unseen(rules: Rules, unseen: object, suits: int, pads: int) -> int:
-    """Return the mask of the unseen tiles. By default it has every pad, until the piles are set."""
-    if unseen is None:
-        return pads
+    """Return the mask of the unseen tiles."""
     if not rules.house:
         raise ValueError("only a typed rule can put a tile out of the game, so leave out unseen")
     cells = parse_cells("unseen", check_list("unseen", unseen, ordered=False), suits, pads)
     return sum(1 << cell for cell in cells)
+
+
+def _mask_of_seen_tiles(piles: object, suits: int) -> int:
+    tiles = [tile for pile in check_list("piles", piles, 2) for tile in check_list("each of piles", pile)]
+    return sum(1 << cell for cell in parse_cells("piles", tiles, suits) if cell != NOWHERE)
 
 
 def _piles_from_tops(
@@ -111,11 +117,16 @@ def _empty_pond(rules: Rules, pads: int, suits: int, unseen: int, phase: int) ->
     packed[PADS] = pads
     packed[SUITS] = suits
     packed[UNSEEN] = unseen
-    packed[FACE_UP] = packed[FACE_UP + 1] = NOWHERE
+    packed[FACE_UP] = packed[FACE_UP + 1] = packed[BITE] = NOWHERE
     packed[RESTING] = NOBODY
-    packed[TURN] = CELLS - rules.pads_out - pads.bit_count() + 1  # Each turn eats a pad.
+    packed[TURN] = _usual_turn(rules, pads.bit_count())
     packed[PHASE] = phase
     return tuple(packed)
+
+
+def _usual_turn(rules: Rules, pads: int) -> int:
+    """Return the turn in which so many pads are left, if each turn eats one."""
+    return CELLS - rules.pads_out - pads + 1
 
 
 def _check_number_of_pads(rules: Rules, pond: Packed, piles: object) -> None:
@@ -160,6 +171,11 @@ def parts_of(position: Position) -> dict[str, Any]:
     parts["notes"] = position.notes.for_json()
     if position.bonus:
         parts["bonus"] = position.bonus
+    if position.saved:
+        parts["saved"] = [str(frog) for frog in position.saved]
+    tiles = {tile for pile in position.piles for tile in pile if tile} | set(position.unseen)
+    if position.turn != _usual_turn(position.rules, len(position.pads)) or not tiles <= set(position.pads):
+        parts["turn"] = position.turn
     if position.rules.house.hooks.before_move and not position.needs_before_move:
         parts["prepared"] = True
     return parts

@@ -90,10 +90,10 @@ EXAMPLE_VIEW = View(np.zeros(1, _RULES)[0], State(0, 0, (0, 0), (0, 0), 0), 0, (
 def hops(rules: Rules, cell: int, rank: int) -> Iterator[tuple[int, int, int]]:
     """Yield (rows down, columns right, landing) for each hop that this rank allows in an empty pond."""
     distances = range(1, 6) if rank == NULL else [rank + 1]
-    return _hops_of_distances(rules, cell, distances)
+    return hops_of_distances(rules, cell, distances)
 
 
-def _hops_of_distances(rules: Rules, cell: int, distances: Iterable[int]) -> Iterator[tuple[int, int, int]]:
+def hops_of_distances(rules: Rules, cell: int, distances: Iterable[int]) -> Iterator[tuple[int, int, int]]:
     for distance, down, right in product(distances, (0, 1, -1), (0, 1, -1)):
         if not down and not right:
             continue
@@ -117,7 +117,7 @@ def ends_of_hops(rules: Rules) -> list[list[int]]:
     distances = range(1, CELLS + 1)
     masks = []
     for cell in range(CELLS):
-        hops_by_distance = [_hops_of_distances(rules, cell, [distance]) for distance in distances]
+        hops_by_distance = [hops_of_distances(rules, cell, [distance]) for distance in distances]
         masks.append([_mask_of_landings(some_hops) for some_hops in hops_by_distance])
     masks.append([0] * len(distances))  # No hop starts from NOWHERE.
     return masks
@@ -342,9 +342,9 @@ def frog_on(state: State, cell: int) -> int:
 
 @inlined
 def bite(state: State, pad: int) -> State:
-    """Let the crocodile eat a pad, and any frog on it."""
+    """Let the crocodile eat a pad, and any frog on it. If the pad has gone already, nothing happens."""
     frogs = state.frogs ^ _frog_bits_on(state, pad) * (pad ^ NOWHERE)
-    return State(state.pads ^ 1 << pad, frogs, state.face_up, state.face_down, state.resting)
+    return State(state.pads & ~(1 << pad), frogs, state.face_up, state.face_down, state.resting)
 
 
 @inlined

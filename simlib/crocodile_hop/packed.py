@@ -28,11 +28,13 @@ KNOWN = 7  # For each pile, 5 bits for each face-down tile from the bottom up: 0
 UNSEEN = 9  # A mask of the tiles that nobody has seen.
 TURN = 10
 PHASE = 11
-SUITS = 12
-BONUS = 13
-ENDED = 14  # Whether a rule has ended the game.
-DEAL = 15  # What was shuffled, as `pack_deal` gives it. The players cannot see it.
-FIELDS = 16
+BITE = 12  # In the middle of a turn, the pad that is about to be eaten. Otherwise NOWHERE.
+SUITS = 13
+BONUS = 14
+ENDED = 15  # Whether a rule has ended the game.
+SAVED = 16  # A byte for each frog, which is 1 if it has left the pond alive. Its place is then NOWHERE.
+DEAL = 17  # What was shuffled, as `pack_deal` gives it. The players cannot see it.
+FIELDS = 18
 
 # The values of PHASE, which says how far the turn has got.
 BUILT = 0  # The position was built from its parts, and no rule's `before_move` has seen it.
@@ -72,7 +74,8 @@ def pack_state(state: State) -> tuple[int, ...]:
 def set_up(record: Records, key: int) -> Packed:
     """Return a game's first position."""
     state, suits, _ = engine.deal(record[0], key)
-    return pack_state(state) + (0, 0, engine.unseen_tile_mask(state), 1, TO_HOP, suits, 0, 0, USUAL_DEAL)  # noqa: RUF005
+    rest = (0, 0, engine.unseen_tile_mask(state), 1, TO_HOP, NOWHERE, suits, 0, 0, 0, USUAL_DEAL)
+    return pack_state(state) + rest
 
 
 @_entry
@@ -80,30 +83,31 @@ def play_turn(record: Records, packed: Packed, code: int, key: int, next_tile: i
     """Do `play_move` and then `finish_turn`."""
     pile, frog, landing = engine.decode_move(code)
     hopped = engine.hop(unpack_state(packed), frog, landing)
-    return _finish_turn(record[0], hopped, packed, pile, key, next_tile)
+    return _finish_turn(record[0], hopped, packed, pile, engine.of_pile(hopped.face_up, pile), key, next_tile)
 
 
 @_entry
 def play_move(packed: Packed, code: int) -> Packed:
     """Return the position once the frog has hopped. The played tile and its pad are still there."""
-    _, frog, landing = engine.decode_move(code)
+    pile, frog, landing = engine.decode_move(code)
     hopped = engine.hop(unpack_state(packed), frog, landing)
-    return pack_state(hopped) + packed[KNOWN:PHASE] + (TO_BITE,) + packed[SUITS:]
+    tile = engine.of_pile(hopped.face_up, pile)
+    bite = tile if hopped.pads >> tile & 1 else NOWHERE
+    return pack_state(hopped) + packed[KNOWN:PHASE] + (TO_BITE, bite) + packed[SUITS:]
 
 
 @_entry
 def finish_turn(record: Records, packed: Packed, pile: int, key: int, next_tile: int) -> tuple[Packed, int]:
-    return _finish_turn(record[0], unpack_state(packed), packed, pile, key, next_tile)
+    return _finish_turn(record[0], unpack_state(packed), packed, pile, packed[BITE], key, next_tile)
 
 
 @compiled
 def _finish_turn(
-    rules: RulesRecord, state: State, packed: Packed, pile: int, key: int, next_tile: int
+    rules: RulesRecord, state: State, packed: Packed, pile: int, pad: int, key: int, next_tile: int
 ) -> tuple[Packed, int]:
     """Let the crocodile bite, and turn up the next tile. Return the position, and the frog that was eaten."""
     eaten = NOBODY
-    if not packed[ENDED]:
-        pad = engine.of_pile(state.face_up, pile)
+    if pad != NOWHERE and not packed[ENDED]:
         eaten = engine.frog_on(state, pad)
         state = engine.bite(state, pad)
     state = engine.settle_resting(rules, engine.discard(state, pile))
@@ -134,7 +138,7 @@ def _turn_up_tiles(state: State, packed: Packed, turn: int, key: int, next_tile:
             known_1 &= tiles_below
         else:
             known_0 &= tiles_below
-    return pack_state(state) + (known_0, known_1, unseen, turn, TO_HOP) + packed[SUITS:]  # noqa: RUF005
+    return pack_state(state) + (known_0, known_1, unseen, turn, TO_HOP, NOWHERE) + packed[SUITS:]  # noqa: RUF005
 
 
 @compiled

@@ -3,7 +3,7 @@
 The mechanics call the compiled functions of `packed`, and those call the `engine`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from operator import itemgetter
@@ -20,7 +20,7 @@ from simlib.core.game.positions import BasePosition, Packed, with_fields
 from simlib.core.game.questions import Answer
 from simlib.core.game.step import PausedHook
 from simlib.core.inputs.checks import ORDINALS, check_bool, check_int
-from simlib.crocodile_hop import changes, packed
+from simlib.crocodile_hop import changes, packed, verbs
 from simlib.crocodile_hop.engine import (
     EXAMPLE_VIEW,
     MAX_MOVES,
@@ -48,6 +48,7 @@ from simlib.crocodile_hop.moves import (
 from simlib.crocodile_hop.packed import (
     AS_DEALT,
     AT_RANDOM,
+    BITE,
     BONUS,
     BUILT,
     DEAL,
@@ -59,6 +60,7 @@ from simlib.crocodile_hop.packed import (
     PADS,
     PHASE,
     RESTING,
+    SAVED,
     SUITS,
     TO_BITE,
     TURN,
@@ -96,9 +98,19 @@ class Position(BasePosition[Rules, Move, "Turn"]):
 
     @property
     def frogs(self) -> tuple[Cell | None, ...]:
-        """Each frog's cell, in suit order, with None for a lost frog."""
+        """Each frog's cell, in suit order, with None for one that is lost or `saved`."""
         suns, moons, crowns, arms = self.packed[FROGS].to_bytes(4, "little")
         return CELL_AT[suns], CELL_AT[moons], CELL_AT[crowns], CELL_AT[arms]
+
+    @property
+    def saved(self) -> tuple[Suit, ...]:
+        """The frogs that a typed rule has let leave the pond alive. They score as if they were in it."""
+        return tuple([frog for frog in EACH_FROG if self.packed[SAVED] >> 8 * frog & 1])
+
+    @property
+    def bite(self) -> Cell | None:
+        """Between the hop and the bite, the pad that is about to be eaten, if any is."""
+        return CELL_AT[self.packed[BITE]]
 
     @property
     def face_up(self) -> tuple[Cell | None, ...]:
@@ -132,6 +144,11 @@ class Position(BasePosition[Rules, Move, "Turn"]):
     def bonus(self) -> int:
         """The points that typed rules have added to the frogs' own."""
         return self.packed[BONUS]
+
+    @property
+    def safe_points(self) -> int:
+        """The points that no bite can take: the bonus, and those of the saved frogs."""
+        return self.bonus + sum(POINTS[frog] for frog in self.saved)
 
     @property
     def score(self) -> int:
@@ -168,7 +185,11 @@ class Position(BasePosition[Rules, Move, "Turn"]):
     def lost_mask(self) -> int:
         """A byte for each frog, which is 1 if it is lost. Only NOWHERE has both the bits 8 and 16."""
         frogs = self.packed[FROGS]
-        return frogs >> 3 & frogs >> 4 & 0x01010101
+        return frogs >> 3 & frogs >> 4 & (0x01010101 ^ self.packed[SAVED])
+
+    @property
+    def suits_compiled_loop(self) -> bool:
+        return not self.over and not self.packed[SAVED]
 
     @property
     def engine_state(self) -> State:
@@ -196,18 +217,35 @@ class Position(BasePosition[Rules, Move, "Turn"]):
         resting: int | str | EllipsisType | None = ...,
         piles: Sequence[Sequence[CellLike | None]] | None = None,
         bonus: int | None = None,
+        pads: Iterable[CellLike] | None = None,
+        saved: Iterable[int | str] | None = None,
+        bite: CellLike | EllipsisType | None = ...,
         notes: Mapping[str, Any] | None = None,
         over: bool = False,
     ) -> "Position":
         """Return a checked copy. `notes` holds only those that change. `over=True` ends the game.
 
-        `frogs` has None for a frog that is lost, and `resting=None` lets every frog hop.
+        `frogs` has None for a frog that is lost, and `resting=None` lets every frog hop. `saved` has all the
+        frogs that have left the pond alive. In `after_move`, `bite=None` spares the pad.
         """
         ends_game = over is not False and check_bool("over", over)
-        if not ends_game and resting is ... and frogs is piles is bonus is None:
+        if not ends_game and resting is bite is ... and frogs is piles is bonus is pads is saved is None:
             return self._replace(self.packed, notes)
-        changed = changes.apply_changes(self._rules, self.packed, frogs, resting, piles, bonus, ends_game)
+        changed = changes.apply_changes(
+            self._rules, self.packed, frogs, resting, piles, bonus, ends_game, pads, saved, bite
+        )
         return self._replace(changed, notes)
+
+    def routes(self, move: Move) -> tuple[verbs.Route, ...]:
+        """Return the ways to make a hop, shortest first. Each has the cells from the first step to the end.
+
+        They are of the tile's distance or, if that cannot make the hop, of any other.
+        """
+        return verbs.routes(self._rules, self.packed, move)
+
+    def moved(self, move: Move) -> "Position":
+        """Return the position with that frog landed, and no tile played. It counts as a hop of the game's."""
+        return self._after_events(*verbs.moved(self._rules, self.packed, move))
 
     def name_of(self, cell: Cell | None) -> str:
         """Return what a pad or its tile is called, such as "3 of moons"."""
@@ -220,7 +258,7 @@ class Position(BasePosition[Rules, Move, "Turn"]):
         return str(drawing_of(self))
 
     def __repr__(self) -> str:
-        letters = dict.fromkeys(self.pads, "o") | {tile: "x" for tile in self.face_up if tile}
+        letters = dict.fromkeys(self.pads, "o") | {tile: "x" for tile in self.face_up if tile in self.pads}
         letters |= {cell: Suit(frog).name[0] for frog, cell in enumerate(self.frogs) if cell}
         pond = [
             f"{RANKS[row]:>4}  " + " ".join(letters.get((row, column), ".") for column in range(COLUMNS))
@@ -228,6 +266,8 @@ class Position(BasePosition[Rules, Move, "Turn"]):
         ]
         score = f"score {self.score}" + (f" with a bonus of {self.bonus}" if self.bonus else "")
         notes = self._describe_notes_and_question()
+        if self.saved:
+            notes.insert(0, f"saved: {', '.join(map(str, self.saved))}")
         if self.over:
             heading = f"Game over, {score}: {self._rules.verdict(self.score, self.bonus)}"
             return "\n".join([heading, *pond, *notes])
@@ -264,8 +304,17 @@ class Turn(turns.Turn[Position, Move]):
     def _fate_of(self, frog: int) -> str:
         if self.events and self.events.eaten_frog == frog:
             return "eaten"
+        is_drowned = any(hop.frog == frog and hop.landing is None for hop in self.all_hops())
+        return "water" if is_drowned else "rule"
+
+    def all_hops(self) -> list[verbs.Hop]:
+        """Return every hop in order, the game's own and those of the rules' verbs."""
+        own = []
         move = self.move
-        return "water" if isinstance(move, Move) and move.frog == frog and move.landing is None else "rule"
+        if isinstance(move, Move) and move.frog is not None and (start := self.before.frogs[move.frog]):
+            own.append(verbs.Hop(move.frog, start, move.landing))
+        early, middle, late, coming = self.rule_events_by_phase()
+        return early + own + middle + late + coming
 
     def leading_to(self, after: Position) -> Self:
         pile = self.move.pile
@@ -282,17 +331,36 @@ class Turn(turns.Turn[Position, Move]):
         for frog in Suit:
             if after.frogs[frog] and not before.frogs[frog]:
                 sentences.append(f"The {frog} frog is back in the pond.")
+            if frog in after.saved and frog not in before.saved:
+                sentences.append(f"The {frog} frog leaves the pond, and is safe.")
+        sentences += self._describe_pads()
         if after.bonus != before.bonus:
             sentences.append(
                 f"The bonus {'rises' if after.bonus > before.bonus else 'falls'} to {after.bonus}."
             )
         return " ".join(sentences)
 
+    def _describe_pads(self) -> list[str]:
+        """Tell what has become of the pads, beyond the usual bite of the played tile's."""
+        before, after = self.before, self.after
+        turn = self.whole or (after.paused.turn if after.paused else None)
+        usual_bite = turn.before.face_up[turn.move.pile] if turn and self.events else None
+        sentences = []
+        if usual_bite in before.pads and usual_bite in after.pads and not after.is_ended_by_rule:
+            sentences.append(f"The {before.name_of(usual_bite)} is spared.")
+        for pad in sorted(set(before.pads) ^ set(after.pads)):
+            if pad in after.pads:
+                sentences.append(f"The {before.name_of(pad)} is back.")
+            elif pad != usual_bite:
+                sentences.append(f"The {before.name_of(pad)} is gone.")
+        return sentences
+
 
 class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
     """Crocodile Hop's side of the step. The base class says what each method does."""
 
     turn_type = Turn
+    parts = ("frogs", "saved", "resting", "pads", "bite", "piles", "bonus", "over")
     engine = Engine(
         compiled_rules,
         MOVE,
@@ -329,6 +397,15 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
             if move.landing or (not has_hop if move.frog is None else move.pile not in piles_with_pad)
         ]
 
+    def last_resorts(self, position: Position) -> list[tuple[Move, ...]]:
+        """They are the water, as when no pad is in reach (C3), and then a turn with no hop (C5)."""
+        piles = [pile for pile, tile in enumerate(position.face_up) if tile]
+        frogs = [frog for frog in EACH_FROG if frog != position.resting]
+        splashes = [
+            Move(pile, frog, None) for pile in piles for frog in frogs if position.water_landings(pile, frog)
+        ]
+        return [tuple(splashes), tuple(Move(pile, None, None) for pile in piles)]
+
     def play_move(self, position: Position, move: Move, luck: Luck) -> Turn:
         hopped = packed.play_move(position.packed, MOVE_CODES[move])
         return Turn(position, move, Position(position._rules, hopped, position._notes))
@@ -354,7 +431,9 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
             if fields[FACE_UP + pile] == NOWHERE and fields[FACE_DOWN + pile]:
                 # The rule has left a face-down tile on top. One call turns up both piles.
                 turned_up = packed.turn_up_tiles(fields, luck.key, _next_tile(fields, pile, luck))
-                return returned.with_packed(with_fields(turned_up, {PHASE: fields[PHASE]}))
+                return returned.with_packed(
+                    with_fields(turned_up, {PHASE: fields[PHASE], BITE: fields[BITE]})
+                )
         return returned if fields is returned.packed else returned.with_packed(fields)
 
     def resolve_chance(self, position: Position, luck: Luck) -> Position:
@@ -362,7 +441,7 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
         return position.with_packed(packed.turn_up_tiles(dealt, luck.key, AS_DEALT))
 
     def show_question(self, paused: PausedHook, turn: int) -> Position:
-        position = paused.position
+        position = paused.shown_position
         shown = position.packed if turn == position.turn else with_fields(position.packed, {TURN: turn})
         return Position(position._rules, shown, position._notes, paused)
 
@@ -372,6 +451,8 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
     def place_of_option(self, position: Position, option: object) -> Cell | Suit | None:
         if isinstance(option, Suit):
             return option
+        if isinstance(option, Move):
+            return option.landing
         if isinstance(option, tuple | list | np.ndarray | str):
             with suppress(ValueError):
                 return CELL_AT[parse_cell("options", option, position.packed[SUITS])]
@@ -390,8 +471,12 @@ class CrocodileHopMechanics(Mechanics[Position, Move, Turn]):
         landing = f"to the {position.name_of(move.landing)}" if move.landing else "into the water"
         return f"{tile}: {Suit(move.frog)} frog {landing}"
 
+    def describe_event(self, position: Position, event: verbs.Hop) -> str:
+        landing = f"to the {position.name_of(event.landing)}" if event.landing else "into the water"
+        return f"The {event.frog} frog hops {landing}."
+
     def describe_answer(self, position: Position, answer: Answer) -> str:
-        if isinstance(answer.place, tuple):
+        if isinstance(answer.place, tuple) and not isinstance(answer.option, Move):
             return position.name_of(answer.place)
         return self.describe_option(position, answer.option)
 

@@ -20,9 +20,10 @@ from simlib.core.game.strategy import Moves
 from simlib.core.measures.columns import category_column, optional_column
 from simlib.crocodile_hop import engine, packed
 from simlib.crocodile_hop.engine import NOBODY, NOWHERE, State, View
-from simlib.crocodile_hop.moves import MOVE_CODES
+from simlib.crocodile_hop.moves import CELL_AT, MOVE_CODES
 from simlib.crocodile_hop.positions import Position, Turn
 from simlib.crocodile_hop.rules import COLUMNS, RANKS, Suit
+from simlib.crocodile_hop.verbs import Hop
 
 SUIT_NAMES = [str(suit) for suit in Suit]
 CAUSES = ("eaten", "water")
@@ -45,6 +46,8 @@ _TURN_FIELDS = (
     "left",
     "right",
     "score",
+    "water",
+    "further_hops",  # With a rule's verbs a turn may have more hops than the first, which the row tells.
 )
 TURN_RECORD = np.dtype([("game", "i4"), *((name, "i2") for name in _TURN_FIELDS)])
 
@@ -53,13 +56,16 @@ _ALL_IN_POND = 0  # As `State.frogs`, with no frog lost.
 
 @compiled
 def _count_losses(row: Record, turn: int, before: int, after: int, eaten: int, drowned: int) -> None:
-    """Note each frog that has gone or come back between two values of `State.frogs`."""
+    """Note each frog that has gone or come back between two values of `State.frogs`.
+
+    `eaten` is a frog or NOBODY, and `drowned` has a bit for each frog that has hopped into the water.
+    """
     for frog in range(4):
         was_lost = before >> 8 * frog & 0xFF == NOWHERE
         is_lost = after >> 8 * frog & 0xFF == NOWHERE
         if is_lost and not was_lost:
             row.lost_turn[frog] = turn
-            row.cause[frog] = _EATEN if frog == eaten else _DROWNED if frog == drowned else _BY_RULE
+            row.cause[frog] = _EATEN if frog == eaten else _DROWNED if drowned >> frog & 1 else _BY_RULE
         elif was_lost and not is_lost:  # A house rule has brought it back.
             row.lost_turn[frog] = row.cause[frog] = 0
 
@@ -84,6 +90,7 @@ def _write_turn(
     row.tile = engine.of_pile(before.face_up, row.pile)
     row.suit = suits >> 2 * row.tile & 3
     row.start = NOWHERE if row.frog == NOBODY else engine.cell_of(before, row.frog)
+    row.water = row.frog != NOBODY and row.landing == NOWHERE
     row.left = after.face_down[0] + (after.face_up[0] != NOWHERE)
     row.right = after.face_down[1] + (after.face_up[1] != NOWHERE)
     row.score = engine.score(after) + bonus
@@ -140,7 +147,7 @@ def _play_games(
             state = packed.unpack_state(start)
             piles = packed.hidden_piles(start, luck_key)
             suits, turn, bonus = start[packed.SUITS], start[packed.TURN], start[packed.BONUS]
-            _count_losses(row, int64(_BEFORE_START), int64(_ALL_IN_POND), state.frogs, nobody, nobody)
+            _count_losses(row, int64(_BEFORE_START), int64(_ALL_IN_POND), state.frogs, nobody, int64(0))
         else:
             state, suits, piles = engine.deal(rules, luck_key)
             turn, bonus = 1, 0
@@ -158,7 +165,7 @@ def _play_games(
             if _has_lost_frog(state, after):
                 hopped = engine.hop(state, chosen.frog, chosen.landing)
                 eaten = engine.frog_on(hopped, engine.of_pile(state.face_up, chosen.pile))
-                _count_losses(row, turn, state.frogs, after.frogs, eaten, int64(chosen.frog))
+                _count_losses(row, turn, state.frogs, after.frogs, eaten, 1 << int64(chosen.frog))
             if turns_played < len(turns):
                 _write_turn(
                     turns[turns_played], first_game + i, turn, count, suits, state, move, after, bonus
@@ -193,13 +200,16 @@ class Recorder(game.Recorder[Position, Turn]):
             self._note_frogs(before, before.turn)
         self._last = after
         if after.lost_mask != self._lost_mask:
-            move = turn.move
-            drowned = NOBODY if move.frog is None or move.landing else int(move.frog)
-            self._note_frogs(after, before.turn, turn.events.eaten_frog, drowned)
+            self._note_frogs(after, before.turn, turn.events.eaten_frog, turn.all_hops())
 
-    def _note_frogs(self, position: Position, turn: int, eaten: int = NOBODY, drowned: int = NOBODY) -> None:
+    def _note_frogs(
+        self, position: Position, turn: int, eaten: int = NOBODY, hops: Sequence[Hop] = ()
+    ) -> None:
+        """Count the frogs that have gone or come back. The `hops` are the position's own unless given."""
         if position.lost_mask != self._lost_mask:
-            frogs = position.packed[packed.FROGS]
+            hops = hops or [each.event for each in position.rule_events]
+            drowned = sum({1 << hop.frog for hop in hops if hop.landing is None})
+            frogs = NOWHERE * position.lost_mask  # A saved frog counts as one that is still in the pond.
             _count_step(self._rows, turn, self._frogs, frogs, eaten, drowned)
             self._frogs = frogs
             self._lost_mask = position.lost_mask
@@ -212,10 +222,23 @@ class Recorder(game.Recorder[Position, Turn]):
     def turn_records(self, game_number: int, turns: Sequence[Turn]) -> list[tuple[object, ...]]:
         rows = np.zeros(len(turns), TURN_RECORD)
         for i, turn in enumerate(turns):
-            before = turn.before
+            before, after = turn.before, turn.after
             code = MOVE_CODES[turn.move]
-            _write_step(rows, i, before.packed, turn.after.packed, game_number, len(before.moves), code)
+            _write_step(rows, i, before.packed, after.packed, game_number, len(before.moves), code)
+            if after.rule_events or after.packed[packed.SAVED]:
+                _write_verbs(rows[i], turn)
         return cast(list[tuple[object, ...]], rows.tolist())
+
+
+def _write_verbs(row: np.void, turn: Turn) -> None:
+    """Add to a turn's record the hops that rules have made, and the frogs that they have saved."""
+    hops = turn.all_hops()
+    if hops:
+        frog, start, landing = hops[0]
+        row["frog"], row["start"], row["landing"] = frog, CELL_AT.index(start), CELL_AT.index(landing)
+    row["further_hops"] = len(hops[1:])
+    row["water"] = any(hop.landing is None and hop.frog not in turn.after.saved for hop in hops)
+    row["score"] = turn.after.score
 
 
 @entry_point_with(_nrt=False, nogil=False, check_types=False)
@@ -267,8 +290,9 @@ def turns_table(turns: Records) -> pd.DataFrame:
         | {"frog": category_column(np.where(hopped, turns["frog"], -1), SUIT_NAMES)}
         | _cell_columns(turns, "start")
         | _cell_columns(turns, "landing")
-        | {"water": hopped & (turns["landing"] == NOWHERE)}
+        | {"water": turns["water"] != 0}
         | {"tiles_0": turns["left"], "tiles_1": turns["right"], "score": turns["score"]}
+        | ({"hops": hopped + turns["further_hops"]} if turns["further_hops"].any() else {})
     )
 
 

@@ -64,6 +64,8 @@ class Rules(RulesOf["Rules", "Position", "Move", "Turn"]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for hook in self.house.hooks.before_roll:
+            raise ValueError(f"{hook.rule} has a before_roll, but Crocodile Hop has no roll: use before_move")
         if self.thrill_seeker and self.pads_out != 2:
             raise ValueError(f"thrill_seeker takes out 2 pads, so pads_removed cannot be {self.pads_removed}")
         if self.lasting_pads < len(Suit):

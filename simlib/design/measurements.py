@@ -11,7 +11,7 @@ from simlib.batch.batch import Batch
 from simlib.batch.simulate import play_to_table
 from simlib.batch.workers import Job, check_executor
 from simlib.core.measures.columns import read_flags
-from simlib.core.measures.measure import HOUSE_ENDS, Measure
+from simlib.core.measures.measure import HOUSE_FLAGS, Measure
 from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUME_HINT
 from simlib.core.system.progress import progress
@@ -48,7 +48,7 @@ class Measurement:
             return self._run_tournament(workers)
         games = play_to_table(self.batch, range(self.games), workers)
         # A table has these columns only if some game ended so, but targets and sweeps always need them.
-        for ending in HOUSE_ENDS:
+        for ending in HOUSE_FLAGS:
             games[ending] = read_flags(games, ending)
         return measured({"": games}, measures=dict(self.users_measures)).drop(columns="series")
 

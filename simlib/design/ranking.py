@@ -8,7 +8,7 @@ from math import log1p
 from typing import NamedTuple
 
 from simlib.core.game.game import game_of
-from simlib.core.measures.measure import HOUSE_ENDS, UNFINISHED, Measure
+from simlib.core.measures.measure import HOUSE_FLAGS, UNFINISHED, Measure
 from simlib.core.rules.rules import BaseRules
 from simlib.design.labels import number_namesakes
 from simlib.design.measurements import Measurement, run_measurements
@@ -99,7 +99,7 @@ def _measurements_for(
     """
     measurements = [target.measurement_for(design, games, seed) for target in targets]
     notes = note_measures(measurements[0].batch.setup(games))
-    names = _measure_names(targets, reserved=[*game_of(design).measures(), *HOUSE_ENDS, *notes])
+    names = _measure_names(targets, reserved=[*game_of(design).measures(), *HOUSE_FLAGS, *notes])
 
     users_measures: dict[Measurement, list[tuple[str, Measure]]] = {}
     for measurement, target, name in zip(measurements, targets, names, strict=True):

@@ -12,7 +12,7 @@ from simlib.batch.batch import Batch, Strategies
 from simlib.batch.simulate import game_numbers
 from simlib.core.game.game import game_of
 from simlib.core.inputs.checks import prefix_errors
-from simlib.core.measures.measure import HOUSE_ENDS, Measures, parse_user_measures
+from simlib.core.measures.measure import HOUSE_FLAGS, Measures, parse_user_measures
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.design.changes import MAX_POINTS, Grid, check_grid, redesigned
@@ -70,7 +70,7 @@ def _join_points(rules: BaseRules, grid: Grid, tables: Sequence[pd.DataFrame]) -
         labelled_tables.append(labelled[[*parameter_columns, *table.columns]])
     joined = pd.concat(labelled_tables, ignore_index=True)
 
-    unseen_endings = [ending for ending in HOUSE_ENDS if not joined.value[joined.measure == ending].any()]
+    unseen_endings = [ending for ending in HOUSE_FLAGS if not joined.value[joined.measure == ending].any()]
     joined = joined[~joined.measure.isin(unseen_endings)].reset_index(drop=True)
     joined.attrs = {"varied": parameter_columns}
     return joined

@@ -12,7 +12,7 @@ from simlib.batch.batch import Batch, Strategies
 from simlib.core.game.game import AnyGame, game_of, known_games
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.inputs.checks import look_up_choice, short_repr
-from simlib.core.measures.measure import HOUSE_ENDS, UNFINISHED, Measure, Measures
+from simlib.core.measures.measure import HOUSE_FLAGS, UNFINISHED, Measure, Measures
 from simlib.core.rules.rules import BaseRules
 from simlib.design.measurements import Measurement
 from simlib.study.measuring import note_measures
@@ -171,11 +171,11 @@ def possible_range(row: TargetRow) -> tuple[float, float]:
     value = row["value"]
     if isnan(value):
         return row["low"], row["high"]
-    counts_endings = re.fullmatch(r"wins(_\d)?", row["measure"]) or row["measure"] in HOUSE_ENDS
+    counts_endings = re.fullmatch(r"wins(_\d)?", row["measure"]) or row["measure"] in HOUSE_FLAGS
     if counts_endings:  # Any of the unfinished games might yet have ended in this way.
         return value, value + row.get(UNFINISHED, 0)
     return value, value
 
 
 def _built_in_measures(game: AnyGame, seats: int | None = None) -> Measures:
-    return {**game.measures(seats), **HOUSE_ENDS}
+    return {**game.measures(seats), **HOUSE_FLAGS}

@@ -76,6 +76,8 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
         # The history has each turn with its player. Those past `_played` are undone, and can be redone.
         self._history: list[tuple[TurnT, Seat]] = []
         self._played = 0
+        # A saved game of an earlier release may have moves that were legal only because a ban lapsed.
+        self._lapsed_moves: dict[PositionT, MoveT] = {}
 
         watch = Watch(self.rules.house)
         self._first_position = self._open_game()
@@ -160,6 +162,15 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
         self._add_to_history(turn, by or self.seats[position.seat])
         return turn
 
+    def admit_lapsed_move(self, move: MoveT) -> None:
+        """Make one of the position's `moves_if_bans_lapse` legal, in this position of this game alone."""
+        self._lapsed_moves = self._lapsed_moves | {self.position: move}
+        self._admit_any_lapsed_move(self.position)
+
+    def _admit_any_lapsed_move(self, position: Any) -> None:
+        if self._lapsed_moves and position in self._lapsed_moves:
+            position.admit_lapsed_move(self._lapsed_moves[position])
+
     def choice(self, strategy: StrategyLike | None = None) -> MoveT:
         """Return the move that a strategy would make here, as in a batch. By default it is the seat's own."""
         if self.over:
@@ -207,6 +218,7 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
         with InGame(self.game):
             position = self._game.opening(self.rules, self.start, self._streams.luck)
             _ = position.moves  # Listing the moves calls the typed rules, so that a failure shows now.
+        self._admit_any_lapsed_move(position)
         return position
 
     def _step(self, position: PositionT, move: MoveT) -> TurnT:
@@ -216,6 +228,7 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
             legal_move = position.moves[position.moves.index(move)]
             turn = position.step_with_luck(legal_move, self._streams.luck)
             _ = turn.after.moves  # A typed rule that fails here must do so before the turn is kept.
+        self._admit_any_lapsed_move(turn.after)
         return cast(TurnT, turn)
 
     def _add_to_history(self, turn: TurnT, player: Seat) -> None:
@@ -235,6 +248,7 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
         self._check_same_position(position, turns[-1].after if turns else self._first_position)
 
     def _check_same_position(self, repeated: PositionT, original: PositionT) -> None:
+        self._admit_any_lapsed_move(original)  # A position that has been pickled has lost its moves.
         if repeated != original or repeated.moves != original.moves:
             raise not_repeatable_error(self.rules.house, self.game)
 

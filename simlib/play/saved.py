@@ -186,9 +186,16 @@ def _play_saved_move(game: AnyGame, match: AnyMatch, turn: int, entry: Any) -> N
     if isinstance(entry, dict) and "by" in entry:
         with prefix_errors(f"move {turn}"):
             player = _parse_seat(game, entry.pop("by"))
-    matching_moves = [move for move in match.moves if _is_saved_as(match.position, move, entry)]
+    position = match.position
+    matching_moves = [move for move in match.moves if _is_saved_as(position, move, entry)]
+    if not matching_moves and match.rules.house.hooks.allows:
+        matching_moves = [
+            move for move in position.moves_if_bans_lapse() if _is_saved_as(position, move, entry)
+        ]
+        if matching_moves:
+            match.admit_lapsed_move(matching_moves[0])
     if not matching_moves:
-        raise ValueError(_why_unplayable(match.position, turn, entry))
+        raise ValueError(_why_unplayable(position, turn, entry))
     match.play(matching_moves[0], player)
 
 

@@ -11,7 +11,7 @@ from simlib.batch.tables.row_checks import check_rows_possible, has_game_numbers
 from simlib.core.game.game import AnyGame, SetUp, game_named, rules_from_setup
 from simlib.core.inputs.checks import MAX_GAMES, check_bool, check_list, plural, short_repr
 from simlib.core.measures.columns import has_seat_won, read_flags
-from simlib.core.measures.measure import HOUSE_ENDS, UNFINISHED
+from simlib.core.measures.measure import HOUSE_FLAGS, UNFINISHED
 
 _SETUP_KEYS = ("game", "rules", "strategies", "seed", "games", "version")  # Every batch's set-up has these.
 _KEYS_THAT_MUST_AGREE = ("game", "rules", "strategies", "start")  # Batches that are joined share these.
@@ -205,7 +205,7 @@ def _fill_in_columns(games: pd.DataFrame, all_columns: set[str]) -> pd.DataFrame
     for seat in range(_MAX_SEATS):
         if f"won_{seat}" in all_columns:
             columns[f"won_{seat}"] = has_seat_won(games, seat)
-    for name in HOUSE_ENDS:
+    for name in HOUSE_FLAGS:
         if name in all_columns:
             columns[name] = read_flags(games, name)
     return games.assign(**columns)

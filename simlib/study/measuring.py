@@ -22,7 +22,7 @@ from simlib.core.measures.intervals import (
     quantile,
     ratio,
 )
-from simlib.core.measures.measure import HOUSE_ENDS, Column, Measure, Measures
+from simlib.core.measures.measure import HOUSE_FLAGS, Column, Measure, Measures
 from simlib.study.batches import stopped_games
 
 Mask = NDArray[np.bool_]  # True or false for each game.
@@ -38,7 +38,7 @@ def measures_of(game: AnyGame, games: pd.DataFrame, *other_tables: pd.DataFrame)
     """
     tables = [table for table in (games, *other_tables) if setup_of(table).get("game") == game.name]
     measures = dict(game.measures_in(games))
-    for name, measure in HOUSE_ENDS.items():
+    for name, measure in HOUSE_FLAGS.items():
         if any(name in table for table in tables):
             measures[name] = measure
     return measures | note_measures(*(table.attrs for table in tables))
@@ -55,7 +55,7 @@ def note_measures(setup: SetUp, *other_setups: SetUp) -> dict[str, Measure]:
     It has its column's name, or a name such as `note_eaten` if another measure has that. A note that only
     the other set-ups keep has no value: a count of captures would not have stayed at its first one.
     """
-    names_in_use = [*game_named(setup["game"]).measures(), *HOUSE_ENDS, "wins"]
+    names_in_use = [*game_named(setup["game"]).measures(), *HOUSE_FLAGS, "wins"]
     own_labels = _note_labels(setup)
     all_labels = dict(own_labels)
     for other_setup in other_setups:

@@ -17,7 +17,7 @@ from simlib.core.game.strategy import StrategyLike
 from simlib.core.inputs.checks import short_repr
 from simlib.core.measures.columns import read_flags, win_matrix
 from simlib.core.measures.intervals import proportion
-from simlib.core.measures.measure import HOUSE_ENDS
+from simlib.core.measures.measure import HOUSE_FLAGS
 from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.progress import progress
@@ -107,7 +107,7 @@ def _fair_share(winner_counts: NDArray[np.int64], own_seats: int, seats: int) ->
 def _count_unusual_ends(tables: Sequence[pd.DataFrame]) -> dict[str, int]:
     """Count the unfinished games, and the games of each end that a typed rule brought about in any."""
     counts = {"unfinished": sum(round((unfinished_share(table) or 0) * len(table)) for table in tables)}
-    for name in HOUSE_ENDS:
+    for name in HOUSE_FLAGS:
         if count := sum(int(read_flags(table, name).sum()) for table in tables):
             counts[name] = count
     return counts

@@ -9,7 +9,7 @@ import pandas as pd
 from simlib.core.game.game import game_named
 from simlib.core.game.strategy import StrategyLike
 from simlib.core.measures.intervals import side_of
-from simlib.core.measures.measure import HOUSE_ENDS
+from simlib.core.measures.measure import HOUSE_FLAGS
 
 # Estimates
 
@@ -40,7 +40,7 @@ def display_of(row: Any) -> MeasureDisplay:
     label = getattr(row, "label", None)
     if isinstance(label, str):
         return MeasureDisplay(label, bool(row.percent))
-    known_measures = {**game_named(row.game_name).measures(), **HOUSE_ENDS}
+    known_measures = {**game_named(row.game_name).measures(), **HOUSE_FLAGS}
     if measure := known_measures.get(row.measure):
         return MeasureDisplay(measure.label, bool(measure.percent))
     return MeasureDisplay("Wins", True)  # A strategy's wins in a tournament have no Measure.

@@ -30,13 +30,13 @@ def position(
 
     `bees` and `drops` have an entry for each seat, and are by default as at the start. A die that is left
     out is rolled by each game that starts here. Without `rules`, it is the standard game for so many seats.
-    A game from here first calls any rule's `before_move`, unless the position is `prepared` already.
+    A game from here first calls any `before_roll` and `before_move`, unless it is `prepared` already.
     """
     if rules is None:
         rules = Rules(players=_count_players(bees, drops))
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be Summ herum's Rules, not {short_repr(rules)}")
-    needs_before_move = rules.house.hooks.before_move and not check_bool("prepared", prepared)
+    needs_before_move = rules.house.hooks_before_turn and not check_bool("prepared", prepared)
 
     empty_board = [0] * FIELDS
     empty_board[TURN] = check_int("turn", turn, 1, rules.turn_limit)
@@ -54,7 +54,8 @@ def position(
         winners=winners,
     )
     all_notes = rules.house.first_notes(rules.players).with_changes({} if notes is None else notes)
-    return Position(rules, packed, all_notes)
+    built = Position(rules, packed, all_notes)
+    return built.with_dice_set(pips, face) if needs_before_move and rules.house.hooks.before_roll else built
 
 
 def _count_players(bees: object, drops: object) -> int:
@@ -79,6 +80,6 @@ def parts_of(position: Position) -> dict[str, Any]:
     }
     if position.has_named_winners:
         parts["winners"] = list(position.winners)
-    if position.rules.house.hooks.before_move and not position.needs_before_move:
+    if position.rules.house.hooks_before_turn and not position.needs_before_move:
         parts["prepared"] = True
     return parts

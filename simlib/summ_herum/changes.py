@@ -35,12 +35,12 @@ _FACE_NUMBERS = {name: number for number, name in enumerate(FACES)}
 def apply_changes(
     rules: Rules,
     old: Packed,
-    bees: object,
-    drops: object,
-    tongue: object,
-    seat: object,
-    pips: object,
-    face: object,
+    bees: object = None,
+    drops: object = None,
+    tongue: object = None,
+    seat: object = None,
+    pips: object = None,
+    face: object = None,
     winners: object = None,
     ends_game: bool = False,
 ) -> Packed:
@@ -135,10 +135,10 @@ def _pack_bees(rules: Rules, bees: object) -> list[int]:
 def _is_bee_under_tongue(rules: Rules, packed: Sequence[int]) -> bool:
     """Return whether a bee is on the tongue's square, and no hideout shelters it."""
     tongue = packed[TONGUE]
-    return bool(sum(packed[RING:POCKETED]) >> tongue & 1) and _is_exposed(rules, tongue)
+    return bool(sum(packed[RING:POCKETED]) >> tongue & 1) and is_exposed(rules, tongue)
 
 
-def _is_exposed(rules: Rules, square: int) -> bool:
+def is_exposed(rules: Rules, square: int) -> bool:
     """Return whether the tongue can take a bee on this square."""
     return rules.board.pockets or square not in rules.board.hideouts
 
@@ -207,6 +207,6 @@ def _parse_move(rules: Rules, packed: Packed, order: object, start: object, end:
         masks = packed[POCKETED:DROPS] if end_code >= POCKET else packed[RING:POCKETED]
         if sum(masks) >> end_code % POCKET & 1:
             raise ValueError(f"{describe_place(end)} is taken")
-        if end_code == packed[TONGUE] and _is_exposed(rules, end_code):
+        if end_code == packed[TONGUE] and is_exposed(rules, end_code):
             raise ValueError(f"{describe_place(end)} is taken by the tongue")
     return Move(frog_first, start, end)

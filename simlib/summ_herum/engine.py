@@ -172,6 +172,12 @@ def face_odds(rules: Rules) -> list[float]:
     return compiled_rules(rules)["face_odds"][0].tolist()
 
 
+@cache_per_rules
+def pip_odds(rules: Rules) -> list[float]:
+    """Return the probability of each number of pips, from 0."""
+    return compiled_rules(rules)["pip_odds"][0].tolist()
+
+
 def tongue_starts(rules: Rules) -> tuple[int, ...]:
     """Return the squares on which the tongue may start."""
     return rules.board.symbols.pink if rules.tongue_start is None else (rules.tongue_start,)

@@ -139,7 +139,10 @@ def _checks_of_counts(rules: Rules, games: pd.DataFrame) -> dict[str, pd.Series]
     for column, maximum in maxima.items():
         checks[f"{column} must be from 0 to {maximum:,}"] = games[column].between(0, maximum)
     for column in ["captures", "waking_rolls", "passes", "fresh_captures", *captures_by_seat]:
-        checks[f"{column} must be from 0 to turns"] = games[column].between(0, games.turns)
+        if rules.house and column != "passes":  # With a rule's verbs, a turn may have several of each.
+            checks[f"{column} must be 0 or more"] = games[column] >= 0
+        else:
+            checks[f"{column} must be from 0 to turns"] = games[column].between(0, games.turns)
     checks["captures must be the sum of the seats'"] = games.captures == games[captures_by_seat].sum(axis=1)
     checks["fresh_captures cannot be more than captures"] = games.fresh_captures <= games.captures
     return checks

@@ -31,7 +31,7 @@ PHASE = 17
 FIELDS = 18
 
 # The values of PHASE, which says how far the turn has got. The last two come after the flight.
-BUILT = 0  # The position was built from its parts, and no rule's `before_move` has seen it.
+BUILT = 0  # The position was built from its parts, and no hook that begins a turn has seen it.
 TO_FLY = 1
 FROG_TO_COME = 2
 FROG_HAS_BEEN = 3
@@ -67,6 +67,11 @@ def _encode_frog_move(face: int, victim: int, square: int) -> int:
 @inlined
 def decode_frog_move(code: int) -> tuple[int, int, int]:
     return code & 0xFF, (code >> 8 & 0xFF) - 1, (code >> 16) - 1
+
+
+@_entry
+def frog_move_code(face: int, victim: int, square: int) -> int:
+    return _encode_frog_move(face, victim, square)
 
 
 @_entry

@@ -7,29 +7,33 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, Self
+from itertools import chain
+from typing import Any, NamedTuple, Self, cast
 
 from simlib.core.compiler.crossing import MoveBuffer, strategy_argument_types
 from simlib.core.game import turns
 from simlib.core.game.luck import BY_KEY, Luck
 from simlib.core.game.mechanics import Engine, Mechanics
-from simlib.core.game.positions import BasePosition
+from simlib.core.game.positions import BasePosition, Packed, with_fields
 from simlib.core.game.step import PausedHook
 from simlib.core.inputs.checks import ORDINALS, check_bool, check_int, short_repr
-from simlib.summ_herum import changes, packed
+from simlib.summ_herum import changes, packed, verbs
 from simlib.summ_herum.boards.board import FACES
 from simlib.summ_herum.engine import (
     EXAMPLE_VIEW,
     MAX_MOVES,
+    MAX_STEPS,
     MOVE,
     NOBODY,
     UNROLLED,
     State,
     compiled_rules,
     face_odds,
+    pip_odds,
     rules_and_dice,
     steps_by_seat,
 )
+from simlib.summ_herum.events import Capture, DieSet, Event, Flight, Sweep
 from simlib.summ_herum.moves import (
     MOVE_CODES,
     MOVES,
@@ -64,6 +68,7 @@ from simlib.svg import drawing_of
 
 _FACE_NAMES: tuple[str | None, ...] = (*FACES, None)  # The last is for UNROLLED.
 _SEATS_BY_MASK = [tuple(seat for seat in range(4) if mask >> seat & 1) for mask in range(16)]
+_NO_DICE = {PIPS: 0, FACE: UNROLLED}
 _SCRATCH = MoveBuffer(MOVE, MAX_MOVES)
 
 
@@ -175,7 +180,44 @@ class Position(BasePosition[Rules, Move, "Turn"]):
         changed = changes.apply_changes(
             self._rules, self.packed, bees, drops, tongue, seat, pips, face, winners, ends_game
         )
-        return self._replace(changed, notes)
+        copy = self._replace(changed, notes)
+        return copy.with_dice_set(pips, face) if self._rules.house.hooks.before_roll else copy
+
+    def with_dice_set(self, pips: int | None, face: str | None) -> "Position":
+        """Note which of the dice were given, and so are not for `before_roll` to hide."""
+        given_fields = [field for field, value in ((PIPS, pips), (FACE, face)) if value]
+        return self if self.is_mid_turn else self._after_events(self.packed, map(DieSet, given_fields))
+
+    # The game's own verbs. What a typed rule does with them counts as if the game had done it.
+
+    def flights(self, pips: int) -> tuple[Move, ...]:
+        """Return the mover's legal flights for that roll, under the built-in rules. There may be none."""
+        roll = {PIPS: check_int("pips", pips, 1, MAX_STEPS), FACE: UNROLLED}
+        if verbs.is_decided(self.packed):
+            return ()
+        moves = _legal_moves(self._rules, with_fields(self.packed, roll))
+        return () if moves == (PASS,) else moves
+
+    def routes(self, move: Move) -> tuple[verbs.Route, ...]:
+        """Return the ways to make a flight, shortest first. Each has the places that are stepped on.
+
+        They are for the roll that is showing or, if that cannot make the flight, for any other.
+        """
+        return verbs.routes(self._rules, self.packed, move)
+
+    def moved(self, move: Move) -> "Position":
+        """Return the position with that bee flown, and the turn not advanced. A drop or a win counts."""
+        return self._after_events(*verbs.moved(self._rules, self.packed, move))
+
+    def swept(self, face: str, clockwise: bool = True) -> "Position":
+        """Return the position after the tongue's move for that face, with any capture."""
+        return self._after_events(*verbs.swept(self._rules, self.packed, face, clockwise))
+
+    def caught(self, square: Place) -> "Position":
+        """Return the position with the bee on that square captured, and sent where the rules send it."""
+        return self._after_events(*verbs.caught(self._rules, self.packed, square))
+
+    # Words and pictures.
 
     def describe_roll(self) -> str:
         """Return words such as "3", or "3 + 1" under `catch_up`."""
@@ -235,9 +277,30 @@ class Turn(turns.Turn[Position, Move]):
 
     @property
     def victim(self) -> int | None:
-        """The seat that lost a bee."""
+        """The seat that lost a bee to the game's own move of the tongue."""
         victim = self.events.victim if self.events else NOBODY
         return None if victim == NOBODY else victim
+
+    @property
+    def victims(self) -> tuple[int, ...]:
+        """The seat of each bee that was captured, whether by the game or by a rule's verb."""
+        return tuple([event.seat for event in self.all_events() if isinstance(event, Capture)])
+
+    def all_events(self) -> list[Event]:
+        """Return every flight, sweep and capture in order, the game's own and those of the rules' verbs."""
+        flight: list[Event] = []
+        move = self.move if isinstance(self.move, Move) else PASS
+        if move.start is not None and move.end is not None:
+            flight.append(Flight(self.before.seat, move.start, move.end))
+        frog: list[Event] = []
+        if self.face and self.face != "black" and self.tongue_stop is not None:
+            frog.append(Sweep(self.face, self.tongue_stop))
+            if self.victim is not None:
+                frog.append(Capture(self.victim, self.tongue_stop, self.captured_to or "hive"))
+
+        early, middle, late, coming = self.rule_events_by_phase()
+        of_the_turn = frog + flight + middle if move.frog_first else flight + middle + frog
+        return [event for event in early + of_the_turn + late + coming if not isinstance(event, DieSet)]
 
     @property
     def tongue_stop(self) -> int | None:
@@ -258,6 +321,14 @@ class Turn(turns.Turn[Position, Move]):
             if start is not None and end is not None:
                 arrivals[start] += 1
                 arrivals[end] -= 1
+        early, *later = self.rule_events_by_phase()
+        for event in chain(() if self.is_whole else early, *later):
+            if isinstance(event, Flight) and event.seat == self.victim:
+                arrivals[event.start] += 1
+                arrivals[event.end] -= 1
+            elif isinstance(event, Capture) and event.seat == self.victim:
+                arrivals[event.place] += 1
+                arrivals[event.goes_to] -= 1
         return next((place for place in +arrivals if place not in ("hive", self.tongue_stop)), "hive")
 
     def leading_to(self, after: Position) -> Self:
@@ -281,7 +352,8 @@ class Turn(turns.Turn[Position, Move]):
         if self.tongue_stop is None:
             return f"The frog die shows {self.face}."
         if self.face == "black":
-            return "The frog sleeps."
+            has_swept = any(isinstance(event, Sweep) for event in self.all_events())
+            return "" if has_swept else "The frog sleeps."
         capture = "" if self.victim is None else f" and captures a bee of the {ORDINALS[self.victim]} player"
         return f"On {self.face} the tongue moves to square {self.tongue_stop}{capture}."
 
@@ -290,6 +362,8 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
     """Summ herum's side of the step. The base class says what each method does."""
 
     turn_type = Turn
+    parts = ("bees", "drops", "tongue", "seat", "pips", "face", "winners", "over")
+    unbannable_move = PASS
     engine = Engine(
         compiled_rules,
         MOVE,
@@ -303,9 +377,7 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         fields = position.packed
         if fields[PHASE] > TO_FLY or not _are_dice_rolled(position):
             return ()
-        moves, codes = _SCRATCH.arrays
-        count = packed.legal_moves(compiled_rules(position._rules), fields, moves)
-        return _decode_moves(codes[:count].tobytes())
+        return _legal_moves(position._rules, fields)
 
     def check_added_move(self, position: Position, move: object) -> Move:
         return changes.check_added_move(position._rules, position.packed, move)
@@ -316,9 +388,6 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         """A pass is legal only for want of a flight in the same order (S6)."""
         orders_with_flight = {move.frog_first for move in added if move.end is not None}
         return [move for move in moves if move.end is not None or move.frog_first not in orders_with_flight]
-
-    def moves_if_all_are_banned(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-        return (PASS,)
 
     def play_move(self, position: Position, move: Move, luck: Luck) -> Turn:
         rules = position._rules
@@ -345,6 +414,24 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         )
         return Turn(position, move, Position(rules, after, position._notes), _frog_move_from(frog))
 
+    def hide_dice(self, position: Position) -> Position:
+        events = [each.event for each in position.rule_events if each.turn == position.turn]
+        unrolled = {field: blank for field, blank in _NO_DICE.items() if DieSet(field) not in events}
+        return position.with_packed(with_fields(position.packed, unrolled))
+
+    def awaits_roll(self, position: Position) -> bool:
+        return not position.pips and not position.over
+
+    def roll_hidden_dice(self, position: Position, luck: Luck) -> Position:
+        rules, fields = position._rules, position.packed
+        if luck.fixes_outcomes and not position.over:  # A search tries each roll.
+            if not fields[PIPS] and (pips := luck.fixed_outcome(pip_odds(rules))) != BY_KEY:
+                extra_steps = packed.extra_steps(compiled_rules(rules), fields[DROPS], fields[SEAT])
+                fields = with_fields(fields, {PIPS: pips + extra_steps})
+            if rules.experienced and (face := _fixed_face(position, luck)) != BY_KEY:
+                fields = with_fields(fields, {FACE: face})
+        return self.resolve_chance(position.with_packed(fields), luck)
+
     def substitute(self, returned: Position, given: Position, luck: Luck, hook_kind: str) -> Position:
         new, old = returned.packed, given.packed
         is_same_turn = new[TURN] == old[TURN]
@@ -356,7 +443,9 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
             # It comes from another point in the game, as `turn.before` does, so its dice do not count.
             # Only a position that was built from its parts for this very turn keeps them.
             returned = returned.with_packed(changes.move_to_time_of(given._rules, new, old))
-        return returned if given.is_mid_turn else self.resolve_chance(returned, luck)
+        if given.is_mid_turn or hook_kind == "before_roll":
+            return returned
+        return self.resolve_chance(returned, luck)
 
     def resolve_chance(self, position: Position, luck: Luck) -> Position:
         return position.with_packed(
@@ -364,7 +453,10 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
         )
 
     def show_question(self, paused: PausedHook, turn: int) -> Position:
-        position = paused.position
+        position = cast(Position, paused.shown_position)
+        hooks = position._rules.house.hooks_from[paused.hook_number]
+        if hooks.before_roll and (hooks.set_up or paused.turn) and not position.is_mid_turn:
+            position = self.hide_dice(position)  # The next player may have to choose without seeing them.
         shown = list(position.packed)
         shown[SEAT] = paused.question.seat
         shown[TURN] = turn
@@ -380,6 +472,8 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
     def place_of_option(self, position: Position, option: object) -> Place | None:
         if isinstance(option, str) and option == "blossom":
             return "blossom"
+        if isinstance(option, Move):
+            return option.end
         with suppress(ValueError):
             return PLACES[parse_place(position.rules.board, option)]
         return None
@@ -393,6 +487,9 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
     def describe_move(self, position: Position, move: Move) -> str:
         return describe_move(move, position.face)
 
+    def describe_event(self, position: Position, event: Event) -> str:
+        return event.in_words()
+
     def describe_option(self, position: Position, option: object) -> str:
         if isinstance(option, Move):
             return describe_move(option, None)
@@ -400,6 +497,12 @@ class SummHerumMechanics(Mechanics[Position, Move, Turn]):
 
 
 Position.mechanics = SummHerumMechanics()
+
+
+def _legal_moves(rules: Rules, fields: Packed) -> tuple[Move, ...]:
+    moves, codes = _SCRATCH.arrays
+    count = packed.legal_moves(compiled_rules(rules), fields, moves)
+    return _decode_moves(codes[:count].tobytes())
 
 
 def _are_dice_rolled(position: Position) -> bool:

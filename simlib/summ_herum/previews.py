@@ -18,15 +18,15 @@ from simlib.core.game.luck import Luck
 from simlib.core.game.outcomes import chance_outcomes
 from simlib.core.game.positions import with_fields
 from simlib.summ_herum import engine
-from simlib.summ_herum.boards.board import FACES, MAX_SQUARES
-from simlib.summ_herum.engine import BLOSSOM, HIVE, MAX_STEPS, NOBODY, UNROLLED, View, compiled_rules
-from simlib.summ_herum.moves import PASS, PLACE_CODES, PLACES, Move, Place
+from simlib.summ_herum.boards.board import FACES
+from simlib.summ_herum.engine import HIVE, NOBODY, UNROLLED, View, compiled_rules
+from simlib.summ_herum.events import Capture, DieSet, Event, Flight
+from simlib.summ_herum.moves import PASS, PLACE_CODES, Move, Place
 from simlib.summ_herum.packed import FACE, PIPS, TURN, after_frog, unpack_state
 from simlib.summ_herum.positions import Position, Turn
 
 # The number of branches in which a turn may be tried. It is enough for the frog die and three of a rule's.
 _BUDGET = 2_000
-_MAX_ROUTE_LENGTH = MAX_STEPS + 2 * MAX_SQUARES
 _ROUNDING = 1e-9
 
 
@@ -40,42 +40,10 @@ def route(position: Position, move: Move) -> list[Place]:
 
     A flight that a rule adds goes as it would with another roll, or else straight across.
     """
-    record = compiled_rules(position.rules)
-    at_take_off = position_after_frog(position) if move.frog_first else position
-    packed = np.array(at_take_off.packed)
-    start = PLACE_CODES[move.start]
-    end = PLACE_CODES[move.end]
-    buffer = np.zeros(_MAX_ROUTE_LENGTH, np.int64)
-    for pips in (position.pips, *range(1, MAX_STEPS + 1)):
-        packed[PIPS] = pips
-        routes = []
-        for way in range(2):
-            length = _trace_flight(record, packed, start, end, way, buffer)
-            if length:
-                routes.append(buffer[:length].tolist())
-        if routes:
-            return [PLACES[code] for code in min(routes, key=len)]
-    return [PLACES[start], PLACES[end]]
-
-
-@entry_point
-def _trace_flight(record: Records, packed: Integers, start: int, end: int, way: int, places: Integers) -> int:
-    """Write the places of the flight this way round, and return their number, or 0 if it misses `end`."""
-    rules = record[0]
-    state = unpack_state(packed)
-    pips = packed[PIPS]
-    ends_in_pocket = engine.flight_to_pocket(rules, state, start, way, pips) == end
-    if not ends_in_pocket and engine.flight(rules, state, start, way, pips) != end:
-        return 0
-    places[0] = start
-    for step in range(1, len(places)):
-        if ends_in_pocket and step == pips:
-            places[step] = end
-        else:
-            places[step] = rules.end[state.seat, 1, places[step - 1], way]
-        if places[step] == end and (step >= pips or end == BLOSSOM):
-            return step + 1
-    return 0
+    assert move.start is not None
+    assert move.end is not None
+    shortest, *_ = position.routes(move) or [(move.end,)]
+    return [move.start, *shortest]
 
 
 def capture_chances(position: Position, without: Place | None = None) -> list[float]:
@@ -201,13 +169,19 @@ def _range_of_chances(
 def _captures_in_turn(turn: Turn, owners: Mapping[int, int]) -> list[bool]:
     """Return whether the turn took the bee on each of these squares.
 
-    A typed rule may put a captured bee back, move one into the tongue's way, or send one home. The last
-    shows when the turn is compared with the same turn under the built-in rules.
+    A bee is followed through any further flights that a rule's verbs give it. With `replace`, a rule may also
+    put a captured bee back, move one into the tongue's way, or send one home. The last shows when the turn is
+    compared with the same turn under the built-in rules.
     """
     before = _with_face(turn.before, FACES.index(turn.face or "black"))
     after_built_in_turn = before.mechanics.play_turn(before, turn.move, Luck(0)).after
 
+    early, middle, late, _ = turn.rule_events_by_phase()
+    events = turn.all_events()[sum(not isinstance(event, DieSet) for event in early) :]
+
     def is_captured(square: int, seat: int) -> bool:
+        if any(isinstance(event, Flight | Capture) and event.seat == seat for event in middle + late):
+            return _is_captured_in(events, square, seat)
         bees = turn.after.bees[seat]
         if square in bees:
             return False
@@ -220,6 +194,17 @@ def _captures_in_turn(turn: Turn, owners: Mapping[int, int]) -> list[bool]:
         return was_moved_into_reach or was_sent_home
 
     return [is_captured(square, seat) for square, seat in owners.items()]
+
+
+def _is_captured_in(events: Sequence[Event], square: int, seat: int) -> bool:
+    """Return whether the bee on a square is captured, there or wherever these events take it."""
+    place: Place = square
+    for event in events:
+        if isinstance(event, Flight) and (event.seat, event.start) == (seat, place):
+            place = event.end
+        elif isinstance(event, Capture) and (event.seat, event.place) == (seat, place):
+            return True
+    return False
 
 
 def _chances_of_capture_next_turn(turn: Turn, owners: Mapping[int, int]) -> list[float]:

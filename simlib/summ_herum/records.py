@@ -1,7 +1,8 @@
 """The records of games and of turns, and the tables that `simulate` and `trace` make from them.
 
 The compiled loop plays whole games in one call. A `Recorder` follows a game that is played in Python, a
-step at a time. Both count with the same two functions, `_count_turn` and `_write_turn`.
+step at a time. Both count with the same functions, `_count_turn` and `_write_turn`. So does whatever a typed
+rule does with the game's verbs: the recorder logs each of its flights and sweeps like a turn of its own.
 """
 
 from collections.abc import Sequence
@@ -34,8 +35,9 @@ from simlib.summ_herum.engine import (
     State,
     View,
 )
-from simlib.summ_herum.moves import MOVE_CODES
-from simlib.summ_herum.packed import SEAT
+from simlib.summ_herum.events import Capture, Event, Flight, Sweep
+from simlib.summ_herum.moves import MOVE_CODES, PLACE_CODES, Move
+from simlib.summ_herum.packed import NOT_YET, SEAT
 from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.rules import Rules
 
@@ -50,6 +52,8 @@ TURN_RECORD = np.dtype(
         *((name, "i4") for name in ("game", "turn")),
         *((name, "i1") for name in _BYTE_FIELDS),
         *((name, "?") for name in ("frog_first", "woke", "fresh")),
+        # With a rule's verbs a turn may have more flights and captures than the first, which the row tells.
+        *((name, "i2") for name in ("further_flights", "further_captures")),
     ]
 )
 _NONE_JUST_OUT = -1
@@ -67,15 +71,20 @@ def _count_turn(
     frog_first, start, end = move
     own_byte = end if start == HIVE else NOWHERE
     next_just_out = just_out & ~(0xFF << 8 * seat) | own_byte << 8 * seat
-    row.waking_rolls += woke
     row.passes += end == NOWHERE
+    return next_just_out, _count_frog(row, just_out if frog_first else next_just_out, woke, victim, tongue)
+
+
+@inlined
+def _count_frog(row: Record, just_out: int, woke: bool, victim: int, place: int) -> bool:
+    """Add the frog's part to a game's record, and return whether he made a fresh capture."""
+    row.waking_rolls += woke
     if victim == NOBODY:
-        return next_just_out, False
-    when_frog_moved = just_out if frog_first else next_just_out
-    is_fresh = when_frog_moved >> 8 * (victim & 3) & 0xFF == tongue
+        return False
+    is_fresh = just_out >> 8 * (victim & 3) & 0xFF == place
     row.captures[victim & 3] += 1
     row.fresh_captures += is_fresh
-    return next_just_out, is_fresh
+    return is_fresh
 
 
 @compiled
@@ -215,6 +224,7 @@ def _start_game(
 
 
 _pack_log_entry = Struct("3q").pack  # It takes the seat, the move's code and the code of the frog's move.
+_FROG_ALONE = -1  # In place of a move's code, it marks a sweep or a capture with no flight or pass.
 
 
 class Recorder(game.Recorder[Position, Turn]):
@@ -222,11 +232,19 @@ class Recorder(game.Recorder[Position, Turn]):
 
     def __init__(self, first: Position) -> None:
         self._log = bytearray()
+        self._entries_by_turn: dict[int, int] = {}  # How many the log has for each turn with a rule's verbs.
 
     def add(self, turn: Turn) -> None:
-        self._log += _pack_log_entry(turn.before.packed[SEAT], MOVE_CODES[turn.move], turn.events.code)
+        if turn.after._notes.events:
+            entries = _log_entries_of_turn(turn)
+            self._entries_by_turn[turn.before.turn] = len(entries)
+            self._log += b"".join(entries)
+        else:
+            self._log += _pack_log_entry(turn.before.packed[SEAT], MOVE_CODES[turn.move], turn.events.code)
 
     def game_record(self, last: Position) -> tuple[object, ...]:
+        # A rule's verb may have ended the game before the last turn's move.
+        self._log += b"".join(_log_entries([each.event for each in last.rule_events]))
         rows, _ = self._count()
         _, waking_rolls, passes, fresh_captures, captures, _, _ = rows.item(0)
         drops = (*last.drops, 0, 0)[:4]
@@ -234,12 +252,20 @@ class Recorder(game.Recorder[Position, Turn]):
         return last.turn - 1, waking_rolls, passes, fresh_captures, captures, drops, winner
 
     def turn_records(self, game_number: int, turns: Sequence[Turn]) -> list[tuple[object, ...]]:
-        _, are_fresh = self._count()
+        are_fresh = self._count()[1].tolist()
         rows = np.zeros(len(turns), TURN_RECORD)
         record = engine.compiled_rules(turns[0].before.rules)
-        for i, (turn, is_fresh) in enumerate(zip(turns, are_fresh.tolist(), strict=True)):
+        first_entry = 0
+        for i, turn in enumerate(turns):
             before, after = turn.before, turn.after
             codes = (MOVE_CODES[turn.move], turn.events.code)
+            is_fresh = are_fresh[first_entry]
+            entries = 1
+            if after._notes.events:
+                entries = self._entries_by_turn[before.turn]
+                codes = _summarize_events(turn, rows[i])
+                is_fresh = max(are_fresh[first_entry : first_entry + entries])
+            first_entry += entries
             _write_step(
                 rows, i, record, before.packed, after.packed, game_number, len(before.moves), codes, is_fresh
             )
@@ -253,14 +279,59 @@ class Recorder(game.Recorder[Position, Turn]):
         return rows, are_fresh
 
 
+def _log_entries_of_turn(turn: Turn) -> list[bytes]:
+    """Return an entry for each event of a turn. A pass counts only if no bee has flown at all."""
+    events = turn.all_events()
+    entries = _log_entries(events)
+    if any(isinstance(event, Flight) for event in events):
+        return entries
+    no_frog = packed.frog_move_code(UNROLLED, NOBODY, NOT_YET)
+    pass_entry = _pack_log_entry(turn.before.seat, MOVE_CODES[turn.move], no_frog)
+    return [*entries, pass_entry] if turn.move.frog_first else [pass_entry, *entries]
+
+
+def _log_entries(events: Sequence[Event]) -> list[bytes]:
+    entries = []
+    for event in events:
+        if isinstance(event, Flight):
+            no_frog = packed.frog_move_code(UNROLLED, NOBODY, NOT_YET)
+            entries.append(
+                _pack_log_entry(event.seat, MOVE_CODES[Move(False, event.start, event.end)], no_frog)
+            )
+        elif isinstance(event, Sweep):
+            sweep = packed.frog_move_code(FACES.index(event.face), NOBODY, event.stop)
+            entries.append(_pack_log_entry(0, _FROG_ALONE, sweep))
+        elif isinstance(event, Capture):
+            capture = packed.frog_move_code(UNROLLED, event.seat, PLACE_CODES[event.place])
+            entries.append(_pack_log_entry(0, _FROG_ALONE, capture))
+    return entries
+
+
+def _summarize_events(turn: Turn, row: np.void) -> tuple[int, int]:
+    """Return the codes of a turn's first flight and of its first sweep and capture, and count the others."""
+    events = turn.all_events()
+    flights = [
+        Move(turn.move.frog_first, each.start, each.end) for each in events if isinstance(each, Flight)
+    ]
+    faces = [FACES.index(each.face) for each in events if isinstance(each, Sweep)]
+    victims = turn.victims
+    row["further_flights"] = len(flights[1:])
+    row["further_captures"] = len(victims[1:])
+    frog_code = packed.frog_move_code((*faces, turn.events.face)[0], (*victims, NOBODY)[0], NOT_YET)
+    return MOVE_CODES[(*flights, turn.move)[0]], frog_code
+
+
 @entry_point_with(_nrt=False, check_types=False)
 def _count_log(rows: Records, log: Integers, are_fresh: Integers) -> None:
     just_out = _NONE_JUST_OUT
     for i in range(len(log)):
         seat, move_code, frog_code = log[i]
-        move = engine.decode_move(move_code)
         face, victim, square = packed.decode_frog_move(frog_code)
-        just_out, are_fresh[i] = _count_turn(rows[0], just_out, seat, move, face < BLACK, victim, square)
+        if move_code == _FROG_ALONE:
+            are_fresh[i] = _count_frog(rows[0], just_out, face < BLACK, victim, square)
+        else:
+            move = engine.decode_move(move_code)
+            just_out, are_fresh[i] = _count_turn(rows[0], just_out, seat, move, face < BLACK, victim, square)
 
 
 @entry_point_with(_nrt=False, nogil=False, check_types=False)
@@ -299,6 +370,10 @@ def games_table(rules: Rules, rows: Records) -> pd.DataFrame:
 
 
 def turns_table(turns: Records) -> pd.DataFrame:
+    counts = {}
+    if turns["further_flights"].any() or turns["further_captures"].any():
+        counts["flights"] = (turns["end"] != NOWHERE) + turns["further_flights"]
+        counts["captures"] = (turns["victim"] != NOBODY) + turns["further_captures"]
     return pd.DataFrame(
         {name: turns[name] for name in ("game", "turn", "seat", "choices", "pips")}
         | {"face": category_column(turns["face"], FACES), "frog_first": turns["frog_first"]}
@@ -310,6 +385,7 @@ def turns_table(turns: Records) -> pd.DataFrame:
             "drops": turns["drops"],
             "leader": optional_column(turns["leader"]),
         }
+        | counts
     )
 
 

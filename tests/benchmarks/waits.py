@@ -122,6 +122,7 @@ def learning(versions):
     """Everything is compiled first. The first rule's time includes the start of the pool."""
     times = []
     for version in versions:
+        version.empty_cache()
         version.python(LEARNING, ROOT, "compile", SIMLIB_PLANNER_STEPS="1000")
         times.append(json.loads(version.python(LEARNING, ROOT, "time")))
     then, now = times

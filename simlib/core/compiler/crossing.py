@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from simlib.core.compiler.jit import Record, Records, compiled, inlined
 from simlib.core.system import interrupts
+from simlib.core.system.garbage import rarely_collecting_garbage
 
 types: Any = numba.types
 
@@ -86,7 +87,8 @@ def guard_compiler() -> Iterator[None]:
         raise ValueError(
             "NUMBA_DISABLE_JIT is set, and the games run only as compiled code: unset it and start again"
         )
-    with interrupts.defer(), event.install_listener("numba:run_pass", _CheckBetweenPasses()):
+    listener = event.install_listener("numba:run_pass", _CheckBetweenPasses())
+    with interrupts.defer(), listener, rarely_collecting_garbage():
         yield
 
 

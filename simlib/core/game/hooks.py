@@ -126,7 +126,13 @@ class HookContext:
         return faces[self.history[self._replayed - 1]]
 
     def ask(
-        self, text: str, options: tuple[Any, ...], seat: int | None, default: object, are_places: bool
+        self,
+        text: str,
+        options: tuple[Any, ...],
+        seat: int | None,
+        default: object,
+        are_places: bool,
+        showing: Any,
     ) -> Any:
         if len(options) == 1:
             self._skipped_questions += 1
@@ -149,7 +155,9 @@ class HookContext:
         seat = position.seat if seat is None else check_int("seat", seat, 0, position.rules.seats - 1)
         default_index = None if default is None else index_of_default(default, options)
         places = _find_places(text, options, position) if are_places else (None,) * len(options)
-        self.question = Question(text, seat, options, default_index, places)
+        if showing is not None:
+            _check_showing(showing, position)
+        self.question = Question(text, seat, options, default_index, places, showing)
         raise Unanswered
 
 
@@ -175,7 +183,7 @@ class OpeningLuck(Luck):
 
     def __init__(self, luck: Luck, house: House) -> None:
         super().__init__(luck.key, luck.is_dealt)
-        self._hooks = {hook.stream: hook for hook in house.hooks.set_up + house.hooks.before_move}
+        self._hooks = {hook.stream: hook for hook in house.hooks.set_up + house.hooks_before_turn}
         self.rolls: list[Roll] = []
 
     def roll(self, stream: int, turn: int, number: int, faces: Sequence[object]) -> int:
@@ -211,6 +219,7 @@ def choose(
     default: Option | None = None,
     *,
     places: bool = False,
+    showing: Any = None,
 ) -> Option:
     """In a rule's hook, return the option that a player picks. That is the mover, unless `seat` is given.
 
@@ -218,7 +227,8 @@ def choose(
     answer `default`, or else at random. Every answer is public.
 
     `places=True` says that the options are places in the game, which a board then lights. False, True, None
-    and words such as "stay" may stand among them.
+    and words such as "stay" may stand among them. `showing` is the position that players see while the
+    question is open. By default it is the one that the hook was given.
     """
     context = _current_context("choose")
     offered = _first_items("options", options, MAX_OPTIONS + 1)
@@ -226,7 +236,7 @@ def choose(
         count = f"over {MAX_OPTIONS:,}" if offered else "no"
         raise ValueError(f"the question {short_repr(question)} has {count} options")
     are_places = places is not False and check_bool("places", places)
-    return context.ask(question, drop_repeats(offered), seat, default, are_places)
+    return context.ask(question, drop_repeats(offered), seat, default, are_places, showing)
 
 
 def _current_context(caller: str) -> HookContext:
@@ -234,7 +244,7 @@ def _current_context(caller: str) -> HookContext:
     if context is None:
         raise ValueError(
             f"simlib.{caller} works only while a game calls a hook that returns a position: "
-            "set_up, before_move, after_move or after_turn"
+            "set_up, before_roll, before_move, after_move or after_turn"
         )
     if context.question:  # The rule has caught the exception that was to stop it.
         raise Unanswered
@@ -252,6 +262,13 @@ def _first_items(field: str, items: object, count: int) -> tuple[Any, ...]:
         raise ValueError(f"{field} must be a list, not {short_repr(items)}")
     first = tuple(islice(items, count))
     return tuple(sorted(first, key=repr)) if isinstance(items, Set) else first
+
+
+def _check_showing(showing: Any, position: "AnyPosition") -> None:
+    if type(showing) is not type(position) or showing.rules != position.rules or showing.paused:
+        raise ValueError(
+            f"showing must be a position that was made from the hook's own, not {short_repr(showing)}"
+        )
 
 
 def _find_places(question: str, options: tuple[Any, ...], position: "AnyPosition") -> tuple[Any, ...]:

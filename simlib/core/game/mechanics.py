@@ -37,6 +37,8 @@ class Mechanics(ABC, Generic[_PositionT, MoveT, TurnT]):
 
     engine: Engine
     turn_type: type[TurnT]
+    parts: tuple[str, ...]  # The attributes of a position that a rule can change, besides its notes.
+    unbannable_move: MoveT | None = None  # It is played if all else is banned. With none, the ban lapses.
 
     # Legal moves.
 
@@ -54,9 +56,9 @@ class Mechanics(ABC, Generic[_PositionT, MoveT, TurnT]):
     ) -> Sequence[MoveT]:
         """Drop the moves, such as a pass, that were legal only for want of one like those added."""
 
-    def moves_if_all_are_banned(self, moves: tuple[MoveT, ...]) -> tuple[MoveT, ...]:
-        """Return what is legal if a rule allows none of these moves. By default the ban lapses."""
-        return moves
+    def last_resorts(self, position: _PositionT) -> Sequence[tuple[MoveT, ...]]:
+        """Return the sets of moves that are offered, one after another, if a rule bans all the usual ones."""
+        return ()
 
     # The phases of a turn.
 
@@ -71,6 +73,20 @@ class Mechanics(ABC, Generic[_PositionT, MoveT, TurnT]):
     @abstractmethod
     def play_turn(self, position: _PositionT, move: MoveT, luck: Luck) -> TurnT:
         """Do `play_move` and then `finish_turn`, in one call of compiled code."""
+
+    # The hook `before_roll`. A game without dice refuses it, and needs none of these.
+
+    def hide_dice(self, position: _PositionT) -> _PositionT:
+        """Return the position without the dice that it shows, unless a rule has set them."""
+        raise NotImplementedError
+
+    def awaits_roll(self, position: _PositionT) -> bool:
+        """Return whether the game goes on, and the mover's die is still to be rolled."""
+        raise NotImplementedError
+
+    def roll_hidden_dice(self, position: _PositionT, luck: Luck) -> _PositionT:
+        """Roll the dice that the mover still lacks."""
+        raise NotImplementedError
 
     # Positions that a rule or a user has made.
 
@@ -103,6 +119,10 @@ class Mechanics(ABC, Generic[_PositionT, MoveT, TurnT]):
     @abstractmethod
     def describe_move(self, position: _PositionT, move: MoveT) -> str:
         """Tell a move in words."""
+
+    @abstractmethod
+    def describe_event(self, position: _PositionT, event: Any) -> str:
+        """Tell what a rule did with one of the game's verbs, as a sentence."""
 
     def describe_answer(self, position: _PositionT, answer: Answer) -> str:
         """Tell an answer in words, as a board shows it."""

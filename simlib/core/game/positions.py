@@ -1,7 +1,7 @@
 """What every game's positions offer, and the base class of those that typed rules can act on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
@@ -20,7 +20,7 @@ from simlib.core.game.strategy import Strategy
 from simlib.core.game.turns import AnyTurn, TurnT
 from simlib.core.inputs.checks import check_list, check_one_line, short_repr
 from simlib.core.rules.house import Hook
-from simlib.core.rules.notes import Notes
+from simlib.core.rules.notes import Notes, RuleEvent
 from simlib.core.rules.rules import BaseRules, MoveT, RulesT
 
 # A position without its rules and notes, as a tuple of integers that compiled code can take.
@@ -66,7 +66,16 @@ PositionT = TypeVar("PositionT", bound=Position[Any])
 class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
     """A position of a compiled game. It never changes, and it leaves the game's rules to its `mechanics`."""
 
-    __slots__ = ("_are_moves_built_in", "_move_hook_count", "_moves", "_notes", "_rules", "packed", "paused")
+    __slots__ = (
+        "_are_moves_built_in",
+        "_has_ban_lapsed",
+        "_move_hook_count",
+        "_moves",
+        "_notes",
+        "_rules",
+        "packed",
+        "paused",
+    )
 
     mechanics: ClassVar[Mechanics[Any, Any, Any]]
 
@@ -116,7 +125,7 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
     @property
     @abstractmethod
     def needs_before_move(self) -> bool:
-        """Whether it was built from its parts, so that a rule's `before_move` has yet to see it."""
+        """Whether it was built from its parts, so that the hooks which begin a turn have yet to see it."""
 
     @property
     @abstractmethod
@@ -127,6 +136,16 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
     def has_named_winners(self) -> bool:
         """Whether a rule has said who wins, or has taken a win back."""
         return False
+
+    @property
+    def suits_compiled_loop(self) -> bool:
+        """Whether the compiled loop can play on from here. It knows little of what a rule may have done."""
+        return not self.over and not self.has_named_winners
+
+    @property
+    def rule_events(self) -> tuple[RuleEvent, ...]:
+        """What typed rules have done with the game's verbs, so far in this turn."""
+        return self._notes.events
 
     @property
     def question(self) -> str | None:
@@ -177,24 +196,63 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
         moves = self.moves
         return moves if self.paused or not self._are_moves_built_in else None
 
-    def _apply_move_hooks(self, moves: tuple[MoveT, ...]) -> tuple[MoveT, ...]:
+    @property
+    def has_ban_lapsed(self) -> bool:
+        """Whether a rule bans every move here, the last resorts too, so that its ban does not apply."""
+        return bool(self.moves) and getattr(self, "_has_ban_lapsed", False)
+
+    def admit_lapsed_move(self, move: MoveT) -> None:
+        """Make one of `moves_if_bans_lapse` legal here, since a saved game has it."""
+        if move not in self.moves:
+            self._moves = (*self.moves, move)
+            self._are_moves_built_in = False
+
+    def moves_if_bans_lapse(self) -> tuple[MoveT, ...]:
+        """Return the legal moves if a ban that leaves none lapses at once, as it did up to release 0.3."""
+        built_in = () if self.paused else self.mechanics.built_in_moves(self)
+        return built_in and self.with_packed(self.packed)._apply_move_hooks(built_in, has_last_resorts=False)
+
+    def _apply_move_hooks(self, moves: tuple[MoveT, ...], has_last_resorts: bool = True) -> tuple[MoveT, ...]:
         """Add the moves of each `extra_moves`, and then take out those that each `allows` bans."""
         mechanics = self.mechanics
         added: tuple[MoveT, ...] = ()
+        bans_in_force: tuple[int, ...] = ()  # The indices of their hooks.
         for number, hook in enumerate(self._rules.house.move_hooks[: self._move_hook_count]):
-            so_far = type(self)(self._rules, self.packed, self._notes)
-            so_far._moves = moves
-            so_far._are_moves_built_in = False
-            so_far._move_hook_count = number
             if hook.kind == "extra_moves":
-                added += so_far._moves_added_by(hook)
+                added += self._as_seen_by_hook(number, moves)._moves_added_by(hook)
                 moves = tuple(dict.fromkeys([*mechanics.drop_last_resorts(self, moves, added), *added]))
                 if len(moves) > MAX_MOVES:
                     raise RuleFailed(hook.rule, self.turn, f"extra_moves gave over {MAX_MOVES} legal moves")
-            elif len(moves) > 1 or moves != mechanics.moves_if_all_are_banned(moves):
-                # The rule is not asked if the only move is the one that a ban would fall back on.
-                moves = so_far._moves_allowed_by(hook, moves) or mechanics.moves_if_all_are_banned(moves)
+            elif len(moves) > 1 or moves[0] != mechanics.unbannable_move:
+                allowed = self._as_seen_by_hook(number, moves)._moves_allowed_by(hook, moves)
+                if not allowed and has_last_resorts:
+                    allowed = self._allowed_last_resorts((*bans_in_force, number))
+                if allowed:
+                    moves = allowed
+                    bans_in_force += (number,)
+                elif mechanics.unbannable_move is not None:
+                    moves = (mechanics.unbannable_move,)
+                else:
+                    self._has_ban_lapsed = True
         return moves
+
+    def _as_seen_by_hook(self, number: int, moves: tuple[MoveT, ...]) -> Self:
+        """Return the copy of this position that a hook is given. It has the moves so far."""
+        so_far = type(self)(self._rules, self.packed, self._notes)
+        so_far._moves = moves
+        so_far._are_moves_built_in = False
+        so_far._move_hook_count = number
+        return so_far
+
+    def _allowed_last_resorts(self, bans: Sequence[int]) -> tuple[MoveT, ...]:
+        """Return the first of the game's last resorts that the hooks at these indices all allow."""
+        hooks = self._rules.house.move_hooks
+        for moves in self.mechanics.last_resorts(self):
+            for number in bans:
+                moves = self._as_seen_by_hook(number, moves)._moves_allowed_by(hooks[number], moves)
+            if moves:
+                return moves
+        return ()
 
     def _moves_added_by(self, hook: Hook) -> tuple[MoveT, ...]:
         returned = call_without_context(
@@ -243,7 +301,8 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
 
         Dice and tiles come from `rng` alone, so the step never knows a match's future.
         """
-        turn = self.step_with_luck(self._find_legal(move), Luck.from_generator(rng))
+        start = self if self.paused or self._rules.house.hooks_before_turn else self.without_events()
+        turn = start.step_with_luck(self._find_legal(move), Luck.from_generator(rng))
         turn.after._move_hook_count = self._move_hook_count
         return cast(TurnT, turn)
 
@@ -260,7 +319,11 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
         if self.paused or self.is_mid_turn:
             return self
         first = self.mechanics.resolve_chance(self, luck)
-        return cast(Self, open_game(first, luck, with_set_up=False)) if self.needs_before_move else first
+        return (
+            cast(Self, open_game(first, luck, with_set_up=False))
+            if self.needs_before_move
+            else first.without_events()
+        )
 
     def ask_compiled(self, strategy: Strategy, moves: Sequence[MoveT], rng: Generator) -> MoveT:
         """Return a compiled strategy's choice among some of the legal moves."""
@@ -271,6 +334,21 @@ class BasePosition(ABC, Generic[RulesT, MoveT, TurnT]):
     def with_packed(self, packed: Packed) -> Self:
         """Return a position with the same rules and notes. Nothing is checked."""
         return type(self)(self._rules, packed, self._notes)
+
+    def without_events(self) -> Self:
+        if not self._notes.events:
+            return self
+        return type(self)(self._rules, self.packed, self._notes.with_events(()))
+
+    def _after_events(self, packed: Packed, events: Iterable[object]) -> Self:
+        """Return the position that one of the game's verbs leads to, with what happened on the way."""
+        copy = self._replace(packed, None)
+        new_events = tuple([RuleEvent(self.turn, self.is_mid_turn, event) for event in events])
+        if not new_events:
+            return copy
+        copy = type(self)(self._rules, copy.packed, self._notes.with_events(self._notes.events + new_events))
+        copy._move_hook_count = self._move_hook_count
+        return copy
 
     def _replace(self, packed: Packed, notes: Mapping[str, Any] | None) -> Self:
         """Do the part of `replace` that every game shares."""

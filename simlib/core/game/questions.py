@@ -18,6 +18,7 @@ class Question(NamedTuple):
     options: tuple[Any, ...]
     default: int | None  # The index of the default option, if there is one.
     places: tuple[Any, ...]  # For each option, the place that it stands for, or None.
+    showing: Any = None  # The position that players see, unless that is the one that the hook was given.
 
 
 class Answer:

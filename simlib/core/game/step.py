@@ -6,9 +6,13 @@ A turn has these phases, and `_run_phases` goes through them in order:
     2. Each rule's `after_move`.
     3. The game's reply: the tongue moves or the crocodile bites, and the next dice or tile come.
     4. Each rule's `after_turn`.
-    5. Each rule's `before_move`, which begins the next turn.
+    5. Each rule's `before_roll`, which begins the next turn. It sees no dice: they are rolled after it.
+    6. Each rule's `before_move`.
 
 A game opens with each rule's `set_up`, and then phase 5.
+
+What a rule does with the game's verbs is carried by the position, as `rule_events`. They add up through one
+turn, from phase 5 to phase 4, and the next turn begins with none.
 
 A rule's question pauses the turn. The position then holds the `PausedHook`, and its legal moves are the
 answers. The step that plays an answer goes on from that hook.
@@ -36,11 +40,15 @@ class PausedHook(NamedTuple):
     history: tuple[int, ...]  # The hook's rolls and answers so far.
     question: Question
 
+    @property
+    def shown_position(self) -> "AnyPosition":
+        return self.question.showing or self.position
+
 
 def step(position: "AnyPosition", move: Any, luck: Luck, to_next_move: bool = True) -> AnyTurn:
     """Play a legal move or answer, and go on to the next point at which a player must choose.
 
-    Unless `to_next_move`, stop at the end of the turn, before the next turn's `before_move`.
+    Unless `to_next_move`, stop at the end of the turn, before any hook of the next.
     """
     if position.paused:
         return _resume(position, position.paused, move, luck, to_next_move)
@@ -51,7 +59,7 @@ def step(position: "AnyPosition", move: Any, luck: Luck, to_next_move: bool = Tr
     else:
         # No rule comes between the move and the game's reply, so one call plays both.
         turn = position.mechanics.play_turn(position, move, luck)
-        if not hooks.after_turn and not (to_next_move and hooks.before_move):
+        if not hooks.after_turn and not (to_next_move and (hooks.before_move or hooks.before_roll)):
             return turn
 
     context = HookContext(luck)
@@ -67,6 +75,8 @@ def open_game(position: "AnyPosition", luck: Luck, with_set_up: bool) -> "AnyPos
     if not house:
         return position
     hooks = house.hooks if with_set_up else house.hooks_after_set_up
+    if not hooks.set_up:
+        position = _begin_turn(hooks, position, to_next_move=True)
     _, first = _run_phases(hooks, None, position, HookContext(luck), to_next_move=True)
     return first
 
@@ -99,6 +109,8 @@ def _run_phases(
         if turn is None:
             for hook in hooks.set_up:
                 position = _call_with_position(hook, position, context)
+            if hooks.set_up:
+                position = _begin_turn(hooks, position, to_next_move)
         else:
             if hooks.after_move:
                 for hook in hooks.after_move:
@@ -107,6 +119,13 @@ def _run_phases(
             for hook in hooks.after_turn:
                 turn = _call_with_turn(hook, turn, context)
             position = turn.after
+            if position._notes.events or hooks.before_roll:
+                position = _begin_turn(hooks, position, to_next_move)
+        if hooks.before_roll and to_next_move:
+            for hook in hooks.before_roll:
+                if position.mechanics.awaits_roll(position):
+                    position = _call_with_position(hook, position, context)
+            position = position.mechanics.roll_hidden_dice(position, context.luck)
         if to_next_move and hooks.before_move:
             for hook in hooks.before_move:
                 if not position.over:
@@ -118,8 +137,15 @@ def _run_phases(
     return turn, position
 
 
+def _begin_turn(hooks: Hooks, position: "AnyPosition", to_next_move: bool) -> "AnyPosition":
+    """Return the position without the last turn's events and, if a rule is to come before them, its dice."""
+    if hooks.before_roll and to_next_move:
+        position = position.mechanics.hide_dice(position)
+    return position.without_events()
+
+
 def _call_with_position(hook: Hook, position: "AnyPosition", context: HookContext) -> "AnyPosition":
-    """Call a `set_up` or a `before_move`, and return the position that it leaves."""
+    """Call a hook that takes a position, and return the position that it leaves."""
     returned = context.call(hook, position, position)
     if returned is position:
         return position
@@ -177,7 +203,7 @@ def _pause(turn: Any, position: "AnyPosition", context: HookContext) -> "AnyPosi
 def _as_step(
     before: "AnyPosition", move: Any, after: "AnyPosition", events: Any, context: HookContext, turn: Any
 ) -> AnyTurn:
-    """Return the `Turn` for a step that is only part of a turn, or has rolls or a `before_move` in it."""
+    """Return the `Turn` for a step that is only part of a turn, or has more in it, such as a rule's rolls."""
     is_turn_open = after.paused and after.paused.turn
     completed = None if is_turn_open else turn
     rolls = tuple(context.rolls)

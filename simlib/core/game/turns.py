@@ -6,6 +6,7 @@ from typing import Any, Generic, Self, TypeVar
 from simlib.core.game.hooks import Roll
 from simlib.core.game.questions import Answer
 from simlib.core.inputs.checks import ORDINALS
+from simlib.core.rules.notes import RuleEvent
 from simlib.core.rules.rules import MoveT
 
 TurnT = TypeVar("TurnT", bound="AnyTurn")
@@ -51,17 +52,54 @@ class Turn(Generic[_PositionT, MoveT]):
                 late.append(roll)
         return early, late, next_turns
 
+    def rule_events_by_phase(self) -> tuple[list[Any], list[Any], list[Any], list[Any]]:
+        """Return what rules did with the game's verbs in this step, or in all of a whole turn.
+
+        The lists are of the events before the move, after it, after the game's reply, and in the next turn.
+        """
+        before: Any = self.before
+        after: Any = self.after
+        completed = self.whole
+        own: tuple[RuleEvent, ...] = (completed or self).after.rule_events  # type: ignore[attr-defined]
+        if not self.is_whole:  # An earlier step has had those that the players could see already.
+            is_known = [old == new for old, new in zip(before.rule_events, own, strict=False)]
+            own = own[[*is_known, False].index(False) :]
+
+        early, middle, late = [], [], []
+        for turn, is_mid_turn, event in own:
+            if is_mid_turn:
+                middle.append(event)
+            elif turn == before.turn:
+                early.append(event)
+            else:
+                late.append(event)
+        has_next_turn_begun = completed is not None and completed.after is not after
+        return early, middle, late, [each.event for each in after.rule_events] if has_next_turn_begun else []
+
     def describe_own_turn(self) -> str:
-        """Tell the step in words, without any roll that it made for the next turn."""
+        """Tell the step in words, without anything that it did for the next turn."""
         before: Any = self.before
         if isinstance(self.move, Answer):
             who = f"The {ORDINALS[before.seat]} player" if before.rules.seats > 1 else "The player"
             move = f"{before.question} {who} answers: {before.describe(self.move)}."
         else:
             move = self._describe_move()
-        early, late, _ = self.rolls_by_phase()
-        sentences = [move, *map(str, early), self._describe_events(), *map(str, late)]
+        early_rolls, late_rolls, _ = self.rolls_by_phase()
+        early, middle, late, _ = self.rule_events_by_phase()
+        sentences = [
+            move,
+            *map(str, early_rolls),
+            *map(self.describe_event, early + middle),
+            self._describe_events(),
+            *map(str, late_rolls),
+            *map(self.describe_event, late),
+        ]
         return " ".join(filter(None, sentences))
+
+    def describe_event(self, event: Any) -> str:
+        """Tell what a rule did with one of the game's verbs."""
+        before: Any = self.before
+        return before.mechanics.describe_event(before, event)
 
     def _describe_move(self) -> str:
         return f"{self.move}."
@@ -72,7 +110,10 @@ class Turn(Generic[_PositionT, MoveT]):
     def __str__(self) -> str:
         *_, next_turns = self.rolls_by_phase()
         coming = [f"In turn {roll.turn}, {roll}" for roll in next_turns]
-        return " ".join([self.describe_own_turn(), *coming])
+        *_, coming_events = self.rule_events_by_phase()
+        return " ".join(
+            filter(None, [self.describe_own_turn(), *coming, *map(self.describe_event, coming_events)])
+        )
 
     def __repr__(self) -> str:
         return f"<turn: {self}>"

@@ -23,6 +23,7 @@ UNFINISHED = "unfinished"  # The name of the measure that a game must have if it
 # A table has each of these columns only if it is true for some game.
 ENDED = "ended"  # A house rule ended the game with no winner.
 SHARED = "shared_win"  # Several players won the game together.
+LAPSED = "ban_lapsed"  # A rule banned every move in some turn, so that its ban could not be kept.
 
 
 @dataclass(frozen=True)
@@ -125,8 +126,8 @@ def records_recipe(make_measure: Callable[P, Measure]) -> Callable[P, Measure]:
     return make_with_recipe
 
 
-# The ends of a game that only a typed rule can bring about. Each is measured wherever a table has its column.
-HOUSE_ENDS = {
+# What only a typed rule can bring about in a game. Each is measured wherever a table has its column.
+HOUSE_FLAGS = {
     ENDED: Measure(
         "Games that a house rule ended",
         lambda games: read_flags(games, ENDED),
@@ -138,5 +139,11 @@ HOUSE_ENDS = {
         lambda games: read_flags(games, SHARED),
         percent=True,
         if_stopped="settled",
+    ),
+    LAPSED: Measure(
+        "Games in which a ban lapsed",
+        lambda games: read_flags(games, LAPSED),
+        percent=True,
+        if_stopped="at least",
     ),
 }

@@ -47,19 +47,20 @@ class Hooks:
     set_up: tuple[Hook, ...]
     after_move: tuple[Hook, ...]
     after_turn: tuple[Hook, ...]
+    before_roll: tuple[Hook, ...]
     before_move: tuple[Hook, ...]
     extra_moves: tuple[Hook, ...]
     allows: tuple[Hook, ...]
     marks: tuple[Hook, ...]
 
     @classmethod
-    def of(cls, rules: Sequence[HouseRule]) -> Self:
+    def of(cls, rules: Sequence[HouseRule], wrap_hook: Callable[[Hook], Hook]) -> Self:
         """Collect the hooks that these rules define, and number them in the order of the fields above."""
         by_kind: dict[str, tuple[Hook, ...]] = {}
         next_number = 0
         for field in fields(cls):
             hooks = _collect_hooks(rules, field.name, next_number)
-            by_kind[field.name] = hooks
+            by_kind[field.name] = tuple(map(wrap_hook, hooks))
             next_number += len(hooks)
             if field.name == "after_move" and hooks:
                 next_number += 1  # The game's reply has a number too, and seeded games depend on it.
@@ -90,21 +91,25 @@ class House(tuple[HouseRule, ...]):
 
     hooks: Hooks
     hooks_after_set_up: Hooks  # The hooks for a game that starts from a given position.
+    hooks_before_turn: tuple[Hook, ...]  # The hooks that begin a turn.
     move_hooks: tuple[Hook, ...]  # The hooks that add or ban moves.
     hooks_from: dict[int, Hooks]  # By the number of a hook that may ask a question: it and all that follow.
+    _asking_hooks: tuple[Hook, ...]
     _first_notes: dict[int, Notes]  # The notes with which a game starts, by its number of seats.
 
-    def __new__(cls, rules: Any = ()) -> Self:
+    def __new__(cls, rules: Any = (), wrap_hook: Callable[[Hook], Hook] = lambda hook: hook) -> Self:
+        """With `wrap_hook`, a dry run puts a hook that it can watch in place of each of the rules' own."""
         house = super().__new__(cls, as_rule_tuple(rules))
         for rule in house:
             _check_rule(rule)
 
-        hooks = Hooks.of(house)
+        hooks = Hooks.of(house, wrap_hook)
         house.hooks = hooks
         house.hooks_after_set_up = replace(hooks, set_up=())
         house.move_hooks = hooks.extra_moves + hooks.allows
-        asking_hooks = hooks.set_up + hooks.after_move + hooks.after_turn + hooks.before_move
-        house.hooks_from = {hook.number: hooks.starting_at(hook.number) for hook in asking_hooks}
+        house.hooks_before_turn = hooks.before_roll + hooks.before_move
+        house._asking_hooks = hooks.set_up + hooks.after_move + hooks.after_turn + house.hooks_before_turn
+        house.hooks_from = {hook.number: hooks.starting_at(hook.number) for hook in house._asking_hooks}
         house._first_notes = {1: house._collect_notes(1)}  # This refuses badly declared notes at once.
         return house
 
@@ -112,7 +117,11 @@ class House(tuple[HouseRule, ...]):
     def acts_in_turns(self) -> bool:
         """Whether a rule has any say in the game once it has been set up."""
         hooks = self.hooks
-        return bool(self.move_hooks or hooks.after_move or hooks.after_turn or hooks.before_move)
+        return bool(self.move_hooks or hooks.after_move or hooks.after_turn or self.hooks_before_turn)
+
+    def hook_numbered(self, number: int) -> Hook:
+        """Return the hook of this number, which is one that may ask a question."""
+        return next(hook for hook in self._asking_hooks if hook.number == number)
 
     # Notes.
 

@@ -19,7 +19,7 @@ from simlib.core.inputs.checks import short_repr
 from simlib.core.inputs.literals import to_literal
 from simlib.core.inputs.signatures import annotations_of, signature_of
 
-HOOKS = ("set_up", "before_move", "extra_moves", "allows", "after_move", "after_turn", "marks")
+HOOKS = ("set_up", "before_roll", "before_move", "extra_moves", "allows", "after_move", "after_turn", "marks")
 NOTE_ATTRIBUTES = ("notes", "seat_notes")
 
 BOOKKEEPING = ("_arguments", "_initial_literals")  # This module keeps these attributes on a rule.
@@ -60,6 +60,10 @@ class HouseRule:
 
     def set_up(self, position: Any) -> Any:
         """Return the first position."""
+        return position
+
+    def before_roll(self, position: Any) -> Any:
+        """In Summ herum, return the position in which the mover rolls. Any `pips` replace the roll."""
         return position
 
     def before_move(self, position: Any) -> Any:

@@ -1,7 +1,7 @@
 """Notes: the numbers that typed rules remember. They are part of a position."""
 
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -10,8 +10,27 @@ from simlib.core.inputs.checks import check_int, check_list, short_repr
 _MAX_NOTE = 2**53  # A float holds every whole number up to this one exactly.
 
 
+class RuleEvent(NamedTuple):
+    """Something that a rule has done with one of the game's verbs, and when."""
+
+    turn: int  # The turn of the position that it was done to. In `after_turn` that is the next one.
+    is_mid_turn: bool
+    event: Any  # Each game has its own kinds of event, such as a flight or a capture.
+
+
 class Notes(dict[str, Any]):
-    """A number for each name, or a tuple with one for each seat. Like their position, they never change."""
+    """A number for each name, or a tuple with one for each seat. Like their position, they never change.
+
+    They also carry the events of the rules' verbs in this turn. The notes go with every copy of a position,
+    so a rule that uses no verb pays nothing for that. Events play no part in whether two notes are equal.
+    """
+
+    events: tuple[RuleEvent, ...] = ()
+
+    def with_events(self, events: tuple[RuleEvent, ...]) -> "Notes":
+        notes = Notes(self)
+        notes.events = events
+        return notes
 
     def with_changes(self, changes: Mapping[str, Any]) -> "Notes":
         """Return notes with these new values. If none of them is new, return this very object."""
@@ -28,7 +47,7 @@ class Notes(dict[str, Any]):
             new = _change_seat_note(name, old, value) if type(old) is tuple else check_note(name, value)
             if new != old or type(new) is not type(old):
                 if notes is self:
-                    notes = Notes(self)
+                    notes = self.with_events(self.events) if self.events else Notes(self)
                 dict.__setitem__(notes, name, new)
         return notes
 
@@ -73,7 +92,7 @@ class Notes(dict[str, Any]):
         return hash(tuple(self.items()))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Notes, (dict(self),)
+        return Notes, (dict(self),), vars(self)
 
 
 def check_note(name: str, value: object) -> float:

@@ -80,6 +80,14 @@ def _short_traceback(error: BaseException, shell: Any) -> list[str]:
     return [*(f"{line.place}: {line.source}" for line in lines), message]
 
 
+def last_users_line(error: BaseException) -> str:
+    """Return the user's line in which an error arose, with its number, or "" if it arose in none."""
+    for frame, number in reversed(_users_frames(error)):
+        source = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+        return f"Line {number}, in {frame.f_code.co_name}: {source}".removesuffix(": ")
+    return ""
+
+
 def _describe_line(frame: FrameType, number: int | None, shell: Any) -> _Line:
     """Return a line's place and its source. An interrupt at the end of a loop may have no line number."""
     file = frame.f_code.co_filename

@@ -60,6 +60,7 @@ _END_OF_BITE = 900
 _IN_PLACE = shifted_look(0, 0)
 _VANISHED = shifted_look(0, 0, scale=0)
 _SINKING: list[Keyframe] = [(_END_OF_HOP + 150, _IN_PLACE), (_END_OF_BITE - 150, _VANISHED)]
+_LEAVING: list[Keyframe] = [(_END_OF_HOP, _IN_PLACE), (_END_OF_BITE, shifted_look(0, -HEIGHT))]
 _LUNGE: list[Keyframe] = [
     (_END_OF_HOP, _VANISHED),
     (_END_OF_HOP + 170, shifted_look(0, 0, scale=1.15)),
@@ -164,8 +165,8 @@ def _draw_cells(position: Position) -> Iterator[Markup]:
     for cell in _ALL_CELLS:
         piece = pieces.pad(*_suit_and_rank(position, cell)) if cell in pads else pieces.ripples()
         yield at(centre(cell), piece)
-    for tile in position.face_up:
-        if tile:
+    for tile in [position.bite] if position.is_mid_turn else position.face_up:
+        if tile and tile in pads:
             yield at(centre(tile), pieces.teeth())
 
 
@@ -221,6 +222,8 @@ def _animate_frog(turn: Turn, suit: Suit, frog: Markup, cell: Cell | None) -> Co
     start = turn.before.frogs[suit]
     has_hopped = isinstance(turn.move, Move) and turn.move.frog == suit
     landing = turn.move.landing if has_hopped else None
+    if start and suit in turn.after.saved:
+        return at(centre(start), animate(frog, _LEAVING, ghost=True))
     if has_hopped and cell in (landing, None):
         return _animate_hop(turn, suit, frog)
     if cell and start and (cell != start or has_hopped):
@@ -325,7 +328,7 @@ def _draw_known_tiles(position: Position, pile: int) -> Iterator[Markup]:
 def _draw_score(position: Position) -> Iterator[Markup]:
     """Draw the score, and under it any bonus and any unusual number of points to win."""
     rules = position.rules
-    details = []
+    details = [f"{len(position.saved)} saved"] if position.saved else []
     if position.bonus:
         details.append(f"bonus {position.bonus:+}")
     if rules.points_to_win != WIN:
@@ -341,12 +344,20 @@ def _draw_score(position: Position) -> Iterator[Markup]:
 
 
 def _draw_row_of_frogs(position: Position) -> Iterator[Markup]:
-    """Draw the four frogs small, with those that are lost faded and crossed out."""
+    """Draw the four frogs small, with those that are lost faded and crossed out, and the saved ringed."""
     cross = path("M-24,-24 24,24 M24,-24 -24,24", stroke=pieces.DANGER, stroke_width=7)
+    ring = circle(0, 0, 33, GOLD, stroke=INK, stroke_width=3)
     for suit, cell in zip(Suit, position.frogs, strict=True):
-        is_lost = cell is None
+        is_saved = suit in position.saved
+        is_lost = cell is None and not is_saved
         frog = tag("g", pieces.frog(suit), opacity=0.3 if is_lost else None)
-        yield at((BANK_X + 32 * (suit - 1.5), 502), frog, cross if is_lost else None, scale=0.5)
+        yield at(
+            (BANK_X + 32 * (suit - 1.5), 502),
+            ring if is_saved else None,
+            frog,
+            cross if is_lost else None,
+            scale=0.5,
+        )
 
 
 # The functions below draw what a player may click.
@@ -374,7 +385,7 @@ def _describe_cell(position: Position, cell: Cell, marks: Mapping[Cell, str]) ->
     row, column = cell
     words = f"Row {row + 1}, column {column + 1}: "
     words += f"the {position.name_of(cell)}" if cell in position.pads else "water"
-    if cell in position.face_up:
+    if cell in position.face_up and cell in position.pads:
         words += f", which tile {pieces.LETTERS[position.face_up.index(cell)]} eats"
     if cell in position.frogs:
         frog = Suit(position.frogs.index(cell))

@@ -47,7 +47,7 @@ def advise(position: Position, goal: int) -> list[Advice]:
 
     Both kinds of points include the bonus so far, of which the engine knows nothing.
     """
-    frog_goal = max(goal - position.bonus, 0)
+    frog_goal = max(goal - position.safe_points, 0)
     values = _solve_moves(position, goal, frog_goal)
     is_exact = values is not None
     caveat = ""
@@ -59,7 +59,7 @@ def advise(position: Position, goal: int) -> list[Advice]:
 
     advice = []
     for i in values.best_first:
-        points = float(values.points[i] + position.bonus)
+        points = float(values.points[i] + position.safe_points)
         advice.append(Advice(position.moves[i], float(values.chances[i]), is_exact, points, caveat))
     return advice
 

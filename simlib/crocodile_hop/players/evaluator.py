@@ -11,7 +11,7 @@ from simlib.core.planning.network import NOT_OVER, Features, Floats
 from simlib.core.planning.portable_math import exp, log
 from simlib.crocodile_hop import engine
 from simlib.crocodile_hop.engine import MAX_MOVES, MOVE, NOWHERE, RulesRecord, State, compiled_rules
-from simlib.crocodile_hop.packed import BONUS, DEAL, ENDED, UNSEEN, unpack_state
+from simlib.crocodile_hop.packed import BONUS, DEAL, ENDED, SAVED, UNSEEN, unpack_state
 from simlib.crocodile_hop.players.network import (
     SPARE_FROG_ODDS,
     Activations,
@@ -22,7 +22,7 @@ from simlib.crocodile_hop.players.network import (
 )
 from simlib.crocodile_hop.players.search import rate_moves
 from simlib.crocodile_hop.positions import Position
-from simlib.crocodile_hop.rules import CELLS, PERFECT, ROWS, Rules
+from simlib.crocodile_hop.rules import CELLS, PERFECT, POINTS, ROWS, Rules
 
 _MAX_SURPLUS = 5  # The *surplus* is the score less what a win takes. It is cut off at so much either way.
 
@@ -85,10 +85,13 @@ def _fill_features(
     move_buffer = np.empty(MAX_MOVES, MOVE)
     for row, packed in enumerate(fields):
         state = unpack_state(packed)
-        to_win = rules.points_to_win - packed[BONUS]
+        to_win = rules.points_to_win - packed[BONUS]  # These points must come from the frogs in the pond.
+        for frog in range(4):
+            to_win -= POINTS[frog] * (packed[SAVED] >> 8 * frog & 1)
+        saved_frogs = bit_count(packed[SAVED])
         if packed[ENDED] or not engine.turns_left(state):
             winners[row] = engine.score(state) >= to_win
-            tie_breaks[row, 0] = _tie_break(state, to_win, 1.0)
+            tie_breaks[row, 0] = _tie_break(state, saved_frogs, to_win, 1.0)
             continue
 
         unseen_before = packed[-1]
@@ -96,7 +99,7 @@ def _fill_features(
         all_live_log_odds, lasting_share = _expert_estimate(rules, weights, state, activations)
         winners[row] = NOT_OVER
         logits[row, 0] = _log_odds_of_win(engine.score(state) - to_win, all_live_log_odds)
-        tie_breaks[row, 0] = _tie_break(state, to_win, lasting_share)
+        tie_breaks[row, 0] = _tie_break(state, saved_frogs, to_win, lasting_share)
         _describe_standing(state, to_win, all_live_log_odds, lasting_share, inputs[row, 0])
         _describe_pond(rules, state, inputs[row, 0])
 
@@ -123,8 +126,8 @@ def _log_odds_of_win(surplus: int, all_live_log_odds: float) -> float:
 
 
 @compiled
-def _tie_break(state: State, to_win: int, lasting_share: float) -> float:
-    frogs = lasting_share * bit_count(engine.pads_under_frogs(state))
+def _tie_break(state: State, saved_frogs: int, to_win: int, lasting_share: float) -> float:
+    frogs = saved_frogs + lasting_share * bit_count(engine.pads_under_frogs(state))
     surplus = lasting_share * engine.score(state) - to_win
     return _TIE_BREAK_PER_FROG * frogs + _TIE_BREAK_PER_POINT * surplus
 

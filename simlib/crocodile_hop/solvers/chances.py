@@ -17,7 +17,8 @@ def has_plain_piles(position: Position) -> bool:
     for face_up, face_down in zip(position.face_up, position.face_down, strict=True):
         if face_down and not face_up:
             return False
-    return set(position.unseen) == set(position.pads) - set(position.face_up)
+    tiles_shown = {tile for tile in position.face_up if tile}
+    return set(position.unseen) | tiles_shown == set(position.pads)
 
 
 def check_piles(position: Position) -> None:
@@ -36,12 +37,12 @@ def exact_chance(position: Position, goal: int | None = None) -> float:
         raise ValueError(f"position must be a Crocodile Hop Position, not {short_repr(position)}")
     goal = _parse_goal(position, goal)
     exact.EXACT_SEARCH.check(position.rules)
-    is_decided = position.over or goal <= position.bonus or goal > position.score
+    is_decided = position.over or goal <= position.safe_points or goal > position.score
     if is_decided:
         return float(position.score >= goal)
     check_piles(position)
 
-    chance = exact.chance_by_search(position, goal - position.bonus)
+    chance = exact.chance_by_search(position, goal - position.safe_points)
     if chance is not None:
         return chance
     team = team_for(position, goal)

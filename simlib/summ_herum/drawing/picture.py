@@ -20,6 +20,7 @@ from simlib.summ_herum.drawing.empty_board import (
     place_target,
 )
 from simlib.summ_herum.drawing.geometry import EDGE, HOME, RING, Geometry, polar
+from simlib.summ_herum.events import Capture, Event, Flight, Sweep
 from simlib.summ_herum.moves import PASS, Move, Place
 from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.previews import Danger, route
@@ -80,7 +81,7 @@ def picture(
         draw_ground(layout, home_labels),
         draw_one_way_arrows() if rules.one_way else None,
         pieces.frog(asleep=face in (None, "black")),
-        _draw_tongue(layout, position.tongue, None if swept else last),
+        _draw_tongue(layout, position.tongue, last, swept),
         [_draw_route(layout, places, rules.seat_colours[position.seat]) for places in flights],
         danger_marks.draw_shades(layout, dangers),
         _draw_bees_and_drops(layout, position, last, swept),
@@ -103,20 +104,33 @@ def flight_of(step: Turn) -> Move:
     return step.move if isinstance(step.move, Move) else PASS
 
 
-def _start_of_sweep(step: Turn) -> float:
-    """Return the time at which the tongue starts to move."""
-    follows_flight = isinstance(step.move, Move) and not step.move.frog_first
-    return BEAT if follows_flight else 0
+def face_of(step: Turn) -> str | None:
+    """Return the face on which the tongue last moved in a step, or else the one that the frog die showed."""
+    faces = [event.face for event in step.all_events() if isinstance(event, Sweep)]
+    return faces[-1] if faces else step.face
 
 
-def _draw_tongue(layout: Geometry, square: int, last: Turn | None) -> Markup:
-    """Draw the tongue on its square. If it moved in the last turn, it sweeps there clockwise."""
+def _timed_events(step: Turn, swept: bool) -> list[tuple[float, Event]]:
+    """Return a step's events, each with the time at which it starts. Each takes a beat."""
+    events = step.all_events()
+    if swept:  # The frog went first, and has been seen to.
+        events = events[1 + (step.victim is not None) :]
+    return [(BEAT * number, event) for number, event in enumerate(events)]
+
+
+def _draw_tongue(layout: Geometry, square: int, last: Turn | None, swept: bool) -> Markup:
+    """Draw the tongue on its square. If it moved in the last turn, it sweeps there."""
     tongue = pieces.tongue(RING, min(12, layout.size / 2))
-    if last and last.tongue_stop is not None and last.face not in (None, "black"):
+    sweeps = (
+        [(time, each) for time, each in _timed_events(last, swept) if isinstance(each, Sweep)] if last else []
+    )
+    if last and sweeps:
+        start, sweep = sweeps[-1]
+        origin = sweeps[-2][1].stop if sweeps[1:] else last.before.tongue
+        direction = 1 if sweep.clockwise else -1
         # A tongue that ends where it began has gone all the way round.
-        squares_swept = (square - last.before.tongue - 1) % layout.board.squares + 1
-        start = _start_of_sweep(last)
-        turned_back = {"transform": f"rotate({-degrees(layout.angle(squares_swept)):.1f}deg)"}
+        squares_swept = (direction * (square - origin) - 1) % layout.board.squares + 1
+        turned_back = {"transform": f"rotate({-direction * degrees(layout.angle(squares_swept)):.1f}deg)"}
         tongue = animate(tongue, [(start, turned_back), (start + BEAT, {"transform": "rotate(0deg)"})])
     return at((0, 0), tongue, turn=degrees(layout.angle(square)))
 
@@ -160,32 +174,31 @@ def _draw_bees_and_drops(
 def _animate_bees(layout: Geometry, last: Turn, swept: bool) -> tuple[list[Markup], _Arrivals]:
     """Return travelling copies of the bees that flew or were captured, and the times when they arrive."""
     colours = last.before.rules.seat_colours
-    mover = last.before.seat
     move = flight_of(last)
+    journeys: list[tuple[int, Place, list[Keyframe]]] = []  # Each has a seat, and where its bee has got to.
+    for time, event in _timed_events(last, swept):
+        if isinstance(event, Flight):
+            is_the_move = (event.seat, event.start, event.end) == (last.before.seat, move.start, move.end)
+            places = route(last.before, move) if is_the_move else [event.start, event.end]
+        elif isinstance(event, Capture):
+            places = [event.place, event.goes_to]
+        else:
+            continue
+        keyframes = _keyframes_along(layout, places, colours[event.seat], time)
+        for journey in journeys:
+            if places[0] != "hive" and journey[:2] == (event.seat, places[0]):  # The same bee goes on.
+                journeys.remove(journey)
+                keyframes = journey[2] + keyframes
+                break
+        journeys.append((event.seat, places[-1], keyframes))
+
     travellers = []
     arrivals: _Arrivals = {}
-
-    def add_traveller(seat: int, keyframes: list[Keyframe]) -> None:
-        bee = _draw_bee(seat, colours[seat], _scale_on_ring(layout))
-        travellers.append(animate(bee, keyframes, ghost=True))
-
-    flight: list[Keyframe] = []
-    if move.end is not None:
-        take_off = 2 * BEAT if move.frog_first and not swept else 0
-        flight = _keyframes_along(layout, route(last.before, move), colours[mover], take_off)
-
-    if last.victim is not None and last.tongue_stop is not None and not swept:
-        places = [last.tongue_stop, last.captured_to or "hive"]
-        way_home = _keyframes_along(layout, places, colours[last.victim], _start_of_sweep(last) + BEAT)
-        if not move.frog_first and move.end == last.tongue_stop:  # The bee that flew is the one captured.
-            flight += way_home
-        else:
-            add_traveller(last.victim, way_home)
-        arrivals[last.victim, last.captured_to] = _end_time(way_home)
-
-    if flight:
-        add_traveller(mover, flight)
-        arrivals[mover, move.end] = _end_time(flight)
+    for seat, end, keyframes in journeys:
+        travellers.append(
+            animate(_draw_bee(seat, colours[seat], _scale_on_ring(layout)), keyframes, ghost=True)
+        )
+        arrivals[seat, end] = _end_time(keyframes)
     return travellers, arrivals
 
 
@@ -229,15 +242,16 @@ def _draw_drops(layout: Geometry, colour: int, drops: int, drops_to_win: int) ->
 
 def _draw_pip_die(position: Position) -> Markup | None:
     """Draw the mover's roll, with a badge for any steps from `catch_up`. A finished game shows none."""
-    if position.paused:  # Another seat may be answering, so take the position that the rule was given.
-        position = position.paused.position  # type: ignore[assignment]
+    pips = position.pips
+    if position.paused:  # Another seat may be answering, so take the position that the rule has.
+        position = position.paused.shown_position  # type: ignore[assignment]
     if position.over and not position.is_mid_turn:
         return None
 
-    extra_steps = position.extra_steps if position.pips > position.extra_steps else 0
+    extra_steps = position.extra_steps if pips > position.extra_steps else 0
     colour = COLOUR_NAMES[position.rules.seat_colours[position.seat]].capitalize()
-    verb = "rolled" if position.is_mid_turn else "flies"
-    parts = [pieces.die(f"{colour} {verb}", position.pips - extra_steps)]
+    verb = "rolled" if position.is_mid_turn else "flies" if pips else "to roll"
+    parts = [pieces.die(f"{colour} {verb}", pips - extra_steps)]
     if extra_steps:
         disc = circle(0, 0, 17, GOLD, stroke=INK, stroke_width=2)
         parts.append(at((40, -24), disc, text(0, 0, f"+{extra_steps}", 18)))

@@ -139,7 +139,11 @@ class Controller(ABC, Generic[RulesT, PositionT, MoveT, TurnT]):
         """Tell the person what to do next."""
         question = self.match.position.question
         if not question:
-            return self._prompt_for_move()
+            position: Any = self.match.position
+            lapse = (
+                "A house rule forbids every move, so it lapses for now. " if position.has_ban_lapsed else ""
+            )
+            return lapse + self._prompt_for_move()
         or_place = " or a lit place" if self._answers_by_target() else ""
         return f"{self._question_prefix()}{question} Pick an answer{or_place}."
 
@@ -264,13 +268,28 @@ class Controller(ABC, Generic[RulesT, PositionT, MoveT, TurnT]):
     def _log_lines(self, count: int) -> list[LogLine]:
         """Tell the latest `count` steps in order. Rolls before a turn's move have a line of their own."""
         steps = self.match.turns
-        lines = _lines_of_rolls(self._opening_rolls) if len(steps) < count else []
+        lines = []
+        if len(steps) < count:
+            first: Any = steps[0].before if steps else self.match.position
+            lines = _lines_of_rolls(self._opening_rolls)
+            lines += self._lines_of_events(first, [each.event for each in first.rule_events])
         for step, player in zip(steps[-count:], self.match.played_by[-count:], strict=True):
             story = self.story(step, self.player_name(step.before.seat, player.name))
             lines.append(LogLine(str(step.before.turn), story, player.strategy is None))
             _, _, rolls_for_next_turn = step.rolls_by_phase()
             lines += _lines_of_rolls(rolls_for_next_turn)
+            *_, events_of_next_turn = step.rule_events_by_phase()
+            lines += self._lines_of_events(step.after, events_of_next_turn)
         return lines
+
+    def _lines_of_events(self, position: Any, events: list[Any]) -> list[LogLine]:
+        """Return a line for what the rules' verbs did before a turn's move, if they did anything."""
+        words = self._events_in_words(events)
+        return [LogLine(str(position.turn), words)] if words else []
+
+    def _events_in_words(self, events: list[Any]) -> str:
+        position: Any = self.match.position
+        return " ".join(position.mechanics.describe_event(position, event) for event in events)
 
     # The rules
 

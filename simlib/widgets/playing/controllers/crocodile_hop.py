@@ -215,10 +215,14 @@ class PondController(Controller[Rules, Position, Move, Turn]):
 
     def _prompt_for_move(self) -> str:
         if not self._can_hop:
+            if any(move.frog is not None for move in self._banned_moves()):
+                return "A house rule forbids every hop. Pick a tile for the crocodile."
             return "No frog can hop this turn. Pick a tile for the crocodile."
         if self.chosen_pile is None:
             if all(move.frog is not None and not move.landing for move in self.moves):
-                return "No pad is in reach, so a frog must hop into the water. Pick a tile."
+                is_banned = any(move.landing for move in self._banned_moves())
+                cause = "A house rule forbids every pad in reach" if is_banned else "No pad is in reach"
+                return f"{cause}, so a frog must hop into the water. Pick a tile."
             return "Pick a tile. The crocodile will eat the pad with its letter."
 
         position = self.match.position
@@ -241,6 +245,8 @@ class PondController(Controller[Rules, Position, Move, Turn]):
             if position.bonus:
                 score += f": frogs {position.score - position.bonus}, bonus {position.bonus:+}"
             lines.append(f"{score}. It takes {position.rules.points_to_win} to win.")
+        if position.saved:
+            lines.append(f"Safe on the bank: {', '.join(map(str, position.saved))}.")
         for letter, pile in zip(LETTERS, position.piles, strict=True):
             face_down = pile[1:]  # A tile that nobody has seen is None.
             if any(face_down):

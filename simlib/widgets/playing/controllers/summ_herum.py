@@ -12,7 +12,8 @@ from simlib.printing.summ_herum import rules_card
 from simlib.summ_herum.boards.board import COLOUR_NAMES
 from simlib.summ_herum.drawing import pieces
 from simlib.summ_herum.drawing.empty_board import place_target
-from simlib.summ_herum.drawing.picture import BEAT, flight_of, picture
+from simlib.summ_herum.drawing.picture import BEAT, face_of, flight_of, picture
+from simlib.summ_herum.events import Event
 from simlib.summ_herum.moves import Move, Place, describe_place
 from simlib.summ_herum.positions import Position, Turn
 from simlib.summ_herum.previews import Danger, dangers, has_rule_acting_on_turns, position_after_frog, route
@@ -149,7 +150,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
             targets = self._answer_targets()
         else:
             targets = self._flight_targets(flights, is_persons_turn)
-        earlier_faces = (turn.face for turn in reversed(self.match.turns) if turn.events)
+        earlier_faces = (face_of(turn) for turn in reversed(self.match.turns) if turn.events)
         return picture(
             self._shown_position() if is_persons_turn else position,
             targets,
@@ -206,13 +207,8 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         return buttons
 
     def pause_ms(self, last_turn: Turn | None) -> int:
-        beats = 1  # The flight takes one.
-        if last_turn:
-            if last_turn.face != "black":  # The tongue sweeps.
-                beats += 1
-            if last_turn.victim is not None or flight_of(last_turn).frog_first:
-                beats += 1
-        return _REST_MS + BEAT * beats
+        events = len(last_turn.all_events()) if last_turn else 0  # Each takes a beat to show.
+        return _REST_MS + BEAT * max(events, 1)
 
     # Show danger
 
@@ -301,7 +297,7 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         paused = position.paused
         if paused and not paused.turn and paused.position.seat == position.seat:
             is_in_set_up = position.rules.house.hooks_from[paused.hook_number].set_up
-            if not is_in_set_up:
+            if position.pips and not is_in_set_up:
                 return f"{name} rolled {position.describe_roll()}. "
         return f"{name}: "
 
@@ -332,11 +328,15 @@ class RingController(Controller[Rules, Position, Move, Turn]):
         move = self._move_story(turn, player)
         frog = self._frog_story(turn)
         rolls_after_move, rolls_after_turn, _ = map(rolls_in_words, turn.rolls_by_phase())
+        early, middle, late, _ = map(self._events_in_words, turn.rule_events_by_phase())
         if flight_of(turn).frog_first:
-            sentences = [frog, move, rolls_after_move, rolls_after_turn]
+            sentences = [frog, move, rolls_after_move, middle, rolls_after_turn, late]
         else:
-            sentences = [move, rolls_after_move, frog, rolls_after_turn]
+            sentences = [move, rolls_after_move, middle, frog, rolls_after_turn, early, late]
         return " ".join(sentence for sentence in sentences if sentence)
+
+    def _events_in_words(self, events: list[Event]) -> str:
+        return " ".join(filter(None, [event.in_words(self.player_name) for event in events]))
 
     def _move_story(self, turn: Turn, player: str) -> str:
         before = turn.before
