@@ -74,7 +74,7 @@ _POINTS_LEFT = {
     int.from_bytes(bytes(are_lost), "little"): sum(POINTS[frog] for frog in range(4) if not are_lost[frog])
     for are_lost in product((0, 1), repeat=4)
 }
-_FATE_WORDS = {"eaten": "is eaten", "water": "is lost", "rule": "leaves the pond"}
+_FATE_WORDS = {"eaten": "is eaten", "water": "is lost", "rule": "is lost to a house rule"}
 _SCRATCH = MoveBuffer(MOVE, MAX_MOVES)
 
 

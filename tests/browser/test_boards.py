@@ -1,12 +1,16 @@
 import inspect
 import json
 import re
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect
 
+import simlib
+from simlib import crocodile_hop as croc
 from tests.browser.lab import act, command, played, press
 from tests.ideas import Gamble
+from tests.verb_rules import FlyAgain, SwimHome
 
 IMPORTS = """from dataclasses import replace
 from simlib import crocodile_hop as croc, summ_herum as summ
@@ -173,4 +177,54 @@ def test_a_question_is_answered_undone_saved_and_loaded(lab, tmp_path):
         page.keyboard.press("ArrowRight")
         act(board, lambda: page.keyboard.press("Enter"))
         expect(board.get_by_role("alert")).to_have_text(rolled)
+        assert page.errors == []
+
+
+def board_under(rule, rules, seed):
+    imports = IMPORTS + "from simlib import HouseRule, choose, roll\n"
+    return f"{imports}{inspect.getsource(rule)}GameBoard({rules}, seed={seed})"
+
+
+@pytest.mark.slow
+def test_a_second_flight_is_chosen_on_the_board_and_told_in_the_log(lab):
+    with lab.running(
+        board_under(FlyAgain, "summ.Rules(players=2, house=[FlyAgain()]), [None] * 2", 1)
+    ) as page:
+        board = page.locator(".simlib-board")
+        alert = board.get_by_role("alert")
+        stories = []
+        while not any("flies from square" in story for story in stories) or "is captured" not in "".join(
+            stories
+        ):
+            if board.get_by_role("group", name="Roll again?").count():
+                press(board, "Yes")
+            else:
+                wanted = (
+                    ".lit.aside" if "Pick the bee" in alert.inner_text() else '.lit[data-order="0"], .next'
+                )
+                act(board, board.locator(wanted).first.click)
+            stories.append(alert.inner_text())
+        assert any(
+            re.search(r"rolled 1\. A bee of Player \d is captured on square", story) for story in stories
+        )
+        assert page.errors == []
+
+
+@pytest.mark.slow
+def test_saved_frogs_leave_the_pond_and_score(lab):
+    rules = croc.Rules(house=[SwimHome()])
+    for seed in count():
+        match = simlib.replay(rules, "careful", seed=seed)
+        if any(turn.before.question for turn in match.turns):
+            break
+    asked = next(number for number, turn in enumerate(match.turns) if turn.before.question)
+    source = (
+        f"simlib.replay(croc.Rules(house=[SwimHome()]), 'careful', seed={seed}).go_to({asked}).reseated(None)"
+    )
+    with lab.running("import simlib\n" + board_under(SwimHome, source, None)) as page:
+        board = page.locator(".simlib-board")
+        press(board, "Yes")
+        expect(board.get_by_role("alert")).to_contain_text("leaves the pond, and is safe")
+        expect(board).to_contain_text("Safe on the bank")
+        expect(board).to_contain_text(f"Score {match.turns[asked].before.score}.")
         assert page.errors == []

@@ -14,7 +14,7 @@ def pond(frogs, face_up, free=(), resting=None, **rules):
     pads = sum(1 << number[cell] for cell in {*frogs, *face_up, *free} if cell)
     frog_bytes = int.from_bytes(bytes(number[cell] for cell in frogs), "little")
     tiles, rests = [number[tile] for tile in face_up], 4 if resting is None else resting
-    frame = (pads, frog_bytes, *tiles, 0, 0, rests, 0, 0, 0, 1, packed.TO_HOP, 0, 0, 0, 0)
+    frame = (pads, frog_bytes, *tiles, 0, 0, rests, 0, 0, 0, 1, packed.TO_HOP, engine.NOWHERE, 0, 0, 0, 0, 0)
     return croc.Position(croc.Rules(**rules), frame, Notes()).replace(resting=resting)
 
 

@@ -36,6 +36,9 @@ _IDLE_SECONDS = 600  # A worker that has had nothing to do for so long ends, and
 _BYTES_A_WORKER = 500_000_000
 _MAX_WORKERS = 60  # Windows can wait on no more processes than this.
 _JOBS_A_WORKER = 3  # So many are sent ahead, since no more are sent while this process is busy with a job.
+# Between two jobs this process pauses, so that the threads which carry jobs and results get the GIL. During a
+# job they can wait long for it, since compiled code drops it and takes it back before they wake.
+_PAUSE_SECONDS = 0.001
 
 _PROCESS_LIMIT: ContextVar[int | None] = ContextVar("process limit", default=None)
 
@@ -160,6 +163,7 @@ class WorkQueue(Generic[T]):
                 self._sent = [future for future in self._sent if not future.done()] + [job.future]
         except Exception:  # The work holds a lock or a file, say, or the system allows no more processes.
             self._stop_sharing()
+        time.sleep(_PAUSE_SECONDS)
 
     def _stop_sharing(self) -> None:
         self._may_share = False
