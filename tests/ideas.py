@@ -247,3 +247,12 @@ def rules_with(idea, **changes):
     if idea in RACE_IDEAS:
         return summ.Rules(house=[idea()], **changes)
     return croc.Rules(house=[idea()], **({"points_to_win": 12} if idea is Flies else {}) | changes)
+
+
+class Idle(HouseRule):
+    """The players count the turns aloud, and nothing comes of it."""
+
+    notes = {"count": 0}
+
+    def after_turn(self, turn):
+        return turn.after.replace(notes={"count": turn.before.turn})

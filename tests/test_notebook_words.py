@@ -15,7 +15,7 @@ from simlib.charts import Chart
 from simlib.widgets import Explorer, GameBoard
 from tests.notebooks import run
 from tests.support import ROOT
-from tests.typed_rules import ExtraTurn, FrogWins, ThreeFrogs
+from tests.typed_rules import ExtraTurn
 
 GAMES, FEW, SEED = 300, 40, 7
 SETTINGS = f"""
@@ -221,39 +221,20 @@ def test_the_design_lab_starts_from_the_rules_given(notebook):
 
 
 @pytest.mark.slow
-def test_house_rules_are_added_to_the_rules_given(notebook):
-    ran = notebook(
-        "07",
-        "hop, hop_players = croc.Rules(pads_removed=0), ['random']",
-        "race = summ.Rules(players=3, board='brisk', drops=2, head_start=(0, 0, 1), colours=(3, 1, 0))",
-        "race_player = summ.child(slip=0.4)",
-    )
-    race, player, words = ran.names["race"], summ.child(slip=0.4), ran.words
-    usual, extra = (play(replace(race, house=house), player) for house in ([], [ExtraTurn()]))
-    assert_says(words, "The change in mean minutes is", (extra.turns.mean() - usual.turns.mean()) * 12 / 60)
-    needs = [int(count) for count in re.findall(r"If the frog needs (\d+)", words)]
-    assert needs
-    for count in needs:
-        rule = FrogWins()
-        rule.limit = count
-        share = play(replace(race, house=[rule]), player, games=FEW).winner.notna().mean()
-        assert_says(words, f"needs {count}, a team of child(slip=0.4) wins", 100 * share)
-    hop = ran.names["hop"]
-    four, three = (
-        play(hop, "random").score == 10,
-        play(replace(hop, house=[ThreeFrogs()]), "random").score == 9,
-    )
-    assert_says(words, "games with no frog lost change by", 100 * (three.mean() - four.mean()))
+def test_house_rules_go_round_the_loop_with_the_rules_given(notebook):
+    ran = notebook("07", "race = summ.Rules(players=3, board='brisk', drops=2)")
+    names, words = ran.names, ran.words
+    assert names["rules"].built_in() == names["race"]
     assert "set beside the same design without the rule. Both have two drops to win" in words
-
-
-@pytest.mark.parametrize(("most", "answer", "verdict"), [(5, "No", "missed"), (500, "Yes", "met")])
-@pytest.mark.slow
-def test_house_rules_judge_a_target_that_is_a_ceiling(tmp_path, most, answer, verdict):
-    settings = f"{SETTINGS}games, few_games, hop_players, race = 60, 10, ['greedy'], summ.Rules(players=2)"
-    words = run("07", tmp_path, settings, {"targets": f"targets = [Target('turns', high={most})]"}).words
-    assert f"\n{answer}, to judge by" in words
-    assert f"Mean turns, with runner: {verdict}." in words
+    assert "at 12 seconds a turn" in words
+    assert "before_roll" in words  # The dry run counts its hook.
+    assert list(names["tuning"].steps) == names["tries"]
+    replayed, tuned = (thing.match for thing in ran.shown if isinstance(thing, GameBoard))
+    assert replayed.rules == names["rules"]
+    assert replayed.length > len(replayed.turns)
+    fewest_flaws = min(map(len, names["tuning"].flaws))
+    chosen = names["tuning"].set_index("steps").flaws[tuned.rules.house[0].steps]
+    assert len(chosen) == fewest_flaws
 
 
 TWINS = """
@@ -284,11 +265,10 @@ def test_crocodile_hop_tells_players_of_one_name_apart_and_aims_at_the_rules_own
         assert_says(ran.words, f"{label} wins", 100 * (scores == 10).mean())
 
 
-@pytest.mark.parametrize("number", ["06", "07"])
 @pytest.mark.slow
-def test_the_labs_tell_players_of_one_name_apart(notebook, number):
+def test_the_lab_tells_players_of_one_name_apart(notebook):
     ran = notebook(
-        number,
+        "06",
         TWINS,
         "hop, hop_players = croc.Rules(pile_size=4), [like(croc, 'random'), like(croc, 'careful')]",
         "race = summ.Rules(players=2, board='brisk')",

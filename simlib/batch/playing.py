@@ -1,7 +1,7 @@
 """Playing a run of games: in the game's compiled loop where that will do, and otherwise a step at a time."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,15 +10,23 @@ from simlib.core.compiler.jit import Records
 from simlib.core.game.choosers import Chooser, Streams
 from simlib.core.game.game import game_of
 from simlib.core.game.hooks import RuleFailed
+from simlib.core.game.offers import OptionCounts
 from simlib.core.game.players import Player
 from simlib.core.game.positions import Position
 from simlib.core.game.questions import RandomAnswer
 from simlib.core.game.turns import AnyTurn
+from simlib.core.measures.measure import OFFERS, USES
 from simlib.core.system import interrupts
 
 Fields = tuple[object, ...]  # The values of one record.
-# A game at its first move, and whether any question before that was answered at random.
-_Opening = tuple[Any, bool]
+
+
+class _Opening(NamedTuple):
+    """A game at its first move, and what came of the questions before that."""
+
+    position: Any
+    has_random_answer: bool
+    options: OptionCounts
 
 
 class InGame:
@@ -103,14 +111,16 @@ class Simulator:
         has_house_rules = bool(self._rules.house)
         has_bans = has_house_rules and bool(self._rules.house.hooks.allows)
         has_ban_lapsed = False
-        position, has_random_answer = self._open(streams)
+        has_added_moves = has_house_rules and bool(self._rules.house.hooks.extra_moves)
+        position, has_random_answer, options = self._open(streams)
         recorder = self._game.recorder(position)
         turns: list[AnyTurn] = []
         turn_extras: list[Fields] = []
         while not position.over:
             move = choose_for_seat[position.seat](position, streams)
-            if type(move) is RandomAnswer:
-                has_random_answer = True
+            if has_added_moves or position.paused:
+                options.add(position, move)
+                has_random_answer |= type(move) is RandomAnswer
             step = position.step_with_luck(move, luck)
             position = step.after
             if turn := step if step.is_whole else step.completed:
@@ -128,7 +138,7 @@ class Simulator:
 
         row = recorder.game_record(position)
         if has_house_rules:
-            row += rule_columns.field_values(position, has_random_answer, has_ban_lapsed)
+            row += rule_columns.field_values(position, has_random_answer, has_ban_lapsed, options)
         turn_rows = recorder.turn_records(game, turns) if turns else []
         return row, [own + added for own, added in zip(turn_rows, turn_extras, strict=True)]
 
@@ -140,7 +150,7 @@ class Simulator:
                 for game in games:
                     with InGame(game):
                         openings.append(self._open(Streams.of(self._seed, game)))
-        starts = [position for position, _ in openings]
+        starts = [opening.position for opening in openings]
         if not all(start.suits_compiled_loop for start in starts):
             return None
 
@@ -161,19 +171,25 @@ class Simulator:
         if not self._rules.house:
             return rows, turns
         # No rule acts in a turn, so each game keeps the notes that it started with.
-        added = self._as_records([rule_columns.field_values(*opening) for opening in openings], np.dtype([]))
-        return rule_columns.join_fields(rows, added), rule_columns.join_fields(
-            turns, added[turns["game"] - games.start]
-        )
+        values = [
+            rule_columns.field_values(position, has_random_answer, options=options)
+            for position, has_random_answer, options in openings
+        ]
+        added = self._as_records(values, np.dtype([]))
+        added_to_turns = added[turns["game"] - games.start]
+        added_to_turns[OFFERS] = added_to_turns[USES] = 0  # Only a game's record counts options.
+        return rule_columns.join_fields(rows, added), rule_columns.join_fields(turns, added_to_turns)
 
     def _open(self, streams: Streams) -> _Opening:
         position = self._game.opening(self._rules, self._start, streams.luck)
         has_random_answer = False
+        options = OptionCounts()
         while position.paused:
             answer = self._choose_for_seat[position.seat](position, streams)
             has_random_answer |= type(answer) is RandomAnswer
+            options.add(position, answer)
             position = position.step_with_luck(answer, streams.luck).after
-        return position, has_random_answer
+        return _Opening(position, has_random_answer, options)
 
     def _as_records(self, rows: list[Fields], record: np.dtype[np.void]) -> Records:
         records = np.zeros(len(rows), rule_columns.record_type(record, self._rules))

@@ -1,6 +1,7 @@
 """The fields that typed rules add to the record of a game or a turn, and the columns that those become.
 
-They hold the rules' notes, and say how a rule ended the game. With no typed rule, nothing is added.
+They hold the rules' notes, count the use of their options, and say how a rule ended the game. With no typed
+rule, nothing is added.
 """
 
 from collections import Counter
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 
 from simlib.core.compiler.jit import Records
 from simlib.core.game.game import AnyGame
+from simlib.core.game.offers import OptionCounts
 from simlib.core.game.positions import AnyPosition
-from simlib.core.measures.measure import ENDED, HOUSE_FLAGS, LAPSED, SHARED
+from simlib.core.measures.measure import ENDED, HOUSE_FLAGS, LAPSED, OFFERS, SHARED, USES
 from simlib.core.rules.rules import BaseRules
 
 # The caveat for a batch that `has_random_answers`.
@@ -33,21 +35,27 @@ def record_type(base_type: np.dtype[np.void], rules: BaseRules) -> np.dtype[np.v
         (LAPSED, "?"),
         ("has_named_winners", "?"),  # Whether a rule had a say in who won.
         ("winners", "u1"),  # It has a bit for each seat.
+        (OFFERS, "i4"),
+        (USES, "i4"),
         ("notes", "f8", (len(_first_note_values(rules)),)),
     ]
     return np.dtype([*game_fields, *rule_fields])
 
 
 def field_values(
-    position: AnyPosition, has_random_answer: bool, has_ban_lapsed: bool = False
+    position: AnyPosition,
+    has_random_answer: bool,
+    has_ban_lapsed: bool = False,
+    options: OptionCounts | None = None,
 ) -> tuple[object, ...]:
-    """Return a position's values of the fields that `record_type` adds."""
+    """Return a position's values of the fields that `record_type` adds. A turn's record has no `options`."""
     winner_bits = 0
     for seat in position.winners:
         winner_bits |= 1 << seat
     notes = position.notes.numbers() if position.notes else []
     flags = (position.is_ended_by_rule, has_random_answer, has_ban_lapsed, position.has_named_winners)
-    return *flags, winner_bits, notes
+    counts = (sum(options.offers.values()), sum(options.uses.values())) if options else (0, 0)
+    return *flags, winner_bits, *counts, notes
 
 
 def join_fields(game_records: Records, rule_records: Records) -> Records:
@@ -72,7 +80,7 @@ def check_note_names(game: AnyGame, rules: BaseRules) -> None:
     if not notes:
         return
 
-    game_columns = {"game", *HOUSE_FLAGS}
+    game_columns = {"game", OFFERS, USES, *HOUSE_FLAGS}
     game_columns.update(game.games_table(rules, np.zeros(0, game.game_record_type)))
     game_columns.update(f"won_{seat}" for seat in range(rules.seats))
     game_columns.update(game.turns_table(rules, np.zeros(0, game.turn_record_type)))
@@ -102,6 +110,8 @@ def add_to_table(table: pd.DataFrame, records: Records, rules: BaseRules) -> pd.
     for flag in (ENDED, LAPSED):
         if records[flag].any():
             columns[flag] = records[flag]
+    if records[OFFERS].any():
+        columns |= {OFFERS: records[OFFERS], USES: records[USES]}
     # They are added all at once, since pandas warns when a table has grown by a hundred single columns.
     return pd.concat([table, pd.DataFrame(columns, table.index)], axis=1)
 

@@ -37,7 +37,7 @@ def _add_simulate_options(parser: argparse.ArgumentParser, game: AnyGame) -> Non
     add_strategy_option(parser, game, game.baseline)
     parser.add_argument("--games", default="10000", metavar="N", help="games to play (default: 10000)")
     parser.add_argument("--seed", default="0", metavar="N", help="decides every deal and roll (default: 0)")
-    parser.add_argument("--workers", metavar="N", help="threads (default: one a core)")
+    parser.add_argument("--workers", metavar="N", help="the number of cores to use")
     parser.add_argument("--out", metavar="FILE", help="write a row for each game to a .csv or .parquet file")
 
 

@@ -131,7 +131,7 @@ def _add_best_play_command(commands: Commands) -> None:
     )
     parser.add_argument("--turns", metavar="N", help=f"last turns to solve in each (default: {bounds.TURNS})")
     parser.add_argument("--seed", metavar="N", help=f"decides the deals (default: {bounds.SEED})")
-    parser.add_argument("--workers", metavar="N", help="threads (default: one a core)")
+    parser.add_argument("--workers", metavar="N", help="the number of cores to use (default: all)")
     parser.set_defaults(run=_run_best_play)
 
 

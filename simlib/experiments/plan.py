@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +21,7 @@ PATIENCE = 15  # The minutes that a young child will give a game. One that is ov
 
 IN_TIME_AIM = 0.9  # The share of games that should be over in time.
 
+QUICK_SCALE = 0.03  # The share of the full report's games that a quick study plays.
 FEWEST_GAMES = 48  # No batch is smaller, whatever the scale.
 
 # A typed rule plays slowly, so its study gets only a share of the games. But that cuts no study to below
@@ -57,8 +58,6 @@ class Plan:
     slip: float = SLIP  # The share of the model child's moves that are picked at random.
     seconds_a_turn: float = SECONDS_A_TURN
     rules: BaseRules | None = None  # A designer's own variant.
-    # Games that several experiments of one study read. No other study gets them, since a rule may be edited.
-    shared_games: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def cache_key(self, *field_names: str) -> list[Any]:
         """Return the scale, the seed and these other fields, as values that JSON can hold."""

@@ -57,6 +57,7 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
     In place of `rules`, a position starts the game there, and the seed decides the tiles or dice to come.
     """
 
+    @interrupts.defer()
     def __init__(
         self,
         rules: RulesOf[RulesT, PositionT, MoveT, TurnT] | BasePosition[Any, MoveT, Any],
@@ -80,8 +81,9 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
         self._lapsed_moves: dict[PositionT, MoveT] = {}
 
         watch = Watch(self.rules.house)
-        self._first_position = self._open_game()
-        self._check_repeatable(watch, [], from_turn=0)
+        with interrupts.allow():
+            self._first_position = self._open_game()
+            self._check_repeatable(watch, [], from_turn=0)
 
     def _set_seats(self, seats: Seats) -> None:
         players = fill_seats(self.rules, seats)
@@ -257,6 +259,7 @@ class Match(Generic[RulesT, PositionT, MoveT, TurnT]):
         with InGame(self.game):
             return chooser.choose(self.position, self._streams)
 
+    @interrupts.defer()
     def _make_chooser(self, strategy: StrategyLike) -> Chooser:
         player = Player(
             find_strategy(self._game, strategy).with_current_globals(), self.rules, is_for_batch=False

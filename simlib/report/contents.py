@@ -19,8 +19,9 @@ from simlib.report.summ_herum import (
 )
 from simlib.report.summ_herum import rules as race_rules
 from simlib.report.tables import Tables
-from simlib.report.variant import abuse, boards, change, learners
+from simlib.report.variant import boards, change
 from simlib.report.variant import fairness as variant_fairness
+from simlib.report.verdict.text import verdict
 
 Parts = dict[str, list[Section]]  # Each part's heading, and its sections.
 
@@ -97,7 +98,7 @@ VARIANT_PARTS: Parts = {
     ]
 }
 # This part comes first if the variant has a typed rule. Our players already plan for the built-in rules.
-TYPED_RULE_PARTS: Parts = {"Once players have learnt it": [learners.verdict, abuse.how_abused]}
+TYPED_RULE_PARTS: Parts = {"The verdict": [verdict]}
 
 
 def report_parts(tables: Tables) -> Parts:

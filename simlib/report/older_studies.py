@@ -14,16 +14,22 @@ import pandas as pd
 from simlib.core.inputs.files import read_bytes, unused_path, write_file
 from simlib.report.figures import RULEBOOK, WINS, bar_chart
 from simlib.report.manifest import TEXT_FILE, Manifest, table_digest, table_file
+from simlib.report.markdown import escape, markdown_table
 from simlib.report.rows import TableRow, rules_in
 from simlib.report.sections import SectionAnswer
 from simlib.report.tables import Tables
-from simlib.report.words import capitalize, percent
+from simlib.report.words import capitalize, describe_sample, format_cell, percent
 from simlib.study.phrases import join_words, rule_differences
 from simlib.summ_herum.players.slips import SLIP
 
 MISSING_TABLE_REASON = "the stored study is older than this question: run the report again"
 
-_RETIRED_TABLES = ("hop_levels", "hop_verdicts")  # No experiment makes these any more.
+OLD_VERDICT_TABLE = "variant_learners"  # Up to release 0.3, a verdict watched for a list of habits.
+_OLD_HABITS_TABLE = "variant_habits"
+_OLD_SERIES = ("standard", "variant", "change")
+
+# No experiment makes these any more.
+_RETIRED_TABLES = ("hop_levels", "hop_verdicts", OLD_VERDICT_TABLE, _OLD_HABITS_TABLE)
 
 
 # Manifests
@@ -157,3 +163,24 @@ def levels_from_search(tables: Tables) -> SectionAnswer:
         " at a time.",
         bar_chart(bars, WINS, mark=RULEBOOK),
     )
+
+
+def old_verdict_tables(tables: Tables) -> str:
+    """Return the tables of a verdict from release 0.3 as they are, in Markdown."""
+    paragraphs = [
+        "An earlier release stored these tables. Run the report again to look for the rule's flaws."
+    ]
+    for name, labels in (
+        (OLD_VERDICT_TABLE, ["player", "measure"]),
+        (_OLD_HABITS_TABLE, ["measure", "question", "option"]),
+    ):
+        table = tables(name)
+        estimates = table[table.series.isin(_OLD_SERIES)].fillna(dict.fromkeys(labels, ""))
+        rows = []
+        for label_cells, group in estimates.groupby(labels, sort=False):
+            cells = {
+                row.series: format_cell(row, False, row.series == "change") for row in group.itertuples()
+            }
+            rows.append([*map(escape, label_cells), *(cells.get(series, "") for series in _OLD_SERIES)])
+        paragraphs += [f"`{name}`: {describe_sample(table)}", markdown_table([*labels, *_OLD_SERIES], rows)]
+    return "\n\n".join(paragraphs)

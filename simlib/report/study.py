@@ -1,7 +1,7 @@
 """The study, one section at a time, for notebooks."""
 
-import html
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -23,37 +23,25 @@ from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUME_HINT
 from simlib.core.system.folders import shipped_folder
 from simlib.core.system.progress import progress
-from simlib.experiments.plan import SECONDS_A_TURN, Plan
+from simlib.experiments.plan import QUICK_SCALE, SECONDS_A_TURN, Plan
 from simlib.games import SUMM_HERUM
 from simlib.play.match import AnyMatch
-from simlib.play.replay import replay
 from simlib.report.contents import EXPERIMENTS, sections_of, sections_with_figures
 from simlib.report.markdown import escape
 from simlib.report.rows import NoAnswer
 from simlib.report.sections import Section
 from simlib.report.tables import Tables
-from simlib.report.variant import abuse, learners
 from simlib.report.variant.pair import board_and_rules, boards_played, describe_variant
+from simlib.report.verdict.examples import replay_example
+from simlib.report.verdict.experiment import variant_flaws
+from simlib.report.verdict.text import Verdict, rows_of, verdict_of
+from simlib.report.verdict.tuning import Tuning, offer_to_tune, tune
 from simlib.study import bounds
 from simlib.study.phrases import join_words
 from simlib.summ_herum import Board, load_board
 from simlib.summ_herum.players.slips import SLIP
 
-QUICK_SCALE = 0.03  # The share of the full report's games that a quick study plays.
 SEED = 1
-
-
-class Verdict(NamedTuple):
-    """What a typed rule does, and how it will be abused."""
-
-    findings: list[str]  # A sentence for each effect that is beyond noise.
-    text: str  # The whole verdict, in Markdown.
-
-    def __str__(self) -> str:
-        return html.unescape(self.text)
-
-    def _repr_markdown_(self) -> str:
-        return self.text
 
 
 class Study:
@@ -139,36 +127,36 @@ class Study:
             display(Markdown(picture.caption), SVG(picture.svg))
 
     def verdict(self) -> Verdict:
-        """Return what a typed rule does, and how it will be abused.
+        """Return a typed rule's flaws, the worst first, and what players do once they have learnt it.
 
         The verdict shows itself in a notebook, and can be printed.
         """
-        if not self._plan.has_typed_rule:
-            raise ValueError("a verdict is on a typed rule: give it as Study(rules=Rules(house=[...]))")
-        tables = self._tables
-        headlines = [learners.advantage(tables), *(habit.headline for habit in abuse.habits(tables))]
-        findings = [f"{headline}." for headline in headlines if headline]
-        for player, who in learners.WHO.items():
-            findings += [f"{who}: {finding}" for finding in learners.findings(tables, player)]
-        texts = [
-            f"### {section.question}\n\n{section.answer(tables).text}"
-            for section in (learners.verdict, abuse.how_abused)
-        ]
-        return Verdict(findings, "\n\n".join(texts))
+        return verdict_of(self._tables, offer_to_tune(self._typed_rules()))
 
     def replay(self) -> AnyMatch:
-        """Return the verdict's plainest case, as a game of `planner`s that is stopped before the move.
+        """Return the verdict's game to replay, stopped before the move that it tells of.
 
         Its `redo()` makes that move.
         """
-        self.verdict()  # This refuses a study that has no typed rule.
-        case = abuse.plainest_case(self._tables)
-        if not case:
-            raise ValueError(
-                "there is no case to show, since the learner does nothing new that is beyond noise"
-            )
-        match = replay(self._plan.rules, "planner", seed=self._plan.seed, game=int(case.game))
-        return match.go_to(int(case.step))
+        rules = self._typed_rules()
+        for example in rows_of(self._tables(variant_flaws), "example"):
+            return replay_example(rules, example)
+        raise ValueError("there is no case to show, since the verdict has no game that shows anything")
+
+    def tune(self, **parameter: Iterable[Any]) -> Tuning:
+        """Return the flaws at each value of one parameter, as in `tune(steps=[1, 2, 3])`.
+
+        Each row also has the learners' use of the option, and their length or their wins.
+        """
+        self._typed_rules()
+        return tune(self._plan, parameter)
+
+    def _typed_rules(self) -> BaseRules:
+        """Return the study's rules, and refuse a study that has no typed rule."""
+        rules = self._plan.rules
+        if not (rules and rules.house):
+            raise ValueError("a verdict is on a typed rule: give it as Study(rules=Rules(house=[...]))")
+        return rules
 
     def _find_section(self, name: str) -> Section:
         return look_up_choice("section", name, sections_of(self._tables))

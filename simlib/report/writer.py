@@ -12,7 +12,7 @@ from simlib.core.rules.rules import BaseRules
 from simlib.core.system import interrupts
 from simlib.core.system.cache import RESUME_HINT
 from simlib.core.system.progress import progress
-from simlib.experiments.plan import SECONDS_A_TURN
+from simlib.experiments.plan import QUICK_SCALE, SECONDS_A_TURN
 from simlib.printing.lettering import replace_unprintable
 from simlib.report import older_studies
 from simlib.report.contents import (
@@ -45,7 +45,7 @@ from simlib.report.storage import (
     possible_files,
     study_file_digests,
 )
-from simlib.report.study import QUICK_SCALE, Study
+from simlib.report.study import Study
 from simlib.report.tables import Tables
 from simlib.report.text import report_text, report_title
 from simlib.study import bounds
@@ -111,12 +111,12 @@ def _run_experiments(tables: Tables, names: list[str]) -> list[str]:
     """Run these experiments, and return the names of those that were not skipped.
 
     The experiments of the two games share nothing. So each game has a thread, and one keeps the cores busy
-    while the other compiles or does its sums.
+    while the other compiles or does its sums. A variant is of one game.
     """
     names_by_game = defaultdict[str, list[str]](list)
     for name in names:
         folder, _, _ = EXPERIMENTS[name].run.__module__.rpartition(".")
-        names_by_game[folder].append(name)
+        names_by_game[tables.variant.game if tables.variant else folder].append(name)
     with interrupts.defer(RESUME_HINT), progress("Running experiments", len(names), "experiments") as advance:
         run_side_by_side(tables.__contains__, list(names_by_game.values()), advance)  # To look runs it.
     return [name for name in names if name in tables]

@@ -11,7 +11,7 @@ from simlib.batch.tables.row_checks import check_rows_possible, has_game_numbers
 from simlib.core.game.game import AnyGame, SetUp, game_named, rules_from_setup
 from simlib.core.inputs.checks import MAX_GAMES, check_bool, check_list, plural, short_repr
 from simlib.core.measures.columns import has_seat_won, read_flags
-from simlib.core.measures.measure import HOUSE_FLAGS, UNFINISHED
+from simlib.core.measures.measure import HOUSE_FLAGS, OFFERS, UNFINISHED, USES
 
 _SETUP_KEYS = ("game", "rules", "strategies", "seed", "games", "version")  # Every batch's set-up has these.
 _KEYS_THAT_MUST_AGREE = ("game", "rules", "strategies", "start")  # Batches that are joined share these.
@@ -152,7 +152,7 @@ def join(batches: Iterable[pd.DataFrame], *, same_code: bool = False) -> pd.Data
 
     all_columns = {name for games in tables for name in games}
     joined = pd.concat([_fill_in_columns(games, all_columns) for games in tables])
-    joined = joined.drop_duplicates(ignore_index=True)
+    joined = joined.drop_duplicates(joined.columns.difference([OFFERS, USES]), ignore_index=True)
     if joined.duplicated(["seed", "game"]).any():
         raise ValueError("one game has two results in these batches: a rule or a strategy has been edited")
 
@@ -208,4 +208,8 @@ def _fill_in_columns(games: pd.DataFrame, all_columns: set[str]) -> pd.DataFrame
     for name in HOUSE_FLAGS:
         if name in all_columns:
             columns[name] = read_flags(games, name)
+    if OFFERS in all_columns and OFFERS not in games:
+        # A table from before version 0.4 has no counts, whatever was offered.
+        is_counted = "code" in games.attrs
+        columns |= dict.fromkeys((OFFERS, USES), np.int32(0) if is_counted else np.nan)
     return games.assign(**columns)

@@ -1,6 +1,6 @@
-"""`planner` and the verdict, on seeds that played no part in tuning them.
+"""`planner`'s play and its hints, on a seed that played no part in tuning it.
 
-Name the parts to run, or none for all: strength, hints, verdicts, noise.
+Name the parts to run, or none for all: strength, hints.
 """
 
 import sys
@@ -11,14 +11,12 @@ import numpy as np
 import simlib
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
-from simlib.core.planning import learning
-from simlib.report import Study
 from simlib.study.wording import worded
 from tests import ideas
 from tests.support import calibration_gap
 
 SEED = 20_270_101
-DEALS, RACES, HINTED, RUNS = 2_000, 4_000, 400, 20
+DEALS, RACES, HINTED = 2_000, 4_000, 400
 
 RULES = {
     "Summ herum, no rule": summ.Rules(),
@@ -75,33 +73,6 @@ def hints():
             )
 
 
-def verdicts():
-    for name in ("Consolation", "Spill", "Flies"):
-        verdict, took = timed(Study(rules=RULES[name], seed=SEED).verdict)
-        print(f"{name}, in {took:.0f} s:", *verdict.findings, sep="\n  ", flush=True)
-
-
-class Idle(simlib.HouseRule):
-    """The players count the turns aloud, and nothing comes of it."""
-
-    notes = {"count": 0}
-
-    def after_turn(self, turn):
-        return turn.after.replace(notes={"count": turn.before.turn})
-
-
-def noise():
-    """Each run has games of its own. Both learners also learn afresh for every fifth, from other games."""
-    for game in (summ, croc):
-        found, first = [], learning.SEED
-        for run in range(RUNS):
-            learning.SEED = first + run // 5
-            found.append(Study(rules=game.Rules(house=[Idle()]), seed=SEED + run).verdict().findings)
-            print(f"  run {run}: {found[-1]}", flush=True)
-        learning.SEED = first
-        print(f"{game.__name__}: nothing is found in {found.count([])} of {RUNS} runs")
-
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["strength", "hints", "verdicts", "noise"]:
+    for part in sys.argv[1:] or ["strength", "hints"]:
         globals()[part]()

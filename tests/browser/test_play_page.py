@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import psutil
@@ -13,7 +14,13 @@ CULL = "--MappingKernelManager.cull_idle_timeout=10"
 
 
 def kernels(server):
-    return [each for each in psutil.Process(server.pid).children() if each.status() != psutil.STATUS_ZOMBIE]
+    """The server's other children only warm the cache. One that has ended has no command."""
+    found = []
+    for child in psutil.Process(server.pid).children():
+        with suppress(psutil.Error):
+            if "ipykernel_launcher" in child.cmdline():
+                found.append(child)
+    return found
 
 
 @pytest.mark.slow

@@ -64,9 +64,11 @@ def test_damaged_compiled_code_heals(tmp_path):
     content[len(content) // 2] ^= 1
     flipped.write_bytes(content)
     assert python(COMPILED, tmp_path) == expected
-    assert python(COMPILED + "; print(len(draw.stats.cache_hits), len(below.stats.cache_hits))", tmp_path)[0][
-        1:
-    ] == ["1", "1"]
+    hits = (
+        "; print(len(draw._twin.stats.cache_hits), len(below._twin.stats.cache_hits))"  # Python calls those.
+    )
+    printed, _ = python(COMPILED + hits, tmp_path)
+    assert printed[1:] == ["1", "1"]
     assert sorted((tmp_path / "cache" / "compiled").iterdir()) == files
 
 

@@ -18,7 +18,7 @@ from simlib.report.summ_herum import length
 from simlib.report.tables import Tables
 from simlib.report.variant.pair import pair_of
 from simlib.report.writer import write_study
-from tests.benchmarks.planner import Idle
+from tests.ideas import Idle
 from tests.report.support import faults_of_wording
 from tests.support import ROOT, SAMPLES, TINY, board
 from tests.typed_rules import rule_with
@@ -54,14 +54,16 @@ def test_a_rule_that_does_nothing_gets_no_credit_for_the_rest_of_its_design(desi
     assert f"set beside the same design without the rule. Both have {shared}." in verdict.text
     assert "standard" not in verdict.text.lower()
     assert set(re.findall("the board “(.*?)”", verdict.text)) == ({where} if where else set())
-    ignoring = study.table("variant_learners").query("player == 'expert' and series == 'change'")
-    assert set(ignoring.value) == {0}
+    ignoring = study.table("variant_measures").query("series == 'change' and measure != 'count'")
+    assert set(ignoring.value.dropna()) == {0}
     assert played(study)[0] == design
 
 
 def test_a_typed_rule_alone_is_set_beside_the_standard_game_on_its_own_board():
     study = Study(rules=summ.Rules(players=2, board="brisk", house=[Idle()]), scale=TINY)
-    assert "set beside the standard game. Both are played on the board “brisk”." in study.verdict().text
+    text = study.verdict().text
+    assert "With two players, it is set beside the standard game.\n" in text
+    assert "on the board “brisk” only, which is a reconstruction" in text
     assert (study.board.name, played(study)[0].board.name) == ("brisk", "brisk")
 
 
@@ -129,6 +131,9 @@ def test_a_verdict_that_the_third_release_stored_says_what_it_was_set_beside(tmp
     assert text.count(said) == 2  # On the first page, and in the verdict.
     assert "The learner is measured on the board “brisk” only" in text
     assert "same design" not in text
+    stored = simlib.load_table(tmp_path / "data" / "variant_learners.csv")
+    turns = stored.query("player == 'planner' and measure == 'turns' and series == 'standard'").value.item()
+    assert f"| planner | turns | {turns:.0f} (" in text
 
 
 @pytest.mark.parametrize(
@@ -141,9 +146,9 @@ def test_answers_at_random_are_told_of(hook, default, tmp_path):
         return position
 
     study = Study(rules=summ.Rules(players=2, drops=1, house=[rule_with(**{hook: ask})]), scale=TINY)
-    first_page = write_study(tmp_path, study).read_text("utf-8").partition("## Once players")[0]
+    first_page = write_study(tmp_path, study).read_text("utf-8").partition("## The verdict")[0]
     assert (AT_RANDOM in first_page) == (AT_RANDOM in study.verdict().text) == (not default)
-    for name in ("variant_learners", "variant_measures", "variant_care", "variant_spread", "variant_boards"):
+    for name in ("variant_measures", "variant_care", "variant_spread", "variant_boards"):
         notes = study.table(name).query("series == 'variant'").get("note", [""])
         assert {RANDOM_ANSWERS in note for note in notes} == {not default}
 
@@ -153,7 +158,8 @@ def test_a_rule_that_ends_a_stalled_design_is_not_said_to_stall_it():
     rule = rule_with(set_up=lambda position: position.replace(drops=[2, 2]))
     verdict = Study(rules=summ.Rules(players=2, turn_limit=30, house=[rule]), scale=TINY).verdict()
     assert any("Games stall less" in each for each in verdict.findings)
-    assert "Games stall:" not in verdict.text
+    assert "Games stall more." not in verdict.findings
+    assert "endless" not in verdict.flaws
 
 
 def test_no_report_says_one_minutes():

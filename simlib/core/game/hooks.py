@@ -15,7 +15,7 @@ import numpy as np
 
 from simlib.core.game.luck import Luck
 from simlib.core.game.questions import Question, drop_repeats, index_of_default
-from simlib.core.inputs.checks import check_bool, check_int, short_repr
+from simlib.core.inputs.checks import check_bool, check_int, check_one_line, short_repr
 from simlib.core.rules.house import Hook, House
 
 if TYPE_CHECKING:
@@ -51,6 +51,10 @@ class RuleFailed(ValueError):
     def __str__(self) -> str:
         game = "" if self.game is None else f"game {self.game}, "
         return f"house rule {self.name!r} in {game}turn {self.turn}: {self.what}"
+
+
+class TooManyQuestions(ValueError):
+    """One call of a hook has passed the limit on questions. It becomes the cause of a `RuleFailed`."""
 
 
 class Unanswered(BaseException):
@@ -133,6 +137,7 @@ class HookContext:
         default: object,
         are_places: bool,
         showing: Any,
+        name: str | None,
     ) -> Any:
         if len(options) == 1:
             self._skipped_questions += 1
@@ -149,15 +154,17 @@ class HookContext:
             raise ValueError(
                 f"a question must be text of 1 to {MAX_QUESTION_LENGTH} characters, not {short_repr(text)}"
             )
-        if self._replayed - self._rolled >= MAX_QUESTIONS:
-            raise ValueError(f"it asks questions without end: the limit is {MAX_QUESTIONS} at a time")
+        earlier_questions = self._replayed - self._rolled
+        if earlier_questions >= MAX_QUESTIONS:
+            raise TooManyQuestions(f"it asks questions without end: the limit is {MAX_QUESTIONS} at a time")
         position = self.turn_start
         seat = position.seat if seat is None else check_int("seat", seat, 0, position.rules.seats - 1)
         default_index = None if default is None else index_of_default(default, options)
         places = _find_places(text, options, position) if are_places else (None,) * len(options)
         if showing is not None:
             _check_showing(showing, position)
-        self.question = Question(text, seat, options, default_index, places, showing)
+        name = self.hook.rule if name is None else check_one_line("name", name)
+        self.question = Question(text, seat, options, default_index, places, showing, name, earlier_questions)
         raise Unanswered
 
 
@@ -220,6 +227,7 @@ def choose(
     *,
     places: bool = False,
     showing: Any = None,
+    name: str | None = None,
 ) -> Option:
     """In a rule's hook, return the option that a player picks. That is the mover, unless `seat` is given.
 
@@ -229,6 +237,8 @@ def choose(
     `places=True` says that the options are places in the game, which a board then lights. False, True, None
     and words such as "stay" may stand among them. `showing` is the position that players see while the
     question is open. By default it is the one that the hook was given.
+
+    A verdict takes all the questions of a rule together, as one option. `name` tells several options apart.
     """
     context = _current_context("choose")
     offered = _first_items("options", options, MAX_OPTIONS + 1)
@@ -236,7 +246,7 @@ def choose(
         count = f"over {MAX_OPTIONS:,}" if offered else "no"
         raise ValueError(f"the question {short_repr(question)} has {count} options")
     are_places = places is not False and check_bool("places", places)
-    return context.ask(question, drop_repeats(offered), seat, default, are_places, showing)
+    return context.ask(question, drop_repeats(offered), seat, default, are_places, showing, name)
 
 
 def _current_context(caller: str) -> HookContext:

@@ -19,6 +19,8 @@ class Question(NamedTuple):
     default: int | None  # The index of the default option, if there is one.
     places: tuple[Any, ...]  # For each option, the place that it stands for, or None.
     showing: Any = None  # The position that players see, unless that is the one that the hook was given.
+    name: str = ""  # The name of the rule's option that it belongs to. By default that is the rule's name.
+    earlier_questions: int = 0  # The number that this call of the hook has asked before it.
 
 
 class Answer:

@@ -25,6 +25,10 @@ ENDED = "ended"  # A house rule ended the game with no winner.
 SHARED = "shared_win"  # Several players won the game together.
 LAPSED = "ban_lapsed"  # A rule banned every move in some turn, so that its ban could not be kept.
 
+# A table of games has these two only if a rule offered a choice in some game.
+OFFERS = "option_offers"
+USES = "option_uses"
+
 
 @dataclass(frozen=True)
 class Measure:

@@ -27,7 +27,8 @@ _BUDGET_BEFORE_MOVE = 24
 _BUDGET_OF_A_DIE = 6
 
 # A tie-break, such as a frog that is kept, may outweigh this much of an estimated chance of winning, since
-# estimates can be off by as much. It never outweighs any of a chance that is known exactly.
+# estimates can be off by as much. It never outweighs any of a chance that is known exactly, and it never more
+# than doubles the chance of losing.
 _ESTIMATE_ERROR = 0.1
 _ROUNDING = 1e-9
 
@@ -113,7 +114,7 @@ class _Tree:
     def _grow_after(self, step: AnyTurn, budget: int, horizon: _Horizon) -> _Leaf | _DecisionNode:
         """Return the leaf that a step has reached, or else the decision that it has led to."""
         while True:
-            self.steps += 1
+            self.steps += _work_of(step)
             position = step.after
             has_ended_turn = step.is_whole or step.completed is not None
             turns_left = horizon.turns_left - has_ended_turn
@@ -188,9 +189,27 @@ class _LeafValues:
         worths = [_expectation(option, self._worths[seat]) for option in options]
         highest = max(chances)
         estimated_share = 1 - _expectation(options[chances.index(highest)], self._is_over)
-        good_enough = highest - _ESTIMATE_ERROR * estimated_share - _ROUNDING
+        error = min(_ESTIMATE_ERROR, max(1 - highest, 0))
+        good_enough = highest - error * estimated_share - _ROUNDING
         order = sorted(range(len(options)), key=lambda i: (chances[i] < good_enough, -worths[i]))
         return [(i, worths[i]) for i in order]
+
+
+def _work_of(step: AnyTurn) -> int:
+    """Return how many steps this one counts as. An answer replays each earlier question of its hook."""
+    paused = step.before.paused
+    return 1 + paused.question.earlier_questions if paused else 1
+
+
+def answer_to_stop(position: AnyPosition, most_questions: int, key: int) -> Any:
+    """Return an answer that takes no search, if a hook has asked so many questions running, or else None.
+
+    It is the default, or one by lot. A rule may let a player gain by answering yes for ever.
+    """
+    if not position.paused or position.paused.question.earlier_questions < most_questions:
+        return None
+    default = position.paused.question.default
+    return position.moves[key % len(position.moves) if default is None else default]
 
 
 def _is_before_move(position: AnyPosition) -> bool:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from simlib.core.game.game import Advice, game_of
+from simlib.core.game.hooks import MAX_QUESTIONS
 from simlib.core.game.luck import draw_key
 from simlib.core.game.positions import AnyPosition
 from simlib.core.game.strategy import Strategy
 from simlib.core.planning import learning
-from simlib.core.planning.lookahead import Lookahead, RatedMove
+from simlib.core.planning.lookahead import Lookahead, RatedMove, answer_to_stop
 from simlib.core.planning.network import Network
 from simlib.core.planning.stored import trained_network
 from simlib.core.rules.contents import code_digest
@@ -21,6 +22,7 @@ from simlib.core.rules.rules import BaseRules
 _BEAM = 3
 _MARGIN = 0.1
 _MAX_FIRST_STEPS = 48  # If rolls and questions make the first search take more steps, a second is too slow.
+_MOST_QUESTIONS = MAX_QUESTIONS - 10  # After so many running, a search could pass the limit on questions.
 
 
 class Planner:
@@ -38,7 +40,11 @@ class Planner:
     def __call__(self, position: AnyPosition, moves: Sequence[Any], rng: np.random.Generator) -> Any:
         if len(moves) == 1:
             return moves[0]
-        return self.rank_moves(position, moves, draw_key(rng))[0].move
+        key = draw_key(rng)
+        answer = answer_to_stop(position, _MOST_QUESTIONS, key)
+        if answer and answer in moves:
+            return answer
+        return self.rank_moves(position, moves, key)[0].move
 
     def rank_moves(
         self, position: AnyPosition, moves: Sequence[Any], key: int, beam: int = _BEAM
@@ -79,7 +85,7 @@ _latest: tuple[object, Planner] | None = None
 def plan(position: AnyPosition, moves: Sequence[Any], rng: np.random.Generator) -> Any:
     """Plans for any typed rule. It looks ahead through the rule, and learns it from games against itself.
 
-    Its first use under given rules takes up to a minute.
+    Its first use under given rules takes about ten seconds.
     """
     global _latest
     rules_and_code = (position.rules, code_digest(position.rules.house))

@@ -8,7 +8,7 @@ from simlib.core.game.game import game_of
 from simlib.core.game.luck import Luck, draw_key
 from simlib.core.game.positions import AnyPosition
 from simlib.core.planning.evaluator import Evaluator, TurnEnd
-from simlib.core.planning.lookahead import Lookahead
+from simlib.core.planning.lookahead import Lookahead, answer_to_stop
 from simlib.core.planning.network import NOT_OVER, Features, Floats, Network
 from simlib.core.planning.replays import TrainingGame, positions_digest
 from simlib.core.rules.purity import not_repeatable_error
@@ -20,6 +20,7 @@ MAX_TURNS = 600  # A longer game is broken off, and counts as what the network s
 _SEARCH_BUDGET = 48  # The look-ahead's budget for each move.
 _EXPLORATION = 0.05  # The share of moves that are picked at random, to find out what those are worth.
 _TD_LAMBDA = 0.7
+_MOST_QUESTIONS = 8  # Of the questions that a hook asks running, only so many are searched.
 
 
 class Experience(NamedTuple):
@@ -112,7 +113,10 @@ class _SelfPlayGame:
     def _choose_move(self, position: AnyPosition) -> int:
         """Search the position, keep the chances that it has, and return the index of the move to play."""
         moves = position.moves
-        lookahead = Lookahead(self._evaluator, self._network, draw_key(self._rng), _SEARCH_BUDGET)
+        key = draw_key(self._rng)
+        if answer := answer_to_stop(position, _MOST_QUESTIONS, key):
+            return answer.number
+        lookahead = Lookahead(self._evaluator, self._network, key, _SEARCH_BUDGET)
         best = lookahead.rank(position, moves)[0]
         self.steps += lookahead.steps
         if self._lacks_latest_chances():

@@ -29,11 +29,11 @@ from simlib.core.system.source import SOURCE_FILES, source_digest
 
 T = TypeVar("T")
 
-SECONDS_BEFORE_START = (
-    0.4  # The pool starts once this process has done so much work that it could have shared.
-)
+# The pool starts once this process has done so much work that it could have shared.
+SECONDS_BEFORE_START = 0.4
 _IDLE_SECONDS = 600  # A worker that has had nothing to do for so long ends, and gives its memory back.
 _BYTES_A_WORKER = 500_000_000
+_MOST_GROWTH = 2_000_000_000  # loky's own limit would replace a worker for loading the compiled code.
 _MAX_WORKERS = 60  # Windows can wait on no more processes than this.
 _JOBS_A_WORKER = 3  # So many are sent ahead, since no more are sent while this process is busy with a job.
 # Between two jobs this process pauses, so that the threads which carry jobs and results get the GIL. During a
@@ -254,9 +254,12 @@ class _Pool:
         if not self._workers:
             return
         # loky warns when it replaces a worker that has been idle or has grown, though no job is lost.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor")
+        warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
         self._executor = ProcessPoolExecutor(
-            self._workers, timeout=_IDLE_SECONDS, initializer=_worker_initializer(os.getpid())
+            self._workers,
+            timeout=_IDLE_SECONDS,
+            initializer=_worker_initializer(os.getpid()),
+            env={"LOKY_MAX_MEMORY_LEAK_SIZE": str(_MOST_GROWTH)},
         )
         self._executor.submit(int)
         # loky has now registered its own handler, which would wait for a worker that is still starting. This

@@ -53,7 +53,9 @@ def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None
             bar = stack.enter_context(_show_bar(label, total, done, unit))
 
     def watch_inner_work(inner_label: str, share: float) -> None:
-        """Work inside this work gets no bar of its own, but it can still be cancelled."""
+        """Work inside this work gets no bar of its own. It is named beside this one, and can be cancelled."""
+        if bar is not None:
+            bar.set_postfix_str(f"{inner_label}: {share:.0%}", refresh=False)
         advance(0)
 
     with interrupts.defer(), ExitStack() as stack, watch_progress(watch_inner_work):
@@ -66,11 +68,12 @@ def _show_bar(label: str, total: int, done: int, unit: str) -> Iterator["tqdm"]:
     import tqdm.auto  # It is slow to import, and short work shows no bar.
 
     options = {"desc": label, "initial": done, "unit": f" {unit}", "leave": False, "disable": None}
+    options["miniters"] = 0  # It is redrawn even if only the work inside it has moved on.
     if total > 1:
         options |= {"total": total, "unit_scale": total > 9_999}
     else:
         # A single step would stand at 0% until it is over, so it shows only the time that it has taken.
-        options["bar_format"] = "{desc}: {elapsed}"
+        options["bar_format"] = "{desc}: {elapsed}{postfix}"
 
     is_in_notebook = tqdm.autonotebook.tqdm is not tqdm.tqdm
     if not is_in_notebook:

@@ -26,7 +26,7 @@ from simlib.summ_herum.boards.layouts import changed_dice, has_same_layout
 
 @experiment(*USES)
 def variant_boards(plan: Plan) -> pd.DataFrame:
-    """The children's games that are over in time, on each plausible board, with the variant's dice.
+    """Count the children's games that are over in time, on each plausible board, with the variant's dice.
 
     A board on which the variant cannot be played has one row, which gives the `fault`.
     """
@@ -61,12 +61,14 @@ def variant_boards(plan: Plan) -> pd.DataFrame:
 
 
 @section("variant_boards", "Does it hold on other plausible boards?")
-def on_other_boards(t: Tables) -> SectionAnswer:
-    check_is_race(t)
+def on_other_boards(tables: Tables) -> SectionAnswer:
+    check_is_race(tables)
     table = (
-        t(variant_boards).query("series != 'left out'").sort_values("value", ascending=False, kind="stable")
+        tables(variant_boards)
+        .query("series != 'left out'")
+        .sort_values("value", ascending=False, kind="stable")
     )
-    faults = t(variant_boards, series="left out")
+    faults = tables(variant_boards, series="left out")
     left_out = "".join(
         f"\n\nThe variant cannot be played on {spell_count(len(faults), 'board')}, which we left out:"
         f" {escape('; '.join(faults.board))}. On the first, the fault is: {escape(first.fault)}"
@@ -74,12 +76,13 @@ def on_other_boards(t: Tables) -> SectionAnswer:
     )
     if not table.in_family.any():
         raise NoAnswer(f"This has no answer.{left_out}")
-    old, new = (t(variant_boards, series=name, in_family=True).value for name in SIDES)
+    old, new = (tables(variant_boards, series=name, in_family=True).value for name in SIDES)
     if new.isna().any() or old.isna().any():
         raise NoAnswer(f"This has no answer, since the turn limit stops games within {PATIENCE} minutes.")
     met = [(shares >= IN_TIME_AIM).sum() or "none" for shares in (new, old)]
     by_board = (
-        t(variant_boards, series=name, in_family=True).sort_values("board").itertuples() for name in SIDES
+        tables(variant_boards, series=name, in_family=True).sort_values("board").itertuples()
+        for name in SIDES
     )
     differs = any(clearly_apart(after, before) for before, after in zip(*by_board, strict=True))
     against = f"against {met[1]}" if differs else "which is no clear change"
@@ -90,5 +93,5 @@ def on_other_boards(t: Tables) -> SectionAnswer:
         + (f", with {len(faults)} more left out" if len(faults) else ""),
         f"On the slowest board {percent(new.min())} of the variant's games end within {PATIENCE} minutes."
         f"{dice}{left_out}",
-        in_time_chart(table, side_names(t)),
+        in_time_chart(table, side_names(tables)),
     )

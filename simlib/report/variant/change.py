@@ -43,7 +43,7 @@ from simlib.study.wording import display_of
 
 @experiment(*USES)
 def variant_measures(plan: Plan) -> pd.DataFrame:
-    """For each `player`: both games' measures, and in the series "change" the variant minus the standard."""
+    """Measure both games with each `player`. The series "change" is the variant minus the other game."""
     tables = []
     for name in PLAYERS[game_of(plan.rules).name]:
         batches, measures = play_both(plan, name), timed_measures(plan)
@@ -53,10 +53,10 @@ def variant_measures(plan: Plan) -> pd.DataFrame:
 
 
 @section("variant_change", "What does the variant change?")
-def what_changes(t: Tables) -> SectionAnswer:
-    if is_race(t):
-        old, new = (partial(t.row, variant_measures, name, player="child") for name in SIDES)
-        change = t.row(variant_measures, "change", "minutes", player="child")
+def what_changes(tables: Tables) -> SectionAnswer:
+    if is_race(tables):
+        old, new = (partial(tables.row, variant_measures, name, player="child") for name in SIDES)
+        change = tables.row(variant_measures, "change", "minutes", player="child")
         unclear = "of unknown length" if isnan(change.value) else "not clearly longer or shorter"
         how = (unclear, "longer", "shorter")[beyond_noise(change)]
         finding = (
@@ -65,7 +65,7 @@ def what_changes(t: Tables) -> SectionAnswer:
             f" against {format_amount(old('minutes'))}"
         )
         captures = with_unit(format_amount(new("captures")), "bee")
-        pace = with_unit(f"{t.seconds_a_turn:g}", "second")
+        pace = with_unit(f"{tables.seconds_a_turn:g}", "second")
         words = (
             f"They finish within {PATIENCE} minutes in {percent_or_bounds(new('in_time'))} of games, against"
             f" {percent_or_bounds(old('in_time'))}. The frog catches {captures} a game, against"
@@ -74,7 +74,7 @@ def what_changes(t: Tables) -> SectionAnswer:
         )
         stopped = [
             f"{percent(share)} of their games in {name}"
-            for name, side in (("the variant", new), (other_side(t), old))
+            for name, side in (("the variant", new), (other_side(tables), old))
             if (share := float(side("unfinished").value))
         ]
         if stopped:
@@ -85,7 +85,7 @@ def what_changes(t: Tables) -> SectionAnswer:
         scales = {"minutes": Scale("Mean minutes"), "in_time": IN_TIME, "captures": scale_of("captures")}
     else:
         beginner, found, expert = (
-            t.usable_row(variant_measures, "change", "win", player=player)
+            tables.usable_row(variant_measures, "change", "win", player=player)
             for player in PLAYERS["crocodile_hop"]
         )
         how = ("not clearly easier or harder", "easier", "harder")[beyond_noise(found)]
@@ -101,8 +101,8 @@ def what_changes(t: Tables) -> SectionAnswer:
             for row in (beginner, expert)
         )
         scales = {name: scale_of(name) for name in ("win", "perfect", "score")}
-    changes = t(variant_measures, series="change").set_index(["player", "measure"])
-    own = t(variant_measures, series="variant").set_index(["player", "measure"])
+    changes = tables(variant_measures, series="change").set_index(["player", "measure"])
+    own = tables(variant_measures, series="variant").set_index(["player", "measure"])
     table = after_change(changes)
     is_open = changes.value.isna()  # With no change to draw, the variant's own value or bound stands in.
     table.loc[is_open, ["value", "low", "high"]] = own[["value", "low", "high"]].reindex(changes.index)[
@@ -110,32 +110,34 @@ def what_changes(t: Tables) -> SectionAnswer:
     ]
     table = table[table.low.notna()].reset_index()
     table = table.assign(series=table.player, panel=table.measure)
-    figure = bar_chart(table.assign(label=kind_labels(table)), scales, PAIRED_NOTE, side_names(t)["standard"])
+    figure = bar_chart(
+        table.assign(label=kind_labels(table)), scales, PAIRED_NOTE, side_names(tables)["standard"]
+    )
     return SectionAnswer(finding, words, figure)
 
 
 @experiment(*USES)
 def variant_spread(plan: Plan) -> pd.DataFrame:
-    """The children's lengths, or the careful player's scores."""
+    """Tally the lengths of children's games, or the scores of a careful player."""
     if isinstance(plan.rules, summ.Rules):
         return study.lengths(play_both(plan, "child"))
     return study.score_shares(play_both(plan, "careful"))
 
 
 @section("variant_spread", "How do its games vary?")
-def spread(t: Tables) -> SectionAnswer:
-    table = t(variant_spread)
-    table = table.assign(series=table.series.map(side_names(t)))
-    if not is_race(t):
-        old, new = (t.usable_row(variant_measures, name, "perfect", player="careful") for name in SIDES)
+def spread(tables: Tables) -> SectionAnswer:
+    table = tables(variant_spread)
+    table = table.assign(series=table.series.map(side_names(tables)))
+    if not is_race(tables):
+        old, new = (tables.usable_row(variant_measures, name, "perfect", player="careful") for name in SIDES)
         finding = (
             f"A careful player gets the full 10 points in {percent(new)} of games, against {percent(old)}"
         )
-        if not beyond_noise(t.row(variant_measures, "change", "perfect", player="careful")):
+        if not beyond_noise(tables.row(variant_measures, "change", "perfect", player="careful")):
             finding = f"A careful player's share of perfect games, {percent(new)}, does not clearly change"
         return SectionAnswer(finding, "", lambda title: charts.scores(table, title=title))
-    old, new = (t.row(variant_measures, name, "long_turns", player="child") for name in SIDES)
-    after, before = (format_amount(each, t.minutes(1)) for each in (new, old))
+    old, new = (tables.row(variant_measures, name, "long_turns", player="child") for name in SIDES)
+    after, before = (format_amount(each, tables.minutes(1)) for each in (new, old))
     finding = f"One children's game in twenty passes {with_unit(after, 'minute')}"
     if clearly_apart(new, old):
         finding += f", against {before}"
@@ -146,13 +148,13 @@ def spread(t: Tables) -> SectionAnswer:
     if isnan(new.value):
         finding = f"The turn limit stops {percent(float(new.unfinished))} of children's games"
     return SectionAnswer(
-        finding, "", lambda title: charts.length(table, t.seconds_a_turn, limit=PATIENCE, title=title)
+        finding, "", lambda title: charts.length(table, tables.seconds_a_turn, limit=PATIENCE, title=title)
     )
 
 
 @section("variant_scorecard", "Every measure, side by side", figure=False)
-def every_measure(t: Tables) -> SectionAnswer:
-    table: pd.DataFrame = t(variant_measures)
+def every_measure(tables: Tables) -> SectionAnswer:
+    table: pd.DataFrame = tables(variant_measures)
     parts = []
     for player, measures in table.groupby("player", sort=False):
         rows = []
@@ -164,7 +166,7 @@ def every_measure(t: Tables) -> SectionAnswer:
             rows.append([label, *(cells.get(name, "") for name in (*SIDES, "change"))])
         head = [
             capitalize(player_kind(player)),
-            *side_names(t).values(),
+            *side_names(tables).values(),
             "Change, in percentage points for a share",
         ]
         parts.append(markdown_table(head, rows))

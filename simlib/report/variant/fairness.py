@@ -19,7 +19,7 @@ from simlib.study.tallies import tidy_row, tidy_table
 
 @experiment(*USES)
 def variant_care(plan: Plan) -> pd.DataFrame:
-    """The wins of one careful player among children."""
+    """Count the wins of one careful player among children."""
     tables = []
     for name, rules in pair_of(plan).items():
         if not isinstance(rules, summ.Rules):
@@ -32,18 +32,18 @@ def variant_care(plan: Plan) -> pd.DataFrame:
 
 
 @section("variant_fairness", "Is it as fair, and does care still pay?")
-def fairness_and_care(t: Tables) -> SectionAnswer:
-    check_is_race(t)
-    table = t(variant_measures, player="child").query("series != 'change'")
+def fairness_and_care(tables: Tables) -> SectionAnswer:
+    check_is_race(tables)
+    table = tables(variant_measures, player="child").query("series != 'change'")
     seats = [f"wins_{seat}" for seat in range(len(ORDINALS)) if f"wins_{seat}" in set(table.measure)]
     old, new = (
         max(
-            (t.usable_row(variant_measures, name, seat, player="child") for seat in seats),
+            (tables.usable_row(variant_measures, name, seat, player="child") for seat in seats),
             key=lambda row: row.value,
         )
         for name in SIDES
     )
-    care = [t.usable_row(variant_care, name) for name in SIDES]
+    care = [tables.usable_row(variant_care, name) for name in SIDES]
     own = table.query("series == 'variant'")
     fair, nobody = own.value[own.measure.isin(seats)].mean(), own.value[own.measure == "ended"].sum()
     usual = "" if percent(fair) == percent(1 / len(seats)) else f", against {percent(1 / len(seats))}"
@@ -60,5 +60,5 @@ def fairness_and_care(t: Tables) -> SectionAnswer:
         f"The luckiest place at the table wins {percent(new)} of games, against {percent(old)}, where a fair"
         f" share is {percent(fair)}{usual}. One careful player among {kind_plural('child')} wins"
         f" {percent(care[1])}, {for_care}.",
-        lambda title: charts.seats(table.assign(series=table.series.map(side_names(t))), title=title),
+        lambda title: charts.seats(table.assign(series=table.series.map(side_names(tables))), title=title),
     )

@@ -99,52 +99,54 @@ def describe_variant(plan: Plan, rules: BaseRules) -> Variant:
     return Variant(game, rules.seats, rule_differences(rules, other), typed, shared)
 
 
-def other_side(t: Tables) -> str:
+def other_side(tables: Tables) -> str:
     """Name the game that the variant is set beside, for the middle of a sentence."""
-    assert t.variant
-    if not t.variant.shared:
+    assert tables.variant
+    if not tables.variant.shared:
         return "the standard game"
-    return f"the same design without the {'rule' if len(t.variant.typed) == 1 else 'rules'}"
+    return f"the same design without the {'rule' if len(tables.variant.typed) == 1 else 'rules'}"
 
 
-def side_names(t: Tables) -> dict[str, str]:
+def side_names(tables: Tables) -> dict[str, str]:
     """Return a heading for each of the two series."""
-    return {"standard": capitalize(other_side(t)), "variant": "The variant"}
+    return {"standard": capitalize(other_side(tables)), "variant": "The variant"}
 
 
-def comparison(t: Tables) -> str:
+def comparison(tables: Tables) -> str:
     """Say, in Markdown, how the two games differ and what they share."""
-    assert t.variant
-    changes = escape(join_words(t.variant.changes, "the same rules as the standard game"))
+    assert tables.variant
+    changes = escape(join_words(tables.variant.changes, "the same rules as the standard game"))
     sentences = [f"The variant has {changes}."]
-    if t.variant.players > 1:
-        sentences.append(f"Both games are for {spell_count(t.variant.players, 'player')} here.")
-    sentences.append(f"The variant is set beside {other_side(t)}.")
-    if t.variant.shared:
-        sentences.append(f"Both have {escape(join_words(t.variant.shared))}.")
+    if tables.variant.players > 1:
+        sentences.append(f"Both games are for {spell_count(tables.variant.players, 'player')} here.")
+    sentences.append(f"The variant is set beside {other_side(tables)}.")
+    if tables.variant.shared:
+        sentences.append(f"Both have {escape(join_words(tables.variant.shared))}.")
     return " ".join(sentences)
 
 
-def boards_played(t: Tables, rules: summ.Rules) -> list[str]:
+def boards_played(tables: Tables, rules: summ.Rules) -> list[str]:
     """Name the board of the other side, and then that of the variant with these rules, if it is another.
 
     A change of dice makes no other board, and `comparison` tells of it.
     """
-    assert t.variant
-    if has_same_layout(rules.board, t.board):
-        return [t.board.name]
-    return [rules.board.name] if t.variant.shared else [t.board.name, rules.board.name]
+    assert tables.variant
+    if has_same_layout(rules.board, tables.board):
+        return [tables.board.name]
+    return [rules.board.name] if tables.variant.shared else [tables.board.name, rules.board.name]
 
 
-def on_boards(t: Tables, table: pd.DataFrame) -> str:
+def on_boards(tables: Tables, table: pd.DataFrame) -> str:
     """Say, in Markdown, on which board each game of this table was played."""
     rules = rules_in(next(table[table.series == "variant"].itertuples()))
     if not isinstance(rules, summ.Rules):
         return ""
-    names = [f"“{escape(name)}”" for name in boards_played(t, rules)]
+    names = [f"“{escape(name)}”" for name in boards_played(tables, rules)]
     if len(names) == 1:
         return f"Both are played on the board {names[0]}."
-    return f"{capitalize(other_side(t))} is played on the board {names[0]}, and the variant on {names[1]}."
+    return (
+        f"{capitalize(other_side(tables))} is played on the board {names[0]}, and the variant on {names[1]}."
+    )
 
 
 def random_answers(*tables: pd.DataFrame) -> str:
@@ -171,10 +173,10 @@ def timed_measures(plan: Plan) -> dict[str, Measure]:
     return measures if isinstance(plan.rules, summ.Rules) else {}
 
 
-def is_race(t: Tables) -> bool:
-    return bool(t.variant and t.variant.game == "summ_herum")
+def is_race(tables: Tables) -> bool:
+    return bool(tables.variant and tables.variant.game == "summ_herum")
 
 
-def check_is_race(t: Tables) -> None:
-    if not is_race(t):
+def check_is_race(tables: Tables) -> None:
+    if not is_race(tables):
         raise NoAnswer("This question is only for Summ herum.")
