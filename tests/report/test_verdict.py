@@ -243,14 +243,19 @@ class Handicap(simlib.HouseRule):
 @pytest.mark.slow
 @pytest.mark.usefixtures("longer_lessons")
 def test_frogs_that_a_rule_removes_count_as_lost():
-    def sell(position):
-        if position.frogs[3] and simlib.choose("Sell the arms frog?", [False, True], default=False):
-            return position.replace(frogs=[*position.frogs[:3], None], bonus=4)
-        return position
+    class Sell(simlib.HouseRule):
+        notes = {"sold": 0}
 
-    verdict = Study(rules=croc.Rules(points_to_win=12, house=[rule_with(before_move=sell)])).verdict()
+        def before_move(self, position):
+            if position.frogs[3] and simlib.choose("Sell the arms frog?", [False, True], default=False):
+                return position.replace(frogs=[*position.frogs[:3], None], bonus=4, notes={"sold": 1})
+            return position
+
+    verdict = Study(rules=croc.Rules(points_to_win=12, house=[Sell()])).verdict()
     assert "perverse" in verdict.flaws
     assert "Players give frogs up." in verdict.findings
+    assert "The note “sold” at the end: 1, against 0 among players who ignore the rule." in verdict.findings
+    assert "Mean bonus: 4, against 0 among players who ignore the rule." in verdict.findings
 
 
 @pytest.mark.slow
@@ -295,7 +300,7 @@ def test_a_race_that_nobody_can_win_is_endless_and_nothing_else_is_claimed():
 def test_a_design_that_is_too_easy_without_the_rule_is_not_the_rules_fault():
     rules = croc.Rules(points_to_win=1, house=[ideas.Idle()])
     verdict = Study(rules=rules).verdict()
-    assert verdict.flaws == {}
+    assert (verdict.flaws, verdict.findings) == ({}, [])
     assert "nearly always won, but so is the design without the rule" in str(verdict)
 
 
@@ -312,6 +317,7 @@ class Shout(flawed_rules.Storm):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("longer_lessons")
 def test_a_report_leads_with_the_verdict_and_redraws_it_with_the_rules_marks(tmp_path):
     study = Study(rules=croc.Rules(house=[Shout()]), scale=0.03)
     text = write_study(tmp_path, study).read_text("utf-8")

@@ -1,6 +1,8 @@
 """What the rule changes short of a flaw, and what learners do that players who ignore it do not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,7 @@ import pandas as pd
 
 from simlib import summ_herum as summ
 from simlib.core.game.game import game_of
+from simlib.core.game.turns import AnyTurn
 from simlib.core.measures.intervals import Estimate, paired_share, share_ratio
 from simlib.core.measures.measure import UNFINISHED, Measure
 from simlib.report.variant.noise import beyond_noise
@@ -32,6 +35,8 @@ from simlib.study.summary import compare
 _MARGIN = 0.05
 _LEAST_SHARE = 0.05
 _LEAST_COUNT = 0.2
+
+_AMONG_IGNORERS = "among players who ignore the rule"
 
 _FAR_MORE = 1.5  # Players fly at the frog if they lose so many times as many bees of their own.
 
@@ -72,7 +77,8 @@ def effects(games: VerdictGames, seconds_a_turn: float) -> Iterator[Difference]:
     else:
         sentences = [(own_measures["win"], "The game is easier", "The game is harder")]
     for measure, more, less in sentences:
-        if found := _difference(measure, games.base, learners, "without the rule"):
+        found = _difference(measure, games.base, learners, "without the rule")
+        if found and _is_due_to_rule(games, measure):
             yield found._replace(headline=more if _has_risen(found) else less)
 
 
@@ -82,8 +88,10 @@ def differences(games: VerdictGames, seconds_a_turn: float) -> list[Difference]:
     learners = games.table(LEARNERS)
     found = list(_options_used(games))
     for measure in _measures(games, seconds_a_turn):
-        if difference := _difference(measure, ignorers, learners, "among players who ignore the rule"):
+        difference = _difference(measure, ignorers, learners, _AMONG_IGNORERS)
+        if difference and _is_due_to_rule(games, measure):
             found.append(_with_headline(games, measure, difference))
+    found += _differences_in_notes(games)
     if games.is_race and beyond_noise(gain := gain_by_learning(games), line=_LEAST_SHARE) > 0:
         words = f"One learner among players who ignore the rule wins {percent_points(gain.value)} more often."
         found.append(Difference(gain.value, "", words, gain))
@@ -91,7 +99,7 @@ def differences(games: VerdictGames, seconds_a_turn: float) -> list[Difference]:
 
 
 def _measures(games: VerdictGames, seconds_a_turn: float) -> list[Measure]:
-    """Return the game's own measures, the verdict's, and one for each of the rule's notes."""
+    """Return the game's own measures and the verdict's."""
     learners = games.table(LEARNERS)
     left_out = {*_LEFT_OUT, *note_measures(learners.attrs)}
     own = measures_of(game_of(games.rules), learners, games.table(IGNORERS))
@@ -99,10 +107,30 @@ def _measures(games: VerdictGames, seconds_a_turn: float) -> list[Measure]:
     measures += (
         [summ.minutes(seconds_a_turn=seconds_a_turn), DECLINED_DROPS]
         if games.is_race
-        else [FROGS_LOST, BONUS]
+        else [FROGS_LOST, _with_span_seen(games, BONUS)]
     )
-    notes = learners.attrs.get("notes", {})
-    return measures + [_measure_of_note(name, first_value) for name, first_value in notes.items()]
+    return measures
+
+
+def _is_due_to_rule(games: VerdictGames, measure: Measure) -> bool:
+    """Return whether learners play otherwise without the rule. In a race they then play as experts do."""
+    return games.is_race or bool(_difference(measure, games.learners_without_rule, games.table(LEARNERS), ""))
+
+
+def _differences_in_notes(games: VerdictGames) -> Iterator[Difference]:
+    learners = games.table(LEARNERS)
+    for name, first_value in learners.attrs.get("notes", {}).items():
+        measure = _with_span_seen(games, _measure_of_note(name, first_value))
+        if difference := _difference(measure, games.table(IGNORERS), learners, _AMONG_IGNORERS):
+            words = f"It is stopped where the note “{name.replace('_', ' ')}” first changes."
+            example = Example(
+                LEARNERS, typical_game(measure.of(learners)), words, partial(_changes_note, name)
+            )
+            yield difference._replace(example=example)
+
+
+def _changes_note(name: str, step: AnyTurn) -> bool:
+    return step.before.notes[name] != step.after.notes[name]
 
 
 def _measure_of_note(name: str, first_value: object) -> Measure:
@@ -112,7 +140,13 @@ def _measure_of_note(name: str, first_value: object) -> Measure:
     if isinstance(first_value, list):
         columns = [f"{name}_{seat}" for seat in range(len(first_value))]
         label += ", for each player"
-    return Measure(label, lambda games: games[columns].astype(float).mean(axis=1))
+    return Measure(label, lambda games: games[columns].astype(float).mean(axis=1), if_stopped="settled")
+
+
+def _with_span_seen(games: VerdictGames, measure: Measure) -> Measure:
+    """Give a measure the span of 0 and all its values. With none, a side that never varies has no bounds."""
+    values = np.concatenate([[0], *(measure.of(games.table(lineup)) for lineup in (IGNORERS, LEARNERS))])
+    return replace(measure, span=(values.min(), values.max())) if np.ptp(values) else measure
 
 
 def _difference(

@@ -31,7 +31,7 @@ from simlib.report.verdict.differences import differences, effects, gain_by_lear
 from simlib.report.verdict.examples import Example, example_row, typical_game
 from simlib.report.verdict.flaw import IGNORING, LEARNING, TOPICS, WITHOUT_RULE, Flaw
 from simlib.report.verdict.game_flaws import Drags, Endless, Hopeless, Luck, Perverse, Trivial, Unfair
-from simlib.report.verdict.games import VerdictGames, verdict_games
+from simlib.report.verdict.games import GAMES_TO_COMPARE, VerdictGames, verdict_games
 from simlib.report.verdict.measures import CAPTURES, FROGS_LOST, OPTION_USE, estimate
 from simlib.report.verdict.option_flaws import Dominant, Kingmaker, Pointless
 from simlib.report.verdict.players import IGNORERS, LEARNERS
@@ -41,7 +41,6 @@ from simlib.study.measuring import apply_measure
 from simlib.study.tallies import Row, tidy_row, tidy_table
 from simlib.summ_herum.measures import stopped_at_turn_limit
 
-_GAMES_TO_COMPARE = 192  # Learners and ignorers play so many before any flaw is looked for, if there is time.
 _GAMES_TO_QUOTE = 96  # A flaw that is clear after fewer games gets so many, since its figures will be quoted.
 _MOST_OPTIONS = 4  # Only the options that are offered most are tried.
 TEXT_COLUMNS = ["measure", "outcome", "option", "headline", "words", "label", "axis"]
@@ -109,7 +108,7 @@ class _Inquiry:
         for size in looks(
             games, lineups, self._effort, "Comparing learners with players who ignore the rule"
         ):
-            if size >= _GAMES_TO_COMPARE or self._are_most_games_stopped():
+            if size >= GAMES_TO_COMPARE or self._are_most_games_stopped():
                 break
 
         if games.is_race:
@@ -118,14 +117,16 @@ class _Inquiry:
             self._remarks.append("Most games did not end, so we could look for no other flaw.")
             return
         self._settle(Perverse(games, self._pace))
+        difficulties: list[Trivial | Hopeless] = []
         if games.is_race:
             self._settle(Unfair(games, self._pace))
         else:
-            self._settle_unless_inherited(Trivial(games, self._pace))
-            self._settle_unless_inherited(Hopeless(games, self._pace))
+            difficulties = [Trivial(games, self._pace), Hopeless(games, self._pace)]
+        for difficulty in difficulties:
+            self._settle_unless_inherited(difficulty)
         self._look_at_options()
         # A game that is always won or always lost leaves no room for skill, which is no flaw of its own.
-        if not any(isinstance(flaw, Trivial | Hopeless) for flaw in self._found()):
+        if not any(flaw.statistic().value >= flaw.thresholds.line for flaw in difficulties):
             self._settle_unless_inherited(Luck(games, self._pace))
 
     def _are_most_games_stopped(self) -> bool:

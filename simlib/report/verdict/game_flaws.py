@@ -150,6 +150,8 @@ class Perverse(GameFlaw):
     def statistic(self) -> Estimate:
         without, ignorers, learners = (bar.estimate for bar in self._bars())
         usual = max(without, ignorers)
+        if not self.games.is_race:
+            usual = max(usual, estimate(FROGS_LOST, self.games.learners_without_rule))
         # Twice a very small harm is still small, so it counts as a capture in 20 turns, or as one frog.
         least_harm = 0.05 if self.games.is_race else 1
         return scaled(independent_difference(learners, usual), 1 / max(usual.value, least_harm))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ from simlib.crocodile_hop.measures import MEASURES as POND_MEASURES
 from simlib.report.verdict.players import IGNORERS, LEARNERS, Choices, Lineup, Players, subject_seat
 
 BASE_GAMES = 2_000  # Experts play so many without the typed rules, in the compiled loop.
+GAMES_TO_COMPARE = 192  # Learners and ignorers play so many before any flaw is looked for, if there is time.
 
 # A race is broken off after so many times its usual length, since a game that never ends would take minutes.
 _LONGEST_GAME = 10
@@ -187,6 +188,14 @@ class VerdictGames:
                 }
             )
         return played.table
+
+    @cached_property
+    def learners_without_rule(self) -> pd.DataFrame:
+        """The table of learners in the design without its typed rules.
+
+        Crocodile Hop needs it, since a learner plays only to win, and an expert to keep all four frogs.
+        """
+        return simulate(self.rules.built_in(), "planner", games=GAMES_TO_COMPARE, seed=self.seed)
 
     def wins(self, lineup: Lineup, size: int | None = None, seats_on: int = 0) -> NDArray[np.int64]:
         """Return 1 for each of a lineup's first games that its subject won, or a player so many seats on."""

@@ -23,7 +23,6 @@ from simlib.report.words import capitalize, format_cell, format_range
 from simlib.study.phrases import join_words, spell_count
 
 _MOST_DIFFERENCES = 4  # The text has only the largest. `findings` has them all.
-_PICTURE_WIDTH = 420  # These are pixels in a notebook.
 
 
 def rows_of(table: pd.DataFrame, series: str) -> list[TableRow]:
@@ -78,12 +77,9 @@ class Verdict:
         return self.text
 
     def _ipython_display_(self) -> None:
-        from IPython.display import HTML, Markdown, display
+        from IPython.display import SVG, Markdown, display
 
-        pictures = [
-            HTML(f'<div style="max-width: {_PICTURE_WIDTH}px">{each.svg}</div>')
-            for each in self._answer.pictures
-        ]
+        pictures = [SVG(picture.svg) for picture in self._answer.pictures]
         display(Markdown(self._story), *pictures, *filter(None, [self.figure()]), Markdown(self._details))
 
 
