@@ -12,14 +12,13 @@ from simlib.core.planning import learning, stored
 from simlib.report import Study
 from tests.flawed_rules import DESIGNS
 
-SEED = 20_270_301
+SEED = 20_270_401
 SEEDS, RUNS, RUNS_A_LEARNER = 3, 20, 5
-FIRST_LEARNER = learning.SEED
 
 
 def verdict_on(name, run, learner):
     """Each run has games of its own, and each learner has learnt from games of its own."""
-    learning.SEED = FIRST_LEARNER + learner
+    learning.SEED = 2**62 + SEED + learner
     start = time.perf_counter()
     verdict = Study(rules=DESIGNS[name].rules, seed=SEED + run).verdict()
     return verdict, time.perf_counter() - start

@@ -266,7 +266,7 @@ def test_named_options_are_judged_apart_and_a_question_needs_no_default():
         return position.replace(bonus=simlib.choose("How many points?", [-5, 2], name="points"))
 
     flaws = Study(rules=croc.Rules(house=[rule_with(set_up=ask)])).verdict().flaws
-    assert flaws["pointless"].startswith("The option “wave” gains nothing.")
+    assert flaws["pointless"].startswith("The option “wave” gains next to nothing.")
     assert "“points”" not in flaws["pointless"]
     assert "One answer to the choice “points” is always right" in flaws["dominant"]
     assert "always answers “2”" in flaws["dominant"]
@@ -329,3 +329,12 @@ def test_a_report_leads_with_the_verdict_and_redraws_it_with_the_rules_marks(tmp
     picture.unlink()
     assert redraw_report(tmp_path).read_text("utf-8") == text
     assert picture.exists()
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("longer_lessons")
+def test_a_learner_whose_win_is_safe_still_keeps_its_frogs():
+    rules = croc.Rules(points_to_win=1)
+    learner, expert = (simlib.simulate(rules, name, games=200, seed=1) for name in ("planner", "expert"))
+    lost = [4 - games.filter(like="_lived").sum(axis=1).mean() for games in (learner, expert)]
+    assert lost[0] < lost[1] + 0.25

@@ -26,10 +26,11 @@ BUDGET = 96  # The budget of each of the moves that are compared.
 _BUDGET_BEFORE_MOVE = 24
 _BUDGET_OF_A_DIE = 6
 
-# A tie-break, such as a frog that is kept, may outweigh this much of an estimated chance of winning, since
-# estimates can be off by as much. It never outweighs any of a chance that is known exactly, and it never more
-# than doubles the chance of losing.
-_ESTIMATE_ERROR = 0.1
+# A tie-break, such as a frog that is kept, may outweigh some of an estimated chance of winning, since that
+# can be off. The error is taken to be the chance of losing, within these bounds. It never outweighs any of a
+# chance that is known exactly.
+_LEAST_ERROR = 0.01
+_MOST_ERROR = 0.1
 _ROUNDING = 1e-9
 
 
@@ -189,7 +190,7 @@ class _LeafValues:
         worths = [_expectation(option, self._worths[seat]) for option in options]
         highest = max(chances)
         estimated_share = 1 - _expectation(options[chances.index(highest)], self._is_over)
-        error = min(_ESTIMATE_ERROR, max(1 - highest, 0))
+        error = min(max(1 - highest, _LEAST_ERROR), _MOST_ERROR)
         good_enough = highest - error * estimated_share - _ROUNDING
         order = sorted(range(len(options)), key=lambda i: (chances[i] < good_enough, -worths[i]))
         return [(i, worths[i]) for i in order]

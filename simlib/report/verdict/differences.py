@@ -12,7 +12,7 @@ from simlib import summ_herum as summ
 from simlib.core.game.game import game_of
 from simlib.core.game.turns import AnyTurn
 from simlib.core.measures.intervals import Estimate, paired_share, share_ratio
-from simlib.core.measures.measure import UNFINISHED, Measure
+from simlib.core.measures.measure import ENDED, HOUSE_FLAGS, UNFINISHED, Measure
 from simlib.report.variant.noise import beyond_noise
 from simlib.report.verdict.examples import Example, declines_drop, harms_mover, typical_game, uses_option
 from simlib.report.verdict.games import DROPS_DECLINED, VerdictGames
@@ -73,6 +73,7 @@ def effects(games: VerdictGames, seconds_a_turn: float) -> Iterator[Difference]:
         sentences = [
             (summ.minutes(seconds_a_turn=seconds_a_turn), "Games are longer", "Games are shorter"),
             (own_measures[UNFINISHED], "Games stall more", "Games stall less"),
+            (HOUSE_FLAGS[ENDED], "Some games have no winner", ""),  # Only a typed rule can bring that about.
         ]
     else:
         sentences = [(own_measures["win"], "The game is easier", "The game is harder")]

@@ -19,7 +19,7 @@ from simlib.core.measures.intervals import (
 from simlib.core.measures.measure import Measure
 from simlib.report.verdict.examples import Example, harms_mover, typical_game, uses_option
 from simlib.report.verdict.flaw import IGNORING, LEARNING, WITHOUT_RULE, Bar, Evidence, Flaw, scaled
-from simlib.report.verdict.games import BASE_GAMES, seat_wins
+from simlib.report.verdict.games import BASE_GAMES, VerdictGames, seat_wins
 from simlib.report.verdict.measures import CAPTURES, FROGS_LOST, estimate, in_words
 from simlib.report.verdict.players import IGNORERS, LEARNERS, SIMPLE_PLAYERS, Kind, Lineup, subject_seat
 from simlib.report.verdict.stopping import Thresholds
@@ -134,13 +134,10 @@ class Perverse(GameFlaw):
     thresholds = Thresholds(0.2, 0.5, 0.8)
     lineups = (LEARNERS, IGNORERS)
 
-    @property
-    def headline(self) -> str:  # type: ignore[override]
-        return "The rule rewards captures" if self.games.is_race else "The rule rewards losing frogs"
-
-    @property
-    def _harm(self) -> Measure:
-        return CAPTURES if self.games.is_race else FROGS_LOST
+    def __init__(self, games: VerdictGames, seconds_a_turn: float) -> None:
+        super().__init__(games, seconds_a_turn)
+        self.headline = "The rule rewards captures" if games.is_race else "The rule rewards losing frogs"
+        self._harm = CAPTURES if games.is_race else FROGS_LOST
 
     def _bars(self) -> list[Bar]:
         without, learners = self.bars_of(self._harm)
@@ -180,11 +177,8 @@ class Unfair(GameFlaw):
     """The statistic is the best seat's wins above a fair share, less any such edge without the rule."""
 
     key = "unfair"
+    headline = "The rule favours one seat"
     thresholds = Thresholds(0.04, 0.12, 0.22)
-
-    @property
-    def headline(self) -> str:  # type: ignore[override]
-        return f"The rule favours the {ORDINALS[self._seat]} player"
 
     def _rise_in_edge(self, seat: int) -> Estimate:
         without, learners = (
@@ -205,8 +199,8 @@ class Unfair(GameFlaw):
         measure = game_of(self.games.rules).measures()[f"wins_{seat}"]
         without, learners = self.bars_of(measure)
         words = (
-            f"Among learners that player wins {in_words(learners.estimate, True)} of games, against"
-            f" {in_words(without.estimate, True)} without the rule. A fair share is"
+            f"Among learners the {ORDINALS[seat]} player wins {in_words(learners.estimate, True)} of games,"
+            f" against {in_words(without.estimate, True)} without the rule. A fair share is"
             f" {percent(float(seat_wins(self.learners).mean()))}."
         )
         return Evidence(words, measure.label, True, [without, learners])
@@ -223,6 +217,10 @@ class _Difficulty(GameFlaw):
 
     def _bars(self) -> tuple[Bar, Bar]:
         return self.bars_of(game_of(self.games.rules).measures()["win"])
+
+    @property
+    def is_past_line(self) -> bool:
+        return self.statistic().value >= self.thresholds.line
 
     @cached_property
     def wins_without_rule(self) -> float:
@@ -248,9 +246,9 @@ class Trivial(_Difficulty):
     headline = "The game is too easy"
     is_won = True
 
-    @property
-    def thresholds(self) -> Thresholds:  # type: ignore[override]
-        return Thresholds(max(0.92, self.wins_without_rule), 0.97, 0.995)
+    def __init__(self, games: VerdictGames, seconds_a_turn: float) -> None:
+        super().__init__(games, seconds_a_turn)
+        self.thresholds = Thresholds(max(0.92, self.wins_without_rule), 0.97, 0.995)
 
     @property
     def is_so_without_rule(self) -> bool:

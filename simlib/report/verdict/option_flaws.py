@@ -65,7 +65,7 @@ class Pointless(_OptionFlaw):
     def __init__(self, games: VerdictGames, seconds_a_turn: float, option: str) -> None:
         super().__init__(games, seconds_a_turn, option)
         self.lineups = (LEARNERS, self._never)
-        self.headline = f"{capitalize(self._the_option)} gains nothing"
+        self.headline = f"{capitalize(self._the_option)} gains next to nothing"
         # A gain is worth having if it is a fifth of a fair share. A solitaire is mostly won, so less will do.
         worthwhile = 0.2 / games.seats if games.is_race else 0.04
         self.thresholds = Thresholds(-worthwhile, -worthwhile / 2, 0)
