@@ -21,7 +21,7 @@ from simlib.report.summ_herum import rules as race_rules
 from simlib.report.tables import Tables
 from simlib.report.variant import boards, change
 from simlib.report.variant import fairness as variant_fairness
-from simlib.report.verdict.text import verdict
+from simlib.report.verdict import text as verdict_text
 
 Parts = dict[str, list[Section]]  # Each part's heading, and its sections.
 
@@ -98,7 +98,7 @@ VARIANT_PARTS: Parts = {
     ]
 }
 # This part comes first if the variant has a typed rule. Our players already plan for the built-in rules.
-TYPED_RULE_PARTS: Parts = {"The verdict": [verdict]}
+TYPED_RULE_PARTS: Parts = {"The verdict": [verdict_text.verdict]}
 
 
 def report_parts(tables: Tables) -> Parts:

@@ -104,6 +104,7 @@ def test_hopping_again_for_nothing_is_the_game_in_which_no_frog_rests():
         simlib.simulate(croc.Rules(**side), picker, games=40)
         for side in ({"house": [free]}, {"frogs_rest": False})
     )
+    assert typed.pop("option_offers").sum() > typed.pop("option_uses").sum() > 0
     assert_frame_equal(typed, built_in)
 
 
