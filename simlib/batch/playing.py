@@ -118,7 +118,7 @@ class Simulator:
         turn_extras: list[Fields] = []
         while not position.over:
             move = choose_for_seat[position.seat](position, streams)
-            if has_added_moves or position.paused:
+            if position.paused or (has_added_moves and position.changed_moves()):
                 options.add(position, move)
                 has_random_answer |= type(move) is RandomAnswer
             step = position.step_with_luck(move, luck)

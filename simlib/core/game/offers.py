@@ -46,15 +46,22 @@ class OptionCounts:
         self.uses: dict[str, int] = defaultdict(int)
         self._latest_use: tuple[int, str] | None = None  # Its turn, and its option.
 
-    def add(self, position: AnyPosition, move: object) -> Offer | None:
-        """Count a player's decision, and return its offer if it had one that counts."""
-        offer = offer_in(position)
-        if offer is None:
-            return None
-        if not offer.refusals and self._latest_use == (position.turn, offer.option):
-            return None  # The player has chosen to use the option, and this question only asks how.
-        self.offers[offer.option] += 1
-        if move not in offer.refusals:
-            self.uses[offer.option] += 1
-            self._latest_use = (position.turn, offer.option)
-        return offer
+    def add(self, position: AnyPosition, move: Any) -> bool:
+        """Count a player's decision, and return whether it was an offer."""
+        if position.paused:  # A rule may ask in every turn, and `offer_in` would take much longer.
+            question = position.paused.question
+            option = question.name
+            if question.default is None and self._latest_use == (position.turn, option):
+                return False  # The player has chosen to use the option, and this question only asks how.
+            is_use = move.number != question.default
+        elif offer := offer_in(position):
+            option = offer.option
+            is_use = move in offer.uses
+        else:
+            return False
+
+        self.offers[option] += 1
+        if is_use:
+            self.uses[option] += 1
+            self._latest_use = (position.turn, option)
+        return True

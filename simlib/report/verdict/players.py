@@ -64,9 +64,9 @@ class Choices:
         self.drops_declined = 0
 
     def add(self, position: AnyPosition, move: Any) -> None:
-        offer = self.options.add(position, move)
-        if offer and not offer.refusals:
-            self.answers[offer.option, position.describe(move)] += 1
+        is_offer = self.options.add(position, move)
+        if is_offer and position.paused and position.paused.question.default is None:
+            self.answers[position.paused.question.name, position.describe(move)] += 1
         if is_drop_optional(position):
             self.drops_offered += 1
             self.drops_declined += move.end != "blossom"
