@@ -109,10 +109,11 @@ class Simulator:
         streams = Streams.of(self._seed, game)
         luck, choose_for_seat = streams.luck, self._choose_for_seat
         has_house_rules = bool(self._rules.house)
-        has_bans = has_house_rules and bool(self._rules.house.hooks.allows)
         has_ban_lapsed = False
         has_added_moves = has_house_rules and bool(self._rules.house.hooks.extra_moves)
         position, has_random_answer, options = self._open(streams)
+        has_bans = has_house_rules and bool(self._rules.house.hooks.allows)
+        may_ban_lapse = has_bans and position.mechanics.unbannable_move is None
         recorder = self._game.recorder(position)
         turns: list[AnyTurn] = []
         turn_extras: list[Fields] = []
@@ -125,11 +126,11 @@ class Simulator:
             position = step.after
             if turn := step if step.is_whole else step.completed:
                 recorder.add(turn)
-                if has_bans and turn.before.has_ban_lapsed:
+                if may_ban_lapse and turn.before.has_ban_lapsed:
                     has_ban_lapsed = True
                 if keeps_turns:
                     turns.append(turn)
-                    has_lapsed_now = has_bans and turn.before.has_ban_lapsed
+                    has_lapsed_now = may_ban_lapse and turn.before.has_ban_lapsed
                     turn_extras.append(
                         rule_columns.field_values(turn.after, has_random_answer, has_lapsed_now)
                         if has_house_rules
