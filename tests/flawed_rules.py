@@ -6,6 +6,7 @@ import simlib
 from simlib import HouseRule, choose, roll
 from simlib import crocodile_hop as croc
 from simlib import summ_herum as summ
+from tests.ideas import Consolation
 
 
 def with_drop(position, seat, change):
@@ -84,21 +85,6 @@ class Gift(HouseRule):
         if extra and not after.over:
             return after.replace(seat=mover, notes={"extra": extra - 1})
         return after
-
-
-class Consolation(HouseRule):
-    """Whenever you have lost so many bees, you get a drop."""
-
-    every = 3
-    seat_notes = {"lost": 0}
-
-    def after_turn(self, turn):
-        after, victim = turn.after, turn.victim
-        if victim is None or after.over:
-            return after
-        lost = after.notes["lost"][victim] + 1
-        drops = with_drop(after, victim, lost == self.every)
-        return after.replace(drops=drops, notes={"lost": {victim: lost % self.every}})
 
 
 class Draught(HouseRule):

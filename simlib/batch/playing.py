@@ -126,11 +126,10 @@ class Simulator:
             position = step.after
             if turn := step if step.is_whole else step.completed:
                 recorder.add(turn)
-                if may_ban_lapse and turn.before.has_ban_lapsed:
-                    has_ban_lapsed = True
+                has_lapsed_now = may_ban_lapse and turn.before.has_ban_lapsed
+                has_ban_lapsed |= has_lapsed_now
                 if keeps_turns:
                     turns.append(turn)
-                    has_lapsed_now = may_ban_lapse and turn.before.has_ban_lapsed
                     turn_extras.append(
                         rule_columns.field_values(turn.after, has_random_answer, has_lapsed_now)
                         if has_house_rules

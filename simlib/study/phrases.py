@@ -26,14 +26,14 @@ def spell_count(count: int, noun: str) -> str:
     return f"{spell_number(count)} {noun}{ending}"
 
 
-def join_words(items: Iterable[str], nothing: str = "none") -> str:
+def join_words(items: Iterable[str], nothing: str = "none", conjunction: str = "and") -> str:
     """Return a phrase such as "a, b and c", or `nothing` if there are no items."""
     words = list(items)
     if not words:
         return nothing
     if len(words) == 1:
         return words[0]
-    return f"{', '.join(words[:-1])} and {words[-1]}"
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 # Players

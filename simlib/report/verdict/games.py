@@ -208,9 +208,9 @@ class VerdictGames:
             offers.update(game.choices.options.offers)
         return [option for option, _ in offers.most_common()]
 
-    def option_counts(self, option: str, lineup: Lineup = LEARNERS) -> tuple[list[int], list[int]]:
-        """Return how often an option was used in each game, and how often it was offered."""
-        counts = [game.choices.options for game in self._played[lineup].games]
+    def option_counts(self, option: str) -> tuple[list[int], list[int]]:
+        """Return how often learners used an option in each game, and how often it was offered."""
+        counts = [game.choices.options for game in self._played[LEARNERS].games]
         return [each.uses.get(option, 0) for each in counts], [each.offers.get(option, 0) for each in counts]
 
     def answers(self, option: str) -> Counter[str]:

@@ -175,9 +175,7 @@ def _flaw_paragraphs(table: pd.DataFrame) -> list[str]:
 
 def _topics(flaws: list[TableRow], conjunction: str) -> str:
     topics = [TOPICS[flaw.measure] + (f" (“{flaw.option}”)" if flaw.option else "") for flaw in flaws]
-    if len(topics) > 1:
-        topics[-2:] = [f"{topics[-2]} {conjunction} {topics[-1]}"]
-    return escape(", ".join(topics))
+    return escape(join_words(topics, "", conjunction))
 
 
 def _with_headline(row: TableRow) -> str:
